@@ -1,0 +1,121 @@
+"""What a metric is: parameters, the features it needs, per-frame terms, and a formula over those terms."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
+
+from metrics.case import FILE_FIELDS, Case
+from metrics.features.base import Feature
+from metrics.files import refuse_unknown_keys
+from metrics.networks.catalogue import Weights
+from metrics.sampling import frame_indices
+
+Terms = dict[str, list[float]]
+Found = Mapping[str, Any]
+Dimension = Literal["quality", "control", "geometry", "guard"]
+DIMENSIONS = ("quality", "control", "geometry")
+
+# Part of every signature: change it with any change to the pixels that metrics.media delivers.
+DECODING = "rgb8-bitexact"
+
+
+def _frames(value: Any) -> int | str:
+    if value == "all":
+        return "all"
+    if not str(value).isdecimal() or int(value) < 2:
+        raise ValueError(f"should be 'all' or a whole number of 2 or more, not {str(value)[:20]!r}")
+    return int(value)
+
+
+Frames = Annotated[int | Literal["all"], PlainValidator(_frames)]
+Positive = Annotated[float, Field(gt=0)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(ge=0, le=50)]
+Steepness = Annotated[float, Field(gt=0, le=500)]
+Pixels = Annotated[int, Field(ge=32, le=4096)]
+
+
+class Score(NamedTuple):
+    raw: float
+    score: float
+    verdict: str | None = None
+
+
+class Metric(BaseModel):
+    """Subclass it. Fields are parameters and enter the signature; an instance is the metric as configured."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    id: ClassVar[str]
+    revision: ClassVar[int] = 1
+    """Raise it with any change that moves a score: older evidence then stops being current."""
+    dimension: ClassVar[Dimension] = "quality"
+    diagnostic: ClassVar[bool] = False
+    reads: ClassVar[tuple[str, ...]] = ()
+    """The case fields that the score depends on."""
+    preprocessing: ClassVar[str] = "native"
+    formulas: ClassVar[tuple[str, ...]] = ()
+    """TeX, ending with the score."""
+    curve: ClassVar[str] = ""
+    """The term that charts draw; by default the first."""
+    min_gap: ClassVar[float] = 0.05
+    """The least difference in score that makes an example pair."""
+    prose: ClassVar[Mapping[str, str]] = {}
+    """A user's metric gives its page here, as Markdown by language."""
+
+    frames: Frames = 12
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_parameters(cls, value: Any) -> Any:
+        return refuse_unknown_keys(cls, value)
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        """What to measure on the frames. Equal features are measured once for all metrics."""
+        raise NotImplementedError
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        """The numbers that evidence keeps; by default, the features as found."""
+        return dict(found)
+
+    def reduce(self, terms: Terms) -> Score:
+        """The score, from the terms and the parameters alone, so that an audit can repeat it."""
+        raise NotImplementedError
+
+    def applies(self, case: Case) -> bool:
+        return True
+
+    def indices(self, count: int, case: Case) -> list[int]:
+        return frame_indices(count, self.frames)
+
+    def networks(self) -> tuple[Weights, ...]:
+        return ()
+
+    def case_fields(self) -> tuple[str, ...]:
+        return self.reads
+
+    def parameters(self) -> dict[str, Any]:
+        """Without `weights`: where a file lies does not matter, and its digest is in the signature."""
+        return {name: value for name, value in self if name != "weights"}
+
+    def signature(self, digests: Mapping[Weights, str]) -> str:
+        parts = {"rev": self.revision, **self.parameters(), "decode": DECODING, "prep": self.preprocessing}
+        parts |= {weights.network: digests[weights][:16] for weights in self.networks()}
+        return "|".join([self.id, *(f"{name}:{parameter_text(value)}" for name, value in parts.items())])
+
+    def case_digest(self, case: Case) -> str | None:
+        texts = [getattr(case, field) for field in self.case_fields() if field not in FILE_FIELDS]
+        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16] if texts else None
+
+    def case_files(self, case: Case) -> list[str]:
+        return [getattr(case, field) for field in self.case_fields() if field in FILE_FIELDS]
+
+
+def parameter_text(value: Any) -> str:
+    """A parameter as users type it; 4 and 4.0 read the same."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,0 +1,46 @@
+"""The errors that users see, and the wording they share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Literal
+
+Reason = Literal[
+    "undecodable", "truncated", "too_short", "too_large", "case_file", "timeout", "crash", "changed", "error"
+]
+# These say nothing about the video, so the next run tries it again.
+PASSING_REASONS = frozenset({"timeout", "crash", "changed", "error"})
+
+
+class InputError(Exception):
+    """Bad input. Each problem names its file and its cause."""
+
+    def __init__(self, *problems: str) -> None:
+        super().__init__(*problems)
+        self.problems = list(problems)
+
+    def __str__(self) -> str:
+        return "\n".join(self.problems)
+
+
+class VideoError(Exception):
+    """One video cannot be scored. The detail is published, so it holds no path."""
+
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+class WeightsError(Exception):
+    """A network's weights cannot be had, or are not what they should be."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The hint that follows an unknown name in a message."""
+    choices = sorted(known)
+    begun = [choice for choice in choices if choice.startswith(name.lower())]
+    close = begun or get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
+    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices) or 'nothing'}"

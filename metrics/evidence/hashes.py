@@ -1,0 +1,52 @@
+"""Digests of files, remembered the way git does, so that an unchanged video is not read twice."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from metrics.files import untracked_folder, write_atomically
+from metrics.media.video import frame_files
+
+# A file written this recently could change again without its times changing.
+_RACY_NANOSECONDS = 2 * 10**9
+
+
+def sha256(path: Path) -> str:
+    """Of a file, or of the digests of a folder's frames in order."""
+    if path.is_dir():
+        return hashlib.sha256("".join(map(sha256, frame_files(path))).encode()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Hashes:
+    def __init__(self, cache: Path | None = None) -> None:
+        self._file = cache / "hashes.json" if cache else None
+        self._known: dict[str, list[str]] = {}
+        self._changed = False
+        with suppress(OSError, ValueError, TypeError):  # only a cache
+            self._known = dict(json.loads(self._file.read_bytes())) if self._file else {}
+
+    def of(self, path: Path, compute: Callable[[Path], str] = sha256, kind: str = "") -> str:
+        stats = [file.stat() for file in (frame_files(path) if path.is_dir() else [path])]
+        stamp = " ".join(f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}:{stat.st_ino}" for stat in stats)
+        if len(stats) > 1:
+            stamp = hashlib.sha256(stamp.encode()).hexdigest()
+        name = f"{kind}:{path}"
+        if (known := self._known.get(name)) and known[0] == stamp:
+            return known[1]
+        settled = all(time.time_ns() - stat.st_ctime_ns > _RACY_NANOSECONDS for stat in stats)
+        digest = compute(path)
+        if settled:
+            self._known[name], self._changed = [stamp, digest], True
+        return digest
+
+    def save(self) -> None:
+        if self._file and self._changed:
+            with suppress(OSError):  # a read-only benchmark still builds, only more slowly
+                untracked_folder(self._file.parent)
+                write_atomically(self._file, json.dumps(self._known).encode())
+            self._changed = False

@@ -1,0 +1,93 @@
+"""The rows of an evidence file."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from metrics.errors import PASSING_REASONS, InputError, Reason
+from metrics.files import explain, numbered_lines
+
+FORMAT = 1
+
+Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+Short = Annotated[str, Field(max_length=1000)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class VideoFacts(Record):
+    frames: int
+    width: int
+    height: int
+    fps: float | None = None
+    file: Short | None = None
+    """Below the model's folder."""
+
+
+class Measurement(Record):
+    status: Literal["ok", "failed"]
+    raw: float | None = None
+    score: Annotated[float, Field(ge=0, le=1)] | None = None
+    verdict: Short | None = None
+    frames: list[int] | None = None
+    terms: dict[str, list[float]] | None = None
+    reason: Reason | None = None
+    detail: Short | None = None
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if self.status == "ok":
+            if self.raw is None or self.score is None or not self.frames or not self.terms or self.reason:
+                raise ValueError("a scored row needs raw, score, frames and terms, and has no reason")
+        elif self.score is not None or self.reason is None:
+            raise ValueError("a failed row needs a reason, and has no score")
+        return self
+
+    @property
+    def will_retry(self) -> bool:
+        return self.reason in PASSING_REASONS
+
+
+class _Subject(Record):
+    format: Literal[1] = 1
+    sample_id: Short
+    video_sha256: Sha256
+
+
+class Row(Measurement, _Subject):
+    case_digest: Short | None = None
+    """Of the case's text fields that the metric reads."""
+    files_digest: Short | None = None
+    """Of the case's files that it reads."""
+    video: VideoFacts | None = None
+    """On the still guard's row, which every video has."""
+    self_reported: Literal[True] | None = None
+
+    def line(self) -> bytes:
+        return self.__pydantic_serializer__.to_json(self, exclude_none=True) + b"\n"
+
+
+def parse_rows(text: str, place: str) -> Iterator[Row]:
+    for number, line in numbered_lines(text, place):
+        try:
+            yield Row.model_validate_json(line)
+        except ValidationError as error:
+            if any(item["loc"] == ("format",) for item in error.errors()):
+                raise InputError(f"{place}, line {number}: not evidence format {FORMAT}; upgrade worldatlas") from None
+            raise explain(error, f"{place}, line {number}") from None
+
+
+def by_sample(rows: Iterable[Row], place: str) -> dict[str, Row]:
+    unique: dict[str, Row] = {}
+    for row in rows:
+        first = unique.setdefault(row.sample_id, row)
+        if first is not row and first != row:
+            raise InputError(f"{place}: two different rows for {row.sample_id!r}; `worldatlas merge` settles that")
+    return unique
+
+
+def serialise(rows: Iterable[Row]) -> bytes:
+    return b"".join(row.line() for row in sorted(rows, key=lambda row: row.sample_id))

@@ -1,0 +1,1 @@
+"""Frames to small arrays. With metrics.networks, the only code that touches torch."""

@@ -1,0 +1,165 @@
+"""Whether two pictures show the same view, allowing for crops, squeezes and other resolutions."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from metrics.features.base import Collector, Context, Feature
+from metrics.features.fidelity import ssim
+from metrics.features.keypoints import Keypoints, detect, match
+from metrics.media.images import read_image, resize, scale, with_long_side
+
+_KEYPOINTS = 1500
+_SSIM_SIDE = 256
+_THUMBNAIL_SIDE = 32
+_MOST_SQUEEZE = 3.5
+_MOST_TILT = 0.2  # of an edge's length, across it
+
+
+class Alignment(NamedTuple):
+    keypoints: int
+    """Of the original."""
+    inliers: int
+    distinct: int
+    overlap: float
+    """The share of the original or of the picture, whichever is less, that both show; 0 without a plausible fit."""
+    ssim: float
+    """On the overlap; without one, on the whole of both."""
+    resemblance: float
+    """The best correlation of coarse colour thumbnails, at any crop."""
+    contrast: float
+    original_contrast: float
+
+
+class View(NamedTuple):
+    rgb: np.ndarray
+    grey: np.ndarray
+    keypoints: Keypoints
+
+
+@dataclass(frozen=True)
+class Aligner:
+    long_side: int
+    ratio: float
+    ransac_px: float
+
+    def view(self, rgb: np.ndarray) -> View:
+        small = with_long_side(rgb, self.long_side)
+        grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
+        # SIFT's contrast threshold is absolute, and would find nothing in a dark scene.
+        low, high = np.percentile(grey[::4, ::4], (0.5, 99.5))
+        gain = 255 / max(high - low, 32)
+        return View(small, grey, detect(cv2.addWeighted(grey, gain, grey, 0, -gain * low), _KEYPOINTS))
+
+    def align(self, original: View, picture: View) -> Alignment:
+        height, width = picture.grey.shape
+        fit = self._fit(original, picture)
+        if original.grey.shape != picture.grey.shape and fit.distinct < 40:
+            # SIFT survives a mild squeeze only, so undo the one that the two sizes suggest.
+            squeezed = self._fit(self.view(resize(original.rgb, width, height)), picture)
+            fit = max(fit, squeezed, key=lambda fit: (fit.overlap > 0, fit.distinct))
+        return Alignment(
+            len(original.keypoints.points),
+            fit.inliers,
+            fit.distinct,
+            fit.overlap,
+            ssim(*(with_long_side(grey, _SSIM_SIDE) for grey in fit.compared)),
+            _resemblance(original.rgb, picture.rgb),
+            *(float(with_long_side(view.grey, _THUMBNAIL_SIDE).std()) for view in (picture, original)),
+        )
+
+    def _fit(self, original: View, picture: View) -> "_Fit":
+        height, width = picture.grey.shape
+        unaligned = _Fit(0, 0, 0.0, (resize(original.grey, width, height), picture.grey))
+        source, target = match(original.keypoints, picture.keypoints, self.ratio)
+        if len(source) < 4:
+            return unaligned
+        homography, mask = cv2.findHomography(source, target, cv2.RANSAC, self.ransac_px)
+        if homography is None:
+            return unaligned
+        inlying = mask.ravel().astype(bool)
+        # Many points can match one blob, so raw inliers overstate the evidence.
+        distinct = min(len(np.unique(np.rint(side[inlying] / self.ransac_px), axis=0)) for side in (source, target))
+        unaligned = unaligned._replace(inliers=int(inlying.sum()), distinct=distinct)
+        outline = _plausible_outline(homography, original.grey.shape)
+        if outline is None:
+            return unaligned
+        (left, top), (right, bottom) = np.clip(np.rint(np.sort(outline, axis=0)[1:3]), 0, (width, height)).astype(int)
+        if min(right - left, bottom - top) < 16:
+            return unaligned
+        warped = cv2.warpPerspective(original.grey, homography, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        overlap = (right - left) * (bottom - top) / max(width * height, cv2.contourArea(outline))
+        shared = (warped[top:bottom, left:right], picture.grey[top:bottom, left:right])
+        return unaligned._replace(overlap=float(overlap), compared=shared)
+
+
+class _Fit(NamedTuple):
+    inliers: int
+    distinct: int
+    overlap: float
+    compared: tuple[np.ndarray, np.ndarray]
+
+
+def _plausible_outline(homography: np.ndarray, shape: tuple[int, ...]) -> np.ndarray | None:
+    """Where the original's corners land, if they still form an upright, unmirrored near-rectangle."""
+    height, width = shape
+    corners = np.array([[[0, 0], [width, 0], [width, height], [0, height]]], np.float32)
+    outline = cv2.perspectiveTransform(corners, homography)[0]
+    across = np.array([outline[1] - outline[0], outline[2] - outline[3]])
+    down = np.array([outline[3] - outline[0], outline[2] - outline[1]])[:, ::-1]
+    if not all(abs(off) < _MOST_TILT * along for along, off in (*across, *down)):
+        return None
+    squeeze = (across[:, 0].mean() / width) / (down[:, 0].mean() / height)
+    return outline if 1 / _MOST_SQUEEZE < squeeze < _MOST_SQUEEZE else None
+
+
+def _resemblance(original: np.ndarray, picture: np.ndarray) -> float:
+    thumbnail = with_long_side(picture, _THUMBNAIL_SIDE)
+    height, width = thumbnail.shape[:2]
+    original = with_long_side(original, 4 * _THUMBNAIL_SIDE)
+    cover = max(width / original.shape[1], height / original.shape[0])
+    candidates = [
+        resize(original, width, height),
+        *(scale(original, cover * zoom) for zoom in (1, 1.2, 1.45, 1.75, 2.1)),
+    ]
+    if thumbnail.std(axis=(0, 1)).max() < 1:
+        return 0.0
+    return max(float(cv2.matchTemplate(candidate, thumbnail, cv2.TM_CCOEFF_NORMED).max()) for candidate in candidates)
+
+
+@dataclass(frozen=True)
+class AgainstInput(Feature):
+    """The first frame that it is sent, against the case's input image."""
+
+    aligner: Aligner
+    input_image: str
+
+    def collect(self, context: Context) -> Collector:
+        with context.case_file(self.input_image) as path:
+            original = _input_view(self.aligner, path, path.stat().st_ctime_ns)
+        frame = yield
+        assert frame is not None
+        yield
+        return self.aligner.align(original, self.aligner.view(frame.rgb))
+
+
+@lru_cache(maxsize=8)
+def _input_view(aligner: Aligner, path: Path, _changed: int) -> View:
+    """Work comes case by case, so one view serves every model."""
+    return aligner.view(read_image(path))
+
+
+@dataclass(frozen=True)
+class LastAgainstFirst(Feature):
+    aligner: Aligner
+
+    def collect(self, context: Context) -> Collector:
+        first = last = yield
+        while frame := (yield):
+            last = frame
+        assert first is not None and last is not None
+        return self.aligner.align(self.aligner.view(first.rgb), self.aligner.view(last.rgb))

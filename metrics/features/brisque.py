@@ -1,0 +1,80 @@
+"""BRISQUE as OpenCV defines it, with its LIVE regressor and a dead zone that keeps it stable."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from metrics.features.base import Collector, Context, Feature, Frame, FrameFeature
+from metrics.networks.catalogue import Weights
+
+
+@dataclass(frozen=True)
+class Brisque(FrameFeature):
+    """Lower is better; NaN where the frame is too flat to be fitted."""
+
+    dead_zone: float
+
+    def measure(self, frame: Frame) -> float:
+        height, width = frame.grey.shape
+        if min(height, width) < 4:
+            return np.nan
+        # Centring changes nothing but the float32 rounding in blur(I²) - μ², which it shrinks.
+        full = cv2.subtract(frame.grey, round(cv2.mean(frame.grey)[0]), dtype=cv2.CV_32F)
+        half = cv2.resize(full, (width // 2, height // 2), interpolation=cv2.INTER_CUBIC)
+        return _regress(np.concatenate([_scene_statistics(picture, self.dead_zone) for picture in (full, half)]))
+
+
+@dataclass(frozen=True)
+class PiqBrisque(Feature):
+    weights: Weights
+
+    def collect(self, context: Context) -> Collector:
+        values = []
+        while frame := (yield):
+            values.append(float(context.infer(self.weights, frame.rgb[None])[0]))
+        return values
+
+
+def _scene_statistics(picture: np.ndarray, dead_zone: float) -> np.ndarray:
+    from metrics.features.brisque_kernel import moments  # numba is slow to import
+
+    def blur(values: np.ndarray) -> np.ndarray:
+        return cv2.GaussianBlur(values, (7, 7), 7 / 6, borderType=cv2.BORDER_REPLICATE)
+
+    sums = moments(picture, blur(picture), blur(picture * picture), np.float32(dead_zone))
+    left_count, right_count, left_squares, right_squares, magnitudes = sums.T
+    if not (left_count.all() and right_count.all()):
+        return np.full(18, np.nan)
+    left, right = np.sqrt(left_squares / left_count), np.sqrt(right_squares / right_count)
+    skew = left / right
+    ratio = magnitudes**2 / (picture.size * (left_squares + right_squares))
+    ratio *= (skew**3 + 1) * (skew + 1) / (skew**2 + 1) ** 2
+    shapes, ratios = _shape_table()
+    nearest = np.searchsorted((ratios[1:] + ratios[:-1]) / 2, ratio)
+    fits = np.column_stack([shapes[nearest], (right - left) * np.sqrt(ratios[nearest]), left**2, right**2])
+    return np.concatenate([[fits[0, 0], fits[0, 2:].mean()], fits[1:].ravel()])
+
+
+@cache
+def _shape_table() -> tuple[np.ndarray, np.ndarray]:
+    """Each candidate shape, and the (E|x|)² / E[x²] of a generalised Gaussian with it."""
+    from scipy.special import gamma
+
+    shapes = np.arange(200, 10001) / 1000
+    return shapes, gamma(2 / shapes) ** 2 / (gamma(1 / shapes) * gamma(3 / shapes))
+
+
+@cache
+def regressor() -> dict[str, np.ndarray]:
+    with np.load(Path(__file__).with_name("brisque_live.npz")) as arrays:
+        return {name: arrays[name].astype(np.float64) for name in arrays}
+
+
+def _regress(statistics: np.ndarray) -> float:
+    model = regressor()
+    low, high = model["ranges"]
+    distances = np.square(model["vectors"] - (2 * (statistics - low) / (high - low) - 1)).sum(axis=1)
+    return float(np.clip((np.exp(-model["gamma"] * distances) * model["coefficients"]).sum() - model["rho"], 0, 100))

@@ -1,0 +1,69 @@
+"""Full-reference measures, through piq."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from metrics.features.base import Collector, Context, Feature
+from metrics.media.images import resize
+from metrics.media.video import check_count, open_video
+from metrics.sampling import spread
+
+_SSIM_WINDOW = 11
+
+
+def _tensor(picture: np.ndarray) -> Any:
+    import torch
+
+    return torch.tensor(np.atleast_3d(picture), dtype=torch.float32).permute(2, 0, 1)[None]
+
+
+def ssim(one: np.ndarray, other: np.ndarray) -> float:
+    import piq
+
+    height, width = (max(side, _SSIM_WINDOW) for side in one.shape[:2])
+    return float(piq.ssim(*(_tensor(resize(picture, width, height)) for picture in (one, other)), data_range=255))
+
+
+def psnr(one: np.ndarray, other: np.ndarray) -> float:
+    import piq
+
+    return float(piq.psnr(_tensor(one), _tensor(other), data_range=255))
+
+
+class Fidelity(NamedTuple):
+    psnr: float
+    ssim: float
+
+
+@dataclass(frozen=True)
+class AgainstReference(Feature):
+    """Each sampled frame, at the reference's size, against the frame equally far through the reference."""
+
+    reference_video: str
+
+    def collect(self, context: Context) -> Collector:
+        found = []
+        with context.case_file(self.reference_video) as path:
+            wanted = spread(_decoded_count(path, path.stat().st_ctime_ns), context.sampled)
+            for index, pixels in enumerate(open_video(path).frames()):
+                for _ in range(wanted.count(index)):
+                    frame = yield
+                    assert frame is not None
+                    reference = pixels()
+                    picture = resize(frame.rgb, reference.shape[1], reference.shape[0])
+                    found.append(Fidelity(psnr(picture, reference), ssim(picture, reference)))
+        yield
+        return found
+
+
+@lru_cache(maxsize=8)
+def _decoded_count(path: Path, _changed: int) -> int:
+    video = open_video(path)
+    check_count(video.count)
+    count = sum(1 for _ in video.frames())
+    check_count(count)
+    return count

@@ -1,0 +1,51 @@
+"""How much of a picture changes, once noise and overall brightness are set aside."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from metrics.features.base import Collector, Context, Feature
+from metrics.media.images import scale
+
+_BLUR = 1.5
+
+
+@dataclass(frozen=True)
+class ChangedShare(Feature):
+    """For each frame after the reference, the share of its pixels that differ from it."""
+
+    long_side: int
+    least_change: float
+    noise_factor: float
+
+    def collect(self, context: Context) -> Collector:
+        # Many models paste the input as the first frame and redraw it in the second. That step is not motion.
+        if context.sampled > 3:
+            yield
+        reference, shares = None, []
+        while frame := (yield):
+            picture = scale(frame.rgb, min(1, self.long_side / max(frame.rgb.shape[:2]))).astype(np.float32)
+            if reference is None:
+                reference = picture
+            else:
+                shares.append(self._changed(reference, picture))
+        return shares
+
+    def _changed(self, reference: np.ndarray, picture: np.ndarray) -> float:
+        smooth_reference, smooth = (cv2.GaussianBlur(values, (0, 0), _BLUR) for values in (reference, picture))
+        gain, offset = _exposure_change(smooth_reference, smooth)
+        change = smooth - gain * smooth_reference - offset
+        # Noise lives in the detail that the blur removes; motion survives the blur.
+        detail = (picture - gain * reference - offset - change)[::3, ::3]
+        threshold = self.least_change + self.noise_factor * float(np.median(np.abs(detail)))
+        red, green, blue = cv2.split(np.abs(change))
+        return float(np.mean(np.maximum(np.maximum(red, green), blue) > threshold))
+
+
+def _exposure_change(reference: np.ndarray, picture: np.ndarray) -> tuple[float, float]:
+    """The gain and offset that best turn one picture into the other."""
+    before, after = (values[::3, ::3].astype(np.float64).ravel() for values in (reference, picture))
+    covariance = np.mean((before - before.mean()) * (after - after.mean()))
+    gain = max(float(covariance / before.var()), 0.0) if before.var() > 1 else 1.0
+    return gain, float(after.mean() - gain * before.mean())

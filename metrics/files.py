@@ -1,0 +1,105 @@
+"""Reading users' files with errors that name them, and writing ours all at once."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+
+from metrics.errors import InputError, nearest
+from metrics.limits import MAX_FILE_BYTES, MAX_ROWS
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    try:
+        if path.stat().st_size > limit:
+            raise InputError(f"{path}: larger than the limit of {limit >> 20} MB")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f'{path}: not UTF-8 text; save it as UTF-8 (in Excel, Save As "CSV UTF-8")')
+    return text
+
+
+def parse_json(text: str | bytes, place: str) -> Any:
+    try:
+        return from_json(text)
+    except ValueError as error:
+        raise InputError(f"{place}: not valid JSON: {error}") from None
+
+
+def read_json(path: Path) -> Any:
+    return parse_json(read_text(path), str(path))
+
+
+def numbered_lines(text: str, place: str) -> Iterator[tuple[int, str]]:
+    """The lines that hold something. Only a line feed ends one: JSON strings may hold other separators."""
+    if text.count("\n") > MAX_ROWS:
+        raise InputError(f"{place}: more than the limit of {MAX_ROWS:,} rows")
+    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line and not line.isspace())
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
+    """Each line's place, for messages, and its value."""
+    for number, line in numbered_lines(read_text(path), str(path)):
+        place = f"{path}, line {number}"
+        yield place, parse_json(line, place)
+
+
+def validate(model: type[Model], value: Any, place: str) -> Model:
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        raise explain(error, place) from None
+
+
+def explain(error: ValidationError, place: str) -> InputError:
+    problems = []
+    for item in error.errors(include_url=False):
+        field = ".".join(str(part) for part in item["loc"] if part != "[key]")
+        message = item["msg"].removeprefix("Value error, ")
+        if field and item["type"] != "value_error" and isinstance(item["input"], str | int | float):
+            message += f" (got {str(item['input'])[:60]!r})"
+        problems.append(": ".join(part for part in (place, field, message) if part))
+    return InputError(*problems)
+
+
+def refuse_unknown_keys(model: type[BaseModel], value: Any) -> Any:
+    """For a `before` validator: pydantic's own refusal does not offer the nearest name."""
+    if isinstance(value, dict):
+        known = model.model_fields
+        unknown = [f"unknown key {key!r}; {nearest(str(key), known)}" for key in value if key not in known]
+        if unknown:
+            raise ValueError(" ".join(unknown))
+    return value
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Write, fsync, rename: a reader, or a crash, finds the old file or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def untracked_folder(path: Path) -> Path:
+    """Make a folder that git ignores."""
+    if not (path / ".gitignore").exists():
+        write_atomically(path / ".gitignore", b"*\n")
+    return path

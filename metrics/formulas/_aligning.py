@@ -1,0 +1,34 @@
+from collections.abc import Mapping
+from typing import Literal
+
+from metrics.case import Case
+from metrics.definition import Metric, Pixels, Positive, Share
+from metrics.features.alignment import AgainstInput, Aligner
+from metrics.features.base import Feature
+
+
+class AligningMetric(Metric):
+    """A metric that aligns two pictures before it compares them."""
+
+    preprocessing = "sift-homography-ssim256"
+
+    long_side: Pixels = 640
+    ratio: Share = 0.72
+    ransac_px: Positive = 5
+
+    def _aligner(self) -> Aligner:
+        return Aligner(self.long_side, self.ratio, self.ransac_px)
+
+
+class FirstFrameMetric(AligningMetric):
+    """A metric of the first frame against the input image."""
+
+    reads = ("input_image",)
+
+    frames: Literal[1] = 1
+
+    def applies(self, case: Case) -> bool:
+        return bool(case.input_image)
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"alignment": AgainstInput(self._aligner(), case.input_image)}

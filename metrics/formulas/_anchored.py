@@ -1,0 +1,26 @@
+from typing import Literal
+
+from pydantic import Field
+
+from metrics.case import Case
+from metrics.definition import Metric
+from metrics.sampling import frame_indices, seeded_anchors, spread
+
+
+class AnchoredMetric(Metric):
+    """A metric that looks at a few anchors among the sampled frames."""
+
+    anchors: Literal["even", "seeded"] = "even"
+    anchor_count: int = Field(4, ge=2)
+    anchor_seed: int = 17
+
+    def indices(self, count: int, case: Case) -> list[int]:
+        sampled = frame_indices(count, self.frames)
+        if self.anchors == "seeded":
+            positions = seeded_anchors(len(sampled), self.anchor_count, case.sample_id, self.anchor_seed)
+        else:
+            positions = spread(len(sampled), min(self.anchor_count, len(sampled)))
+        return [sampled[position] for position in positions]
+
+    def case_fields(self) -> tuple[str, ...]:
+        return (*self.reads, "sample_id") if self.anchors == "seeded" else self.reads

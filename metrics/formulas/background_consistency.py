@@ -1,0 +1,34 @@
+from collections.abc import Mapping
+from itertools import pairwise
+
+from metrics.case import Case
+from metrics.definition import Found, Metric, Score, Terms
+from metrics.features.base import Feature
+from metrics.features.embeddings import Embeddings
+from metrics.maths import clip, cosine, mean
+from metrics.networks.catalogue import CLIP, Weights
+
+
+class BackgroundConsistency(Metric):
+    id = "background_consistency"
+    preprocessing = "clip-bicubic-224"
+    min_gap = 0.02
+    formulas = (
+        r"e_t = \frac{\operatorname{CLIP}(I_t)}{\lVert \operatorname{CLIP}(I_t) \rVert}",
+        r"\mathrm{score} = \operatorname{clip}\Bigl(\frac{1}{T-1} \sum_{t=2}^{T} e_{t-1} \cdot e_t,\ 0,\ 1\Bigr)",
+    )
+
+    weights: str = CLIP
+
+    def networks(self) -> tuple[Weights]:
+        return (Weights("clip_image", self.weights),)
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"embeddings": Embeddings(*self.networks())}
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        return {"to_previous": [cosine(a.tolist(), b.tolist()) for a, b in pairwise(found["embeddings"])]}
+
+    def reduce(self, terms: Terms) -> Score:
+        raw = mean(terms["to_previous"])
+        return Score(raw, clip(raw))

@@ -1,0 +1,42 @@
+from collections.abc import Mapping
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from metrics.case import Case
+from metrics.definition import Found, Metric, Rate, Score, Steepness, Terms
+from metrics.features.base import Feature
+from metrics.features.pixels import GreyShares
+from metrics.maths import clip, cosine, decayed_mean, steep
+
+
+class BrightnessDistributionConsistency(Metric):
+    id = "brightness_distribution_consistency"
+    preprocessing = "grey"
+    formulas = (
+        r"S(a, b) = \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}, \qquad U(x) = \frac{e^{\lambda x} - 1}{e^{\lambda} - 1}",
+        r"w_t = \frac{e^{-\alpha (t-1)}}{\sum_{k=2}^{T} e^{-\alpha (k-1)}}",
+        r"\mathrm{score} = \sum_{t=2}^{T} w_t \, U\bigl(S(b_t, b_1)\bigr)",
+    )
+
+    mid_from: int = Field(85, ge=1, le=255)
+    bright_from: int = Field(170, ge=1, le=255)
+    steepness: Steepness = 4
+    decay: Rate = 0.05
+
+    @model_validator(mode="after")
+    def _edges_rise(self) -> Self:
+        if self.mid_from >= self.bright_from:
+            raise ValueError("mid_from must be below bright_from")
+        return self
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"shares": GreyShares(self.mid_from, self.bright_from)}
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        first, *later = found["shares"]
+        return {"to_first": [cosine(shares, first) for shares in later]}
+
+    def reduce(self, terms: Terms) -> Score:
+        raw = decayed_mean([steep(similarity, self.steepness) for similarity in terms["to_first"]], self.decay)
+        return Score(raw, clip(raw))

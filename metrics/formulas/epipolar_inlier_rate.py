@@ -1,0 +1,18 @@
+from metrics.case import Case
+from metrics.definition import Found, Score, Terms
+from metrics.formulas._epipolar import EpipolarMetric
+from metrics.maths import clip, mean
+
+
+class EpipolarInlierRate(EpipolarMetric):
+    id = "epipolar_inlier_rate"
+    formulas = (r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T} \frac{n_t}{\max(1,\ m_t)}",)
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        return {"inliers": [fit.inliers for fit in found["fits"]], "matches": [fit.matches for fit in found["fits"]]}
+
+    def reduce(self, terms: Terms) -> Score:
+        rate = mean(
+            [inliers / max(1, matches) for inliers, matches in zip(terms["inliers"], terms["matches"], strict=True)]
+        )
+        return Score(rate, clip(rate))

@@ -1,0 +1,21 @@
+from metrics.case import Case
+from metrics.definition import Found, Score, Terms
+from metrics.formulas._epipolar import EpipolarMetric
+from metrics.maths import clip, mean
+
+
+class FeatureMatchCoverage(EpipolarMetric):
+    id = "feature_match_coverage"
+    formulas = (
+        r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T} \min\Bigl(1,\ \frac{n_t}{\max(1,\ \min(k_{t-1}, k_t))}\Bigr)",
+    )
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        return {
+            "inliers": [fit.inliers for fit in found["fits"]],
+            "keypoints": [fit.keypoints for fit in found["fits"]],
+        }
+
+    def reduce(self, terms: Terms) -> Score:
+        shares = [inliers / max(1, count) for inliers, count in zip(terms["inliers"], terms["keypoints"], strict=True)]
+        return Score(mean(shares), mean([clip(share) for share in shares]))

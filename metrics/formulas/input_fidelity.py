@@ -1,0 +1,17 @@
+from metrics.case import Case
+from metrics.definition import Found, Score, Terms
+from metrics.formulas._aligning import FirstFrameMetric
+from metrics.maths import clip
+
+
+class InputFidelity(FirstFrameMetric):
+    id = "input_fidelity"
+    dimension = "control"
+    formulas = (r"\mathrm{score} = \operatorname{clip}\bigl(\operatorname{SSIM}(H(X),\ I_1),\ 0,\ 1\bigr)",)
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        return {"ssim": [found["alignment"].ssim]}
+
+    def reduce(self, terms: Terms) -> Score:
+        (raw,) = terms["ssim"]
+        return Score(raw, clip(raw))

@@ -1,0 +1,30 @@
+from collections.abc import Mapping
+
+from metrics.case import Case
+from metrics.definition import Found, Metric, Pixels, Positive, Score, Terms
+from metrics.features.base import Feature
+from metrics.features.geometry import Flow
+from metrics.maths import clip, mean
+
+
+class PhotometricConsistency(Metric):
+    id = "photometric_consistency"
+    dimension = "geometry"
+    preprocessing = "dis-flow"
+    formulas = (
+        r"r_t = \operatorname*{mean}_{x \in V_t} \bigl\lvert I_{t-1}(x) - I_t\bigl(x + f_{t-1 \to t}(x)\bigr) \bigr\rvert",
+        r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T} \operatorname{clip}\Bigl(1 - \frac{r_t}{B},\ 0,\ 1\Bigr)",
+    )
+
+    long_side: Pixels = 384
+    bound: Positive = 32
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"steps": Flow(self.long_side)}
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        return {"residual": [step.residual for step in found["steps"]]}
+
+    def reduce(self, terms: Terms) -> Score:
+        residuals = terms["residual"]
+        return Score(mean(residuals), mean([clip(1 - residual / self.bound) for residual in residuals]))

@@ -1,0 +1,39 @@
+from collections.abc import Mapping
+
+from metrics.case import Case
+from metrics.definition import Found, Score, Terms
+from metrics.features.base import Feature
+from metrics.features.embeddings import Embeddings, TextEmbedding
+from metrics.formulas._anchored import AnchoredMetric
+from metrics.maths import clip, cosine, mean
+from metrics.networks.catalogue import CLIP, Weights
+
+
+class PromptAlignment(AnchoredMetric):
+    id = "prompt_alignment"
+    dimension = "control"
+    reads = ("prompt",)
+    preprocessing = "clip-bicubic-224"
+    min_gap = 0.02
+    formulas = (
+        r"s_a = \cos\bigl(\operatorname{CLIP}(I_a),\ \operatorname{CLIP}(p)\bigr)",
+        r"\mathrm{score} = \frac{1}{A} \sum_{a=1}^{A} \operatorname{clip}(s_a,\ 0,\ 1)",
+    )
+
+    weights: str = CLIP
+
+    def applies(self, case: Case) -> bool:
+        return bool(case.prompt.strip())
+
+    def networks(self) -> tuple[Weights, Weights]:
+        return Weights("clip_image", self.weights), Weights("clip_text", self.weights)
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        image, text = self.networks()
+        return {"embeddings": Embeddings(image), "prompt": TextEmbedding(text, case.prompt)}
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        return {"to_prompt": [cosine(anchor.tolist(), found["prompt"].tolist()) for anchor in found["embeddings"]]}
+
+    def reduce(self, terms: Terms) -> Score:
+        return Score(mean(terms["to_prompt"]), mean([clip(similarity) for similarity in terms["to_prompt"]]))

@@ -1,0 +1,17 @@
+from metrics.definition import Positive, Score, Terms
+from metrics.formulas._reference import ReferenceMetric
+from metrics.maths import clip, mean
+
+
+class Psnr(ReferenceMetric):
+    id = "psnr"
+    formulas = (
+        r"p_t = -10 \log_{10}\Bigl(\operatorname{mean}\bigl((I_t - R_t)^2\bigr) / 255^2 + 10^{-8}\Bigr)",
+        r"\mathrm{score} = \frac{1}{T} \sum_{t=1}^{T} \operatorname{clip}\Bigl(\frac{p_t}{p_{\max}},\ 0,\ 1\Bigr)",
+    )
+
+    max_db: Positive = 50
+
+    def reduce(self, terms: Terms) -> Score:
+        # Clipped frame by frame, or one copied frame at 80 dB would pay for several bad ones.
+        return Score(mean(terms["psnr"]), mean([clip(decibels / self.max_db) for decibels in terms["psnr"]]))

@@ -1,0 +1,28 @@
+from collections.abc import Mapping
+from typing import Literal
+
+from metrics.case import Case
+from metrics.definition import Metric, Pixels, Positive, Score, Terms
+from metrics.features.base import Feature
+from metrics.features.cuts import Cuts
+
+
+class SegmentContinuity(Metric):
+    id = "segment_continuity"
+    preprocessing = "scenedetect-adaptive"
+    formulas = (
+        r"c_t = \bigl[\, v_t \ge v_{\min} \ \land\ v_t \ge \rho \, \bar v_t \,\bigr]",
+        r"\mathrm{score} = \frac{1}{1 + \sum_{t=2}^{N} c_t}",
+    )
+
+    frames: Literal["all"] = "all"
+    long_side: Pixels = 256
+    adaptive_threshold: Positive = 3
+    min_content: Positive = 15
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"cut": Cuts(self.long_side, self.adaptive_threshold, self.min_content)}
+
+    def reduce(self, terms: Terms) -> Score:
+        cuts = sum(terms["cut"])
+        return Score(cuts, 1 / (1 + cuts))

@@ -1,0 +1,35 @@
+from statistics import median
+
+from pydantic import Field
+
+from metrics.case import Case
+from metrics.definition import Found, Positive, Score, Terms
+from metrics.formulas._sharpness import SharpnessMetric
+from metrics.maths import clip, mean
+
+
+class SharpnessEnergyRetention(SharpnessMetric):
+    id = "sharpness_energy_retention"
+    formulas = (
+        r"E_t = \operatorname{mean}\bigl(G_x^2 + G_y^2\bigr), \qquad E_0 = \operatorname{median}(E_1, \dots, E_K)",
+        r"Q = \operatorname{clip}\Bigl(\frac{n_{\max} - \bar n}{\Delta},\ 0,\ 1\Bigr)",
+        r"\mathrm{score} = \frac{Q}{T - K} \sum_{t=K+1}^{T} \min\Bigl(1, \frac{E_t}{E_0}\Bigr)",
+    )
+
+    baseline_frames: int = Field(2, ge=1)
+    least_energy: float = Field(1e-5, ge=0)
+    brisque_max: float = 80
+    brisque_span: Positive = 50
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        return {"energy": [gradient.energy for gradient in found["gradients"]], "brisque": self._brisque(found)}
+
+    def reduce(self, terms: Terms) -> Score:
+        energies = terms["energy"]
+        opening = min(self.baseline_frames, len(energies) - 1)
+        baseline = median(energies[:opening])
+        if baseline <= self.least_energy:
+            return Score(0.0, 0.0)
+        ratios = [energy / baseline for energy in energies[opening:]]
+        quality = clip((self.brisque_max - mean(terms["brisque"])) / self.brisque_span)
+        return Score(mean(ratios), quality * mean([min(1.0, ratio) for ratio in ratios]))

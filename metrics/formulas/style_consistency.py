@@ -1,0 +1,36 @@
+from collections.abc import Mapping
+from typing import ClassVar
+
+from metrics.case import Case
+from metrics.definition import Pixels, Positive, Score, Terms
+from metrics.features.base import Feature
+from metrics.features.embeddings import GramDistances
+from metrics.formulas._anchored import AnchoredMetric
+from metrics.maths import clip, mean
+from metrics.networks.catalogue import VGG19, Weights
+
+
+class StyleConsistency(AnchoredMetric):
+    id = "style_consistency"
+    network: ClassVar[str] = "vgg19"
+    preprocessing = "pillow-bilinear-imagenet"
+    formulas = (
+        r"G_a^{(l)} = \frac{F_a^{(l)} F_a^{(l)\top}}{C_l H_l W_l}",
+        r"d_a = \sum_{l=1}^{5} \frac{1}{C_l^2} \left\lVert G_a^{(l)} - G_1^{(l)} \right\rVert_F^2",
+        r"\mathrm{score} = 1 - \operatorname{clip}\Bigl(\frac{1}{B\,(A-1)} \sum_{a=2}^{A} d_a,\ 0,\ 1\Bigr)",
+    )
+
+    size: Pixels = 512
+    keep_aspect: bool = False
+    bound: Positive = 0.007
+    weights: str = VGG19
+
+    def networks(self) -> tuple[Weights]:
+        return (Weights(self.network, self.weights),)
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"distance": GramDistances(*self.networks(), self.size, self.keep_aspect)}
+
+    def reduce(self, terms: Terms) -> Score:
+        raw = mean(terms["distance"])
+        return Score(raw, 1 - clip(raw, 0, self.bound) / self.bound)

@@ -1,0 +1,37 @@
+from collections.abc import Mapping
+from itertools import pairwise
+
+from metrics.case import Case
+from metrics.definition import Found, Metric, Score, Terms
+from metrics.features.base import Feature
+from metrics.features.embeddings import Embeddings
+from metrics.maths import clip, cosine, mean
+from metrics.networks.catalogue import DINOV2, Weights
+
+
+class SubjectConsistency(Metric):
+    id = "subject_consistency"
+    preprocessing = "dinov2-bicubic-256-224"
+    formulas = (
+        r"e_t = \frac{\operatorname{DINOv2}(I_t)}{\lVert \operatorname{DINOv2}(I_t) \rVert}",
+        r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T} \frac{\max(0,\ e_t \cdot e_1) + \max(0,\ e_t \cdot e_{t-1})}{2}",
+    )
+
+    weights: str = DINOV2
+
+    def networks(self) -> tuple[Weights]:
+        return (Weights("dinov2", self.weights),)
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"embeddings": Embeddings(*self.networks(), short_side=256)}
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        embeddings = found["embeddings"]
+        return {
+            "to_first": [cosine(later.tolist(), embeddings[0].tolist()) for later in embeddings[1:]],
+            "to_previous": [cosine(a.tolist(), b.tolist()) for a, b in pairwise(embeddings)],
+        }
+
+    def reduce(self, terms: Terms) -> Score:
+        similarities = terms["to_first"] + terms["to_previous"]
+        return Score(mean(similarities), mean([clip(similarity) for similarity in similarities]))

@@ -1,0 +1,23 @@
+from collections.abc import Mapping
+
+from metrics.case import Case
+from metrics.definition import Metric, Score, Terms
+from metrics.features.base import Feature
+from metrics.features.pixels import MeanDifference
+from metrics.maths import mean
+
+
+class TemporalFlickering(Metric):
+    id = "temporal_flickering"
+    min_gap = 0.02
+    formulas = (
+        r"\delta_t = \operatorname{mean} \lvert I_t - I_{t-1} \rvert",
+        r"\mathrm{score} = \frac{1}{255} \Bigl(255 - \frac{1}{T-1} \sum_{t=2}^{T} \delta_t\Bigr)",
+    )
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"difference": MeanDifference()}
+
+    def reduce(self, terms: Terms) -> Score:
+        raw = mean(terms["difference"])
+        return Score(raw, (255 - raw) / 255)

@@ -1,0 +1,33 @@
+from pydantic import Field
+
+from metrics.case import Case
+from metrics.definition import Found, Score, Share, Terms
+from metrics.features.base import columns
+from metrics.formulas._aligning import FirstFrameMetric
+
+_BLANK_CONTRAST = 2.0
+
+
+class FirstFrame(FirstFrameMetric):
+    id = "first_frame"
+    dimension = "guard"
+
+    least_distinct: int = Field(10, ge=4)
+    least_overlap: Share = 0.25
+    least_ssim: Share = 0.7
+    least_resemblance: Share = 0.7
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        return columns([found["alignment"]])
+
+    def reduce(self, terms: Terms) -> Score:
+        figure = {name: value for name, (value,) in terms.items()}
+        matched = figure["distinct"] >= self.least_distinct
+        if matched and figure["overlap"] >= self.least_overlap and figure["ssim"] >= self.least_ssim:
+            return Score(figure["ssim"], 1.0, "verified")
+        if figure["original_contrast"] < 2 * _BLANK_CONTRAST:
+            different = figure["contrast"] > 8 * _BLANK_CONTRAST
+        else:
+            unlike = not matched and figure["resemblance"] < self.least_resemblance
+            different = figure["contrast"] < _BLANK_CONTRAST or unlike
+        return Score(figure["ssim"], float(not different), "different" if different else "inconclusive")

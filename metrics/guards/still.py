@@ -1,0 +1,29 @@
+from collections.abc import Mapping
+
+from pydantic import Field
+
+from metrics.case import Case
+from metrics.definition import Metric, Pixels, Positive, Score, Share, Terms
+from metrics.features.base import Feature
+from metrics.features.stillness import ChangedShare
+
+
+class Still(Metric):
+    id = "still"
+    dimension = "guard"
+    preprocessing = "blur1.5-exposure-fit"
+
+    long_side: Pixels = 320
+    least_change: Positive = 8
+    noise_factor: float = Field(2.5, ge=0)
+    least_share: Share = 0.0002
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"changed": ChangedShare(self.long_side, self.least_change, self.noise_factor)}
+
+    def reduce(self, terms: Terms) -> Score:
+        changed = sorted(terms["changed"])
+        # The second largest, so that one odd frame does not pass for motion.
+        motion = changed[-2] if len(changed) > 3 else changed[-1]
+        moving = motion >= self.least_share
+        return Score(motion, float(moving), "moving" if moving else "still")

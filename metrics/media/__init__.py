@@ -1,0 +1,1 @@
+"""Videos and images as 8-bit RGB, the way a player shows them."""

@@ -1,0 +1,40 @@
+"""Writing H.264 that browsers play."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from io import BytesIO
+
+import av
+import numpy as np
+from av.video.reformatter import ColorRange, Colorspace, Interpolation
+
+_BT601 = 6  # AVCOL_SPC_SMPTE170M, which PyAV does not name
+
+
+def encode_h264(pictures: Iterable[np.ndarray], fps: float, quality: int, preset: str = "veryfast") -> bytes:
+    """An MP4 of RGB pictures at the given CRF. An odd last row or column is cut, as 4:2:0 cannot hold it."""
+    buffer = BytesIO()
+    with av.open(buffer, "w", format="mp4", options={"fflags": "+bitexact"}) as container:
+        stream = container.add_stream(
+            "libx264", rate=Fraction(fps).limit_denominator(1001), options={"crf": str(quality), "preset": preset}
+        )
+        stream.pix_fmt = "yuv420p"
+        stream.codec_context.thread_count = 1  # the bytes depend on it
+        stream.codec_context.colorspace = _BT601
+        stream.codec_context.color_range = ColorRange.MPEG
+        for index, picture in enumerate(pictures):
+            if index == 0:
+                stream.height, stream.width = (max(2, side - side % 2) for side in picture.shape[:2])
+            even = np.ascontiguousarray(picture[: stream.height, : stream.width])
+            frame = av.VideoFrame.from_ndarray(even, format="rgb24").reformat(
+                stream.width,
+                stream.height,
+                "yuv420p",
+                dst_colorspace=Colorspace.ITU601,
+                dst_color_range=ColorRange.MPEG,
+                interpolation=Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.BITEXACT,
+                threads=1,
+            )
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""Pretrained networks: finding and checking their weights, and running them."""

@@ -1,0 +1,138 @@
+"""Every metric by id: ours, those of installed packages, and those in users' files."""
+
+import hashlib
+import re
+import sys
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from metrics.definition import DIMENSIONS, Metric
+from metrics.errors import InputError, nearest
+from metrics.files import read_text, validate
+
+# Each names a module in metrics.formulas. The order is that of the leaderboard's columns.
+DEFAULT_METRICS = (
+    "style_consistency",
+    "background_consistency",
+    "brightness_distribution_consistency",
+    "color_temperature_constraint",
+    "sharpness_retention",
+    "sharpness_energy_retention",
+    "style_consistency_resnet18",
+)
+OPTIONAL_METRICS = (
+    "subject_consistency",
+    "temporal_flickering",
+    "segment_continuity",
+    "psnr",
+    "ssim",
+    "camera_following",
+    "prompt_alignment",
+    "input_fidelity",
+    "motion_magnitude",
+    "epipolar_error",
+    "epipolar_inlier_rate",
+    "feature_match_coverage",
+    "photometric_consistency",
+    "revisit_consistency",
+)
+GUARDS = STILL, FIRST_FRAME = ("still", "first_frame")
+ALIASES = {"color_temperature_consistency": "color_temperature_constraint"}
+ENTRY_POINTS = "worldatlas.metrics"
+_PLUGIN_PREFIX = "worldatlas_plugin_"
+
+
+def canonical(metric_id: str) -> str:
+    return ALIASES.get(metric_id, metric_id)
+
+
+def without_aliases(by_id: Mapping[str, Any]) -> dict[str, Any]:
+    """Where both an id and its alias are given, the id wins."""
+    return {canonical(key): value for key, value in by_id.items() if key not in ALIASES or ALIASES[key] not in by_id}
+
+
+def _defined_in(module: ModuleType) -> list[type[Metric]]:
+    classes = (value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Metric))
+    return [found for found in classes if found.__module__ == module.__name__ and "id" in vars(found)]
+
+
+@cache
+def builtin() -> dict[str, type[Metric]]:
+    modules = [f"formulas.{name}" for name in DEFAULT_METRICS + OPTIONAL_METRICS] + [
+        f"guards.{name}" for name in GUARDS
+    ]
+    return {found.id: found for name in modules for found in _defined_in(import_module(f"metrics.{name}"))}
+
+
+def load_plugin(path: Path) -> list[type[Metric]]:
+    """Run a user's file. The module is named after its text, so that workers can unpickle its metrics."""
+    source = read_text(path)
+    name = _PLUGIN_PREFIX + hashlib.sha256(source.encode()).hexdigest()[:16]
+    if name not in sys.modules:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        try:
+            exec(compile(source, str(path), "exec"), vars(module))
+        except Exception as error:
+            del sys.modules[name]
+            raise InputError(f"{path}: {type(error).__name__}: {error}") from None
+    if not (found := _defined_in(sys.modules[name])):
+        raise InputError(f"{path}: defines no subclass of metrics.Metric with an id")
+    return found
+
+
+class Registry:
+    def __init__(self, plugins: Iterable[Path] = ()) -> None:
+        self.plugins = tuple(path.absolute() for path in plugins)
+        self.classes = dict(builtin())
+        for entry in entry_points(group=ENTRY_POINTS):
+            self._add(entry.load(), f"entry point {entry.name}")
+        self.from_files = [self._add(found, str(path)) for path in self.plugins for found in load_plugin(path)]
+
+    def _add(self, found: type[Metric], place: str) -> str:
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", found.id):
+            raise InputError(f"{place}: the id {found.id!r} should be lower-case letters, digits and underscores")
+        if found.id in (*self.classes, *ALIASES, *DIMENSIONS, "overall", "index"):
+            raise InputError(f"{place}: the id {found.id!r} is taken")
+        if found.dimension not in DIMENSIONS:
+            raise InputError(f"{place}: unknown dimension {found.dimension!r}; {nearest(found.dimension, DIMENSIONS)}")
+        self.classes[found.id] = found
+        return found.id
+
+    def resolve(self, names: Iterable[str], place: str) -> list[str]:
+        """Canonical ids, each once. A dimension's name stands for its built-in metrics, diagnostics aside."""
+        ids, problems = [], []
+        for name in names:
+            if name in DIMENSIONS:
+                ids += [found.id for found in builtin().values() if found.dimension == name and not found.diagnostic]
+            elif canonical(name) in self.classes:
+                ids.append(canonical(name))
+            else:
+                problems.append(f"{place}: unknown metric {name!r}; {nearest(name, self.classes)}")
+        if problems:
+            raise InputError(*problems)
+        return list(dict.fromkeys(ids))
+
+    def configure(self, ids: Iterable[str], parameters: Mapping[str, Mapping[str, Any]], place: str) -> list[Metric]:
+        """These metrics and the guards, in column order."""
+        wanted, given = {*ids, *GUARDS}, without_aliases(parameters)
+        problems = [
+            f"{place}: unknown metric {name!r}; {nearest(name, self.classes)}"
+            for name in given
+            if name not in self.classes
+        ]
+        configured = []
+        for metric_id, found in self.classes.items():
+            try:
+                if metric_id in wanted or metric_id in given:
+                    configured.append(validate(found, dict(given.get(metric_id, {})), f"{place}: {metric_id}"))
+            except InputError as error:
+                problems += error.problems
+        if problems:
+            raise InputError(*problems)
+        return [metric for metric in configured if metric.id in wanted]

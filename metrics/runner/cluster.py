@@ -1,0 +1,68 @@
+"""Scoring on Dask workers, which must see the videos and weights at the same paths."""
+
+import os
+import threading
+from collections.abc import Generator, Sequence
+from functools import cache
+from itertools import islice
+
+from metrics.errors import InputError, VideoError
+from metrics.runner.gpu import Batcher
+from metrics.runner.job import Job, RunNetwork, prepare_worker, run_job
+from metrics.runner.settings import Settings
+from metrics.scoring import Outcome
+
+_SUBMITTED = 4096
+_starting = threading.Lock()
+
+
+def score_on_cluster(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Outcome]]:
+    try:
+        from distributed import Client, KilledWorker, as_completed
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install worldatlas with its `cluster` extra") from None
+    try:
+        client = Client(settings.scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"--scheduler {settings.scheduler}: {error}") from None
+    with client:
+        waiting, running = iter(jobs), {}
+        finished = as_completed(loop=client.loop)
+
+        def submit(count: int) -> None:
+            for job in islice(waiting, count):
+                future = client.submit(_work, job, settings, pure=False)
+                running[future.key] = job
+                finished.add(future)
+
+        submit(_SUBMITTED)
+        for future in finished:
+            job = running.pop(future.key)
+            try:
+                outcome = future.result()
+            except KilledWorker:  # the scheduler has already tried it on other workers
+                outcome = job.failure(VideoError("crash", "every worker that tried it died or ran out of time"))
+            except Exception as error:
+                outcome = job.failure(error)
+            future.release()
+            submit(1)
+            yield job, outcome
+
+
+def _work(job: Job, settings: Settings) -> Outcome:
+    with _starting:
+        prepare_worker()
+        run_network = _worker_networks(settings) if job.kit.networks else None
+    # A thread cannot be stopped, so a hung one takes its worker down, for the nanny to replace.
+    watchdog = threading.Timer(settings.timeout, os._exit, [1])
+    watchdog.start()
+    try:
+        return run_job(job, run_network) if run_network else run_job(job)
+    finally:
+        watchdog.cancel()
+
+
+@cache
+def _worker_networks(settings: Settings) -> RunNetwork | None:
+    """On a GPU, the worker's threads share batches."""
+    return Batcher(gpus) if (gpus := settings.gpus()) else None

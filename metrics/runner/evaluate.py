@@ -1,0 +1,148 @@
+"""Bringing a benchmark's evidence up to date."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+
+from tqdm import tqdm
+
+from metrics.definition import Metric
+from metrics.evidence.ledger import Ledger
+from metrics.evidence.rows import Row
+from metrics.evidence.store import Entry, Key
+from metrics.features.base import NetworkFeature
+from metrics.registry import GUARDS, STILL
+from metrics.runner.cluster import score_on_cluster
+from metrics.runner.job import Job, Kit
+from metrics.runner.pool import score_jobs
+from metrics.runner.settings import Settings
+from metrics.scoring import Outcome
+
+Pending = dict[tuple[str, str, str], list[str]]
+"""The metrics to run, by suite, sample id and model."""
+
+
+@dataclass
+class Report:
+    scored: int = 0
+    up_to_date: int = 0
+    failures: dict[Path, str] = field(default_factory=dict)
+    """Every video on disk that has a failed row, from this run or an earlier one."""
+    unavailable: dict[str, str] = field(default_factory=dict)
+    """Metrics that had work to do and no usable weights, and why."""
+
+
+def evaluate(
+    ledger: Ledger, settings: Settings, only: Collection[str] | None = None, shard: tuple[int, int] = (1, 1)
+) -> Report:
+    ledger.store.recover()
+    metrics = [metric for metric in ledger.metrics if only is None or metric.id in (*only, *GUARDS)]
+    pending, report = _plan(ledger, metrics, shard)
+    # Weights are fetched only for work that needs them. Their digest may show that the work is done already.
+    needed = {metric_id for ids in pending.values() for metric_id in ids}
+    lacking = [metric for metric in metrics if metric.id in needed and not ledger.shelf.has(metric)]
+    if any([ledger.shelf.fetch(metric) for metric in lacking]):  # noqa: C419
+        pending, report = _plan(ledger, metrics, shard)
+    report.unavailable = {metric.id: ledger.shelf.problem(metric) for metric in lacking if not ledger.shelf.has(metric)}
+    ledger.store.remember_weights(ledger.shelf.digests)
+    ledger.hashes.save()
+
+    jobs = _jobs(ledger, pending, [metric for metric in metrics if metric.id not in report.unavailable])
+    report.up_to_date -= len(jobs)
+    if jobs:
+        _run(ledger, jobs, settings, report)
+    return report
+
+
+def execute(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Outcome]]:
+    if settings.scheduler:
+        results = score_on_cluster(jobs, settings)
+    else:
+        results = score_jobs(jobs, settings.worker_count(), settings.timeout, _gpus(jobs, settings))
+    with closing(results):
+        yield from tqdm(
+            results, "Scoring", len(jobs), unit="video", smoothing=0.05, mininterval=1, disable=len(jobs) < 2
+        )
+
+
+def _gpus(jobs: Sequence[Job], settings: Settings) -> list[str]:
+    """Looking for GPUs imports torch, so do that only for work that can use one."""
+    return settings.gpus() if settings.device != "auto" or (jobs and jobs[0].kit.networks) else []
+
+
+def _plan(ledger: Ledger, metrics: Sequence[Metric], shard: tuple[int, int]) -> tuple[Pending, Report]:
+    pending: Pending = defaultdict(list)
+    report, wanted = Report(), {metric.id for metric in metrics}
+    number, shards = shard
+    for (suite, model), videos in ledger.videos.items():
+        # By case, so that a shard is the same on every machine and holds all of a case's models.
+        ours = {name: path for name, path in videos.items() if zlib.crc32(name.encode()) % shards == number - 1}
+        report.up_to_date += len(ours)
+        for metric, rows in ledger.current(suite, model):
+            if metric.id not in wanted:
+                continue
+            for sample_id in ours.keys() & ledger.demands(suite, metric).keys():
+                row = rows.get(sample_id)
+                if row is None or row.will_retry or row.self_reported:
+                    pending[suite, sample_id, model].append(metric.id)
+                elif row.status == "failed":
+                    report.failures[ours[sample_id]] = str(row.detail)
+    return pending, report
+
+
+def _jobs(ledger: Ledger, pending: Pending, runnable: Sequence[Metric]) -> list[Job]:
+    needed = {metric_id for ids in pending.values() for metric_id in ids} & {metric.id for metric in runnable}
+    kit = Kit.pack(ledger.root, ledger.plugins, [metric for metric in runnable if metric.id in needed], ledger.shelf)
+    cases = {(suite, case.sample_id): case for suite in ledger.suites for case in ledger.suites[suite]}
+    return [
+        Job(
+            kit,
+            ledger.videos[suite, model][name].absolute(),
+            cases[suite, name],
+            ids,
+            model,
+            ledger.video_hashes(suite, model)[name],
+        )
+        for (suite, name, model), asked in sorted(pending.items())
+        if (ids := tuple(metric_id for metric_id in asked if metric_id in needed))
+    ]
+
+
+def _run(ledger: Ledger, jobs: Sequence[Job], settings: Settings, report: Report) -> None:
+    device = "dask" if settings.scheduler else "cuda" if _gpus(jobs, settings) else "cpu"
+    packages = ("worldatlas", "av", "numpy", "opencv-python-headless", "pillow", "torch")
+    batch = NetworkFeature.batch if device == "cpu" else "across videos"
+    ledger.store.record_run({"device": device, "batch": batch, "versions": {name: version(name) for name in packages}})
+    with ledger.store.journal() as append, closing(execute(jobs, settings)) as results:
+        for job, outcome in results:
+            append(_entries(ledger, job, outcome))
+            report.scored += 1
+            report.unavailable |= outcome.bad_weights
+            for measurement in outcome.measurements.values():
+                if measurement.status == "failed":
+                    report.failures[ledger.videos[job.case.suite, job.model][job.case.sample_id]] = str(
+                        measurement.detail
+                    )
+
+
+def _entries(ledger: Ledger, job: Job, outcome: Outcome) -> list[Entry]:
+    suite, entries = job.case.suite, []
+    file = f"{suite}/{job.video.name}" if job.video.parent.name == suite != job.model else job.video.name
+    facts = outcome.facts and outcome.facts.model_copy(update={"file": file})
+    for metric in ledger.metrics:
+        if measurement := outcome.measurements.get(metric.id):
+            case_digest, files_digest = ledger.demands(suite, metric)[job.case.sample_id]
+            row = Row(
+                sample_id=job.case.sample_id,
+                video_sha256=str(job.sha256),
+                case_digest=case_digest,
+                files_digest=files_digest,
+                video=facts if metric.id == STILL else None,
+                **dict(measurement),
+            )
+            entries.append((Key(suite, str(ledger.shelf.signature(metric)), job.model), row))
+    return entries

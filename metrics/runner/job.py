@@ -1,0 +1,95 @@
+"""One video's work, as it travels to a worker and is done there."""
+
+import ctypes
+import os
+import pickle
+import platform
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from metrics.case import Case
+from metrics.definition import Metric
+from metrics.errors import VideoError
+from metrics.evidence.hashes import sha256
+from metrics.media.video import Video, open_video
+from metrics.networks.catalogue import Weights
+from metrics.networks.shelf import Shelf
+from metrics.registry import load_plugin
+from metrics.scoring import Outcome, score
+
+NetworkFile = tuple[str, Path, str]
+"""A network's name, the file of its weights, and their digest."""
+RunNetwork = Callable[[NetworkFile, np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What a run's jobs share."""
+
+    root: Path
+    plugins: tuple[Path, ...]
+    networks: Mapping[Weights, NetworkFile]
+    pickled_metrics: bytes
+    """Opened only after the plugins have defined their classes."""
+
+    @classmethod
+    def pack(cls, root: Path, plugins: tuple[Path, ...], metrics: Sequence[Metric], shelf: Shelf) -> "Kit":
+        needed = {weights for metric in metrics for weights in metric.networks()}
+        networks = {weights: (weights.network, shelf.files[weights], shelf.digests[weights]) for weights in needed}
+        return cls(root.absolute(), plugins, networks, pickle.dumps({metric.id: metric for metric in metrics}))
+
+    def metrics(self, ids: Sequence[str]) -> list[Metric]:
+        for path in self.plugins:
+            load_plugin(path)
+        by_id = pickle.loads(self.pickled_metrics)
+        return [by_id[metric_id] for metric_id in ids]
+
+
+@dataclass(frozen=True)
+class Job:
+    kit: Kit
+    video: Path
+    case: Case
+    metric_ids: tuple[str, ...]
+    model: str = ""
+    sha256: str | None = None
+    """What the video must still hash to once it is scored."""
+    opener: Callable[[Path], Video] = open_video
+
+    def failure(self, error: Exception) -> Outcome:
+        return Outcome.failure(self.metric_ids, error)
+
+
+def run_locally(network: NetworkFile, batch: np.ndarray, device: str = "cpu") -> np.ndarray:
+    from metrics.networks.loading import load
+
+    return load(*network, device)(batch)
+
+
+def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:
+    def infer(weights: Weights, batch: np.ndarray) -> np.ndarray:
+        return run_network(job.kit.networks[weights], batch)
+
+    outcome = score(partial(job.opener, job.video), job.case, job.kit.metrics(job.metric_ids), job.kit.root, infer)
+    if job.sha256 and outcome.facts and sha256(job.video) != job.sha256:
+        return job.failure(VideoError("changed", "the file changed while it was being scored"))
+    return outcome
+
+
+@cache
+def prepare_worker() -> None:
+    """One thread for each library: there is a worker for each core, and a sum's last digits follow the threads."""
+    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for those not yet loaded
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+    if platform.libc_ver()[0] == "glibc":
+        # By default every frame-sized array is mapped afresh, and its page faults cost a fifth of the run.
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+        ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)

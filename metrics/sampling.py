@@ -1,0 +1,24 @@
+"""Which frames of a video are scored."""
+
+import hashlib
+from typing import Literal
+
+
+def spread(count: int, taken: int) -> list[int]:
+    """`taken` indices spread evenly over `count`, both ends included."""
+    return [round(step * (count - 1) / max(taken - 1, 1)) for step in range(taken)]
+
+
+def frame_indices(count: int, frames: int | Literal["all"]) -> list[int]:
+    return spread(count, count if frames == "all" else min(frames, count))
+
+
+def seeded_anchors(count: int, anchors: int, sample_id: str, seed: int) -> list[int]:
+    """WorldAtlas's rule: one position from each of `anchors` runs, drawn by a hash of the case's id."""
+    runs = min(anchors, count)
+    positions = []
+    for run in range(runs):
+        start, end = run * count // runs, (run + 1) * count // runs
+        draw = int.from_bytes(hashlib.sha256(f"{sample_id}:{seed}:{run}".encode()).digest()[:8], "big")
+        positions.append(start + (draw * (end - start) >> 64))
+    return positions
