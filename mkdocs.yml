@@ -1,0 +1,44 @@
+# What both languages share. `worldatlas build` renders the pages, adds the name, language and navigation,
+# and runs one build for each language. No hooks and no third-party plugins: Zensical ignores them.
+site_name: worldatlas
+use_directory_urls: false
+
+theme:
+  name: material
+  variant: classic # read by Zensical only
+  font: false
+  favicon: logo.svg
+  features:
+    - content.code.copy
+    - navigation.indexes
+    - navigation.sections
+    - navigation.tabs
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-night }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: { icon: material/white-balance-sunny }
+
+plugins:
+  - search
+  - offline
+
+extra:
+  # Search needs this on file://, and would otherwise fetch it from a CDN.
+  polyfills: [iframe-worker/shim.js]
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - md_in_html
+  - tables
+  - toc: { permalink: true, toc_depth: 2 }
+  - pymdownx.arithmatex: { generic: true }
+  - pymdownx.highlight
+  - pymdownx.superfences

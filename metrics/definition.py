@@ -63,6 +63,8 @@ class Metric(BaseModel):
     """The term that charts draw; by default the first."""
     min_gap: ClassVar[float] = 0.05
     """The least difference in score that makes an example pair."""
+    tolerance: ClassVar[float] = 0.0005
+    """How far a score may move between machines."""
     prose: ClassVar[Mapping[str, str]] = {}
     """A user's metric gives its page here, as Markdown by language."""
 
@@ -90,6 +92,10 @@ class Metric(BaseModel):
 
     def indices(self, count: int, case: Case) -> list[int]:
         return frame_indices(count, self.frames)
+
+    def watched(self, count: int, case: Case) -> list[int]:
+        """The frames that its features are sent. More than it scores, if that lets it share another's work."""
+        return self.indices(count, case)
 
     def networks(self) -> tuple[Weights, ...]:
         return ()

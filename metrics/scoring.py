@@ -59,7 +59,7 @@ def score(opener: Callable[[], Video], case: Case, metrics: Sequence[Metric], ro
     return outcome
 
 
-def rounded_score(metric: Metric, terms: Terms) -> Score:
+def _rounded_score(metric: Metric, terms: Terms) -> Score:
     raw, value, verdict = metric.reduce(terms)
     if not (math.isfinite(raw) and 0 <= value <= 1):
         raise ValueError(f"the score must lie in [0, 1] and raw must be finite, not {value} and {raw}")
@@ -67,8 +67,8 @@ def rounded_score(metric: Metric, terms: Terms) -> Score:
 
 
 def _measure(metric: Metric, count: int, case: Case, found: dict[_Key, Any]) -> Measurement:
-    indices = metric.indices(count, case)
-    features = {name: found[feature, tuple(indices)] for name, feature in metric.features(case).items()}
+    indices, watched = metric.indices(count, case), tuple(metric.watched(count, case))
+    features = {name: found[feature, watched] for name, feature in metric.features(case).items()}
     for value in features.values():
         if isinstance(value, Exception):
             raise value
@@ -77,7 +77,7 @@ def _measure(metric: Metric, count: int, case: Case, found: dict[_Key, Any]) -> 
         name: [significant(value, TERM_DIGITS) for value in values]
         for name, values in metric.terms(features, case).items()
     }
-    return Measurement(status="ok", frames=indices, terms=terms, **rounded_score(metric, terms)._asdict())
+    return Measurement(status="ok", frames=indices, terms=terms, **_rounded_score(metric, terms)._asdict())
 
 
 def _failed(error: Exception) -> Measurement:
@@ -96,7 +96,7 @@ def _extract(
     watching: dict[int, list[_Running]] = defaultdict(list)
 
     for metric in metrics:
-        indices = tuple(metric.indices(count, case))
+        indices = tuple(metric.watched(count, case))
         for feature in metric.features(case).values():
             if (feature, indices) not in running:
                 started = running[feature, indices] = _Running(feature.collect(Context(root, len(indices), infer)))

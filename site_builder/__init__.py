@@ -1,0 +1,1 @@
+"""Turns evidence into tables, example pairs and pages, and holds the command line."""

@@ -1,6 +1,7 @@
 """Which stored rows are current, given the cases, the metrics and the videos on disk."""
 
 import hashlib
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +16,8 @@ from metrics.evidence.rows import Row
 from metrics.evidence.store import Key, Store
 from metrics.networks.shelf import Shelf
 from metrics.registry import STILL
+
+UNREADABLE = "0" * 64
 
 Videos = Mapping[tuple[str, str], Mapping[str, Path]]
 """By suite and model, then by sample id."""
@@ -35,6 +38,13 @@ class Ledger:
     @cached_property
     def shelf(self) -> Shelf:
         return Shelf(self.metrics, self.root, self.hashes, self.store.weight_digests())
+
+    def keep_shard(self, number: int, shards: int) -> None:
+        """Forget the other shards' videos. Split by case, so that a shard is the same on every machine."""
+        self.videos = {
+            run: {name: path for name, path in videos.items() if zlib.crc32(name.encode()) % shards == number - 1}
+            for run, videos in self.videos.items()
+        }
 
     def models(self, suite: str) -> list[str]:
         return sorted({model for within, model in self.videos if within == suite} | self.store.models(suite))
@@ -92,6 +102,3 @@ class Ledger:
             return self.hashes.of(path)
         except OSError:
             return UNREADABLE
-
-
-UNREADABLE = "0" * 64

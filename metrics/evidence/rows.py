@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from metrics.errors import PASSING_REASONS, InputError, Reason
 from metrics.files import explain, numbered_lines
-
-FORMAT = 1
+from metrics.limits import MAX_FRAMES
 
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Short = Annotated[str, Field(max_length=1000)]
@@ -19,7 +18,7 @@ class Record(BaseModel):
 
 
 class VideoFacts(Record):
-    frames: int
+    frames: Annotated[int, Field(ge=2, le=MAX_FRAMES)]
     width: int
     height: int
     fps: float | None = None
@@ -76,7 +75,7 @@ def parse_rows(text: str, place: str) -> Iterator[Row]:
             yield Row.model_validate_json(line)
         except ValidationError as error:
             if any(item["loc"] == ("format",) for item in error.errors()):
-                raise InputError(f"{place}, line {number}: not evidence format {FORMAT}; upgrade worldatlas") from None
+                raise InputError(f"{place}, line {number}: not evidence format 1; upgrade worldatlas") from None
             raise explain(error, f"{place}, line {number}") from None
 
 

@@ -66,6 +66,9 @@ class Store:
                     raise InputError(f"{named}: this signature does not belong in this folder")
                 yield key
 
+    def holds_anything(self) -> bool:
+        return any(self.keys()) or any(self._work.glob("*.journal"))
+
     def models(self, suite: str) -> set[str]:
         return {path.stem for path in (self.root / suite).glob("*/*/[!.]*.jsonl")}
 

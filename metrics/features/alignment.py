@@ -30,7 +30,7 @@ class Alignment(NamedTuple):
     ssim: float
     """On the overlap; without one, on the whole of both."""
     resemblance: float
-    """The best correlation of coarse colour thumbnails, at any crop."""
+    """The correlation of coarse thumbnails: of the overlap, or without one, at the best of several crops."""
     contrast: float
     original_contrast: float
 
@@ -68,7 +68,7 @@ class Aligner:
             fit.distinct,
             fit.overlap,
             ssim(*(with_long_side(grey, _SSIM_SIDE) for grey in fit.compared)),
-            _resemblance(original.rgb, picture.rgb),
+            _agreement(*fit.compared) if fit.overlap else _resemblance(original.rgb, picture.rgb),
             *(float(with_long_side(view.grey, _THUMBNAIL_SIDE).std()) for view in (picture, original)),
         )
 
@@ -117,6 +117,11 @@ def _plausible_outline(homography: np.ndarray, shape: tuple[int, ...]) -> np.nda
     return outline if 1 / _MOST_SQUEEZE < squeeze < _MOST_SQUEEZE else None
 
 
+def _agreement(one: np.ndarray, other: np.ndarray) -> float:
+    thumbnails = (with_long_side(grey, _THUMBNAIL_SIDE) for grey in (one, other))
+    return float(cv2.matchTemplate(*thumbnails, cv2.TM_CCOEFF_NORMED)[0, 0])
+
+
 def _resemblance(original: np.ndarray, picture: np.ndarray) -> float:
     thumbnail = with_long_side(picture, _THUMBNAIL_SIDE)
     height, width = thumbnail.shape[:2]
@@ -128,7 +133,13 @@ def _resemblance(original: np.ndarray, picture: np.ndarray) -> float:
     ]
     if thumbnail.std(axis=(0, 1)).max() < 1:
         return 0.0
-    return max(float(cv2.matchTemplate(candidate, thumbnail, cv2.TM_CCOEFF_NORMED).max()) for candidate in candidates)
+    shapes = _shapes(thumbnail)
+    return max(float(cv2.matchTemplate(_shapes(crop), shapes, cv2.TM_CCOEFF_NORMED).max()) for crop in candidates)
+
+
+def _shapes(thumbnail: np.ndarray) -> np.ndarray:
+    """Without the broad gradients, such as bright sky over dark land, that unrelated pictures share."""
+    return thumbnail - cv2.GaussianBlur(thumbnail.astype(np.float32), (0, 0), 3)
 
 
 @dataclass(frozen=True)

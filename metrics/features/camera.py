@@ -34,7 +34,11 @@ class CameraSteps(PairFeature):
     long_side: int
 
     def prepare(self, frame: Frame) -> np.ndarray:
-        return with_long_side(frame.grey, self.long_side)
+        grey = with_long_side(frame.grey, self.long_side)
+        # The tracker takes a change of brightness for motion, so fades are evened out first.
+        mean, deviation = (float(value[0, 0]) for value in cv2.meanStdDev(grey))
+        gain = 48 / max(deviation, 4)
+        return cv2.addWeighted(grey, gain, grey, 0, 128 - gain * mean)
 
     def compare(self, earlier: np.ndarray, later: np.ndarray) -> CameraStep:
         # Tracking both ways makes a reversed video give exactly the opposite step.
@@ -47,10 +51,10 @@ class CameraSteps(PairFeature):
 
 
 def _track(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    corners = cv2.goodFeaturesToTrack(one, 400, 0.003, max(one.shape) / 50)
+    corners = cv2.goodFeaturesToTrack(one, 250, 0.003, max(one.shape) / 36)
     if corners is None:
         return np.empty((0, 2)), np.empty((0, 2))
-    settings = {"winSize": (15, 15), "maxLevel": 4}
+    settings = {"winSize": (15, 15), "maxLevel": 4, "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 0.02)}
     there, found, _ = cv2.calcOpticalFlowPyrLK(one, other, corners, None, **settings)
     back, returned, _ = cv2.calcOpticalFlowPyrLK(other, one, there, None, **settings)
     start, end, back = (points.reshape(-1, 2).astype(np.float64) for points in (corners, there, back))
@@ -67,7 +71,7 @@ def _explain(points: np.ndarray, flow: np.ndarray) -> CameraStep:
     shift_x, growth_x = _robust_fit(np.column_stack([one, x]), across)
     # A slanted surface stretches along the travel only; a zoom stretches both ways.
     zoom = min(growth_x, growth_y, key=abs) if growth_x * growth_y > 0 else 0.0
-    low, high = np.percentile(across - growth_y * x, (10, 90))
+    low, high = np.percentile(across - growth_y * x, (4, 96))
     return CameraStep(1.0, *map(float, (shift_x, shift_y, zoom, keystone, high - low)))
 
 

@@ -11,6 +11,7 @@ class AligningMetric(Metric):
     """A metric that aligns two pictures before it compares them."""
 
     preprocessing = "sift-homography-ssim256"
+    tolerance = 0.02
 
     long_side: Pixels = 640
     ratio: Share = 0.72

@@ -16,11 +16,12 @@ class AnchoredMetric(Metric):
 
     def indices(self, count: int, case: Case) -> list[int]:
         sampled = frame_indices(count, self.frames)
+        return [sampled[position] for position in self._positions(len(sampled), case)]
+
+    def _positions(self, sampled: int, case: Case) -> list[int]:
         if self.anchors == "seeded":
-            positions = seeded_anchors(len(sampled), self.anchor_count, case.sample_id, self.anchor_seed)
-        else:
-            positions = spread(len(sampled), min(self.anchor_count, len(sampled)))
-        return [sampled[position] for position in positions]
+            return seeded_anchors(sampled, self.anchor_count, case.sample_id, self.anchor_seed)
+        return spread(sampled, min(self.anchor_count, sampled))
 
     def case_fields(self) -> tuple[str, ...]:
         return (*self.reads, "sample_id") if self.anchors == "seeded" else self.reads

@@ -13,6 +13,7 @@ class EpipolarMetric(Metric):
 
     dimension = "geometry"
     preprocessing = "sift-magsac"
+    tolerance = 0.02
 
     max_width: Pixels = 640
     keypoints: int = Field(2000, ge=8, le=20000)

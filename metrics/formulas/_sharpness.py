@@ -16,6 +16,7 @@ class SharpnessMetric(Metric):
     """A metric of Sobel gradients and BRISQUE."""
 
     preprocessing = "grey-sobel3"
+    tolerance = 0.003
 
     brisque: Literal["opencv", "piq"] = "opencv"
     brisque_bad: float = Field(80, ge=0, le=100)

@@ -13,7 +13,7 @@ from metrics.maths import mean
 
 # A turn counts for less than a shift, as pushing past a wall also bends the flow a little.
 _TURN_WEIGHT = 0.2
-_PARALLAX_SHARE = 0.15
+_PARALLAX_SHARE = 0.3
 _TURN_SHARE = 0.25
 
 
@@ -31,7 +31,7 @@ class CameraFollowing(Metric):
 
     # Splitting the clip among the instructions takes time that grows with the square of this.
     frames: int = Field(24, ge=2, le=240)
-    track_side: Pixels = 480
+    track_side: Pixels = 384
     least_motion: Positive = 0.02
     field_of_view: float = Field(60, gt=5, lt=150)
     near_miss: Share = 0.5
@@ -93,7 +93,7 @@ class CameraFollowing(Metric):
         deep = parallax > _PARALLAX_SHARE * max(abs(shift_x), abs(turn))
         turned = abs(turn) > _TURN_SHARE * abs(shift_x)
         # An orbit travels one way and turns the other, so the picture shifts less than its turn alone would make it.
-        if turned and shift_x / turn < (0.7 if deep else 0.25):
+        if turned and shift_x / turn < (1.3 if deep else 0.3):
             return ("orbit_right" if turn > 0 else "orbit_left",)
         side = "left" if shift_x > 0 else "right"
         if turned != deep:

@@ -5,6 +5,7 @@ from metrics.definition import Found, Score, Terms
 from metrics.features.base import Feature
 from metrics.features.embeddings import Embeddings, TextEmbedding
 from metrics.formulas._anchored import AnchoredMetric
+from metrics.sampling import frame_indices
 from metrics.maths import clip, cosine, mean
 from metrics.networks.catalogue import CLIP, Weights
 
@@ -28,12 +29,16 @@ class PromptAlignment(AnchoredMetric):
     def networks(self) -> tuple[Weights, Weights]:
         return Weights("clip_image", self.weights), Weights("clip_text", self.weights)
 
+    def watched(self, count: int, case: Case) -> list[int]:
+        return frame_indices(count, self.frames)  # background_consistency embeds these anyway
+
     def features(self, case: Case) -> Mapping[str, Feature]:
         image, text = self.networks()
         return {"embeddings": Embeddings(image), "prompt": TextEmbedding(text, case.prompt)}
 
     def terms(self, found: Found, case: Case) -> Terms:
-        return {"to_prompt": [cosine(anchor.tolist(), found["prompt"].tolist()) for anchor in found["embeddings"]]}
+        anchors = (found["embeddings"][position] for position in self._positions(len(found["embeddings"]), case))
+        return {"to_prompt": [cosine(anchor.tolist(), found["prompt"].tolist()) for anchor in anchors]}
 
     def reduce(self, terms: Terms) -> Score:
         return Score(mean(terms["to_prompt"]), mean([clip(similarity) for similarity in terms["to_prompt"]]))

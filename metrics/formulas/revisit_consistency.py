@@ -23,7 +23,7 @@ class RevisitConsistency(AligningMetric):
     )
 
     frames: Frames = 24
-    track_side: Pixels = 480
+    track_side: Pixels = 384
     least_departure: Positive = 0.04
 
     def applies(self, case: Case) -> bool:

@@ -14,8 +14,9 @@ class FirstFrame(FirstFrameMetric):
 
     least_distinct: int = Field(10, ge=4)
     least_overlap: Share = 0.25
-    least_ssim: Share = 0.7
-    least_resemblance: Share = 0.7
+    least_ssim: Share = 0.55
+    least_agreement: Share = 0.9
+    least_resemblance: Share = 0.6
 
     def terms(self, found: Found, case: Case) -> Terms:
         return columns([found["alignment"]])
@@ -23,7 +24,8 @@ class FirstFrame(FirstFrameMetric):
     def reduce(self, terms: Terms) -> Score:
         figure = {name: value for name, (value,) in terms.items()}
         matched = figure["distinct"] >= self.least_distinct
-        if matched and figure["overlap"] >= self.least_overlap and figure["ssim"] >= self.least_ssim:
+        aligned = matched and figure["overlap"] >= self.least_overlap
+        if aligned and figure["ssim"] >= self.least_ssim and figure["resemblance"] >= self.least_agreement:
             return Score(figure["ssim"], 1.0, "verified")
         if figure["original_contrast"] < 2 * _BLANK_CONTRAST:
             different = figure["contrast"] > 8 * _BLANK_CONTRAST

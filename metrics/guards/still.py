@@ -16,7 +16,7 @@ class Still(Metric):
     long_side: Pixels = 320
     least_change: Positive = 8
     noise_factor: float = Field(2.5, ge=0)
-    least_share: Share = 0.0002
+    least_share: Share = 0.0003
 
     def features(self, case: Case) -> Mapping[str, Feature]:
         return {"changed": ChangedShare(self.long_side, self.least_change, self.noise_factor)}

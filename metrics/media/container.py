@@ -12,6 +12,7 @@ from av.video.reformatter import ColorPrimaries, ColorTrc, Interpolation, VideoR
 
 from metrics.errors import VideoError
 from metrics.limits import MAX_FRAMES, MAX_PIXELS
+from metrics.media.hdr import tone_map
 from metrics.media.images import check_size, over_black
 from metrics.media.truncation import is_cut_off
 
@@ -94,16 +95,13 @@ class _Converter:
     def __call__(self, frame: av.VideoFrame) -> np.ndarray:
         alpha = frame.format.has_palette or any(component.is_alpha for component in frame.format.components)
         hdr = frame.color_trc in _HDR
-        pixels = self.reformatter.reformat(
-            frame,
-            self.width,
-            self.height,
-            "rgba" if alpha else "rgb24",
-            interpolation=_BITEXACT,
-            dst_color_trc=ColorTrc.BT709 if hdr else None,
-            dst_color_primaries=ColorPrimaries.BT709 if hdr else None,
-            threads=1,
-        ).to_ndarray()
-        pixels = over_black(pixels) if alpha else pixels
+        # Planar, as swscale garbles packed 16-bit RGB under these flags.
+        layout = "gbrp16le" if hdr else "rgba" if alpha else "rgb24"
+        size = self.width, self.height
+        pixels = self.reformatter.reformat(frame, *size, layout, interpolation=_BITEXACT, threads=1).to_ndarray()
+        if hdr:
+            pixels = tone_map(pixels, frame.color_trc == ColorTrc.ARIB_STD_B67, frame.color_primaries != ColorPrimaries.BT709)
+        elif alpha:
+            pixels = over_black(pixels)
         pixels = pixels.swapaxes(0, 1) if self.transposed else pixels
         return np.ascontiguousarray(pixels[:: self.steps[0], :: self.steps[1]])

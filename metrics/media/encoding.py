@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import av
 import numpy as np
@@ -11,12 +12,18 @@ from av.video.reformatter import ColorRange, Colorspace, Interpolation
 _BT601 = 6  # AVCOL_SPC_SMPTE170M, which PyAV does not name
 
 
-def encode_h264(pictures: Iterable[np.ndarray], fps: float, quality: int, preset: str = "veryfast") -> bytes:
+def encode_h264(pictures: Iterable[np.ndarray], fps: float, quality: int) -> bytes:
     """An MP4 of RGB pictures at the given CRF. An odd last row or column is cut, as 4:2:0 cannot hold it."""
-    buffer = BytesIO()
-    with av.open(buffer, "w", format="mp4", options={"fflags": "+bitexact"}) as container:
+    with TemporaryDirectory() as folder:  # moving the index to the front needs a real file
+        path = Path(folder, "video.mp4")
+        _write(path, pictures, fps, quality)
+        return path.read_bytes()
+
+
+def _write(path: Path, pictures: Iterable[np.ndarray], fps: float, quality: int) -> None:
+    with av.open(str(path), "w", container_options={"fflags": "+bitexact", "movflags": "+faststart"}) as container:
         stream = container.add_stream(
-            "libx264", rate=Fraction(fps).limit_denominator(1001), options={"crf": str(quality), "preset": preset}
+            "libx264", rate=Fraction(fps).limit_denominator(1001), options={"crf": str(quality), "preset": "veryfast"}
         )
         stream.pix_fmt = "yuv420p"
         stream.codec_context.thread_count = 1  # the bytes depend on it
@@ -37,4 +44,3 @@ def encode_h264(pictures: Iterable[np.ndarray], fps: float, quality: int, preset
             )
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
-    return buffer.getvalue()

@@ -1,6 +1,6 @@
 """Bringing a benchmark's evidence up to date."""
 
-import zlib
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Generator, Sequence
 from contextlib import closing
@@ -37,16 +37,16 @@ class Report:
 
 
 def evaluate(
-    ledger: Ledger, settings: Settings, only: Collection[str] | None = None, shard: tuple[int, int] = (1, 1)
+    ledger: Ledger, settings: Settings, only: Collection[str] | None = None
 ) -> Report:
     ledger.store.recover()
     metrics = [metric for metric in ledger.metrics if only is None or metric.id in (*only, *GUARDS)]
-    pending, report = _plan(ledger, metrics, shard)
+    pending, report = _plan(ledger, metrics)
     # Weights are fetched only for work that needs them. Their digest may show that the work is done already.
     needed = {metric_id for ids in pending.values() for metric_id in ids}
     lacking = [metric for metric in metrics if metric.id in needed and not ledger.shelf.has(metric)]
     if any([ledger.shelf.fetch(metric) for metric in lacking]):  # noqa: C419
-        pending, report = _plan(ledger, metrics, shard)
+        pending, report = _plan(ledger, metrics)
     report.unavailable = {metric.id: ledger.shelf.problem(metric) for metric in lacking if not ledger.shelf.has(metric)}
     ledger.store.remember_weights(ledger.shelf.digests)
     ledger.hashes.save()
@@ -65,7 +65,7 @@ def execute(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Out
         results = score_jobs(jobs, settings.worker_count(), settings.timeout, _gpus(jobs, settings))
     with closing(results):
         yield from tqdm(
-            results, "Scoring", len(jobs), unit="video", smoothing=0.05, mininterval=1, disable=len(jobs) < 2
+            results, "Scoring", len(jobs), unit="video", smoothing=0.05, mininterval=1 if sys.stderr.isatty() else 20, disable=len(jobs) < 2
         )
 
 
@@ -74,23 +74,20 @@ def _gpus(jobs: Sequence[Job], settings: Settings) -> list[str]:
     return settings.gpus() if settings.device != "auto" or (jobs and jobs[0].kit.networks) else []
 
 
-def _plan(ledger: Ledger, metrics: Sequence[Metric], shard: tuple[int, int]) -> tuple[Pending, Report]:
+def _plan(ledger: Ledger, metrics: Sequence[Metric]) -> tuple[Pending, Report]:
     pending: Pending = defaultdict(list)
     report, wanted = Report(), {metric.id for metric in metrics}
-    number, shards = shard
     for (suite, model), videos in ledger.videos.items():
-        # By case, so that a shard is the same on every machine and holds all of a case's models.
-        ours = {name: path for name, path in videos.items() if zlib.crc32(name.encode()) % shards == number - 1}
-        report.up_to_date += len(ours)
+        report.up_to_date += len(videos)
         for metric, rows in ledger.current(suite, model):
             if metric.id not in wanted:
                 continue
-            for sample_id in ours.keys() & ledger.demands(suite, metric).keys():
+            for sample_id in videos.keys() & ledger.demands(suite, metric).keys():
                 row = rows.get(sample_id)
                 if row is None or row.will_retry or row.self_reported:
                     pending[suite, sample_id, model].append(metric.id)
                 elif row.status == "failed":
-                    report.failures[ours[sample_id]] = str(row.detail)
+                    report.failures[videos[sample_id]] = str(row.detail)
     return pending, report
 
 

@@ -1,0 +1,1 @@
+"""Examining published sites: recomputing one, and explaining how two differ."""

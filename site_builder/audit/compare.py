@@ -1,0 +1,79 @@
+"""Finding where a published value, or page, differs from the recomputed one."""
+
+import math
+from collections.abc import Iterator
+from html.parser import HTMLParser
+from typing import Any
+
+# Sums of the same numbers differ in their last digits between processors, and may then round the other way.
+_ROUNDING = 1.01e-4
+_VOID = {"img", "input", "br", "hr", "meta", "link", "source", "col", "wbr"}
+_SHOWING = {"class", "style", "hidden", "href"}
+
+
+def differences(shown: Any, expected: Any, place: str) -> Iterator[str]:
+    if shown == expected:
+        return
+    if isinstance(shown, dict) and isinstance(expected, dict):
+        for key in {**expected, **shown}:
+            yield from differences(shown.get(key, "absent"), expected.get(key, "absent"), f"{place} / {key}")
+    elif isinstance(shown, list) and isinstance(expected, list):
+        named = [_by_model(shown), _by_model(expected)]
+        if named[0] is not None and named[1] is not None:
+            yield from differences(named[0], named[1], place)
+            if list(named[0]) != list(named[1]):
+                yield f"{place}: the rows are in another order"
+        else:
+            yield from differences(dict(enumerate(shown)), dict(enumerate(expected)), place)
+    elif not _close(shown, expected, _ROUNDING if "interval" in place or "versus" in place else _ROUNDING / 100):
+        yield f"{place}: {str(shown)[:80]} is published, but the evidence gives {str(expected)[:80]}"
+
+
+def _by_model(rows: list[Any]) -> dict[str, Any] | None:
+    named = {str(row.get("model")): row for row in rows if isinstance(row, dict) and "model" in row}
+    return named if len(named) == len(rows) else None
+
+
+def _close(one: Any, other: Any, tolerance: float) -> bool:
+    return type(one) is type(other) is float and math.isclose(one, other, rel_tol=0, abs_tol=tolerance)
+
+
+class _Regions(HTMLParser):
+    """For each element marked data-audit, all that it shows outside the marked elements within it."""
+
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self.shown: dict[str, list[str]] = {}
+        self._open: list[tuple[str, str | None]] = []
+        self.feed(html)
+
+    def _note(self, *words: str) -> None:
+        if self._open and (region := self._open[-1][1]) is not None:
+            self.shown.setdefault(region, []).extend(words)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        region = dict(attrs).get("data-audit")
+        self._note(f"<{tag} {region}>" if region else f"<{tag}>")
+        self._open.append((tag, region or (self._open[-1][1] if self._open else None)))
+        kept = ((name, value) for name, value in attrs if name in _SHOWING or name.startswith("data-"))
+        self._note(*(f"{name}={value or ''}" for name, value in sorted(kept, key=str) if name != "data-search-exclude"))
+        if tag in _VOID:
+            self._open.pop()
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._open and self._open[-1][0] == tag:
+            self._open.pop()
+
+    def handle_data(self, data: str) -> None:
+        self._note(*data.split())
+
+
+def page_differences(shown_html: str, expected_html: str, page: str) -> Iterator[str]:
+    shown, expected = _Regions(shown_html).shown, _Regions(expected_html).shown
+    for region in {**expected, **shown}:
+        if region not in shown or region not in expected:
+            yield f"{page}: {region}: {'absent from the page' if region in expected else 'follows from no evidence'}"
+        elif shown[region] != expected[region]:
+            pairs = zip([*shown[region], "nothing"], [*expected[region], "nothing"], strict=False)
+            first = next((pair for pair in pairs if pair[0] != pair[1]), ("more", "less"))
+            yield f"{page}: {region}: shows {first[0][:60]} where the evidence gives {first[1][:60]}"

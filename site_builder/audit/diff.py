@@ -1,0 +1,128 @@
+"""Why numbers moved between two sites."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from metrics.evidence.rows import Row, by_sample, parse_rows
+from metrics.files import read_json, read_text, validate
+from metrics.registry import GUARDS
+from site_builder.benchmark.check import some
+from site_builder.publish.data import LEADERBOARD_FILE
+from site_builder.results.board import Table, TableRow
+from site_builder.results.cells import Cell
+from site_builder.results.protocol import read_protocol
+
+
+class _Leaderboard(BaseModel):
+    suites: dict[str, Table]
+
+
+class _Site:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.protocol = folder, read_protocol(folder)
+        path = folder / LEADERBOARD_FILE
+        self.tables = validate(_Leaderboard, read_json(path), str(path)).suites
+        self.suites = {suite.name: suite for suite in self.protocol.suites}
+        self.signatures = {column.id: column.signature for column in self.protocol.columns}
+
+    def rows(self, suite: str, model: str, metric: str) -> dict[str, Row]:
+        known = self.signatures.get(metric) and model in self.suites[suite].models
+        return _rows(self.folder / str(self.protocol.evidence_file(suite, model, metric))) if known else {}
+
+
+@lru_cache(maxsize=8)
+def _rows(path: Path) -> dict[str, Row]:
+    return by_sample(parse_rows(read_text(path) if path.exists() else "", str(path)), str(path))
+
+
+def explain_changes(old_folder: Path, new_folder: Path) -> Iterator[str]:
+    old, new = _Site(old_folder), _Site(new_folder)
+    for suite in {**old.tables, **new.tables}:
+        if suite not in old.tables or suite not in new.tables:
+            yield f"{suite}: suite {'added' if suite in new.tables else 'removed'}"
+            continue
+        before, after = ({row.model: row for row in site.tables[suite].rows} for site in (old, new))
+        for model in {**before, **after}:
+            if model in before and model in after:
+                yield from _row_changes(old, new, suite, before[model], after[model])
+            else:
+                yield f"{suite} / {model}: model {'added' if model in after else 'removed'}"
+
+
+def _row_changes(old: _Site, new: _Site, suite: str, before: TableRow, after: TableRow) -> Iterator[str]:
+    place, moved = f"{suite} / {after.model}", []
+    for metric in {**before.cells, **after.cells}:
+        cells = before.cells.get(metric), after.cells.get(metric)
+        if _shown(cells[0]) != _shown(cells[1]):
+            moved.append(metric)
+            causes = _causes(old, new, suite, after.model, metric)
+            if not (cells[0] and cells[1]):
+                causes = [f"column {'added' if cells[1] else 'removed'}"]
+            elif cells[0].summary != cells[1].summary:
+                causes.append("the published summary changed")
+            yield f"{place} / {metric}: {_shown(cells[0])} -> {_shown(cells[1])}: {_listed(causes)}"
+    overall_moved = _shown(before.overall_cell) != _shown(after.overall_cell)
+    if overall_moved:
+        parts = [site.tables[suite].overall_metrics for site in (old, new)]
+        causes = [f"{some(changed, 9)} moved"] if (changed := [name for name in moved if name in parts[1]]) else []
+        if parts[0] != parts[1]:
+            causes.append(f"its metrics were {some(parts[0], 9)}, and are {some(parts[1], 9)}")
+        if (zeros := (before.overall_cell.zeroed, after.overall_cell.zeroed))[0] != zeros[1]:
+            causes.append(f"videos that count 0: {zeros[0]} -> {zeros[1]}")
+        if old.suites[suite].settings.allow_stills != new.suites[suite].settings.allow_stills:
+            causes.append("allow_stills changed")
+        causes += dict.fromkeys(cause for guard in GUARDS for cause in _causes(old, new, suite, after.model, guard))
+        yield f"{place} / overall: {_shown(before.overall_cell)} -> {_shown(after.overall_cell)}: {_listed(causes)}"
+    if (before.rank, before.rank_range) != (after.rank, after.rank_range):
+        cause = "its Overall moved" if overall_moved else "other rows moved, came or went"
+        yield f"{place} / rank: {_rank(before)} -> {_rank(after)}: {cause}"
+
+
+def _causes(old: _Site, new: _Site, suite: str, model: str, metric: str) -> list[str]:
+    causes = []
+    signatures = [dict(part.partition(":")[::2] for part in (site.signatures.get(metric) or "").split("|")[1:]) for site in (old, new)]
+    if all(signatures):
+        causes += [
+            f"parameter {metric}.{name}: {signatures[0].get(name)} -> {signatures[1].get(name)}"
+            for name in {**signatures[0], **signatures[1]}
+            if signatures[0].get(name) != signatures[1].get(name)
+        ]
+    elif any(signatures):
+        causes.append("it is measured now" if signatures[1] else "it is no longer measured")
+    cases = [{case.sample_id for case in site.suites[suite].cases} for site in (old, new)]
+    before, after = old.rows(suite, model, metric), new.rows(suite, model, metric)
+    found: dict[str, list[str]] = {"case set: added": sorted(cases[1] - cases[0]), "case set: removed": sorted(cases[0] - cases[1])}
+    for name in sorted(cases[0] & cases[1]) if all(signatures) else ():
+        if kind := _row_change(before.get(name), after.get(name), signatures[0] == signatures[1]):
+            found.setdefault(kind, []).append(name)
+    return causes + [f"{kind} {len(names)} ({some(names)})" for kind, names in found.items() if names]
+
+
+def _row_change(before: Row | None, after: Row | None, same_signature: bool) -> str | None:
+    if not (before and after):
+        return "newly scored" if after else "evidence gone for" if before else None
+    if before.video_sha256 != after.video_sha256:
+        return "new video for"
+    if not same_signature:
+        return None
+    if (before.case_digest, before.files_digest) != (after.case_digest, after.files_digest):
+        return "prompt, input or reference changed for"
+    return "same video rescored for" if (before.score, before.self_reported) != (after.score, after.self_reported) else None
+
+
+def _shown(cell: Cell | None) -> str:
+    if cell is None or cell.value is None:
+        return cell.status if cell else "absent"
+    interval = f" [{cell.interval[0]:.2f}, {cell.interval[1]:.2f}]" if cell.interval else ""
+    return f"{cell.value:.4f}{interval} {'self-reported' if cell.self_reported else cell.status}"
+
+
+def _rank(row: TableRow) -> str:
+    return f"{row.rank} ({row.rank_range[0]}-{row.rank_range[1]})" if row.rank_range else f"unranked ({row.unranked})"
+
+
+def _listed(causes: list[str]) -> str:
+    return "; ".join(causes) or "nothing in the evidence explains it; audit both sites"

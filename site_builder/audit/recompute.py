@@ -1,0 +1,201 @@
+"""Recomputing a published site from its own evidence, without torch and without its videos."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json
+
+from metrics.definition import Metric
+from metrics.errors import InputError
+from metrics.evidence.rows import Row, by_sample, parse_rows
+from metrics.files import read_text, validate
+from metrics.registry import GUARDS, STILL, Registry
+from metrics.evidence.soundness import row_fault
+from site_builder.audit.compare import differences, page_differences
+from site_builder.benchmark.check import some
+from site_builder.examples.pairs import Pair, objection
+from site_builder.examples.published import describe
+from site_builder.publish.data import CHECKSUMS_FILE, checksums, derive
+from site_builder.publish.media import MEDIA_FOLDER
+from site_builder.publish.render import Renderer
+from site_builder.publish.shards import shard_path, unpack_shard
+from site_builder.publish.site import is_cited, row_reader
+from site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
+from site_builder.results.board import Board
+from site_builder.results.protocol import Column, read_protocol
+
+_MOST_PER_FILE = 8
+
+
+class Audit:
+    def __init__(self, site: Path, plugins: Sequence[Path]) -> None:
+        self.site, self.protocol = site, read_protocol(site)
+        self.registry = Registry(plugins)
+        self.findings: list[str] = []
+        self.unverifiable: list[str] = []
+        self.notes: list[str] = []
+        self.metrics: dict[str, Metric] = {}
+        self.boards: dict[str, Board] = {}
+        self._expected_files: set[str] = set()
+        self._recomputed = 0
+        self._cases = {suite.name: {case.sample_id: case for case in suite.cases} for suite in self.protocol.suites}
+
+    def run(self) -> None:
+        measured = {column.id for column in self.protocol.columns if column.measured}
+        if not {*GUARDS} <= measured or not {*self.protocol.overall} <= {column.id for column in self.protocol.columns}:
+            self.findings.append("data/benchmark.json: a guard, or a metric of Overall, is not among its columns")
+            return
+        for column in self.protocol.columns:
+            if column.measured and (metric := self._metric(column)):
+                self.metrics[column.id] = metric
+        self._check_applicability()
+        self.boards, correlations = derive(self.protocol, self._read_run, self)
+        examples = self._check_examples()
+        self._check_pages(examples, correlations, self._check_digest())
+        self._list_unverifiable()
+        cells = sum(1 + len(row.cells) for board in self.boards.values() for row in board.whole.rows)
+        self.notes.append(f"Recomputed {self._recomputed} evidence rows, {cells} cells and {len(examples)} example pairs.")
+        if self.protocol.version != version("worldatlas"):
+            self.notes.append(f"The site was built by worldatlas {self.protocol.version}: audit it with that version.")
+
+    def _metric(self, column: Column) -> Metric | None:
+        if column.id not in self.registry.classes:
+            self.unverifiable.append(f"UNVERIFIABLE {column.id}: a custom metric, taken as stored; give its file with --plugin")
+            return None
+        try:
+            weights = {"weights": column.weights} if column.weights else {}
+            metric = validate(self.registry.classes[column.id], column.parameters | weights, f"data/benchmark.json: {column.id}")
+        except InputError as error:
+            self.findings += error.problems
+            return None
+        digests = {weights: column.digests.get(weights.network, "") for weights in metric.networks()}
+        if column.signature and column.signature != metric.signature(digests):
+            self.findings.append(f"data/benchmark.json: {column.id}: its parameters give the signature {metric.signature(digests)}")
+        return metric
+
+    def _check_applicability(self) -> None:
+        for suite in self.protocol.suites:
+            for metric in self.metrics.values():
+                skipped = {case.sample_id for case in suite.cases if not metric.applies(case)}
+                if wrong := sorted(skipped.symmetric_difference(suite.not_applicable.get(metric.id, ()))):
+                    self.findings.append(f"{suite.name} / {metric.id}: wrongly counted or left out: {some(wrong)}")
+
+    def _read_run(self, suite: str, model: str) -> Iterator[tuple[str, Mapping[str, Row]]]:
+        cases, guarded = self._cases[suite], {}
+        for column in sorted(self.protocol.columns, key=lambda column: column.id != STILL):
+            path = self.protocol.evidence_file(suite, model, column.id)
+            if not (column.measured and path and self._bytes(path, required=False)):
+                continue
+            try:
+                rows = by_sample(parse_rows(read_text(self.site / path), path), path)
+            except InputError as error:
+                self.findings += error.problems
+                continue
+            guarded = rows if column.id == STILL else guarded
+            for name, row in rows.items():
+                if fault := row_fault(self.metrics.get(column.id), row, cases.get(name), guarded.get(name)):
+                    self.findings.append(f"{path}: row {name}: {fault}")
+            self._recomputed += len(rows) * (column.id in self.metrics)
+            yield column.id, {name: row for name, row in rows.items() if name in cases}
+
+    def _bytes(self, path: str, required: bool = True) -> bytes | None:
+        self._expected_files.add(path)
+        file = (self.site / path).resolve()
+        if file.is_relative_to(self.site.resolve()) and file.is_file():
+            return file.read_bytes()
+        if required:
+            self.findings.append(f"{path}: the file is missing")
+        return None
+
+    def _report(self, found: Iterator[str]) -> None:
+        listed = list(found)
+        self.findings += listed[:_MOST_PER_FILE]
+        if len(listed) > _MOST_PER_FILE:
+            self.findings[-1] += f" (and {len(listed) - _MOST_PER_FILE} more in that file)"
+
+    def _compare_json(self, shown: bytes | None, expected: bytes, place: str) -> None:
+        try:
+            if shown != expected:
+                values = from_json(shown or b""), from_json(expected)
+                is_html = all(isinstance(value, str) for value in values)
+                self._report(page_differences(*values, place) if is_html else differences(*values, place))
+        except ValueError:
+            self.findings.append(f"{place}: cannot be read")
+
+    def file(self, path: str, content: bytes) -> None:
+        if (shown := self._bytes(path)) is not None and path.endswith(".json"):
+            self._compare_json(shown, content, path)
+        elif shown not in (None, content):
+            lines = [dict(enumerate(text.decode(errors="replace").split("\n"), 1)) for text in (shown or b"", content)]
+            self._report(differences(*lines, f"{path}, line"))
+
+    def shard(self, name: str, content: bytes, about: str) -> None:
+        if (script := self._bytes(shard_path(name))) is not None:
+            self._compare_json(unpack_shard(script), content, f"{shard_path(name)} ({about})")
+
+    def _check_examples(self) -> list[dict[str, Any]]:
+        """Gives the examples as the evidence describes them."""
+        suites = {name: board.scores for name, board in self.boards.items()}
+        read_row, examples = row_reader(self.site, self.protocol), []
+        try:
+            for shown in from_json(self._bytes(MANIFEST) or b"")["examples"]:
+                place = f"{MANIFEST}: {shown['metric']} / {shown['sample_id']}"
+                scores = suites[shown["suite"]]
+                position = scores.positions[shown["sample_id"]]
+                # Model names may be hidden, but a hash finds its video. Copies of one video score alike.
+                by_hash = {run.hashes[position]: model for model, run in scores.runs.items() if not run.reported[position]}
+                models = [shown[side].get("model") or by_hash.get(shown[side]["video_sha256"], "?") for side in ("high", "low")]
+                pair = Pair(shown["metric"], shown["suite"], shown["sample_id"], *models)
+                if reason := objection(pair, self.protocol.column(pair.metric), suites):
+                    self.findings.append(f"{place}: {reason}")
+                    continue
+                examples.append(describe(pair, scores, read_row, self.protocol.hide_model_names))
+                self._report(differences(shown, examples[-1], place))
+        except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
+            self.findings.append(f"{MANIFEST}: an entry does not describe this site's evidence ({error!r})")
+        return examples
+
+    def _check_digest(self) -> str:
+        present = {path.relative_to(self.site).as_posix() for path in (self.site / "data").rglob("*") if path.is_file()}
+        digests = {path: hashlib.sha256(self._cited(path)).hexdigest() for path in (*present, MANIFEST) if is_cited(path)}
+        lines = (self._bytes(CHECKSUMS_FILE) or b"").decode(errors="replace").split("\n")
+        listed = {path: digest for digest, _, path in (line.partition("  ") for line in lines if line)}
+        self.findings += [
+            f"{path}: is not the file that {CHECKSUMS_FILE} lists" for path in sorted({*digests, *listed}) if digests.get(path) != listed.get(path)
+        ]
+        strays = (path for path in sorted(present - self._expected_files) if path.startswith("data/evidence/"))
+        self.findings += [f"{path}: evidence that belongs to no cell" for path in strays]
+        return checksums(listed)[1]
+
+    def _cited(self, path: str) -> bytes:
+        return (self.site / path).read_bytes() if (self.site / path).is_file() else b""
+
+    def _check_pages(self, examples: list[dict[str, Any]], correlations: Mapping[str, Any], digest: str) -> None:
+        media = {path.name for path in (self.site / MEDIA_FOLDER).glob("*")}
+        for language in LANGUAGES:
+            site = Renderer(self.protocol, language)
+            pages = {
+                "index": site.overview(self.boards, digest),
+                "leaderboard": "".join([site.legend(), *map(site.board, self.boards.values()), site.citation(digest)]),
+                "metrics/validity": site.correlations(correlations),
+                **{f"metrics/{column.id}": site.cards(column, examples, media) for column in self.protocol.scored_columns},
+            }
+            for name, expected in pages.items():
+                if (shown := self._bytes(path := f"{language}/{name}.html")) is not None:
+                    self._report(page_differences(shown.decode(errors="replace"), expected, path))
+        # A script or a style could show other numbers than the HTML holds.
+        for ours in (*(PACKAGE / "static").glob("*.js"), *(PACKAGE / "static").glob("*.css")):
+            if self._bytes(f"assets/{ours.name}") not in (None, ours.read_bytes()):
+                self.findings.append(f"assets/{ours.name}: is not the file that worldatlas ships")
+
+    def _list_unverifiable(self) -> None:
+        for suite, board in self.boards.items():
+            for row in board.whole.rows:
+                cells = {"overall": row.overall_cell, **row.cells}
+                if historical := [name for name, cell in cells.items() if cell.status == "historical"]:
+                    self.unverifiable.append(f"UNVERIFIABLE {suite} / {row.model}: historical: {', '.join(historical)}")
+                if row.self_reported:
+                    self.unverifiable.append(f"UNVERIFIABLE {suite} / {row.model}: self-reported; only its arithmetic is checked")

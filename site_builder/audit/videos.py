@@ -1,0 +1,106 @@
+"""Checking a site against the videos themselves."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+from metrics.case import Case
+from metrics.definition import Metric
+from metrics.errors import InputError
+from metrics.evidence.hashes import Hashes
+from metrics.evidence.ledger import Ledger
+from metrics.evidence.rows import Measurement, Row
+from metrics.registry import FIRST_FRAME
+from metrics.runner.evaluate import execute
+from metrics.runner.job import Job, Kit
+from metrics.runner.settings import Settings
+from site_builder.audit.recompute import Audit
+from site_builder.benchmark.folder import open_benchmark
+from site_builder.publish.site import row_reader
+
+
+def check_videos(audit: Audit, folder: Path, sample: int | None, seed: int, settings: Settings) -> None:
+    benchmark = open_benchmark(folder)
+    # No remembered hash is trusted, and the site's parameters are used, whatever benchmark.yml says today.
+    local = {metric.id: metric for metric in benchmark.metrics}
+    metrics = [_with_local_weights(audit.metrics.get(name) or local.get(name), local.get(name)) for name in _measured(audit)]
+    ledger = replace(benchmark.ledger, metrics=[metric for metric in metrics if metric], hashes=Hashes())
+    matching = _check_hashes(audit, ledger)
+    chosen = matching if sample is None else random.Random(seed).sample(matching, min(sample, len(matching)))
+    if chosen:
+        _rescore(audit, ledger, chosen, settings)
+
+
+def _measured(audit: Audit) -> list[str]:
+    return [column.id for column in audit.protocol.columns if column.signature]
+
+
+def _with_local_weights(published: Metric | None, local: Metric | None) -> Metric | None:
+    source = local.networks()[0].source if local and local.networks() else None
+    return published.model_copy(update={"weights": source}) if published and published.networks() and source else published
+
+
+def _check_hashes(audit: Audit, ledger: Ledger) -> list[tuple[Case, str]]:
+    """Gives the videos that are the published ones."""
+    matching, absent, found = [], 0, 0
+    for suite, board in audit.boards.items():
+        cases = {case.sample_id: case for case in ledger.suites.get(suite, ())}
+        guard = next(metric for metric in ledger.metrics if metric.id == FIRST_FRAME)
+        inputs = ledger.demands(suite, guard) if cases else {}
+        for name, position in board.scores.positions.items():
+            ours, theirs = inputs.get(name, (None, None))[1], board.scores.input_digests[position]
+            if ours and theirs and ours != theirs:
+                audit.findings.append(f"{suite} / {name}: {cases[name].input_image} is not the input image that was matched")
+        for model, run in board.scores.runs.items():
+            on_disk = ledger.video_hashes(suite, model)
+            for name, position in board.scores.positions.items():
+                published = run.hashes[position]
+                absent += bool(published and name not in on_disk)
+                found += name in on_disk
+                if name in on_disk and on_disk[name] == published:
+                    matching.append((cases[name], model))
+                elif name in on_disk:
+                    claim = f"has the hash {on_disk[name][:12]}, not the published {published[:12]}" if published else "has no evidence on the site"
+                    audit.findings.append(f"{suite} / {model} / {name}: {ledger.videos[suite, model][name]} {claim}")
+    if absent and not found:
+        raise InputError(f"{ledger.root}: holds none of the site's videos")
+    audit.notes.append(f"{len(matching)} video(s) have their published hash; {absent} are not here and were not checked.")
+    return matching
+
+
+def _rescore(audit: Audit, ledger: Ledger, chosen: list[tuple[Case, str]], settings: Settings) -> None:
+    metrics = {}
+    for metric in ledger.metrics:
+        if ledger.shelf.fetch(metric) and ledger.shelf.signature(metric) == audit.protocol.column(metric.id).signature:
+            metrics[metric.id] = metric
+        else:
+            audit.unverifiable.append(f"UNVERIFIABLE {metric.id}: not rescored, as its published weights are not here")
+    kit = Kit.pack(ledger.root, (*ledger.plugins, *audit.registry.plugins), list(metrics.values()), ledger.shelf)
+    jobs = []
+    for case, model in chosen:
+        scores = audit.boards[case.suite].scores
+        position, run = scores.positions[case.sample_id], scores.runs[model]
+        stored = [name for name in metrics if run.scores[name][position] >= 0 or position in run.failures[name]]
+        jobs.append(Job(kit, ledger.videos[case.suite, model][case.sample_id], case, tuple(stored), model))
+    read_row = row_reader(audit.site, audit.protocol)
+    outcomes = sorted(execute(jobs, settings), key=lambda done: (done[0].case.suite, done[0].model, done[0].case.sample_id))
+    for metric in metrics.values():  # file by file, so that each is read once
+        for job, outcome in outcomes:
+            if again := outcome.measurements.get(metric.id):
+                place = f"{job.case.suite} / {job.model} / {metric.id} / {job.case.sample_id}"
+                row = read_row(job.case.suite, job.model, metric.id, job.case.sample_id)
+                if again.will_retry or again.reason == "case_file" != row.reason:
+                    audit.unverifiable.append(f"UNVERIFIABLE {place}: could not be rescored: {again.detail}")
+                elif not _agree(metric, row, again):
+                    audit.findings.append(f"{place}: {_result(row)} is published, but the video gives {_result(again)}")
+    audit.notes.append(f"Rescored {len(jobs)} video(s). Not even this shows that a model made them.")
+
+
+def _agree(metric: Metric, row: Row, again: Measurement) -> bool:
+    if row.score is None or again.score is None:
+        return row.status == again.status
+    return abs(row.score - again.score) <= metric.tolerance and row.frames == again.frames
+
+
+def _result(measurement: Measurement) -> str:
+    return " ".join(str(part) for part in (measurement.score, measurement.verdict, measurement.reason) if part is not None)

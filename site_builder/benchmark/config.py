@@ -1,0 +1,168 @@
+"""benchmark.yml."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from metrics.errors import InputError
+from metrics.files import read_text, refuse_unknown_keys, validate
+from metrics.limits import MAX_CONFIG_BYTES, MAX_NESTING
+
+DEFAULT_OVERALL = [
+    "style_consistency",
+    "background_consistency",
+    "brightness_distribution_consistency",
+    "color_temperature_constraint",
+    "sharpness_retention",
+]
+_EMPTY = ("", "~", "null", None)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, value: Any) -> Any:
+        value = refuse_unknown_keys(cls, {} if value in _EMPTY else value)
+        return {key: item for key, item in value.items() if item not in _EMPTY} if isinstance(value, dict) else value
+
+
+class Text(Section):
+    """Words in both languages. One string, or one language, serves for both."""
+
+    en: str = ""
+    zh: str = ""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _one_for_both(cls, value: Any, parse: Any) -> Self:
+        return parse({"en": value} if isinstance(value, str) else value)
+
+    def __getitem__(self, language: str) -> str:
+        return getattr(self, language) or self.en or self.zh
+
+    def __bool__(self) -> bool:
+        return bool(self.en or self.zh)
+
+
+def is_web_address(text: str) -> bool:
+    return re.fullmatch(r"https?://[^\s<>\"]+", text, re.IGNORECASE) is not None
+
+
+def _web_address(text: str) -> str:
+    if text and not is_web_address(text):
+        raise ValueError(f"{text[:60]!r} should be an address that starts with https:// or http://")
+    return text
+
+
+def _by_name(value: Any) -> Any:
+    """A list of names means the same as a map of those names with no settings."""
+    names = isinstance(value, list) and all(isinstance(name, str) for name in value)
+    return {name: {} for name in value} if names else value
+
+
+def _as_list(value: Any) -> Any:
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
+
+
+def _switch_or_parameters(value: Any) -> Any:
+    if isinstance(value, dict):
+        return value
+    word = value.lower() if isinstance(value, str) else None
+    if word in (*_EMPTY[:3], "true", "yes", "on", "false", "no", "off"):
+        return False if word in ("false", "no", "off") else {}
+    raise ValueError("should be a map of parameters, or false to turn the metric off")
+
+
+Line = Annotated[str, Field(max_length=200)]
+
+
+class Card(Section):
+    organisation: Line = ""
+    link: Annotated[str, Field(max_length=2000), AfterValidator(_web_address)] = ""
+    description: Text = Text()
+
+
+class SuiteSettings(Section):
+    title: Text = Text()
+    description: Text = Text()
+    allow_stills: bool = False
+    controls: bool = False
+
+
+class ExampleSettings(Section):
+    hide_model_names: bool = False
+    min_gap: dict[str, Annotated[float, Field(gt=0, le=1)]] = {}
+
+
+class MediaSettings(Section):
+    budget_mb: float = Field(50, ge=0)
+    withhold_videos: Text = Text()
+
+    @model_validator(mode="after")
+    def _a_notice(self) -> Self:
+        if self.withhold_videos.en.lower() in ("true", "false", "yes", "no", "on", "off"):
+            raise ValueError("withhold_videos takes the notice that readers see; leave it out to show the videos")
+        return self
+
+
+class Config(Section):
+    format: Literal["1", 1] = 1
+    title: Text = Text(en="WorldAtlas")
+    description: Text = Text()
+    docs: str = "docs"
+    overall: Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)] = DEFAULT_OVERALL
+    plugins: Annotated[list[str], BeforeValidator(_as_list)] = []
+    metrics: Annotated[
+        dict[str, Annotated[dict[str, Any] | Literal[False], BeforeValidator(_switch_or_parameters)]],
+        BeforeValidator(_by_name),
+    ] = {}
+    suites: Annotated[dict[str, SuiteSettings], BeforeValidator(_by_name)] = {}
+    models: Annotated[dict[str, Card], BeforeValidator(_by_name)] = {}
+    examples: ExampleSettings = ExampleSettings()
+    media: MediaSettings = MediaSettings()
+    demo: bool = False
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Every scalar stays text, so that a model named 0012 or `no` keeps its name; pydantic converts the rest."""
+
+    depth = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.depth > MAX_NESTING:
+            raise yaml.MarkedYAMLError(problem=f"nested deeper than {MAX_NESTING} levels", problem_mark=self.get_mark())
+        self.depth += 1
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        mapping, seen = super().construct_mapping(node, deep), set()
+        for key, _ in node.value:
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
+            seen.add(key.value)
+        inherited = mapping.pop("<<", {})
+        return {**inherited, **mapping} if isinstance(inherited, dict) else {"<<": inherited, **mapping}
+
+
+def read_config(root: Path) -> tuple[Config, Path]:
+    found = [path for name in ("benchmark.yml", "benchmark.yaml") if (path := root / name).exists()]
+    if len(found) > 1:
+        raise InputError(f"{found[0]} and {found[1]}: keep only one")
+    if not found:
+        return Config(), root / "benchmark.yml"
+    path = found[0]
+    try:
+        content = yaml.load(read_text(path, MAX_CONFIG_BYTES), _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{line}: {error.problem}") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
+    return validate(Config, content, str(path)), path

@@ -1,0 +1,48 @@
+"""The `worldatlas` command. Commands import what they need when they run, so that --help is instant."""
+
+import sys
+
+import typer
+
+from metrics.errors import InputError
+from site_builder.cli import exchanging, publishing, scoring
+from site_builder.cli.console import list_on_stderr
+
+app = typer.Typer(
+    help="Score video and world models, and publish a leaderboard whose every number can be traced and recomputed.",
+    epilog="Exit status: 0 on success, 1 when a check finds something, 2 for bad input.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    scoring.init,
+    scoring.check,
+    scoring.score,
+    scoring.evaluate,
+    scoring.merge,
+    scoring.fetch,
+    scoring.probe,
+    publishing.curate,
+    publishing.build,
+    publishing.serve,
+    publishing.audit,
+    publishing.diff,
+    publishing.export,
+    exchanging.pack,
+    exchanging.add,
+):
+    app.command()(command)
+app.command("import")(exchanging.import_results)
+
+
+def main() -> None:
+    try:
+        app(prog_name="worldatlas")
+    except InputError as error:
+        list_on_stderr("error", error.problems)
+        sys.exit(2)
+    except OSError as error:
+        list_on_stderr("error", [f"{error.filename}: {error.strerror}" if error.filename else str(error)])
+        sys.exit(2)

@@ -1,0 +1,75 @@
+"""Options and output that several commands share."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from metrics.runner.evaluate import Report
+    from site_builder.benchmark.folder import Benchmark
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The benchmark folder.")]
+Site = Annotated[Path, typer.Argument(metavar="SITE", help="A built site's folder.")]
+Metrics = Annotated[str | None, typer.Option("--metrics", help="Only these metrics or dimensions, as a,b.")]
+Plugins = Annotated[list[Path] | None, typer.Option("--plugin", help="A Python file with your own metric; it is run.")]
+Workers = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: one for each core.")]
+Device = Annotated[str, typer.Option(help="auto, cpu, cuda, or a list such as cuda:0,cuda:2.")]
+Timeout = Annotated[float, typer.Option(min=0.1, help="Seconds allowed for one video.")]
+HERE = Path()
+_MOST_LISTED = 50
+
+
+def say(text: str) -> None:
+    """Names and reasons come from other people's files, and must not steer the terminal."""
+    typer.echo(_plain(text))
+
+
+def list_on_stderr(kind: str, messages: Sequence[str]) -> None:
+    for message in messages[:_MOST_LISTED]:
+        print(f"{kind}: {_plain(message)}", file=sys.stderr)
+    if len(messages) > _MOST_LISTED:
+        print(f"{kind}: and {len(messages) - _MOST_LISTED} more", file=sys.stderr)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def chosen_metrics(benchmark: "Benchmark", text: str | None) -> list[str] | None:
+    from metrics.errors import InputError
+
+    if text is None:
+        return None
+    ids = benchmark.registry.resolve(names(text), "--metrics")
+    if off := [name for name in ids if name not in {metric.id for metric in benchmark.metrics}]:
+        raise InputError(f"--metrics: {', '.join(off)} would reach no column; name it under `metrics:` in benchmark.yml")
+    return ids
+
+
+def warn_about(benchmark: "Benchmark") -> None:
+    from metrics.errors import InputError
+    from site_builder.benchmark.check import cautions
+
+    found = cautions(benchmark)
+    if benchmark.outputs.strays and not any(benchmark.ledger.runs()) and not benchmark.summaries:
+        raise InputError(*found)
+    list_on_stderr("warning", found)
+
+
+def summarise(report: "Report") -> None:
+    say(f"Scored {report.scored} video(s); {report.up_to_date} up to date; {len(report.failures)} with failures.")
+    list_on_stderr("failed", [f"{path}: {detail}" for path, detail in sorted(report.failures.items())])
+    for metric_id, problem in report.unavailable.items():
+        say(f"{metric_id} was not measured: {problem}. {weights_advice(metric_id)}")
+
+
+def weights_advice(metric_id: str) -> str:
+    return f"To fix it, set metrics.{metric_id}.weights in benchmark.yml to a .safetensors or .pth file."

@@ -1,0 +1,72 @@
+"""Commands that bring in other people's results."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from site_builder.cli.console import Device, Folder, Timeout, Workers, list_on_stderr, say, summarise
+
+
+def pack(
+    folder: Folder,
+    videos: Annotated[Path, typer.Argument(help="The folder of your videos, named <sample_id>.mp4.")],
+    model: Annotated[str, typer.Option(help="Your model's name on the leaderboard.")],
+    organisation: str = "",
+    link: str = "",
+    description: str = "",
+    out: Annotated[Path | None, typer.Option(help="Default: <model>.bundle.")] = None,
+    partial: Annotated[bool, typer.Option("--partial", help="Pack despite missing or failed videos; the row is unranked.")] = False,
+    workers: Workers = None,
+    device: Device = "auto",
+    timeout: Timeout = 1800,
+) -> None:
+    """Check and score your videos, and write one bundle to submit."""
+    from metrics.runner.settings import Settings
+    from site_builder.benchmark.folder import open_benchmark
+    from site_builder.exchange.packing import Submission
+
+    card = {"organisation": organisation, "link": link, "description": description}
+    submission = Submission(open_benchmark(folder), videos, model, card, out or Path(f"{model}.bundle"))
+    list_on_stderr("warning", submission.strays)
+    gaps = submission.missing
+    if partial or not gaps:
+        report = submission.score(Settings(workers, device, timeout))
+        summarise(report)
+        gaps = [*gaps, *(f"{path} failed" for path in report.failures)]
+    if gaps and not partial:
+        for line in (*gaps, "No bundle was written. Mend these, or pass --partial for an unranked row."):
+            say(line)
+        raise typer.Exit(1)
+    say(f"Wrote {submission.write()}. The maintainer takes it in with `worldatlas add`.")
+
+
+def add(
+    folder: Folder,
+    bundle: Annotated[Path, typer.Argument(help="A file that `worldatlas pack` wrote.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Replace the model's earlier self-reported rows.")] = False,
+) -> None:
+    """Take in a bundle, as a self-reported row."""
+    from site_builder.benchmark.folder import open_benchmark
+    from site_builder.exchange.adding import add_bundle
+
+    added = add_bundle(open_benchmark(folder), bundle, replace)
+    list_on_stderr("warning", added.notes)
+    say(f"Added {added.model} with {added.videos} video(s), as self-reported.")
+    say(f"To verify it, put its videos in outputs/{added.model}/ and build.")
+
+
+def import_results(
+    folder: Folder,
+    file: Annotated[Path, typer.Argument(help="Results from WorldAtlas, VBench or WorldScore.")],
+    model: Annotated[str, typer.Option(help="Whose results these are, where the file does not say.")] = "",
+    suite: Annotated[str, typer.Option(help="The table to show them in. Default: the file's own.")] = "",
+    source: Annotated[str, typer.Option(help="Where they were published. Default: the file's name.")] = "",
+    date: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="When.")] = "",
+) -> None:
+    """Import other benchmarks' results, as historical summaries."""
+    from site_builder.exchange.importing import import_file
+
+    imported = import_file(folder, file, {"model": model, "suite": suite, "source": source, "date": date})
+    list_on_stderr("note", imported.notes)
+    say(f"Wrote {imported.rows} summaries to {imported.path}.")

@@ -1,0 +1,145 @@
+"""Commands that make a site, and examine one."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from metrics.errors import InputError
+from site_builder.cli.console import HERE, Device, Folder, Plugins, Site, Timeout, Workers, list_on_stderr, say, summarise, warn_about
+
+Out = Annotated[Path | None, typer.Option(metavar="SITE", help="Where the site goes. Default: DIR/site.")]
+
+
+class Engine(StrEnum):
+    mkdocs = "mkdocs"
+    zensical = "zensical"
+
+
+class Format(StrEnum):
+    csv = "csv"
+    json = "json"
+    markdown = "markdown"
+    latex = "latex"
+
+
+def curate(
+    folder: Folder = HERE,
+    other: Annotated[Path | None, typer.Option("--from", help="Also take the picks of this manifest that hold here.")] = None,
+    workers: Workers = None,
+    device: Device = "auto",
+) -> None:
+    """Propose example pairs, in the curated manifest."""
+    from metrics.runner.evaluate import evaluate
+    from metrics.runner.settings import Settings
+    from site_builder.benchmark.folder import open_benchmark
+    from site_builder.examples import curate as curating
+
+    benchmark = open_benchmark(folder)
+    warn_about(benchmark)
+    summarise(evaluate(benchmark.ledger, Settings(workers, device)))
+    path, selection = curating.curate(benchmark, other)
+    list_on_stderr("does not hold", selection.dropped)
+    say(f"Wrote {path}: {len(selection.picked)} pick(s) hold, {len(selection.pairs) - len(selection.picked)} proposed.")
+
+
+def build(
+    folder: Folder = HERE,
+    out: Out = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if weights are lacking, a video fails or a pick is dropped.")] = False,
+    engine: Annotated[Engine, typer.Option(help="What turns the pages into HTML.")] = Engine.mkdocs,
+    workers: Workers = None,
+    device: Device = "auto",
+    timeout: Timeout = 1800,
+) -> None:
+    """Score what is outdated, then write the site."""
+    from metrics.runner.evaluate import evaluate
+    from metrics.runner.settings import Settings
+    from site_builder.benchmark.folder import open_benchmark
+    from site_builder.publish.destination import check_destination
+    from site_builder.publish.site import publish
+
+    benchmark, settings = open_benchmark(folder), Settings(workers, device, timeout)
+    out = check_destination(out or folder / "site", benchmark.root)
+    warn_about(benchmark)
+    report = evaluate(benchmark.ledger, settings)
+    published = publish(benchmark, out, settings, engine.value)
+    for metric_id in published.unmeasured:
+        report.unavailable.setdefault(metric_id, "it has no evidence, and its weights are not on this machine")
+    summarise(report)
+    list_on_stderr("dropped example", published.dropped)
+    say(f"Wrote {out / 'index.html'} with {published.pairs} example pair(s). Data digest: {published.digest}")
+    if strict and (report.unavailable or report.failures or published.dropped):
+        raise typer.Exit(1)
+
+
+def serve(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A benchmark folder, which is built first, or a site.")] = HERE,
+    out: Out = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+) -> None:
+    """Show the site at http://127.0.0.1, to this machine only."""
+    from site_builder.publish.destination import is_site
+    from site_builder.publish.server import make_server
+
+    if not is_site(folder):
+        build(folder, out)
+        folder = out or folder / "site"
+    try:
+        server = make_server(folder, port)
+    except OSError as error:
+        raise InputError(f"port {port}: {error.strerror}; choose another with --port") from None
+    with server:
+        say(f"Serving {folder} at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops it)")
+        server.serve_forever()
+
+
+def audit(
+    site: Site,
+    videos: Annotated[Path | None, typer.Option(metavar="DIR", help="The benchmark folder: check hashes and rescore.")] = None,
+    sample: Annotated[int, typer.Option(min=0, help="How many videos to rescore.")] = 8,
+    everything: Annotated[bool, typer.Option("--all", help="Rescore every video.")] = False,
+    seed: Annotated[int, typer.Option(help="Draws the sample. Choose one that the publisher could not foresee.")] = 17,
+    plugins: Plugins = None,
+    workers: Workers = None,
+    device: Device = "auto",
+) -> None:
+    """Recompute every number on a site from its evidence."""
+    from metrics.runner.settings import Settings
+    from site_builder.audit.recompute import Audit
+
+    checked = Audit(site, plugins or [])
+    checked.run()
+    if videos:
+        from site_builder.audit.videos import check_videos
+
+        check_videos(checked, videos, None if everything else sample, seed, Settings(workers, device))
+    else:
+        checked.notes.append(
+            "Without --videos, this shows only that the site follows from its own evidence. It cannot show that the "
+            "per-frame terms were measured on the videos named, that a model made those videos, or that no run was left out."
+        )
+    for line in (*checked.unverifiable, *checked.notes, *(f"DIFFERS {finding}" for finding in checked.findings)):
+        say(line)
+    say(f"{len(checked.findings)} difference(s)." if checked.findings else "No differences.")
+    raise typer.Exit(bool(checked.findings))
+
+
+def diff(
+    old: Annotated[Path, typer.Argument(help="The earlier site.")], new: Annotated[Path, typer.Argument(help="The later one.")]
+) -> None:
+    """Explain each number that moved between two sites."""
+    from site_builder.audit.diff import explain_changes
+
+    changes = list(explain_changes(old, new))
+    for line in changes or ["No number moved."]:
+        say(line)
+
+
+def export(site: Site, form: Annotated[Format, typer.Option("--format")] = Format.csv) -> None:
+    """Print a site's leaderboard, with its provenance marks."""
+    from metrics.files import read_text
+
+    suffix = {"markdown": "md", "latex": "tex"}.get(form.value, form.value)
+    say(read_text(site / "data" / f"leaderboard.{suffix}").rstrip("\n"))

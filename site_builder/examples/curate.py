@@ -1,0 +1,42 @@
+"""Proposing pairs to the maintainer."""
+
+import json
+from pathlib import Path
+
+from metrics.errors import InputError
+from metrics.files import write_atomically
+from site_builder.benchmark.folder import Benchmark
+from site_builder.examples.manifest import read_manifest
+from site_builder.examples.pairs import Selection, select
+from site_builder.examples.published import CASE_FIELDS
+from site_builder.resources import MANIFEST
+from site_builder.results.protocol import protocol_of
+from site_builder.results.scores import SuiteScores
+
+
+def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Path, Selection]:
+    """Adds to the manifest and removes nothing: a pick that fails today may hold again, and may define a case."""
+    manifest, protocol = benchmark.manifest, protocol_of(benchmark)
+    suites = {}
+    for suite in protocol.suites:
+        suites[suite.name] = SuiteScores(suite, protocol)
+        for model in suite.models:
+            for metric, rows in benchmark.ledger.current(suite.name, model):
+                suites[suite.name].add(model, metric.id, rows)
+    written = list(manifest.picks)
+    if other_manifest:
+        if not other_manifest.is_file():
+            raise InputError(f"{other_manifest}: no such file")
+        manifest.picks += [pick for pick in read_manifest(other_manifest, benchmark.root, benchmark.docs).picks if pick not in written]
+    selection = select(protocol.scored_columns, suites, manifest)
+    listed = {(pick.metric, pick.sample_id) for pick in written}
+    cases = {(case.suite, case.sample_id): case for cases in benchmark.suites.values() for case in cases}
+    for pair in selection.pairs:
+        if not (pair in selection.picked and (pair.metric, pair.sample_id) in listed):
+            case = cases[pair.suite, pair.sample_id]
+            fields = {name: getattr(case, name) for name in CASE_FIELDS if getattr(case, name)}
+            sides = {"high": {"model": pair.high}, "low": {"model": pair.low}}
+            manifest.document["examples"].append({"metric": pair.metric, **fields, **sides})
+    path = benchmark.docs / MANIFEST
+    write_atomically(path, (json.dumps(manifest.document, indent=2, ensure_ascii=False) + "\n").encode())
+    return path, selection

@@ -1,0 +1,87 @@
+"""The maintainer's curated manifest: picks and vetoes."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from metrics.errors import InputError
+from metrics.files import read_json, validate
+from metrics.registry import canonical
+from site_builder.benchmark.config import Section
+
+MetricId = Annotated[str, BeforeValidator(lambda name: canonical(name) if isinstance(name, str) else name)]
+Side = Annotated[str | None, BeforeValidator(lambda side: side.get("model") if isinstance(side, dict) else side)]
+
+
+class Pick(BaseModel):
+    """Without models, the case's best pair is taken. Without a metric, the entry only lists a case."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    sample_id: str
+    suite: str = "default"
+    metric: MetricId | None = None
+    high: Side = None
+    low: Side = None
+
+
+class Veto(Section):
+    """Bars every pair that matches all the fields given."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    sample_id: str | None = None
+    suite: str | None = None
+    metric: MetricId | None = None
+    model: str | None = None
+    reason: str = ""
+
+
+@dataclass
+class Manifest:
+    document: dict[str, Any] = field(default_factory=lambda: {"format": 1, "examples": [], "vetoes": []})
+    """As written, so that `curate` can add to it and lose nothing."""
+    picks: list[Pick] = field(default_factory=list)
+    vetoes: list[Veto] = field(default_factory=list)
+    case_records: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+
+    @property
+    def hides_names(self) -> bool:
+        return self.document.get("visible_model_names") is False
+
+
+def read_manifest(path: Path, root: Path, docs: Path) -> Manifest:
+    if not path.exists():
+        return Manifest()
+    document = read_json(path)
+    document = {"examples": document} if isinstance(document, list) else document
+    if not isinstance(document, dict) or not {"examples", "vetoes"} & document.keys():
+        raise InputError(f'{path}: should be a JSON object with an "examples" list')
+    if document.get("format", 1) != 1:
+        raise InputError(f"{path}: not manifest format 1; upgrade worldatlas")
+    manifest = Manifest({"format": 1, "examples": [], "vetoes": []} | document)
+    if not all(isinstance(manifest.document[name], list) for name in ("examples", "vetoes")):
+        raise InputError(f'{path}: "examples" and "vetoes" should be lists')
+    images: dict[str, Any] = {}
+    for number, entry in enumerate(manifest.document["examples"], 1):
+        place = f"{path}, example {number}"
+        if isinstance(entry, dict) and "source_path" in entry:
+            entry = _from_worldatlas(entry, root, docs)
+            # WorldAtlas keeps a copy of a case's input for each metric; any one of them will do.
+            entry["input_image"] = images.setdefault(f"{entry.get('suite')}/{entry.get('sample_id')}", entry["input_image"])
+        manifest.picks.append(validate(Pick, entry, place))
+        manifest.case_records.append((place, entry))
+    manifest.vetoes = [
+        validate(Veto, entry, f"{path}, veto {number}") for number, entry in enumerate(manifest.document["vetoes"], 1)
+    ]
+    return manifest
+
+
+def _from_worldatlas(entry: dict[str, Any], root: Path, docs: Path) -> dict[str, Any]:
+    asset = docs / str(entry.get("input_asset"))
+    image = os.path.relpath(asset, root) if os.path.isfile(asset) else entry["source_path"]  # noqa: PTH113
+    metric = "sharpness_energy_retention" if entry.get("metric") == "sharpness_retention" else entry.get("metric")
+    return {"input_image": image, **entry, "metric": metric}

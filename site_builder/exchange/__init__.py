@@ -1,0 +1,1 @@
+"""Results from other people: bundles that authors submit, and other benchmarks' files."""

@@ -1,0 +1,54 @@
+"""An author's side: from a folder of videos to a bundle."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from metrics.case import check_name
+from metrics.errors import InputError
+from metrics.evidence.store import Store
+from metrics.files import untracked_folder, validate
+from metrics.runner.evaluate import Report, evaluate
+from metrics.runner.settings import Settings
+from site_builder.benchmark.check import missing_videos, stray_videos
+from site_builder.benchmark.config import Card
+from site_builder.benchmark.folder import Benchmark
+from site_builder.benchmark.outputs import find_videos
+from site_builder.exchange.bundle import Header, Line, case_prints, read_bundle, write_bundle
+
+
+class Submission:
+    def __init__(self, benchmark: Benchmark, videos: Path, model: str, card: dict[str, str], out: Path) -> None:
+        try:
+            self.model = check_name(model)
+        except ValueError as error:
+            raise InputError(f"--model: {error}") from None
+        if not videos.is_dir():
+            raise InputError(f"{videos}: no such folder")
+        if out.exists():
+            read_bundle(out)  # only an earlier bundle may be overwritten
+        self.card, self.out = validate(Card, card, "model card"), out
+        outputs = find_videos({self.model: videos}, benchmark.suites)
+        self.strays = list(stray_videos(outputs, benchmark.suites))
+        if outputs.problems or not outputs.videos:
+            raise InputError(*(outputs.problems or self.strays or [f"{benchmark.root}: has no cases"]))
+        self.missing = list(missing_videos(outputs, benchmark.suites))
+        # Apart from the benchmark's evidence, and kept, so that an interrupted run goes on where it stopped.
+        store = Store(untracked_folder(benchmark.root / ".cache") / "packing")
+        self.ledger = replace(benchmark.ledger, videos=outputs.videos, store=store)
+
+    def score(self, settings: Settings) -> Report:
+        return evaluate(self.ledger, settings)
+
+    def write(self) -> Path:
+        ledger, suites = self.ledger, [suite for suite, _ in self.ledger.videos]
+        lines = [
+            Line(suite=suite, metric=metric.id, row=row)
+            for suite in suites
+            for metric, rows in ledger.current(suite, self.model)
+            for name, row in rows.items()
+            if name in ledger.videos[suite, self.model]
+        ]
+        signatures = {metric.id: signature for metric in ledger.metrics if (signature := ledger.shelf.signature(metric))}
+        cases = {suite: case_prints(ledger, suite) for suite in suites}
+        write_bundle(self.out, Header(format=1, model=self.model, card=self.card, signatures=signatures, cases=cases), lines)
+        return self.out

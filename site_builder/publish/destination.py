@@ -1,0 +1,59 @@
+"""Replacing a site all at once, and never anything else."""
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from metrics.errors import InputError
+from site_builder.resources import LANGUAGES
+
+_MARKER = ".worldatlas-site"
+_OURS = {_MARKER, ".nojekyll", "index.html", "assets", "data", *LANGUAGES}
+
+
+def is_site(folder: Path) -> bool:
+    return (folder / _MARKER).is_file()
+
+
+def check_destination(out: Path, benchmark: Path) -> Path:
+    out = out.resolve()
+    if benchmark.is_relative_to(out) or any(out.is_relative_to(benchmark / name) for name in ("outputs", "evidence")):
+        raise InputError(f"{out}: the site cannot go around the benchmark, or among its videos or evidence")
+    if out.exists() and not is_site(out) and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out}: exists and is not a worldatlas site, so it is left alone; choose another --out")
+    return out
+
+
+@contextmanager
+def replacing(out: Path) -> Iterator[Path]:
+    """Gives an empty folder, which becomes `out` only if the block succeeds."""
+    draft, previous = (out.with_name(f".{out.name}.worldatlas-{role}") for role in ("draft", "previous"))
+    with FileLock(Path(tempfile.gettempdir(), f"worldatlas-{hashlib.sha256(bytes(out)).hexdigest()[:16]}.lock")):
+        _finish_swap(previous, out)  # in case the last build was killed during it
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        try:
+            yield draft
+            (draft / _MARKER).write_text("worldatlas replaces this folder's site at every build.\n")
+            (draft / ".nojekyll").touch()
+            if out.exists():
+                out.rename(previous)
+            draft.rename(out)
+        finally:
+            _finish_swap(previous, out)
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def _finish_swap(previous: Path, out: Path) -> None:
+    if previous.exists() and not out.exists():
+        previous.rename(out)
+    elif previous.exists():
+        for entry in previous.iterdir():
+            if entry.name not in _OURS:  # the user's own, such as CNAME or .git
+                entry.rename(out / entry.name)
+        shutil.rmtree(previous)

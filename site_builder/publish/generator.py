@@ -1,0 +1,43 @@
+"""Markdown to HTML, one language at a time, with MkDocs or with its successor Zensical."""
+
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import yaml
+from markupsafe import escape
+
+from metrics.errors import InputError
+from site_builder.resources import LANGUAGES, PACKAGE, PROJECT
+from site_builder.wording import catalogue
+
+
+def start_generator(engine: str, work: Path, language: str, title: str, nav: list[Any]) -> subprocess.Popen[str]:
+    """Builds work/docs into work/site."""
+    if not find_spec(engine):
+        raise InputError(f"--engine {engine}: install it first, with `pip install {engine}`")
+    words, other = catalogue(language), next(name for name in LANGUAGES if name != language)
+    config = yaml.safe_load((PROJECT / "mkdocs.yml").read_text(encoding="utf-8"))
+    # The theme's templates do not escape the site's name.
+    config |= {"site_name": str(escape(" ".join(title.split()))), "docs_dir": "docs", "site_dir": "site", "nav": nav}
+    config["theme"] |= {"language": language, "custom_dir": "theme"}
+    for palette in config["theme"]["palette"]:
+        palette["toggle"]["name"] = words[f"theme.{palette['scheme']}"]
+    config["extra"] |= {"other": {"language": other, "name": catalogue(other)["language"]}, "footer": words["footer"]}
+    shutil.copytree(PACKAGE / "theme", work / "theme")
+    (work / "mkdocs.yml").write_text(yaml.safe_dump(config, allow_unicode=True), encoding="utf-8")
+    command = [sys.executable, "-m", engine, "build"]
+    return subprocess.Popen(command, cwd=work, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def finish_generator(process: subprocess.Popen[str], work: Path, out: Path) -> None:
+    log, _ = process.communicate()
+    if process.returncode:
+        raise InputError(f"the {out.name} pages could not be built: {log.strip()[-1500:]}")
+    # These need a fixed address, and this site works from any.
+    for name in ("404.html", "sitemap.xml", "sitemap.xml.gz"):
+        (work / "site" / name).unlink(missing_ok=True)
+    shutil.move(work / "site", out)

@@ -1,0 +1,69 @@
+"""Small copies of videos and inputs. They are named by hash, and carry none of their source's metadata."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from metrics.files import write_atomically
+from metrics.media.encoding import encode_h264
+from metrics.media.images import read_image, resize, scale
+from metrics.media.video import open_video
+from metrics.sampling import spread
+
+_LONG_SIDE = 512
+_MOST_FRAMES = 160
+_STRIP_FRAMES = 6
+_STRIP_HEIGHT = 90
+
+
+class Preview(NamedTuple):
+    name: str
+    is_video: bool
+    source: Path | None
+    folder: Path
+
+    @property
+    def files(self) -> list[str]:
+        return [f"{self.name}{suffix}" for suffix in ((".mp4", ".jpg", ".strip.jpg") if self.is_video else (".input.jpg",))]
+
+
+def preview_name(digest: str) -> str:
+    return digest[:16]
+
+
+def make_preview(preview: Preview) -> None:
+    assert preview.source
+    contents = _video_files(preview.source) if preview.is_video else [_jpeg(_small(read_image(preview.source)))]
+    for name, content in zip(preview.files, contents, strict=True):
+        write_atomically(preview.folder / name, content)
+
+
+def _video_files(path: Path) -> list[bytes]:
+    video = open_video(path)
+    step = math.ceil(video.count / _MOST_FRAMES)
+    in_strip, strip = {index // step * step for index in spread(video.count, _STRIP_FRAMES)}, []
+
+    def pictures() -> Iterator[np.ndarray]:
+        size = None
+        for index, pixels in enumerate(video.frames()):
+            if index % step == 0:
+                picture = resize(pixels(), *size) if size else _small(pixels())
+                size = picture.shape[1::-1]
+                if index in in_strip:
+                    strip.append(picture)
+                yield picture
+
+    movie = encode_h264(pictures(), (video.fps or 16) / step, 27)
+    return [movie, _jpeg(strip[0]), _jpeg(np.hstack([scale(frame, _STRIP_HEIGHT / len(frame)) for frame in strip]))]
+
+
+def _small(picture: np.ndarray) -> np.ndarray:
+    return scale(picture, min(1, _LONG_SIDE / max(picture.shape[:2])))
+
+
+def _jpeg(rgb: np.ndarray) -> bytes:
+    return cv2.imencode(".jpg", rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()

@@ -1,0 +1,27 @@
+"""Data for the pages' scripts. On file:// only a script can be loaded, so each shard is one, holding gzipped JSON."""
+
+import base64
+import gzip
+import re
+import zlib
+
+from metrics.limits import MAX_FILE_BYTES
+
+_SHARD = re.compile(rb'atlas\.receive\("[\w-]+","([\w+/=]*)"\);\n')
+
+
+def shard_path(name: str) -> str:
+    return f"data/views/{name}.js"
+
+
+def pack_shard(name: str, content: bytes) -> bytes:
+    return b'atlas.receive("%s","%s");\n' % (name.encode(), base64.b64encode(gzip.compress(content, 4, mtime=0)))
+
+
+def unpack_shard(script: bytes) -> bytes | None:
+    """None if it is anything but a shard."""
+    found = _SHARD.fullmatch(script)
+    try:
+        return zlib.decompressobj(wbits=31).decompress(base64.b64decode(found[1]), MAX_FILE_BYTES) if found else None
+    except (zlib.error, ValueError):
+        return None

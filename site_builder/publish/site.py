@@ -1,0 +1,114 @@
+"""A build, from current evidence to a finished folder."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from metrics.evidence.rows import Row, by_sample, parse_rows, serialise
+from metrics.files import read_text
+from metrics.runner.settings import Settings
+from site_builder.benchmark.folder import Benchmark
+from site_builder.examples.pairs import select
+from site_builder.examples.published import ReadRow, describe
+from site_builder.publish.data import CHECKSUMS_FILE, LEADERBOARD_FILE, as_json, checksums, derive
+from site_builder.publish.destination import replacing
+from site_builder.publish.generator import finish_generator, start_generator
+from site_builder.publish.media import publish_media
+from site_builder.publish.pages import Content, write_pages
+from site_builder.publish.render import Renderer
+from site_builder.publish.shards import pack_shard, shard_path
+from site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
+from site_builder.results.protocol import PROTOCOL_FILE, Protocol, protocol_of
+from site_builder.validity.responses import probes, profile
+
+
+class Published(NamedTuple):
+    pairs: int
+    dropped: list[str]
+    unmeasured: list[str]
+    digest: str
+
+
+def is_cited(path: str) -> bool:
+    """The data digest covers what was measured and concluded, and none of the files that only present it."""
+    return path in (PROTOCOL_FILE, LEADERBOARD_FILE, MANIFEST) or path.startswith("data/evidence/")
+
+
+def row_reader(site: Path, protocol: Protocol) -> ReadRow:
+    @lru_cache(maxsize=8)
+    def rows(path: Path) -> dict[str, Row]:
+        return by_sample(parse_rows(read_text(path), str(path)), str(path))
+
+    return lambda suite, model, metric, sample_id: rows(site / str(protocol.evidence_file(suite, model, metric)))[sample_id]
+
+
+class _Writer:
+    def __init__(self, site: Path) -> None:
+        self.site = site
+        self.digests: dict[str, str] = {}
+
+    def file(self, path: str, content: bytes) -> None:
+        (self.site / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.site / path).write_bytes(content)
+        if is_cited(path):
+            self.digests[path] = hashlib.sha256(content).hexdigest()
+
+    def shard(self, name: str, content: bytes, about: str = "") -> None:
+        self.file(shard_path(name), pack_shard(name, content))
+
+
+def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "mkdocs") -> Published:
+    protocol = protocol_of(benchmark)
+    with replacing(out) as site:
+        writer = _Writer(site)
+
+        def publish_run(suite: str, model: str) -> Iterator[tuple[str, Mapping[str, Row]]]:
+            for metric, rows in benchmark.ledger.current(suite, model):
+                if rows:
+                    writer.file(str(protocol.evidence_file(suite, model, metric.id)), serialise(rows.values()))
+                yield metric.id, rows
+
+        writer.file(PROTOCOL_FILE, to_json(protocol, exclude_none=True) + b"\n")
+        boards, correlations = derive(protocol, publish_run, writer)
+        suites = {name: board.scores for name, board in boards.items()}
+        selection = select(protocol.scored_columns, suites, benchmark.manifest)
+        read_row = row_reader(site, protocol)
+        examples = [describe(pair, suites[pair.suite], read_row, protocol.hide_model_names) for pair in selection.pairs]
+        writer.file(MANIFEST, as_json({"format": 1, "examples": examples, "without_pairs": selection.why_none}))
+        listing, digest = checksums(writer.digests)
+        writer.file(CHECKSUMS_FILE, listing)
+
+        media = publish_media(benchmark, boards, selection.pairs, site, settings)
+        writer.file("assets/media/index.js", pack_shard("media", to_json(sorted(media))))
+        sources = probes(benchmark.root, {column.id: column.signature for column in protocol.columns})
+        profiles = {column.id: found for column in protocol.scored_columns if (found := profile(column.id, sources))}
+        for source in {found.source for found in profiles.values()}:
+            writer.file(f"data/probes/{source}.json", to_json(sources[source]) + b"\n")
+
+        content = Content(benchmark, protocol, boards, correlations, examples, selection.why_none, media, profiles, digest)
+        _write_languages(content, site, engine)
+        shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
+        writer.file("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())
+        writer.file("index.html", Renderer(protocol, "en").render("entrance.html").encode())
+    unmeasured = [column.id for column in protocol.scored_columns if not column.signature and any(benchmark.ledger.runs())]
+    return Published(len(examples), selection.dropped, unmeasured, digest)
+
+
+def _write_languages(content: Content, site: Path, engine: str) -> None:
+    with ExitStack() as stack:
+        started = []
+        for language in LANGUAGES:
+            work = Path(stack.enter_context(TemporaryDirectory()))
+            nav = write_pages(content, language, work / "docs")
+            process = start_generator(engine, work, language, content.protocol.title[language], nav)
+            started.append((stack.enter_context(process), work, site / language))
+        for process, work, out in started:
+            finish_generator(process, work, out)

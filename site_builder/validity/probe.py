@@ -1,0 +1,101 @@
+"""Scoring a benchmark's own videos again under graded faults, and under changes that should not matter."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from metrics.case import Case
+from metrics.errors import InputError
+from metrics.files import write_atomically
+from metrics.media.encoding import encode_h264
+from metrics.media.video import Video, open_video
+from metrics.registry import FIRST_FRAME, GUARDS, STILL
+from metrics.runner.evaluate import execute
+from metrics.runner.job import Job, Kit
+from metrics.runner.settings import Settings
+from site_builder.benchmark.folder import Benchmark
+from site_builder.validity.faults import PIXEL_FAULTS, half_size
+from site_builder.validity.responses import CHANGES, FAULTS, PROBE_FILE, STRENGTHS, Probe, ProbedVideo
+
+
+class Altered:
+    """A video with one fault or change, applied as it is decoded."""
+
+    def __init__(self, name: str, strength: float, path: Path) -> None:
+        self.name, self.strength, self.video = name, strength, open_video(path)
+        self.fps = self.video.fps
+        self.count = (self.video.count + 1) // 2 if name == "frame_rate" else self.video.count
+
+    def frames(self) -> Iterator[Callable[[], np.ndarray]]:
+        if self.name == "frame_rate":
+            yield from islice(self.video.frames(), 0, None, 2)
+        elif self.name == "re_encoding":
+            with TemporaryDirectory() as folder:
+                copy = Path(folder, "copy.mp4")
+                copy.write_bytes(encode_h264((pixels() for pixels in self.video.frames()), self.fps or 24, 20))
+                yield from open_video(copy).frames()
+        elif self.name == "freeze":
+            last, held = round((1 - self.strength) * (self.count - 1)), None
+            for index, pixels in enumerate(self.video.frames()):
+                held = partial(np.asarray, pixels()) if index == last else held
+                yield held or pixels
+        else:
+            for index, pixels in enumerate(self.video.frames()):
+                yield partial(self._alter, pixels, min(1.0, index / (self.count - 1)))
+
+    def _alter(self, pixels: Callable[[], np.ndarray], progress: float) -> np.ndarray:
+        fault = half_size if self.name == "resolution" else PIXEL_FAULTS[self.name]
+        return fault(pixels(), progress, self.strength)
+
+
+def probe(benchmark: Benchmark, count: int, models: Collection[str], only: Collection[str] | None, settings: Settings) -> Probe:
+    ledger = benchmark.ledger
+    asked = [metric for metric in benchmark.metrics if metric.id not in GUARDS and (only is None or metric.id in only)]
+    metrics = [metric for metric in asked if ledger.shelf.fetch(metric)]
+    kit = Kit.pack(benchmark.root, ledger.plugins, metrics, ledger.shelf)
+    variants = [("none", 0.0), *((name, strength) for name in FAULTS for strength in STRENGTHS), *((name, 1.0) for name in CHANGES)]
+    videos, jobs = [], {}
+    for case, model in _sample(benchmark, count, models):
+        digest = ledger.video_hashes(case.suite, model)[case.sample_id]
+        video = ProbedVideo(suite=case.suite, model=model, sample_id=case.sample_id, video_sha256=digest, scores={})
+        videos.append(video)
+        path = ledger.videos[case.suite, model][case.sample_id]
+        plain = Job(kit, path, case, tuple(metric.id for metric in metrics if metric.applies(case)))
+        for name, strength in variants:
+            # A job's model is only a label, and here names the variant.
+            label = f"{len(videos)} {name} {strength}"
+            opener = open_video if name == "none" else partial(Altered, name, strength)
+            jobs[label] = replace(plain, model=label, opener=opener), video, name
+    outcomes = {job.model: outcome for job, outcome in execute([job for job, _, _ in jobs.values()], settings)}
+    for label, (job, video, name) in jobs.items():
+        for metric_id in job.metric_ids:
+            measurement = outcomes[label].measurements.get(metric_id)
+            score = None if measurement is None or measurement.score is None else round(measurement.score, 5)
+            video.scores.setdefault(metric_id, {}).setdefault(name, []).append(score)
+    result = Probe(signatures={metric.id: str(ledger.shelf.signature(metric)) for metric in metrics}, videos=videos)
+    write_atomically(benchmark.root / PROBE_FILE, result.model_dump_json().encode() + b"\n")
+    return result
+
+
+def _sample(benchmark: Benchmark, count: int, models: Collection[str]) -> list[tuple[Case, str]]:
+    """Moving videos that start from their input, in an order drawn by hash, over as many cases and models as can be."""
+    sound = []
+    for (suite, model), videos in benchmark.ledger.videos.items():
+        if not models or model in models:
+            rows = {metric.id: rows for metric, rows in benchmark.ledger.current(suite, model) if metric.id in GUARDS}
+            passed = [{name for name, row in rows[guard].items() if row.score == 1} for guard in (STILL, FIRST_FRAME)]
+            sound += [(case, model) for case in benchmark.suites[suite] if all(case.sample_id in names for names in (*passed, videos))]
+    if not sound:
+        raise InputError(f"{benchmark.root}: no video here both moves and starts from its input, so none can be probed")
+    sound.sort(key=lambda video: hashlib.sha256(f"{video[1]}/{video[0].sample_id}".encode()).digest())
+    chosen: list[tuple[Case, str]] = []
+    while sound and len(chosen) < count:
+        chosen.append(min(sound, key=lambda video: sum(2 * (video[0] is case) + (video[1] == model) for case, model in chosen)))
+        sound.remove(chosen[-1])
+    return chosen

@@ -1,0 +1,111 @@
+"""A probe's results, and each metric's response to each fault."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from metrics.evidence.rows import Record
+from metrics.files import read_json, validate
+from site_builder.resources import PACKAGE
+
+PROBE_FILE = "probe.json"
+FAULTS = ("blur", "noise", "hue_drift", "fade", "flicker", "style_drift", "cut", "warp", "freeze", "black_out", "soft_start")
+CHANGES = ("re_encoding", "resolution", "frame_rate")
+STRENGTHS = (0.25, 0.5, 0.75, 1.0)
+# A metric sees a fault if its score falls steadily, and by enough to notice.
+STEADY_FALL = -0.9
+LEAST_FALL = 0.02
+MEANT_FOR = {
+    "style_consistency": "style_drift",
+    "style_consistency_resnet18": "style_drift",
+    "background_consistency": "cut",
+    "brightness_distribution_consistency": "fade",
+    "color_temperature_constraint": "hue_drift",
+    "sharpness_retention": "noise",
+    "sharpness_energy_retention": "blur",
+    "subject_consistency": "cut",
+    "temporal_flickering": "flicker",
+    "segment_continuity": "cut",
+    "psnr": "noise",
+    "ssim": "blur",
+    "camera_following": "freeze",
+    "prompt_alignment": "black_out",
+    "input_fidelity": "soft_start",
+    "motion_magnitude": "freeze",
+    "epipolar_error": "warp",
+    "epipolar_inlier_rate": "warp",
+    "feature_match_coverage": "warp",
+    "photometric_consistency": "flicker",
+    "revisit_consistency": "style_drift",
+}
+
+
+class ProbedVideo(Record):
+    suite: str
+    model: str
+    sample_id: str
+    video_sha256: str
+    scores: dict[str, dict[str, list[float | None]]]
+    """By metric and fault, at each strength. The fault `none` is the video as it is."""
+
+
+class Probe(Record):
+    format: Literal[1] = 1
+    signatures: dict[str, str]
+    videos: list[ProbedVideo]
+
+
+class Response(NamedTuple):
+    curve: list[float]
+    """The mean score at no fault, and at each strength."""
+    correlation: float
+    """The mean over videos of Spearman's correlation of score with strength; a flat score counts 0."""
+
+    @property
+    def change(self) -> float:
+        return self.curve[-1] - self.curve[0]
+
+    @property
+    def verdict(self) -> str:
+        if self.change <= -LEAST_FALL:
+            return "sees" if self.correlation <= STEADY_FALL + 1e-9 else "uneven"
+        return "rewards" if self.change >= LEAST_FALL else "blind"
+
+
+class Profile(NamedTuple):
+    """One metric's responses."""
+
+    source: str
+    videos: int
+    responses: dict[str, Response]
+
+
+def probes(root: Path, signatures: Mapping[str, str | None]) -> dict[str, Probe]:
+    """The benchmark's own probe, for metrics that have not changed since; then the two that ship with the package."""
+    paths = {"own": root / PROBE_FILE, **{name: PACKAGE / "validity" / f"{name}.json" for name in ("real", "controls")}}
+    found = {name: validate(Probe, read_json(path), str(path)) for name, path in paths.items() if path.exists()}
+    if own := found.get("own"):
+        current = {name: signature for name, signature in own.signatures.items() if signatures.get(name) == signature}
+        found["own"] = own.model_copy(update={"signatures": current})
+    return found
+
+
+def profile(metric_id: str, sources: Mapping[str, Probe]) -> Profile | None:
+    """From the first probe that measured the metric."""
+    for source, probe in sources.items():
+        measured = [video.scores[metric_id] for video in probe.videos if metric_id in video.scores]
+        whole = [scores for scores in measured if all(None not in scores.get(name, [None]) for name in ("none", *FAULTS, *CHANGES))]
+        if whole and metric_id in probe.signatures:
+            curves = {name: np.array([scores["none"] + scores[name] for scores in whole]) for name in FAULTS + CHANGES}
+            return Profile(source, len(whole), {name: _response(values) for name, values in curves.items()})
+    return None
+
+
+def _response(curves: np.ndarray) -> Response:
+    # Ties share their mean rank.
+    ranks = np.sign(curves[:, :, None] - curves[:, None, :]).sum(axis=2)
+    levels = np.arange(curves.shape[1]) - (curves.shape[1] - 1) / 2
+    correlations = ranks @ levels / np.maximum(np.linalg.norm(ranks, axis=1) * np.linalg.norm(levels), 1e-12)
+    return Response(curves.mean(axis=0).round(4).tolist(), float(correlations.mean()))

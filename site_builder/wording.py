@@ -1,0 +1,57 @@
+"""The site's words in both languages: interface text, and each metric's prose."""
+
+from functools import cache
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ConfigDict
+
+from metrics.definition import Metric
+from metrics.errors import InputError
+from metrics.files import validate
+from site_builder.resources import PACKAGE
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """Interface text by dotted key."""
+
+    def flatten(tree: dict[str, Any], prefix: str = "") -> dict[str, str]:
+        flat = {}
+        for key, value in tree.items():
+            flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {f"{prefix}{key}": value}
+        return flat
+
+    return flatten(yaml.load((PACKAGE / "text" / f"{language}.yml").read_text(encoding="utf-8"), yaml.BaseLoader))
+
+
+class Prose(BaseModel):
+    """A metric's page: front matter, then Markdown whose `<!-- formulas -->` and `<!-- details -->` lines get filled."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: str
+    short: str
+    summary: str = ""
+    raw_label: str = "raw"
+    cost: str = ""
+    parameters: dict[str, str] = {}
+    body: str = ""
+
+
+@cache
+def prose(metric: type[Metric], language: str) -> Prose:
+    if metric.__module__.startswith("metrics."):
+        text = (PACKAGE / "prose" / language / f"{metric.id}.md").read_text(encoding="utf-8")
+    else:
+        text = metric.prose.get(language) or next(iter(metric.prose.values()), "")
+    place, front, text = f"the {language} prose of {metric.id}", None, text.strip()
+    if text.startswith("---\n"):
+        matter, _, text = text[4:].partition("\n---")
+        try:
+            front = yaml.safe_load(matter)
+        except yaml.YAMLError as error:
+            raise InputError(f"{place}: {error}") from None
+    front = front if isinstance(front, dict) else {}
+    title = front.get("title", metric.id.replace("_", " ").capitalize())
+    return validate(Prose, {"title": title, "short": title, "body": text.strip(), **front}, place)
