@@ -89,9 +89,9 @@ class Scorer:
                 results[metric.id] = MetricResult("not_applicable", detail=detail)
         facts, still, first = outcome.facts, results[STILL], results[FIRST_FRAME]
         return VideoResult(
-            frames=facts and facts.frames,
-            width=facts and facts.width,
-            height=facts and facts.height,
+            frames=facts.frames if facts else None,
+            width=facts.width if facts else None,
+            height=facts.height if facts else None,
             still=still.verdict == "still" if still.verdict else None,
             motion=still.raw,
             input_verified=first.verdict == "verified" if first.verdict else None,
@@ -110,7 +110,7 @@ def score_video(
     device: str = "auto",
     **case_fields: str | Path | None,
 ) -> VideoResult:
-    """Score a video file or a folder of frames, in this process. `case_fields` are `input_image`, `prompt` and so on."""
+    """Score a video file or a folder of frames, in this process. `case_fields` are a case's columns."""
     if not Path(video).exists():
         raise InputError(f"{video}: no such file")
     scorer = Scorer(metrics, parameters, plugins)

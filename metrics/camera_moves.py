@@ -32,7 +32,8 @@ _PHRASES = {
     "fixed": r"(?:fixed|static|stationary|locked(?:[- ]off)?)\s+(?:camera|shot)"
     r"|camera\s+(?:(?:is|stays|remains|holds)\s+)?(?:fixed|static|stationary|still)|(?:镜头|相机)(?:固定|静止)|固定(?:镜头|机位)",
     "push_in": rf"(?:push(?:es|ing)?|{_ZOOM}|{_SHIFT}){_ADVERB}\s+(?:in|forwards?)\b|推[近进]|[向往]前(?:推|移)",
-    "pull_out": rf"(?:pull(?:s|ing)?|{_ZOOM}|{_SHIFT}){_ADVERB}\s+(?:out|back(?:wards?)?|away)\b|拉远|[向往]后(?:拉|移)",
+    "pull_out": rf"(?:pull(?:s|ing)?|{_ZOOM}|{_SHIFT}){_ADVERB}\s+(?:out|back(?:wards?)?|away)\b"
+    "|拉远|[向往]后(?:拉|移)",
 }
 for _side, _chinese in (("left", "左"), ("right", "右")):
     _PHRASES[f"pan_{_side}"] = rf"(?:{_PAN}|turn(?:s|ing)?){_TOWARDS}{_side}(?:wards?)?\b|{_chinese}摇"

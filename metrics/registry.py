@@ -92,7 +92,9 @@ class Registry:
         self.classes = dict(builtin())
         for entry in entry_points(group=ENTRY_POINTS):
             self._add(entry.load(), f"entry point {entry.name}")
-        self.from_files = {self._add(found, str(path)): path.name for path in self.plugins for found in load_plugin(path)}
+        self.from_files = {
+            self._add(found, str(path)): path.name for path in self.plugins for found in load_plugin(path)
+        }
 
     def _add(self, found: type[Metric], place: str) -> str:
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", found.id):

@@ -17,7 +17,7 @@ def catalogue(language: str) -> dict[str, str]:
     """Interface text by dotted key."""
 
     def flatten(tree: dict[str, Any], prefix: str = "") -> dict[str, str]:
-        flat = {}
+        flat: dict[str, str] = {}
         for key, value in tree.items():
             flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {f"{prefix}{key}": value}
         return flat
@@ -26,7 +26,7 @@ def catalogue(language: str) -> dict[str, str]:
 
 
 class Prose(BaseModel):
-    """A metric's page: front matter, then Markdown whose `<!-- formulas -->` and `<!-- details -->` lines get filled."""
+    """A metric's page: front matter, then Markdown with `<!-- formulas -->`, `details` and `examples` to fill."""
 
     model_config = ConfigDict(extra="forbid")
 

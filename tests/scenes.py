@@ -43,7 +43,9 @@ def shoot(scene, rotation, position, focal, size):
         along = [float((position - centre) @ axis) + reach * (rays @ axis.astype(np.float32)) for axis in (u, v)]
         hit = (reach > 0) & (reach < nearest) & (np.abs(along[0]) < half) & (np.abs(along[1]) < half)
         maps = [np.clip(offset * 40 + 200, -1500, 1500).astype(np.float32) for offset in along]
-        cv2.copyTo(cv2.remap(texture, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT), hit.view(np.uint8), picture)
+        cv2.copyTo(
+            cv2.remap(texture, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT), hit.view(np.uint8), picture
+        )
         nearest[hit] = reach[hit]
     return picture
 

@@ -38,5 +38,3 @@ def _discrepancy(metric: Metric, row: Row) -> str | None:
         if not math.isclose(stored, computed, rel_tol=10 ** (1 - SCORE_DIGITS), abs_tol=1e-12):
             return f"{name} is {stored}, but its per-frame terms give {computed:.{SCORE_DIGITS}g}"
     return None if row.verdict == again.verdict else f"its verdict is {row.verdict}, but its terms give {again.verdict}"
-
-

@@ -54,7 +54,11 @@ def _track(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     corners = cv2.goodFeaturesToTrack(one, 250, 0.003, max(one.shape) / 36)
     if corners is None:
         return np.empty((0, 2)), np.empty((0, 2))
-    settings = {"winSize": (15, 15), "maxLevel": 4, "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 0.02)}
+    settings = {
+        "winSize": (15, 15),
+        "maxLevel": 4,
+        "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 0.02),
+    }
     there, found, _ = cv2.calcOpticalFlowPyrLK(one, other, corners, None, **settings)
     back, returned, _ = cv2.calcOpticalFlowPyrLK(other, one, there, None, **settings)
     start, end, back = (points.reshape(-1, 2).astype(np.float64) for points in (corners, there, back))

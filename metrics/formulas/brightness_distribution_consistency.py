@@ -14,7 +14,8 @@ class BrightnessDistributionConsistency(Metric):
     id = "brightness_distribution_consistency"
     preprocessing = "grey"
     formulas = (
-        r"S(a, b) = \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}, \qquad U(x) = \frac{e^{\lambda x} - 1}{e^{\lambda} - 1}",
+        r"S(a, b) = \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}",
+        r"U(x) = \frac{e^{\lambda x} - 1}{e^{\lambda} - 1}",
         r"w_t = \frac{e^{-\alpha (t-1)}}{\sum_{k=2}^{T} e^{-\alpha (k-1)}}",
         r"\mathrm{score} = \sum_{t=2}^{T} w_t \, U\bigl(S(b_t, b_1)\bigr)",
     )

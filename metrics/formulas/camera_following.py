@@ -25,7 +25,8 @@ class CameraFollowing(Metric):
     curve = "shift_x"
     formulas = (
         r"\hat m(a, b) = \operatorname{move}\Bigl(\sum_{t=a+1}^{b} (u_t,\ v_t,\ z_t,\ k_t,\ p_t)\Bigr)",
-        r"\mathrm{raw} = \max_{1 = t_0 < \dots < t_K = T} \ \frac{1}{K} \sum_{j=1}^{K} c\bigl(m_j,\ \hat m(t_{j-1}, t_j)\bigr)",
+        r"\mathrm{raw} = \max_{1 = t_0 < \dots < t_K = T} \ "
+        r"\frac{1}{K} \sum_{j=1}^{K} c\bigl(m_j,\ \hat m(t_{j-1}, t_j)\bigr)",
         r"\mathrm{score} = \mathrm{raw} \cdot \frac{1}{T-1} \sum_{t=2}^{T} q_t",
     )
 

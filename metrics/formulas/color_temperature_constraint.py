@@ -14,7 +14,8 @@ class ColorTemperatureConstraint(Metric):
     id = "color_temperature_constraint"
     preprocessing = "hsv"
     formulas = (
-        r"S(a, b) = \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}, \qquad U(x) = \frac{e^{\lambda x} - 1}{e^{\lambda} - 1}",
+        r"S(a, b) = \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}",
+        r"U(x) = \frac{e^{\lambda x} - 1}{e^{\lambda} - 1}",
         r"w_t = \frac{e^{-\beta (t-1)}}{\sum_{k=2}^{T} e^{-\beta (k-1)}}",
         r"\mathrm{score} = \sum_{t=2}^{T} w_t \, U\Bigl(\frac{S(h_t, h_1) + S(h_t, h_{t-1})}{2}\Bigr)",
     )

@@ -12,7 +12,8 @@ class PhotometricConsistency(Metric):
     dimension = "geometry"
     preprocessing = "dis-flow"
     formulas = (
-        r"r_t = \operatorname*{mean}_{x \in V_t} \bigl\lvert I_{t-1}(x) - I_t\bigl(x + f_{t-1 \to t}(x)\bigr) \bigr\rvert",
+        r"r_t = \operatorname*{mean}_{x \in V_t}"
+        r" \bigl\lvert I_{t-1}(x) - I_t\bigl(x + f_{t-1 \to t}(x)\bigr) \bigr\rvert",
         r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T} \operatorname{clip}\Bigl(1 - \frac{r_t}{B},\ 0,\ 1\Bigr)",
     )
 

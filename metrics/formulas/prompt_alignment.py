@@ -5,9 +5,9 @@ from metrics.definition import Found, Score, Terms
 from metrics.features.base import Feature
 from metrics.features.embeddings import Embeddings, TextEmbedding
 from metrics.formulas._anchored import AnchoredMetric
-from metrics.sampling import frame_indices
 from metrics.maths import clip, cosine, mean
 from metrics.networks.catalogue import CLIP, Weights
+from metrics.sampling import frame_indices
 
 
 class PromptAlignment(AnchoredMetric):

@@ -15,7 +15,8 @@ class SharpnessRetention(SharpnessMetric):
     id = "sharpness_retention"
     curve = "brisque"
     formulas = (
-        r"g_t = \Bigl(\sum \lvert G_x \rvert,\ \sum \lvert G_y \rvert\Bigr), \qquad s_t = \frac{g_t \cdot g_1}{\lVert g_t \rVert \, \lVert g_1 \rVert}",
+        r"g_t = \Bigl(\sum \lvert G_x \rvert,\ \sum \lvert G_y \rvert\Bigr)",
+        r"s_t = \frac{g_t \cdot g_1}{\lVert g_t \rVert \, \lVert g_1 \rVert}",
         r"\tau = \operatorname{clip}(n_1 + m,\ \tau_{\min},\ \tau_{\max})",
         r"M_t = \begin{cases} 0 & g_t = 0 \ \lor\ g_1 = 0 \\[4pt] s_t & \lnot B_t \ \land\ n_t < \tau \\[4pt]"
         r" \operatorname{clip}(1 - s_t,\ 0,\ c) & B_t \ \lor\ n_t \ge \tau \end{cases}",

@@ -8,7 +8,8 @@ class Ssim(ReferenceMetric):
     formulas = (
         r"\operatorname{SSIM}(x, y) = \operatorname{mean} \frac{(2 \mu_x \mu_y + c_1)(2 \sigma_{xy} + c_2)}"
         r"{(\mu_x^2 + \mu_y^2 + c_1)(\sigma_x^2 + \sigma_y^2 + c_2)}",
-        r"\mathrm{score} = \operatorname{clip}\Bigl(\frac{1}{T} \sum_{t=1}^{T} \operatorname{SSIM}(I_t, R_t),\ 0,\ 1\Bigr)",
+        r"\mathrm{score} = \operatorname{clip}\Bigl(\frac{1}{T}"
+        r" \sum_{t=1}^{T} \operatorname{SSIM}(I_t, R_t),\ 0,\ 1\Bigr)",
     )
 
     def reduce(self, terms: Terms) -> Score:

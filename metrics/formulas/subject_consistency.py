@@ -14,7 +14,8 @@ class SubjectConsistency(Metric):
     preprocessing = "dinov2-bicubic-256-224"
     formulas = (
         r"e_t = \frac{\operatorname{DINOv2}(I_t)}{\lVert \operatorname{DINOv2}(I_t) \rVert}",
-        r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T} \frac{\max(0,\ e_t \cdot e_1) + \max(0,\ e_t \cdot e_{t-1})}{2}",
+        r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T}"
+        r" \frac{\max(0,\ e_t \cdot e_1) + \max(0,\ e_t \cdot e_{t-1})}{2}",
     )
 
     weights: str = DINOV2

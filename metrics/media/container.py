@@ -100,7 +100,9 @@ class _Converter:
         size = self.width, self.height
         pixels = self.reformatter.reformat(frame, *size, layout, interpolation=_BITEXACT, threads=1).to_ndarray()
         if hdr:
-            pixels = tone_map(pixels, frame.color_trc == ColorTrc.ARIB_STD_B67, frame.color_primaries != ColorPrimaries.BT709)
+            pixels = tone_map(
+                pixels, frame.color_trc == ColorTrc.ARIB_STD_B67, frame.color_primaries != ColorPrimaries.BT709
+            )
         elif alpha:
             pixels = over_black(pixels)
         pixels = pixels.swapaxes(0, 1) if self.transposed else pixels

@@ -17,7 +17,7 @@ def load(network: str, path: Path, _digest: str, device: str) -> Callable[[np.nd
     if device != "cpu":
         # TF32 keeps ten bits of each number, which would move scores past their tolerances.
         torch.backends.cuda.matmul.fp32_precision = "ieee"
-        torch.backends.cudnn.conv.fp32_precision = "ieee"
+        torch.backends.cudnn.conv.fp32_precision = "ieee"  # type: ignore[attr-defined]
     tensors = {name: torch.from_numpy(values).to(device) for name, values in read_tensors(network, path).items()}
     try:
         forward = getattr(architectures, network)(tensors, device)

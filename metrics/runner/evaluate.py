@@ -36,9 +36,7 @@ class Report:
     """Metrics that had work to do and no usable weights, and why."""
 
 
-def evaluate(
-    ledger: Ledger, settings: Settings, only: Collection[str] | None = None
-) -> Report:
+def evaluate(ledger: Ledger, settings: Settings, only: Collection[str] | None = None) -> Report:
     ledger.store.recover()
     metrics = [metric for metric in ledger.metrics if only is None or metric.id in (*only, *GUARDS)]
     pending, report = _plan(ledger, metrics)
@@ -65,7 +63,13 @@ def execute(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Out
         results = score_jobs(jobs, settings.worker_count(), settings.timeout, _gpus(jobs, settings))
     with closing(results):
         yield from tqdm(
-            results, "Scoring", len(jobs), unit="video", smoothing=0.05, mininterval=1 if sys.stderr.isatty() else 20, disable=len(jobs) < 2
+            results,
+            "Scoring",
+            len(jobs),
+            unit="video",
+            smoothing=0.05,
+            mininterval=1 if sys.stderr.isatty() else 20,
+            disable=len(jobs) < 2,
         )
 
 

@@ -83,7 +83,10 @@ def _row_changes(old: _Site, new: _Site, suite: str, before: TableRow, after: Ta
 
 def _causes(old: _Site, new: _Site, suite: str, model: str, metric: str) -> list[str]:
     causes = []
-    signatures = [dict(part.partition(":")[::2] for part in (site.signatures.get(metric) or "").split("|")[1:]) for site in (old, new)]
+    signatures = [
+        dict(part.partition(":")[::2] for part in (site.signatures.get(metric) or "").split("|")[1:])
+        for site in (old, new)
+    ]
     if all(signatures):
         causes += [
             f"parameter {metric}.{name}: {signatures[0].get(name)} -> {signatures[1].get(name)}"
@@ -94,7 +97,10 @@ def _causes(old: _Site, new: _Site, suite: str, model: str, metric: str) -> list
         causes.append("it is measured now" if signatures[1] else "it is no longer measured")
     cases = [{case.sample_id for case in site.suites[suite].cases} for site in (old, new)]
     before, after = old.rows(suite, model, metric), new.rows(suite, model, metric)
-    found: dict[str, list[str]] = {"case set: added": sorted(cases[1] - cases[0]), "case set: removed": sorted(cases[0] - cases[1])}
+    found: dict[str, list[str]] = {
+        "case set: added": sorted(cases[1] - cases[0]),
+        "case set: removed": sorted(cases[0] - cases[1]),
+    }
     for name in sorted(cases[0] & cases[1]) if all(signatures) else ():
         if kind := _row_change(before.get(name), after.get(name), signatures[0] == signatures[1]):
             found.setdefault(kind, []).append(name)
@@ -110,7 +116,11 @@ def _row_change(before: Row | None, after: Row | None, same_signature: bool) -> 
         return None
     if (before.case_digest, before.files_digest) != (after.case_digest, after.files_digest):
         return "prompt, input or reference changed for"
-    return "same video rescored for" if (before.score, before.self_reported) != (after.score, after.self_reported) else None
+    return (
+        "same video rescored for"
+        if (before.score, before.self_reported) != (after.score, after.self_reported)
+        else None
+    )
 
 
 def _shown(cell: Cell | None) -> str:

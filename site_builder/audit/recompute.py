@@ -11,9 +11,9 @@ from pydantic_core import from_json
 from metrics.definition import Metric
 from metrics.errors import InputError
 from metrics.evidence.rows import Row, by_sample, parse_rows
+from metrics.evidence.soundness import row_fault
 from metrics.files import read_text, validate
 from metrics.registry import GUARDS, STILL, Registry
-from metrics.evidence.soundness import row_fault
 from site_builder.audit.compare import differences, page_differences
 from site_builder.benchmark.check import some
 from site_builder.examples.pairs import Pair, objection
@@ -57,23 +57,31 @@ class Audit:
         self._check_pages(examples, correlations, self._check_digest())
         self._list_unverifiable()
         cells = sum(1 + len(row.cells) for board in self.boards.values() for row in board.whole.rows)
-        self.notes.append(f"Recomputed {self._recomputed} evidence rows, {cells} cells and {len(examples)} example pairs.")
+        self.notes.append(
+            f"Recomputed {self._recomputed} evidence rows, {cells} cells and {len(examples)} example pairs."
+        )
         if self.protocol.version != version("worldatlas"):
             self.notes.append(f"The site was built by worldatlas {self.protocol.version}: audit it with that version.")
 
     def _metric(self, column: Column) -> Metric | None:
         if column.id not in self.registry.classes:
-            self.unverifiable.append(f"UNVERIFIABLE {column.id}: a custom metric, taken as stored; give its file with --plugin")
+            self.unverifiable.append(
+                f"UNVERIFIABLE {column.id}: a custom metric, taken as stored; give its file with --plugin"
+            )
             return None
         try:
             weights = {"weights": column.weights} if column.weights else {}
-            metric = validate(self.registry.classes[column.id], column.parameters | weights, f"data/benchmark.json: {column.id}")
+            metric = validate(
+                self.registry.classes[column.id], column.parameters | weights, f"data/benchmark.json: {column.id}"
+            )
         except InputError as error:
             self.findings += error.problems
             return None
         digests = {weights: column.digests.get(weights.network, "") for weights in metric.networks()}
         if column.signature and column.signature != metric.signature(digests):
-            self.findings.append(f"data/benchmark.json: {column.id}: its parameters give the signature {metric.signature(digests)}")
+            self.findings.append(
+                f"data/benchmark.json: {column.id}: its parameters give the signature {metric.signature(digests)}"
+            )
         return metric
 
     def _check_applicability(self) -> None:
@@ -84,7 +92,8 @@ class Audit:
                     self.findings.append(f"{suite.name} / {metric.id}: wrongly counted or left out: {some(wrong)}")
 
     def _read_run(self, suite: str, model: str) -> Iterator[tuple[str, Mapping[str, Row]]]:
-        cases, guarded = self._cases[suite], {}
+        cases = self._cases[suite]
+        guarded: dict[str, Row] = {}
         for column in sorted(self.protocol.columns, key=lambda column: column.id != STILL):
             path = self.protocol.evidence_file(suite, model, column.id)
             if not (column.measured and path and self._bytes(path, required=False)):
@@ -130,7 +139,7 @@ class Audit:
             self._compare_json(shown, content, path)
         elif shown not in (None, content):
             lines = [dict(enumerate(text.decode(errors="replace").split("\n"), 1)) for text in (shown or b"", content)]
-            self._report(differences(*lines, f"{path}, line"))
+            self._report(differences(lines[0], lines[1], f"{path}, line"))
 
     def shard(self, name: str, content: bytes, about: str) -> None:
         if (script := self._bytes(shard_path(name))) is not None:
@@ -146,8 +155,13 @@ class Audit:
                 scores = suites[shown["suite"]]
                 position = scores.positions[shown["sample_id"]]
                 # Model names may be hidden, but a hash finds its video. Copies of one video score alike.
-                by_hash = {run.hashes[position]: model for model, run in scores.runs.items() if not run.reported[position]}
-                models = [shown[side].get("model") or by_hash.get(shown[side]["video_sha256"], "?") for side in ("high", "low")]
+                by_hash = {
+                    run.hashes[position]: model for model, run in scores.runs.items() if not run.reported[position]
+                }
+                models = [
+                    shown[side].get("model") or by_hash.get(shown[side]["video_sha256"], "?")
+                    for side in ("high", "low")
+                ]
                 pair = Pair(shown["metric"], shown["suite"], shown["sample_id"], *models)
                 if reason := objection(pair, self.protocol.column(pair.metric), suites):
                     self.findings.append(f"{place}: {reason}")
@@ -160,11 +174,15 @@ class Audit:
 
     def _check_digest(self) -> str:
         present = {path.relative_to(self.site).as_posix() for path in (self.site / "data").rglob("*") if path.is_file()}
-        digests = {path: hashlib.sha256(self._cited(path)).hexdigest() for path in (*present, MANIFEST) if is_cited(path)}
+        digests = {
+            path: hashlib.sha256(self._cited(path)).hexdigest() for path in (*present, MANIFEST) if is_cited(path)
+        }
         lines = (self._bytes(CHECKSUMS_FILE) or b"").decode(errors="replace").split("\n")
         listed = {path: digest for digest, _, path in (line.partition("  ") for line in lines if line)}
         self.findings += [
-            f"{path}: is not the file that {CHECKSUMS_FILE} lists" for path in sorted({*digests, *listed}) if digests.get(path) != listed.get(path)
+            f"{path}: is not the file that {CHECKSUMS_FILE} lists"
+            for path in sorted({*digests, *listed})
+            if digests.get(path) != listed.get(path)
         ]
         strays = (path for path in sorted(present - self._expected_files) if path.startswith("data/evidence/"))
         self.findings += [f"{path}: evidence that belongs to no cell" for path in strays]
@@ -181,7 +199,10 @@ class Audit:
                 "index": site.overview(self.boards, digest),
                 "leaderboard": "".join([site.legend(), *map(site.board, self.boards.values()), site.citation(digest)]),
                 "metrics/validity": site.correlations(correlations),
-                **{f"metrics/{column.id}": site.cards(column, examples, media) for column in self.protocol.scored_columns},
+                **{
+                    f"metrics/{column.id}": site.cards(column, examples, media)
+                    for column in self.protocol.scored_columns
+                },
             }
             for name, expected in pages.items():
                 if (shown := self._bytes(path := f"{language}/{name}.html")) is not None:
@@ -198,4 +219,6 @@ class Audit:
                 if historical := [name for name, cell in cells.items() if cell.status == "historical"]:
                     self.unverifiable.append(f"UNVERIFIABLE {suite} / {row.model}: historical: {', '.join(historical)}")
                 if row.self_reported:
-                    self.unverifiable.append(f"UNVERIFIABLE {suite} / {row.model}: self-reported; only its arithmetic is checked")
+                    self.unverifiable.append(
+                        f"UNVERIFIABLE {suite} / {row.model}: self-reported; only its arithmetic is checked"
+                    )

@@ -23,7 +23,9 @@ def check_videos(audit: Audit, folder: Path, sample: int | None, seed: int, sett
     benchmark = open_benchmark(folder)
     # No remembered hash is trusted, and the site's parameters are used, whatever benchmark.yml says today.
     local = {metric.id: metric for metric in benchmark.metrics}
-    metrics = [_with_local_weights(audit.metrics.get(name) or local.get(name), local.get(name)) for name in _measured(audit)]
+    metrics = [
+        _with_local_weights(audit.metrics.get(name) or local.get(name), local.get(name)) for name in _measured(audit)
+    ]
     ledger = replace(benchmark.ledger, metrics=[metric for metric in metrics if metric], hashes=Hashes())
     matching = _check_hashes(audit, ledger)
     chosen = matching if sample is None else random.Random(seed).sample(matching, min(sample, len(matching)))
@@ -37,7 +39,9 @@ def _measured(audit: Audit) -> list[str]:
 
 def _with_local_weights(published: Metric | None, local: Metric | None) -> Metric | None:
     source = local.networks()[0].source if local and local.networks() else None
-    return published.model_copy(update={"weights": source}) if published and published.networks() and source else published
+    return (
+        published.model_copy(update={"weights": source}) if published and published.networks() and source else published
+    )
 
 
 def _check_hashes(audit: Audit, ledger: Ledger) -> list[tuple[Case, str]]:
@@ -50,7 +54,9 @@ def _check_hashes(audit: Audit, ledger: Ledger) -> list[tuple[Case, str]]:
         for name, position in board.scores.positions.items():
             ours, theirs = inputs.get(name, (None, None))[1], board.scores.input_digests[position]
             if ours and theirs and ours != theirs:
-                audit.findings.append(f"{suite} / {name}: {cases[name].input_image} is not the input image that was matched")
+                audit.findings.append(
+                    f"{suite} / {name}: {cases[name].input_image} is not the input image that was matched"
+                )
         for model, run in board.scores.runs.items():
             on_disk = ledger.video_hashes(suite, model)
             for name, position in board.scores.positions.items():
@@ -60,11 +66,17 @@ def _check_hashes(audit: Audit, ledger: Ledger) -> list[tuple[Case, str]]:
                 if name in on_disk and on_disk[name] == published:
                     matching.append((cases[name], model))
                 elif name in on_disk:
-                    claim = f"has the hash {on_disk[name][:12]}, not the published {published[:12]}" if published else "has no evidence on the site"
+                    claim = (
+                        f"has the hash {on_disk[name][:12]}, not the published {published[:12]}"
+                        if published
+                        else "has no evidence on the site"
+                    )
                     audit.findings.append(f"{suite} / {model} / {name}: {ledger.videos[suite, model][name]} {claim}")
     if absent and not found:
         raise InputError(f"{ledger.root}: holds none of the site's videos")
-    audit.notes.append(f"{len(matching)} video(s) have their published hash; {absent} are not here and were not checked.")
+    audit.notes.append(
+        f"{len(matching)} video(s) have their published hash; {absent} are not here and were not checked."
+    )
     return matching
 
 
@@ -83,7 +95,9 @@ def _rescore(audit: Audit, ledger: Ledger, chosen: list[tuple[Case, str]], setti
         stored = [name for name in metrics if run.scores[name][position] >= 0 or position in run.failures[name]]
         jobs.append(Job(kit, ledger.videos[case.suite, model][case.sample_id], case, tuple(stored), model))
     read_row = row_reader(audit.site, audit.protocol)
-    outcomes = sorted(execute(jobs, settings), key=lambda done: (done[0].case.suite, done[0].model, done[0].case.sample_id))
+    outcomes = sorted(
+        execute(jobs, settings), key=lambda done: (done[0].case.suite, done[0].model, done[0].case.sample_id)
+    )
     for metric in metrics.values():  # file by file, so that each is read once
         for job, outcome in outcomes:
             if again := outcome.measurements.get(metric.id):
@@ -103,4 +117,6 @@ def _agree(metric: Metric, row: Row, again: Measurement) -> bool:
 
 
 def _result(measurement: Measurement) -> str:
-    return " ".join(str(part) for part in (measurement.score, measurement.verdict, measurement.reason) if part is not None)
+    return " ".join(
+        str(part) for part in (measurement.score, measurement.verdict, measurement.reason) if part is not None
+    )

@@ -59,7 +59,9 @@ def _case(fields: dict[str, Any], place: str) -> Case:
             given[name] = str(value)
         elif isinstance(value, str):
             given[name] = value.strip().replace("\\", "/") if name in FILE_FIELDS else value.strip()
-            if name in FILE_FIELDS and ("\0" in value or any(len(part.encode()) > 255 for part in given[name].split("/"))):
+            if name in FILE_FIELDS and (
+                "\0" in value or any(len(part.encode()) > 255 for part in given[name].split("/"))
+            ):
                 raise InputError(f"{place}: {name} cannot be a path")
     return validate(Case, given, place)
 

@@ -75,8 +75,15 @@ def _unknown_names(benchmark: Benchmark) -> Iterator[str]:
         if close := get_close_matches(metric, known, n=1, cutoff=0.88):
             yield f"historical: {metric!r} gets a column of its own; did you mean {close[0]!r}?"
     suites = {*benchmark.suites, *(summary.suite for summary in summaries)}
-    models = {*benchmark.outputs.strays, *(model for _, model in benchmark.ledger.runs()), *(row.model for row in summaries)}
-    for what, named, present in (("suite", benchmark.config.suites, suites), ("model", benchmark.config.models, models)):
+    models = {
+        *benchmark.outputs.strays,
+        *(model for _, model in benchmark.ledger.runs()),
+        *(row.model for row in summaries),
+    }
+    for what, named, present in (
+        ("suite", benchmark.config.suites, suites),
+        ("model", benchmark.config.models, models),
+    ):
         for name in sorted(named.keys() - present):
             yield f"benchmark.yml: there is no {what} {name!r}; {nearest(name, present)}"
 

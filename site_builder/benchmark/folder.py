@@ -65,7 +65,7 @@ def read_benchmark(root: Path) -> Benchmark:
     root = root.resolve()
     fatal: list[str] = []
     problems: list[str] = []
-    config, registry, metrics, overall = Config(), Registry(), [], []
+    config = Config()
     try:
         config, config_path = read_config(root)
         registry = Registry(root / name for name in config.plugins)

@@ -29,7 +29,7 @@ def scaffold(root: Path, demo: bool) -> dict[Path, bool]:
     has_config = any(root.glob("benchmark.y*ml"))
     if demo and (has_cases or has_config):
         # Half a demo would render controls for the user's own cases.
-        return {path: False for path in (*root.glob("benchmark.y*ml"), *root.glob("cases.*"))}
+        return dict.fromkeys((*root.glob("benchmark.y*ml"), *root.glob("cases.*")), False)
     files = _demo_files() if demo else {}
     if not demo and not has_config:
         files["benchmark.yml"] = _config()

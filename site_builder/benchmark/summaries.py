@@ -85,7 +85,9 @@ def _summary(cells: dict[str, str], place: str) -> Summary:
     if "metric" in cells:
         fields["metric"] = column_name(cells["metric"])
         if fields["metric"] in ("overall", *GUARDS):
-            raise InputError(f"{place}: {cells['metric']!r} is computed here; call that column published_{fields['metric']}")
+            raise InputError(
+                f"{place}: {cells['metric']!r} is computed here; call that column published_{fields['metric']}"
+            )
     score = _number(cells.get("score", "").removesuffix("%"), place, "score")
     fields["score"] = score and float(score)
     if score is not None:
@@ -116,16 +118,18 @@ def _iso_date(text: str, place: str) -> str:
     """Dates decide which of two summaries is the later, so they must be read rightly or not at all."""
     if re.fullmatch(r"(\d{4}(-\d\d)?)?", text):
         return text
-    readings = []
+    readings: list[tuple[str, ...]] = []
     if parts := _DATE.fullmatch(text):
         readings = [parts.groups()]
     elif parts := re.fullmatch(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4})", text):
         first, mark, second, year = parts.groups()
-        readings = [(year, second, first)] + [(year, first, second)] * (mark != ".")
+        readings = [(year, second, first)] if mark == "." else [(year, second, first), (year, first, second)]
     dates = set()
     for reading in readings:
         with suppress(ValueError):
             dates.add(date(*map(int, reading)).isoformat())
     if len(dates) != 1:
-        raise InputError(f"{place}: date: {text[:40]!r} is {'ambiguous' if dates else 'not understood'}; write YYYY-MM-DD")
+        raise InputError(
+            f"{place}: date: {text[:40]!r} is {'ambiguous' if dates else 'not understood'}; write YYYY-MM-DD"
+        )
     return dates.pop()

@@ -50,7 +50,9 @@ def chosen_metrics(benchmark: "Benchmark", text: str | None) -> list[str] | None
         return None
     ids = benchmark.registry.resolve(names(text), "--metrics")
     if off := [name for name in ids if name not in {metric.id for metric in benchmark.metrics}]:
-        raise InputError(f"--metrics: {', '.join(off)} would reach no column; name it under `metrics:` in benchmark.yml")
+        raise InputError(
+            f"--metrics: {', '.join(off)} would reach no column; name it under `metrics:` in benchmark.yml"
+        )
     return ids
 
 

@@ -16,7 +16,9 @@ def pack(
     link: str = "",
     description: str = "",
     out: Annotated[Path | None, typer.Option(help="Default: <model>.bundle.")] = None,
-    partial: Annotated[bool, typer.Option("--partial", help="Pack despite missing or failed videos; the row is unranked.")] = False,
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Pack despite missing or failed videos; the row is unranked.")
+    ] = False,
     workers: Workers = None,
     device: Device = "auto",
     timeout: Timeout = 1800,

@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from metrics.errors import InputError
-from site_builder.cli.console import HERE, Device, Folder, Plugins, Site, Timeout, Workers, list_on_stderr, say, summarise, warn_about
+from site_builder.cli.console import (
+    HERE,
+    Device,
+    Folder,
+    Plugins,
+    Site,
+    Timeout,
+    Workers,
+    list_on_stderr,
+    say,
+    summarise,
+    warn_about,
+)
 
 Out = Annotated[Path | None, typer.Option(metavar="SITE", help="Where the site goes. Default: DIR/site.")]
 
@@ -26,7 +38,9 @@ class Format(StrEnum):
 
 def curate(
     folder: Folder = HERE,
-    other: Annotated[Path | None, typer.Option("--from", help="Also take the picks of this manifest that hold here.")] = None,
+    other: Annotated[
+        Path | None, typer.Option("--from", help="Also take the picks of this manifest that hold here.")
+    ] = None,
     workers: Workers = None,
     device: Device = "auto",
 ) -> None:
@@ -47,7 +61,9 @@ def curate(
 def build(
     folder: Folder = HERE,
     out: Out = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if weights are lacking, a video fails or a pick is dropped.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 if weights are lacking, a video fails or a pick is dropped.")
+    ] = False,
     engine: Annotated[Engine, typer.Option(help="What turns the pages into HTML.")] = Engine.mkdocs,
     workers: Workers = None,
     device: Device = "auto",
@@ -75,7 +91,9 @@ def build(
 
 
 def serve(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A benchmark folder, which is built first, or a site.")] = HERE,
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A benchmark folder, which is built first, or a site.")
+    ] = HERE,
     out: Out = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
 ) -> None:
@@ -97,7 +115,9 @@ def serve(
 
 def audit(
     site: Site,
-    videos: Annotated[Path | None, typer.Option(metavar="DIR", help="The benchmark folder: check hashes and rescore.")] = None,
+    videos: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The benchmark folder: check hashes and rescore.")
+    ] = None,
     sample: Annotated[int, typer.Option(min=0, help="How many videos to rescore.")] = 8,
     everything: Annotated[bool, typer.Option("--all", help="Rescore every video.")] = False,
     seed: Annotated[int, typer.Option(help="Draws the sample. Choose one that the publisher could not foresee.")] = 17,
@@ -117,8 +137,9 @@ def audit(
         check_videos(checked, videos, None if everything else sample, seed, Settings(workers, device))
     else:
         checked.notes.append(
-            "Without --videos, this shows only that the site follows from its own evidence. It cannot show that the "
-            "per-frame terms were measured on the videos named, that a model made those videos, or that no run was left out."
+            "Without --videos, this shows only that the site follows from its own evidence. It cannot show that "
+            "the per-frame terms were measured on the videos named, that a model made those videos, or that no "
+            "run was left out."
         )
     for line in (*checked.unverifiable, *checked.notes, *(f"DIFFERS {finding}" for finding in checked.findings)):
         say(line)
@@ -127,7 +148,8 @@ def audit(
 
 
 def diff(
-    old: Annotated[Path, typer.Argument(help="The earlier site.")], new: Annotated[Path, typer.Argument(help="The later one.")]
+    old: Annotated[Path, typer.Argument(help="The earlier site.")],
+    new: Annotated[Path, typer.Argument(help="The later one.")],
 ) -> None:
     """Explain each number that moved between two sites."""
     from site_builder.audit.diff import explain_changes

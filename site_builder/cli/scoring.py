@@ -27,7 +27,9 @@ if TYPE_CHECKING:
     from metrics.api import VideoResult
 
 
-def init(folder: Folder = HERE, demo: Annotated[bool, typer.Option("--demo", help="Start from the demo.")] = False) -> None:
+def init(
+    folder: Folder = HERE, demo: Annotated[bool, typer.Option("--demo", help="Start from the demo.")] = False
+) -> None:
     """Start a benchmark folder. Overwrites nothing."""
     from site_builder.benchmark.scaffold import scaffold
 
@@ -86,13 +88,20 @@ def score(
     failures = {
         f"{video}: {detail}": None
         for video, result in results
-        for detail in (result.error, *(metric.detail for metric in result.metrics.values() if metric.status == "failed"))
+        for detail in (
+            result.error,
+            *(metric.detail for metric in result.metrics.values() if metric.status == "failed"),
+        )
         if detail
     }
     if failures:
         raise InputError(*failures)
-    unavailable = {name: metric.detail for name, metric in results[0][1].metrics.items() if metric.status == "unavailable"}
-    list_on_stderr("warning", [f"{name}: {why}; give a file with --set {name}.weights=FILE" for name, why in unavailable.items()])
+    unavailable = {
+        name: metric.detail for name, metric in results[0][1].metrics.items() if metric.status == "unavailable"
+    }
+    list_on_stderr(
+        "warning", [f"{name}: {why}; give a file with --set {name}.weights=FILE" for name, why in unavailable.items()]
+    )
     raise typer.Exit(bool(unavailable and metrics))
 
 
@@ -111,9 +120,14 @@ def _score_table(video: Path, result: "VideoResult") -> str:
     if result.frames is None:
         return f"{video}: failed"
     first_frame = f", first frame {result.first_frame}" if result.first_frame else ""
-    lines = [f"{video}: {result.frames} frames, {result.width}x{result.height}, {'still' if result.still else 'moving'}{first_frame}"]
+    motion = "still" if result.still else "moving"
+    lines = [f"{video}: {result.frames} frames, {result.width}x{result.height}, {motion}{first_frame}"]
     for name, metric in result.metrics.items():
-        figures = f"{metric.score:.6f}  raw {metric.raw:.6g}" if metric.status == "ok" else f"{metric.status}: {metric.detail}"
+        figures = (
+            f"{metric.score:.6f}  raw {metric.raw:.6g}"
+            if metric.status == "ok"
+            else f"{metric.status}: {metric.detail}"
+        )
         lines.append(f"  {name:36} {figures}")
     return "\n".join(lines)
 
@@ -144,7 +158,9 @@ def evaluate(
 
 def merge(
     folder: Folder = HERE,
-    others: Annotated[list[Path] | None, typer.Argument(help="Other copies of the benchmark, or their evidence folders.")] = None,
+    others: Annotated[
+        list[Path] | None, typer.Argument(help="Other copies of the benchmark, or their evidence folders.")
+    ] = None,
 ) -> None:
     """Take in evidence from other machines, and settle rows that git merged twice."""
     from metrics.evidence import merge as merging
@@ -157,7 +173,7 @@ def merge(
     merged = merging.merge(open_benchmark(folder).ledger, stores)
     say(f"The evidence now holds {merged.rows} rows.")
     if merged.to_rescore:
-        say(f"{merged.to_rescore} row(s) disagreed and were left out; `worldatlas evaluate` scores them from the videos.")
+        say(f"{merged.to_rescore} row(s) disagreed and were left out; `worldatlas evaluate` rescores them.")
 
 
 def fetch(folder: Folder = HERE) -> None:

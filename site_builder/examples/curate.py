@@ -27,7 +27,9 @@ def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Pa
     if other_manifest:
         if not other_manifest.is_file():
             raise InputError(f"{other_manifest}: no such file")
-        manifest.picks += [pick for pick in read_manifest(other_manifest, benchmark.root, benchmark.docs).picks if pick not in written]
+        manifest.picks += [
+            pick for pick in read_manifest(other_manifest, benchmark.root, benchmark.docs).picks if pick not in written
+        ]
     selection = select(protocol.scored_columns, suites, manifest)
     listed = {(pick.metric, pick.sample_id) for pick in written}
     cases = {(case.suite, case.sample_id): case for cases in benchmark.suites.values() for case in cases}

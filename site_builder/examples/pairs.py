@@ -56,7 +56,9 @@ def select(columns: Sequence[Column], suites: dict[str, SuiteScores], manifest: 
     known = {column.id for column in columns}
     for pick in manifest.picks:
         if pick.metric and pick.metric not in known:
-            selection.dropped.append(f"{pick.metric}, case {pick.sample_id}: this benchmark does not measure that metric")
+            selection.dropped.append(
+                f"{pick.metric}, case {pick.sample_id}: this benchmark does not measure that metric"
+            )
     for column in columns:
         fields = [_Field(column, scores, manifest.vetoes) for scores in suites.values() if scores.runs]
         chosen: list[Pair] = []
@@ -118,7 +120,8 @@ def _propose(fields: Sequence[_Field], chosen: Sequence[Pair]) -> Pair | None:
     used = {(pair.suite, pair.sample_id) for pair in chosen}
     for not_low in ([pair.low for pair in chosen], []):
         widest = [
-            next(((gap, pair) for gap, pair in field.candidates(not_low) if pair[1:3] not in used), None) for field in fields
+            next(((gap, pair) for gap, pair in field.candidates(not_low) if pair[1:3] not in used), None)
+            for field in fields
         ]
         if found := [candidate for candidate in widest if candidate]:
             return max(found)[1]

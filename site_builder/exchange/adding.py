@@ -39,7 +39,9 @@ def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> Added:
     ledger.store.recover()
     with ledger.store.locked():
         earlier = _claim_name(benchmark, header.model, replace, path)
-        write_atomically(benchmark.root / "models" / f"{header.model}.json", header.card.model_dump_json(indent=2).encode() + b"\n")
+        write_atomically(
+            benchmark.root / "models" / f"{header.model}.json", header.card.model_dump_json(indent=2).encode() + b"\n"
+        )
         fresh = {Key(suite, signatures[metric_id], header.model): rows for (suite, metric_id), rows in runs.items()}
         for key, rows in fresh.items():
             ledger.store.write(key, rows.values())
@@ -65,7 +67,9 @@ def _case_differences(header: Header, ledger: Ledger) -> Iterator[str]:
             "the prompt or camera path differs for": [name for name in shared if ours[name][0] != theirs[name][0]],
             "the input image differs for": [name for name in shared if ours[name][1] not in (None, theirs[name][1])],
         }
-        yield from (f"another case set: in suite {suite}, {kind} {some(names)}" for kind, names in kinds.items() if names)
+        yield from (
+            f"another case set: in suite {suite}, {kind} {some(names)}" for kind, names in kinds.items() if names
+        )
 
 
 def _signature_differences(header: Header, signatures: dict[str, str]) -> Iterator[str]:
@@ -74,8 +78,9 @@ def _signature_differences(header: Header, signatures: dict[str, str]) -> Iterat
         if theirs is None:
             yield f"another signature: the bundle was scored without {metric_id}"
         elif theirs != ours:
-            sides = [[part for part in one.split("|") if part not in other.split("|")] for one, other in ((theirs[:2000], ours), (ours, theirs))]
-            yield f"another signature for {metric_id}: the bundle has {some(sides[0]) or 'less'}, this benchmark {some(sides[1]) or 'less'}"
+            parts = set(theirs[:2000].split("|")), set(ours.split("|"))
+            bundle, here = (some(sorted(one - other)) or "less" for one, other in (parts, parts[::-1]))
+            yield f"another signature for {metric_id}: the bundle has {bundle}, this benchmark {here}"
 
 
 def _checked_rows(

@@ -38,7 +38,10 @@ class Line(Record):
 def case_prints(ledger: Ledger, suite: str) -> dict[str, tuple[str, str | None]]:
     inputs = ledger.demands(suite, next(metric for metric in ledger.metrics if metric.id == FIRST_FRAME))
     return {
-        case.sample_id: (hashlib.sha256(json.dumps([case.prompt, case.camera_path]).encode()).hexdigest()[:16], inputs[case.sample_id][1])
+        case.sample_id: (
+            hashlib.sha256(json.dumps([case.prompt, case.camera_path]).encode()).hexdigest()[:16],
+            inputs[case.sample_id][1],
+        )
         for case in ledger.suites[suite]
     }
 
@@ -63,7 +66,9 @@ def _records(path: Path) -> Iterator[tuple[str, object]]:
             for number, line in enumerate(iter(lambda: file.readline(_LINE_BYTES), b""), 1):
                 place = f"{path}, line {number}"
                 if len(line) == _LINE_BYTES or file.tell() > MAX_BUNDLE_BYTES or number > MAX_ROWS:
-                    limits = f"{MAX_BUNDLE_BYTES >> 20} MB unpacked, {_LINE_BYTES >> 20} MB a line and {MAX_ROWS:,} rows"
+                    limits = (
+                        f"{MAX_BUNDLE_BYTES >> 20} MB unpacked, {_LINE_BYTES >> 20} MB a line and {MAX_ROWS:,} rows"
+                    )
                     raise InputError(f"{place}: over a bundle's limits of {limits}")
                 yield place, parse_json(line, place)
     except (gzip.BadGzipFile, EOFError, zlib.error):

@@ -40,11 +40,19 @@ def import_file(root: Path, path: Path, given: dict[str, str]) -> Imported:
         raise InputError(f"{path}: not laid out as {reader.__name__.strip('_')} results are ({error!r})") from None
     if given["model"] and len({figure["model"] for figure in figures if "model" in figure}) > 1:
         raise InputError(f"{path}: holds several models, so --model does not apply")
-    figures = [{"source": path.name, **figure, **{name: value for name, value in given.items() if value}} for figure in figures]
+    figures = [
+        {"source": path.name, **figure, **{name: value for name, value in given.items() if value}} for figure in figures
+    ]
     if not figures or not all(figure.get("model") for figure in figures):
         raise InputError(f"{path}: {'does not name its model; give --model' if figures else 'holds no scores'}")
     content = _as_csv(figures)
-    name = re.sub(r"[^\w.]+", "-", " ".join([reader.__name__.strip("_"), given["suite"], given["model"], given["date"] or figures[0].get("date", "")])).strip("-")
+    name = re.sub(
+        r"[^\w.]+",
+        "-",
+        " ".join(
+            [reader.__name__.strip("_"), given["suite"], given["model"], given["date"] or figures[0].get("date", "")]
+        ),
+    ).strip("-")
     target = root / "historical" / f"{name[:80]}.csv"
     number = 1
     while target.exists() and target.read_bytes() != content:  # VBench writes a file for each run of dimensions
@@ -103,7 +111,9 @@ def _percent(share: Any) -> float:
 def _worldatlas(content: Any, notes: list[str]) -> Iterator[Figure]:
     day = str(content.get("source_generated_at") or "")[:10]
     for suite, table in content["suites"].items():
-        labels = {run: re.sub(r"\s*·\s*", "-", entry.get("label") or run).lower() for run, entry in table["models"].items()}
+        labels = {
+            run: re.sub(r"\s*·\s*", "-", entry.get("label") or run).lower() for run, entry in table["models"].items()
+        }
         uses = Counter(labels.values())
         for run, entry in table["models"].items():
             # Where two runs share a label, what follows the suite in the run's name tells them apart.
@@ -126,7 +136,9 @@ def _worldatlas_samples(records: Any, notes: list[str]) -> Iterator[Figure]:
             folders.add(parts[parts.index("predictions") + 1])
         for metric, output in without_aliases(record["metrics"] or {}).items():
             score = output.get("normalized")
-            if metric == StyleConsistency.id and output.get("raw") is not None:  # each raw is converted before averaging
+            if (
+                metric == StyleConsistency.id and output.get("raw") is not None
+            ):  # each raw is converted before averaging
                 score = StyleConsistency().reduce({"distance": [output["raw"]]}).score
             if score is not None and not output.get("error"):
                 scores[suite, _WORLDATLAS_NAMES.get(metric, metric)][record["sample_id"]] = _percent(score)
@@ -152,7 +164,11 @@ def _worldscore(content: Any, notes: list[str]) -> Iterator[Figure]:
     if unrun - _WORLDSCORE_DYNAMIC:
         left_out.add("WorldScore-Static")
     if left_out:
-        notes.append(f"left out {', '.join(sorted(left_out))}: WorldScore writes 0 for an aspect that never ran, and averages it in")
+        notes.append(f"left out {', '.join(sorted(left_out))}: WorldScore counts an aspect that never ran as 0")
     for aspect, score in content.items():
         if aspect not in left_out:
-            yield {"suite": "worldscore", "metric": f"worldscore_{aspect.removeprefix('WorldScore-').lower()}", "score": float(score)}
+            yield {
+                "suite": "worldscore",
+                "metric": f"worldscore_{aspect.removeprefix('WorldScore-').lower()}",
+                "score": float(score),
+            }

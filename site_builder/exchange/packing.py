@@ -48,7 +48,11 @@ class Submission:
             for name, row in rows.items()
             if name in ledger.videos[suite, self.model]
         ]
-        signatures = {metric.id: signature for metric in ledger.metrics if (signature := ledger.shelf.signature(metric))}
+        signatures = {
+            metric.id: signature for metric in ledger.metrics if (signature := ledger.shelf.signature(metric))
+        }
         cases = {suite: case_prints(ledger, suite) for suite in suites}
-        write_bundle(self.out, Header(format=1, model=self.model, card=self.card, signatures=signatures, cases=cases), lines)
+        write_bundle(
+            self.out, Header(format=1, model=self.model, card=self.card, signatures=signatures, cases=cases), lines
+        )
         return self.out

@@ -95,12 +95,16 @@ def _suite_shards(protocol: Protocol, board: Board, number: int, sink: Sink) -> 
         if sum(map(bool, choice)) == 1:
             by_field[choice] = table
     entries = [_case_entry(case, digest) for case, digest in zip(suite.cases, scores.input_digests, strict=True)]
-    sink.shard(f"s{number}-cases", to_json({"cases": entries, "not_applicable": suite.not_applicable}), f"{suite.name}: cases")
+    sink.shard(
+        f"s{number}-cases", to_json({"cases": entries, "not_applicable": suite.not_applicable}), f"{suite.name}: cases"
+    )
 
     versus, rows = head_to_head(board), {row.model: row for row in board.whole.rows}
     strengths = _strengths(by_field)
     for position, (model, run) in enumerate(scores.runs.items()):
-        values = {"overall": board.video_overall[model][0]} | {name: run.scores[name] for name in board.whole.columns if name in run.scores}
+        values = {"overall": board.video_overall[model][0]} | {
+            name: run.scores[name] for name in board.whole.columns if name in run.scores
+        }
         still, different = scores.zeroed(run)
         summary = {
             "row": rows[model],
@@ -114,7 +118,12 @@ def _suite_shards(protocol: Protocol, board: Board, number: int, sink: Sink) -> 
         }
         sink.shard(f"s{number}-m{position}", to_json(summary), f"{suite.name} / {model}")
         files = [file and shlex.quote(f"outputs/{model}/{file}") for file in run.files]
-        videos = {"hashes": run.hashes, "files": files, "motion": _listed(run.motion), "first_frames": run.first_frames.tolist()}
+        videos = {
+            "hashes": run.hashes,
+            "files": files,
+            "motion": _listed(run.motion),
+            "first_frames": run.first_frames.tolist(),
+        }
         sink.shard(f"s{number}-v{position}", to_json(videos), f"{suite.name} / {model}: videos")
     return {
         "name": suite.name,
@@ -143,13 +152,24 @@ def _strengths(by_field: Mapping[Choice, Table]) -> dict[str, list[dict[str, Any
     for choice, table in sorted(by_field.items(), key=lambda item: [not value for value in item[0]]):
         field, value = next((field, value) for field, value in zip(FIELDS, choice, strict=True) if value)
         for row in table.rows:
-            figures = {"overall": row.overall, "status": row.overall_cell.status, "rank": row.rank, "range": row.rank_range}
-            strengths.setdefault(row.model, []).append({"field": field, "value": value, "cases": table.cases, **figures})
+            figures = {
+                "overall": row.overall,
+                "status": row.overall_cell.status,
+                "rank": row.rank,
+                "range": row.rank_range,
+            }
+            strengths.setdefault(row.model, []).append(
+                {"field": field, "value": value, "cases": table.cases, **figures}
+            )
     return strengths
 
 
 def _case_entry(case: Case, input_digest: str | None) -> dict[str, Any]:
-    options = {field: f"{option}={shlex.quote(getattr(case, field))}" for field, option in _OPTIONS.items() if getattr(case, field)}
+    options = {
+        field: f"{option}={shlex.quote(getattr(case, field))}"
+        for field, option in _OPTIONS.items()
+        if getattr(case, field)
+    }
     shown = case.model_dump(include={"sample_id", "prompt", "prompt_source", *FIELDS})
     return {**shown, "input": input_digest, "options": options}
 

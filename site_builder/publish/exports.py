@@ -52,12 +52,16 @@ def _grid(protocol: Protocol, table: Table, text: Callable[[str], str], mark: Ca
         return "–" if cell.value is None else f"{cell.value:.2f}{mark(cell.mark)}"
 
     header = ["Rank", "Model", "Overall", *(text(protocol.column(name).short["en"]) for name in table.columns)]
-    rows = [[rank_text(row), text(row.model), *map(figure, (row.overall_cell, *row.cells.values()))] for row in table.rows]
+    rows = [
+        [rank_text(row), text(row.model), *map(figure, (row.overall_cell, *row.cells.values()))] for row in table.rows
+    ]
     return [header, *rows]
 
 
 def _legend(mark: Callable[[str], str]) -> str:
-    return ", ".join(f"{mark(sign).strip()} {catalogue('en')[f'status.{status}'].lower()}" for status, sign in MARKS.items())
+    return ", ".join(
+        f"{mark(sign).strip()} {catalogue('en')[f'status.{status}'].lower()}" for status, sign in MARKS.items()
+    )
 
 
 def _markdown(protocol: Protocol, tables: Mapping[str, Table]) -> str:

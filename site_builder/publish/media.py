@@ -59,7 +59,9 @@ def publish_media(
 
 
 def _wanted(benchmark: Benchmark, boards: Mapping[str, Board], pairs: Sequence[Pair]) -> Iterator[Preview]:
-    groups = [(pair.suite, boards[pair.suite].scores.positions[pair.sample_id], [pair.high, pair.low]) for pair in pairs]
+    groups = [
+        (pair.suite, boards[pair.suite].scores.positions[pair.sample_id], [pair.high, pair.low]) for pair in pairs
+    ]
     by_difficulty = []
     for suite, board in boards.items():
         if board.video_overall:
@@ -75,7 +77,9 @@ def _wanted(benchmark: Benchmark, boards: Mapping[str, Board], pairs: Sequence[P
         for model in () if benchmark.config.media.withhold_videos else models:
             run = scores.runs[model]
             if run.files[position]:  # it decodes
-                sources.append((run.hashes[position], True, benchmark.outputs.videos.get((suite, model), {}).get(case.sample_id)))
+                sources.append(
+                    (run.hashes[position], True, benchmark.outputs.videos.get((suite, model), {}).get(case.sample_id))
+                )
         for digest, is_video, source in sources:
             if digest and (digest, is_video) not in seen:
                 seen.add((digest, is_video))

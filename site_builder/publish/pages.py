@@ -41,11 +41,18 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
     site = Renderer(content.protocol, language)
     t, metrics = site.t, {metric.id: metric for metric in content.benchmark.metrics}
     columns = [column for column in content.protocol.scored_columns if column.id in metrics]
-    groups = {name: members for name in DIMENSIONS if (members := [column for column in columns if column.dimension == name])}
-    texts = {name: prose(found, language) for name, found in (builtin() | {name: type(metric) for name, metric in metrics.items()}).items()}
+    groups = {
+        name: members for name in DIMENSIONS if (members := [column for column in columns if column.dimension == name])
+    }
+    texts = {
+        name: prose(found, language)
+        for name, found in (builtin() | {name: type(metric) for name, metric in metrics.items()}).items()
+    }
     unused = [name for name in builtin() if name not in metrics]
     pages: dict[str, str] = {
-        "index.md": site.render("home.md", overview=site.overview(content.boards, content.digest), groups=groups, texts=texts),
+        "index.md": site.render(
+            "home.md", overview=site.overview(content.boards, content.digest), groups=groups, texts=texts
+        ),
         "leaderboard.md": site.render(
             "leaderboard.md",
             legend=site.legend(),
@@ -69,8 +76,12 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
     words = json.dumps({**catalogue(language), "withheld": content.protocol.withheld[language]}, ensure_ascii=False)
     (folder / "assets" / "text.js").write_text(f"var atlasText = {words};\n", encoding="utf-8")
 
-    manual = dict.fromkeys([*(f"manual/{name}.md" for name in MANUAL), *(name for name in pages if name.startswith("manual/"))])
-    by_dimension = [{t(f"dimension.{name}"): [f"metrics/{column.id}.md" for column in members]} for name, members in groups.items()]
+    manual = dict.fromkeys(
+        [*(f"manual/{name}.md" for name in MANUAL), *(name for name in pages if name.startswith("manual/"))]
+    )
+    by_dimension = [
+        {t(f"dimension.{name}"): [f"metrics/{column.id}.md" for column in members]} for name, members in groups.items()
+    ]
     return [
         {t("nav.home"): "index.md"},
         {t("nav.leaderboard"): "leaderboard.md"},
@@ -86,7 +97,11 @@ def _parameters(site: Renderer, metric: Metric, column: Column) -> Markup:
     shared = catalogue(site.language)
     values = {**column.parameters, **({"weights": column.weights} if column.weights else {})}
     rows = [
-        (name, parameter_text(value), described.get(name) or shared.get(f"parameter.{name}") or type(metric).model_fields[name].description or "")
+        (
+            name,
+            parameter_text(value),
+            described.get(name) or shared.get(f"parameter.{name}") or type(metric).model_fields[name].description or "",
+        )
         for name, value in values.items()
     ]
     return site.render("parameters.md", rows=rows, column=column)
@@ -97,7 +112,13 @@ def _metric_page(site: Renderer, content: Content, column: Column, metric: Metri
     profile = content.profiles.get(column.id)
     parts = {
         "formulas": site.render("formulas.html", formulas=metric.formulas),
-        "details": site.render("details.md", column=column, sampled=metric.frames not in (1, "all"), text=text, parameters=_parameters(site, metric, column)),
+        "details": site.render(
+            "details.md",
+            column=column,
+            sampled=metric.frames not in (1, "all"),
+            text=text,
+            parameters=_parameters(site, metric, column),
+        ),
         "examples": site.render(
             "examples.md",
             column=column,
@@ -122,8 +143,14 @@ def _validity_page(site: Renderer, content: Content, columns: Sequence[Column]) 
         faults=FAULTS,
         changes=CHANGES,
         meant_for=MEANT_FOR,
-        misses=[(name, MEANT_FOR[name]) for name, found in profiles.items() if name in MEANT_FOR and found.responses[MEANT_FOR[name]].verdict != "sees"],
-        unseen=[fault for fault in FAULTS if all(found.responses[fault].verdict != "sees" for found in profiles.values())],
+        misses=[
+            (name, MEANT_FOR[name])
+            for name, found in profiles.items()
+            if name in MEANT_FOR and found.responses[MEANT_FOR[name]].verdict != "sees"
+        ],
+        unseen=[
+            fault for fault in FAULTS if all(found.responses[fault].verdict != "sees" for found in profiles.values())
+        ],
         unprobed=[column for column in columns if column.id not in profiles],
         steady_fall=-STEADY_FALL,
         least_fall=100 * LEAST_FALL,
@@ -133,7 +160,8 @@ def _validity_page(site: Renderer, content: Content, columns: Sequence[Column]) 
 
 def _method_page(site: Renderer, metrics: Mapping[str, Metric]) -> str:
     guards = {
-        name: Markup(prose(type(metrics[name]), site.language).body + "\n\n") + _parameters(site, metrics[name], site.protocol.column(name))
+        name: Markup(prose(type(metrics[name]), site.language).body + "\n\n")
+        + _parameters(site, metrics[name], site.protocol.column(name))
         for name in GUARDS
     }
     return site.render(f"method.{site.language}.md", legend=site.legend(), intervals=intervals, guards=guards)

@@ -28,7 +28,9 @@ class Preview(NamedTuple):
 
     @property
     def files(self) -> list[str]:
-        return [f"{self.name}{suffix}" for suffix in ((".mp4", ".jpg", ".strip.jpg") if self.is_video else (".input.jpg",))]
+        return [
+            f"{self.name}{suffix}" for suffix in ((".mp4", ".jpg", ".strip.jpg") if self.is_video else (".input.jpg",))
+        ]
 
 
 def preview_name(digest: str) -> str:

@@ -5,9 +5,9 @@ Users' text appears only inside raw HTML blocks, escaped and on one line, where 
 
 import json
 from bisect import bisect_left
-from itertools import groupby
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -37,7 +37,14 @@ def _as_text(value: Any) -> Any:
 @cache
 def _environment() -> Environment:
     loader = FileSystemLoader(PACKAGE / "templates")
-    return Environment(loader=loader, autoescape=True, finalize=_as_text, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return Environment(
+        loader=loader,
+        autoescape=True,
+        finalize=_as_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
 
 
 def explorer_link(**state: str) -> str:
@@ -57,7 +64,9 @@ class Renderer:
         return Markup(_environment().get_template(template).render(explorer_link=explorer_link, **shared, **values))
 
     def suite_title(self, suite: Suite) -> str:
-        return suite.settings.title[self.language] or (self.t("board.all_cases") if suite.name == "default" else suite.name)
+        return suite.settings.title[self.language] or (
+            self.t("board.all_cases") if suite.name == "default" else suite.name
+        )
 
     def board(self, board: Board) -> Markup:
         suite, table = board.scores.suite, board.whole
@@ -94,8 +103,10 @@ class Renderer:
                 "cells": cells,
                 "rank": rank_text(row),
                 "rank_note": self._rank_note(row),
-"notes": self._notes(row),
-                "link": explorer_link(view="model", suite=suite.name, model=row.model) if row.model in suite.models else "",
+                "notes": self._notes(row),
+                "link": explorer_link(view="model", suite=suite.name, model=row.model)
+                if row.model in suite.models
+                else "",
                 "verified": any(cell.cell.complete for cell in cells) and not row.self_reported,
             }
             for row, cells in zip(table.rows, grid, strict=True)
@@ -107,7 +118,13 @@ class Renderer:
         if not row.rank_range:
             return self.t(f"rank.{row.unranked}")
         low, high = row.rank_range
-        return self.t("rank.exact" if low == high else "rank.range", rank=row.rank, low=low, high=high, cases=row.overall_cell.expected)
+        return self.t(
+            "rank.exact" if low == high else "rank.range",
+            rank=row.rank,
+            low=low,
+            high=high,
+            cases=row.overall_cell.expected,
+        )
 
     def _notes(self, row: TableRow) -> str:
         notes = [self.protocol.cards.get(row.model, Card()).organisation, self.t("status.reported") * row.self_reported]
@@ -164,7 +181,9 @@ class Renderer:
         def curves(example: dict[str, Any]) -> str:
             sides = example["high"], example["low"]
             term = column.curve or next(iter(sides[0]["terms"]))
-            return json.dumps({"term": term, "series": [[side["frames"], side["terms"].get(term, [])] for side in sides]})
+            return json.dumps(
+                {"term": term, "series": [[side["frames"], side["terms"].get(term, [])] for side in sides]}
+            )
 
         controls = {suite.name for suite in self.protocol.suites if suite.settings.controls}
         ours = [example for example in examples if example["metric"] == column.id]
@@ -176,7 +195,9 @@ class Renderer:
 
 def _shade(cells: Sequence[CellView]) -> None:
     """Within a column, among the values that rest on complete evidence; summaries are shaded only among themselves."""
-    comparable = [shown for shown in cells if shown.cell.complete] or [shown for shown in cells if shown.cell.status == "historical"]
+    comparable = [shown for shown in cells if shown.cell.complete] or [
+        shown for shown in cells if shown.cell.status == "historical"
+    ]
     values = sorted(round(shown.cell.value or 0, 2) for shown in comparable)
     if values and values[0] < values[-1]:
         for shown in comparable:

@@ -47,7 +47,9 @@ def row_reader(site: Path, protocol: Protocol) -> ReadRow:
     def rows(path: Path) -> dict[str, Row]:
         return by_sample(parse_rows(read_text(path), str(path)), str(path))
 
-    return lambda suite, model, metric, sample_id: rows(site / str(protocol.evidence_file(suite, model, metric)))[sample_id]
+    return lambda suite, model, metric, sample_id: rows(site / str(protocol.evidence_file(suite, model, metric)))[
+        sample_id
+    ]
 
 
 class _Writer:
@@ -93,12 +95,16 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
         for source in {found.source for found in profiles.values()}:
             writer.file(f"data/probes/{source}.json", to_json(sources[source]) + b"\n")
 
-        content = Content(benchmark, protocol, boards, correlations, examples, selection.why_none, media, profiles, digest)
+        content = Content(
+            benchmark, protocol, boards, correlations, examples, selection.why_none, media, profiles, digest
+        )
         _write_languages(content, site, engine)
         shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
         writer.file("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())
         writer.file("index.html", Renderer(protocol, "en").render("entrance.html").encode())
-    unmeasured = [column.id for column in protocol.scored_columns if not column.signature and any(benchmark.ledger.runs())]
+    unmeasured = [
+        column.id for column in protocol.scored_columns if not column.signature and any(benchmark.ledger.runs())
+    ]
     return Published(len(examples), selection.dropped, unmeasured, digest)
 
 

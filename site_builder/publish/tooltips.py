@@ -57,7 +57,9 @@ def _lines(cell: Cell, column: Column | None, t: Translate) -> list[str]:
     else:
         lines.append(t(f"missing.{cell.why}", metric=column and column.id, weights=column and column.weights))
     if cell.gaps and cell.why != "weights":
-        gaps = t("separator").join(t("tip.gap", count=count, reason=t(f"reason.{why}")) for why, count in cell.gaps.items())
+        gaps = t("separator").join(
+            t("tip.gap", count=count, reason=t(f"reason.{why}")) for why, count in cell.gaps.items()
+        )
         lines.append(t("tip.gaps", gaps=gaps))
     if cell.bounds:
         lines.append(t("tip.bounds", low=f"{cell.bounds[0]:.2f}", high=f"{cell.bounds[1]:.2f}"))
@@ -78,9 +80,14 @@ def _summary_lines(cell: Cell, summary: Summary, column: Column | None, t: Trans
     if cell.complete and column and summary.score is not None:
         comparable = summary.signature == column.signature
         key = "tip.mismatch" if cell.status == "mismatch" else "tip.agrees" if comparable else "tip.not_comparable"
-        lines.append(t(key, published=f"{summary.score:.{summary.decimals}f}", ours=f"{cell.value:.{max(2, summary.decimals)}f}"))
+        lines.append(
+            t(key, published=f"{summary.score:.{summary.decimals}f}", ours=f"{cell.value:.{max(2, summary.decimals)}f}")
+        )
     if summary.error_ref is not None and column:
         lines.append(t("tip.error_ref", value=f"{summary.error_ref:g}"))
     if summary.samples and column:
         lines.append(t("tip.samples", count=summary.samples))
-    return [*lines, t("tip.source", source=summary.source or t("tip.not_given"), date=summary.date or t("tip.not_given"))]
+    return [
+        *lines,
+        t("tip.source", source=summary.source or t("tip.not_given"), date=summary.date or t("tip.not_given")),
+    ]

@@ -46,14 +46,21 @@ class Board:
         for summary in protocol.summaries:
             if summary.suite == scores.suite.name:
                 self._summaries[summary.model, summary.metric].append(summary)
-        published = {metric for (_, metric), rows in self._summaries.items() if any(row.score is not None for row in rows)}
-        listed = {metric for _, metric in self._summaries} | {name for name, cases in scores.applicable.items() if cases.any()}
+        published = {
+            metric for (_, metric), rows in self._summaries.items() if any(row.score is not None for row in rows)
+        }
+        listed = {metric for _, metric in self._summaries} | {
+            name for name, cases in scores.applicable.items() if cases.any()
+        }
         self._columns = [
             column
             for column in protocol.columns
-            if column.dimension != "guard" and (column.id in listed or (column.id in protocol.overall and not scores.positions))
+            if column.dimension != "guard"
+            and (column.id in listed or (column.id in protocol.overall and not scores.positions))
         ]
-        scored = {name for run in scores.runs.values() for name, values in run.scores.items() if np.isfinite(values).any()}
+        scored = {
+            name for run in scores.runs.values() for name, values in run.scores.items() if np.isfinite(values).any()
+        }
         self.overall_metrics = [name for name in protocol.overall if name in published | scored]
         self._left_out = [name for name in protocol.overall if name not in self.overall_metrics]
         self.video_overall = {model: scores.overall(run, self.overall_metrics) for model, run in scores.runs.items()}
@@ -99,10 +106,14 @@ class Board:
             samples.append((cell, values, counted))
         values, counted = self.video_overall.get(model, (nothing, cases))
         counted = counted & cases
-        overall = OverallCell(**dict(from_evidence(values[counted], _gaps(run, [*GUARDS, *self.overall_metrics], values, counted))))
+        overall = OverallCell(
+            **dict(from_evidence(values[counted], _gaps(run, [*GUARDS, *self.overall_metrics], values, counted)))
+        )
         if run:
             still, different = (flags & counted for flags in self.scores.zeroed(run))
-            overall.still, overall.different, overall.zeroed = (int(flags.sum()) for flags in (still, different, still | different))
+            overall.still, overall.different, overall.zeroed = (
+                int(flags.sum()) for flags in (still, different, still | different)
+            )
         _use_summaries(overall, [cells[name] for name in self.overall_metrics if name in cells])
         samples.append((overall, values, counted))
         for cell in (*cells.values(), overall):
@@ -155,5 +166,7 @@ def _add_intervals(samples: Iterable[tuple[Cell, np.ndarray, np.ndarray]]) -> No
         if cell.complete:
             by_cases[counted.tobytes()].append((cell, values[counted]))
     for group in by_cases.values():
-        for (cell, _), (low, high) in zip(group, intervals(np.column_stack([values for _, values in group])), strict=True):
+        for (cell, _), (low, high) in zip(
+            group, intervals(np.column_stack([values for _, values in group])), strict=True
+        ):
             cell.interval = round(percent(low), 4), round(percent(high), 4)

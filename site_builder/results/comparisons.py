@@ -16,7 +16,9 @@ def head_to_head(board: Board) -> dict[str, dict[str, dict[str, list[float]]]]:
     runs = board.scores.runs
     matrices = {"overall": np.array([board.video_overall[model][0] for model in runs])}
     matrices |= {
-        name: np.array([run.scores[name] for run in runs.values()]) for name in board.whole.columns if name in board.scores.applicable
+        name: np.array([run.scores[name] for run in runs.values()])
+        for name in board.whole.columns
+        if name in board.scores.applicable
     }
     results: dict[str, Any] = {model: {other: {} for other in runs if other != model} for model in runs}
     for name, scores in matrices.items() if runs else ():
@@ -39,6 +41,11 @@ def correlations(protocol: Protocol, boards: Iterable[Board]) -> dict[str, dict[
     runs = [run for board in boards for run in board.scores.runs.values()]
     if not runs:
         return {}
-    scores = pd.DataFrame({column.id: np.concatenate([run.scores[column.id] for run in runs]) for column in protocol.scored_columns})
+    scores = pd.DataFrame(
+        {column.id: np.concatenate([run.scores[column.id] for run in runs]) for column in protocol.scored_columns}
+    )
     matrix = scores.corr("spearman", min_periods=_LEAST_VIDEOS).round(3).dropna(how="all").dropna(how="all", axis=1)
-    return {one: {other: None if np.isnan(value) else value for other, value in row.items()} for one, row in matrix.to_dict().items()}
+    return {
+        one: {other: None if np.isnan(value) else value for other, value in row.items()}
+        for one, row in matrix.to_dict().items()
+    }

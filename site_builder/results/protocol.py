@@ -84,7 +84,9 @@ def read_protocol(site: Path) -> Protocol:
 def protocol_of(benchmark: Benchmark) -> Protocol:
     config = benchmark.config
     columns = [_measured_column(metric, benchmark) for metric in benchmark.metrics]
-    others = {*benchmark.overall, *(summary.metric for summary in benchmark.summaries)} - {column.id for column in columns}
+    others = {*benchmark.overall, *(summary.metric for summary in benchmark.summaries)} - {
+        column.id for column in columns
+    }
     columns += [_summary_column(metric_id) for metric_id in sorted(others)]
     dimensions = ["quality", "control", "geometry", "other", "guard"]
     present = {*benchmark.suites, *(summary.suite for summary in benchmark.summaries)}
@@ -105,13 +107,17 @@ def protocol_of(benchmark: Benchmark) -> Protocol:
 
 def _suite(name: str, benchmark: Benchmark) -> Suite:
     cases = benchmark.suites.get(name, [])
-    skipped = {metric.id: [case.sample_id for case in cases if not metric.applies(case)] for metric in benchmark.metrics}
+    skipped = {
+        metric.id: [case.sample_id for case in cases if not metric.applies(case)] for metric in benchmark.metrics
+    }
     return Suite(
         name=name,
         settings=benchmark.config.suites.get(name, SuiteSettings()),
         models=benchmark.ledger.models(name) if cases else [],
         cases=[
-            case.model_copy(update={field: public_path(getattr(case, field)) for field in (*FILE_FIELDS, "prompt_source")})
+            case.model_copy(
+                update={field: public_path(getattr(case, field)) for field in (*FILE_FIELDS, "prompt_source")}
+            )
             for case in cases
         ],
         not_applicable={metric_id: ids for metric_id, ids in skipped.items() if ids},

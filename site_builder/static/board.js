@@ -41,14 +41,20 @@
     }
   }
 
+  function showColumns(board, heads, dimension) {
+    for (const head of board.querySelectorAll("[data-dimension]")) head.hidden = Boolean(dimension) && head.dataset.dimension !== dimension;
+    for (const row of board.querySelector("tbody").rows) heads.forEach((head, index) => (row.cells[index].hidden = head.hidden));
+  }
+
   function setUp(board) {
     const key = (name) => `${board.dataset.suite}.${name}`;
     const body = board.querySelector("tbody");
     const heads = [...board.querySelectorAll("th[data-sort]")];
     const selects = [...board.querySelectorAll("select[data-field]")];
+    const columns = board.querySelector("[data-columns]");
     const redraw = atlas.chart(board, (metric) => set(key("chart"), metric));
     const unfiltered = [...body.rows];
-    let shownSlice = "[\"\",\"\",\"\"]";
+    let shownSlice = JSON.stringify(["", "", ""]);
 
     async function sliceRows(choice) {
       if (!choice.some(Boolean)) return unfiltered;
@@ -70,6 +76,7 @@
         body.replaceChildren(...rows);
         shownSlice = slice;
       }
+      if (columns) showColumns(board, heads, (columns.value = state.get(key("columns")) ?? ""));
       filter(body);
       sort(body, heads, state.get(key("sort")) ?? "rank");
       board.querySelector(".wa-empty").textContent = body.querySelector("tr:not([hidden])") ? "" : t("board.no_rows");
@@ -85,6 +92,7 @@
       });
     }
     for (const select of selects) select.addEventListener("change", () => set(key(select.dataset.field), select.value));
+    columns?.addEventListener("change", () => set(key("columns"), columns.value));
     updates.push(update);
     update();
   }

@@ -59,6 +59,7 @@ board:
   download: Download
   all_cases: All cases
   any: All
+  columns: Columns
   rank: Rank
   unranked: Unranked
   model: Model
@@ -145,7 +146,7 @@ metric:
   meaning: Meaning
   signature: Signature
   sampling: "Of a video's N frames, T = min(frames, N) are taken at indices round(i(N−1)/(T−1)). WorldAtlas's pages speak of each decoded frame, but its published scores use 12; frames: all scores every one."
-  cost: Cost
+  cost: "Cost: "
   cost_link: How this was timed
   rule: On the leaderboard
   rule_text: A cell is 100 times the mean of its videos' scores. Each video's score is worked out first and then averaged; an averaged raw figure is never turned into a score.

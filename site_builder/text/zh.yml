@@ -59,6 +59,7 @@ board:
   download: 下载
   all_cases: 全部用例
   any: 全部
+  columns: 维度
   rank: 名次
   unranked: 不参与排名
   model: 模型
@@ -145,7 +146,7 @@ metric:
   meaning: 含义
   signature: 签名
   sampling: "从视频的 N 帧中取 T = min(frames, N) 帧，下标为 round(i(N−1)/(T−1))。WorldAtlas 的页面写的是每个解码帧，但其已发表的分数只用 12 帧；设为 frames: all 则评测每一帧。"
-  cost: 开销
+  cost: 开销：
   cost_link: 计时方法
   rule: 排行榜规则
   rule_text: 单元格的值是各视频分数的平均值乘以 100。先算出每个视频的分数，再取平均；平均后的原始值绝不会被换算成分数。

@@ -23,7 +23,6 @@ _FAULTY: dict[str, tuple[faults.Fault, float]] = {
     "blur": (faults.blur, 1),
     "noise": (faults.noise, 1),
     "fade": (faults.fade, 1),
-    "scene_cut": (faults.cut, 0.5),
     "soft_start": (faults.soft_start, 0.5),
     "black": (faults.black_out, 1),
 }
@@ -48,6 +47,7 @@ def render_controls(root: Path, cases: Sequence[Case]) -> None:
             "wrong_way": film(picture, [opposite(move) for move in moves]),
             "wrong_scene": film(faults.other_scene(*picture.shape[:2]), moves),
         }
+        clips["scene_cut"] = steady[: FRAMES // 2] + clips["wrong_scene"][FRAMES // 2 :]
         for name, (fault, strength) in _FAULTY.items():
             clips[name] = [fault(frame, index / (FRAMES - 1), strength) for index, frame in enumerate(steady)]
         save(f"inputs/{case.sample_id}.png", cv2.imencode(".png", steady[0][..., ::-1])[1].tobytes())
@@ -55,14 +55,25 @@ def render_controls(root: Path, cases: Sequence[Case]) -> None:
         for name, frames in clips.items():
             save(f"outputs/{name}/{case.suite}/{case.sample_id}.mp4", encode_h264(frames, FPS, 18))
 
-    thread_map(render, [case for case in cases if case.suite == "controls"], desc="Rendering the controls", unit="case", max_workers=4)
+    thread_map(
+        render,
+        [case for case in cases if case.suite == "controls"],
+        desc="Rendering the controls",
+        unit="case",
+        max_workers=4,
+    )
     write_atomically(done, b"")
 
 
 def _picture(case: Case) -> np.ndarray:
     from skimage import data
 
-    photographs = {"coffee": data.coffee, "cat": data.chelsea, "rocket": data.rocket, "motorcycle": lambda: data.stereo_motorcycle()[0]}
+    photographs = {
+        "coffee": data.coffee,
+        "cat": data.chelsea,
+        "rocket": data.rocket,
+        "motorcycle": lambda: data.stereo_motorcycle()[0],
+    }
     subject = case.sample_id.partition("_")[0]
     if subject not in photographs:
         raise InputError(f"case {case.sample_id}: a control's id starts with one of {', '.join(photographs)}")
@@ -84,7 +95,7 @@ def film(picture: np.ndarray, moves: Sequence[str]) -> list[np.ndarray]:
     height, width = picture.shape[:2]
     focal = _FOCAL * _VIEW * width / WIDTH
     to_picture = np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])
-    to_rays = np.linalg.inv([[_FOCAL, 0, WIDTH / 2], [0, _FOCAL, HEIGHT / 2], [0, 0, 1]])
+    to_rays = np.linalg.inv(np.array([[_FOCAL, 0, WIDTH / 2], [0, _FOCAL, HEIGHT / 2], [0, 0, 1]]))
     nearness = np.array([0, 0.6, 1])
     steps = [_step(moves[index * len(moves) // (FRAMES - 1)]) for index in range(FRAMES - 1)]
     frames = []
@@ -93,7 +104,9 @@ def film(picture: np.ndarray, moves: Sequence[str]) -> list[np.ndarray]:
         through_plane = np.eye(3) + np.outer(position, nearness) / (1 - nearness @ position)
         homography = to_picture @ through_plane @ rotation @ to_rays
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        frames.append(cv2.warpPerspective(picture, homography, (WIDTH, HEIGHT), flags=flags, borderMode=cv2.BORDER_REFLECT))
+        frames.append(
+            cv2.warpPerspective(picture, homography, (WIDTH, HEIGHT), flags=flags, borderMode=cv2.BORDER_REFLECT)
+        )
     return frames
 
 

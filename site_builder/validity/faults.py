@@ -89,5 +89,6 @@ def half_size(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:
 
 
 PIXEL_FAULTS: dict[str, Fault] = {
-    fault.__name__: fault for fault in (blur, noise, hue_drift, fade, flicker, style_drift, cut, warp, black_out, soft_start)
+    fault.__name__: fault
+    for fault in (blur, noise, hue_drift, fade, flicker, style_drift, cut, warp, black_out, soft_start)
 }

@@ -14,7 +14,7 @@ from metrics.case import Case
 from metrics.errors import InputError
 from metrics.files import write_atomically
 from metrics.media.encoding import encode_h264
-from metrics.media.video import Video, open_video
+from metrics.media.video import open_video
 from metrics.registry import FIRST_FRAME, GUARDS, STILL
 from metrics.runner.evaluate import execute
 from metrics.runner.job import Job, Kit
@@ -54,12 +54,18 @@ class Altered:
         return fault(pixels(), progress, self.strength)
 
 
-def probe(benchmark: Benchmark, count: int, models: Collection[str], only: Collection[str] | None, settings: Settings) -> Probe:
+def probe(
+    benchmark: Benchmark, count: int, models: Collection[str], only: Collection[str] | None, settings: Settings
+) -> Probe:
     ledger = benchmark.ledger
     asked = [metric for metric in benchmark.metrics if metric.id not in GUARDS and (only is None or metric.id in only)]
     metrics = [metric for metric in asked if ledger.shelf.fetch(metric)]
     kit = Kit.pack(benchmark.root, ledger.plugins, metrics, ledger.shelf)
-    variants = [("none", 0.0), *((name, strength) for name in FAULTS for strength in STRENGTHS), *((name, 1.0) for name in CHANGES)]
+    variants = [
+        ("none", 0.0),
+        *((name, strength) for name in FAULTS for strength in STRENGTHS),
+        *((name, 1.0) for name in CHANGES),
+    ]
     videos, jobs = [], {}
     for case, model in _sample(benchmark, count, models):
         digest = ledger.video_hashes(case.suite, model)[case.sample_id]
@@ -90,12 +96,18 @@ def _sample(benchmark: Benchmark, count: int, models: Collection[str]) -> list[t
         if not models or model in models:
             rows = {metric.id: rows for metric, rows in benchmark.ledger.current(suite, model) if metric.id in GUARDS}
             passed = [{name for name, row in rows[guard].items() if row.score == 1} for guard in (STILL, FIRST_FRAME)]
-            sound += [(case, model) for case in benchmark.suites[suite] if all(case.sample_id in names for names in (*passed, videos))]
+            sound += [
+                (case, model)
+                for case in benchmark.suites[suite]
+                if all(case.sample_id in names for names in (*passed, videos))
+            ]
     if not sound:
         raise InputError(f"{benchmark.root}: no video here both moves and starts from its input, so none can be probed")
     sound.sort(key=lambda video: hashlib.sha256(f"{video[1]}/{video[0].sample_id}".encode()).digest())
     chosen: list[tuple[Case, str]] = []
     while sound and len(chosen) < count:
-        chosen.append(min(sound, key=lambda video: sum(2 * (video[0] is case) + (video[1] == model) for case, model in chosen)))
+        chosen.append(
+            min(sound, key=lambda video: sum(2 * (video[0] is case) + (video[1] == model) for case, model in chosen))
+        )
         sound.remove(chosen[-1])
     return chosen

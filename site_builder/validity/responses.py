@@ -11,7 +11,19 @@ from metrics.files import read_json, validate
 from site_builder.resources import PACKAGE
 
 PROBE_FILE = "probe.json"
-FAULTS = ("blur", "noise", "hue_drift", "fade", "flicker", "style_drift", "cut", "warp", "freeze", "black_out", "soft_start")
+FAULTS = (
+    "blur",
+    "noise",
+    "hue_drift",
+    "fade",
+    "flicker",
+    "style_drift",
+    "cut",
+    "warp",
+    "freeze",
+    "black_out",
+    "soft_start",
+)
 CHANGES = ("re_encoding", "resolution", "frame_rate")
 STRENGTHS = (0.25, 0.5, 0.75, 1.0)
 # A metric sees a fault if its score falls steadily, and by enough to notice.
@@ -96,7 +108,11 @@ def profile(metric_id: str, sources: Mapping[str, Probe]) -> Profile | None:
     """From the first probe that measured the metric."""
     for source, probe in sources.items():
         measured = [video.scores[metric_id] for video in probe.videos if metric_id in video.scores]
-        whole = [scores for scores in measured if all(None not in scores.get(name, [None]) for name in ("none", *FAULTS, *CHANGES))]
+        whole = [
+            scores
+            for scores in measured
+            if all(None not in scores.get(name, [None]) for name in ("none", *FAULTS, *CHANGES))
+        ]
         if whole and metric_id in probe.signatures:
             curves = {name: np.array([scores["none"] + scores[name] for scores in whole]) for name in FAULTS + CHANGES}
             return Profile(source, len(whole), {name: _response(values) for name, values in curves.items()})

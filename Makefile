@@ -1,0 +1,38 @@
+BENCHMARK ?= data
+SITE ?= site
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: site serve test lint bench clean
+
+site: .venv/.installed
+	$(BIN)/worldatlas build "$(BENCHMARK)" --out "$(SITE)" $(ARGS)
+
+serve: .venv/.installed
+	$(BIN)/worldatlas serve "$(BENCHMARK)" --out "$(SITE)" $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Only what the demo generates.
+clean:
+	rm -rf site $(addprefix data/,.cache evidence inputs outputs previews references site)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/python -m pip install --editable ".[dev]"
+	touch $@

@@ -1,0 +1,30 @@
+import argparse
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import memory, scoring, size, spreading
+
+SECTIONS = {
+    "scoring": scoring.compare,
+    "costs": scoring.costs,
+    "memory": memory.run,
+    "spreading": spreading.run,
+    "size": size.full_size,
+    "growth": size.growth,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="make bench ARGS=")
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all")
+    parser.add_argument(
+        "--clips", type=Path, help="a benchmark folder whose 1280x704 videos are timed, not rendered ones"
+    )
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - SECTIONS.keys():
+        parser.error(f"unknown section {unknown.pop()}")
+    print(f"{os.cpu_count()} cores")
+    for name in arguments.sections or SECTIONS:
+        print(f"\n== {name}", flush=True)
+        with TemporaryDirectory() as folder:
+            SECTIONS[name](Path(folder), arguments.clips)

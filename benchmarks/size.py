@@ -1,0 +1,92 @@
+"""The tool and the site at a real benchmark's size, and at ten times that."""
+
+import shutil
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.measuring import COMMAND, Timed, show, timed
+from benchmarks.synthetic import CASES, write_benchmark
+from site_builder.publish.server import make_server
+
+MODELS = 23
+# From the event until the frame after the table has changed.
+_UNTIL_PAINTED = """async (action) => {
+  const body = document.querySelector(".wa-table tbody");
+  const changed = new Promise((done) => new MutationObserver(done).observe(body, { childList: true, attributes: true, subtree: true }));
+  const start = performance.now();
+  const [selector, value, event] = action;
+  const control = document.querySelector(selector);
+  if (value) control.value = value;
+  control.dispatchEvent(new Event(event, { bubbles: true }));
+  await changed;
+  await new Promise((done) => requestAnimationFrame(() => { const channel = new MessageChannel(); channel.port1.onmessage = done; channel.port2.postMessage(0); }));
+  return performance.now() - start;
+}"""
+
+
+def full_size(folder: Path, _source: Path | None) -> None:
+    show("worldatlas --help, best of 5", f"{min(_help_seconds() for _ in range(5)):.2f} s")
+    benchmark = write_benchmark(folder / "benchmark", MODELS, with_videos=True)
+    time.sleep(2)  # hashes of files written just now are not remembered
+    timed("evaluate", benchmark)
+    show(f"finding that {MODELS * CASES:,} videos need no work", f"{timed('evaluate', benchmark).seconds:.1f} s")
+    shutil.rmtree(benchmark / "outputs")
+    _build_and_audit(benchmark, MODELS)
+    _browse(benchmark / "site")
+
+
+def growth(folder: Path, _source: Path | None) -> None:
+    small, large = (
+        _build_and_audit(write_benchmark(folder / str(models), models, with_videos=False), models)
+        for models in (MODELS, 10 * MODELS)
+    )
+    for name, before, after in zip(("build", "audit"), small, large, strict=True):
+        show(
+            f"{name} at ten times the rows",
+            f"{after.seconds / before.seconds:.1f}x time, {after.total_mb / before.total_mb:.1f}x memory",
+        )
+
+
+def _help_seconds() -> float:
+    start = time.perf_counter()
+    subprocess.run([*COMMAND, "--help"], capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
+def _build_and_audit(benchmark: Path, models: int) -> tuple[Timed, Timed]:
+    build, audit = timed("build", benchmark), timed("audit", benchmark / "site")
+    size = sum(path.stat().st_size for path in (benchmark / "site").rglob("*") if path.is_file())
+    show(
+        f"{models} x {CASES:,}: build",
+        f"{build.seconds:.0f} s, {build.total_mb:.0f} MB; the site is {size / 1e6:.0f} MB",
+    )
+    show(f"{models} x {CASES:,}: audit", f"{audit.seconds:.0f} s, {audit.total_mb:.0f} MB")
+    return build, audit
+
+
+def _browse(site: Path) -> None:
+    with make_server(site, 0) as server, sync_playwright() as playwright:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for language in ("en", "zh"):
+            context, sizes = browser.new_context(viewport={"width": 1440, "height": 900}), []
+            context.on(
+                "response",
+                lambda response, sizes=sizes: sizes.append((response.url, int(response.headers["content-length"]))),
+            )
+            page = context.new_page()
+            page.goto(f"http://127.0.0.1:{server.server_port}/{language}/leaderboard.html", wait_until="networkidle")
+            loaded = sum(size for url, size in sizes if "plotly" not in url)
+            show(f"{language}: leaderboard before charts, uncompressed", f"{loaded / 1e3:.0f} kB")
+            actions = {
+                "sort": ["th[data-sort=sharpness_retention]", "", "click"],
+                "slice": ["select[data-field=style]", "stylized", "change"],
+                "search": ["[data-state=model]", "synthetic-01", "input"],
+            }
+            times = [f"{page.evaluate(_UNTIL_PAINTED, action):.0f} ms" for action in actions.values()]
+            show(f"{language}: {', '.join(actions)}", ", ".join(times))
+        server.shutdown()
