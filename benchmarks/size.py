@@ -16,14 +16,15 @@ MODELS = 23
 # From the event until the frame after the table has changed.
 _UNTIL_PAINTED = """async (action) => {
   const body = document.querySelector(".wa-table tbody");
-  const changed = new Promise((done) => new MutationObserver(done).observe(body, { childList: true, attributes: true, subtree: true }));
+  const anything = { childList: true, attributes: true, subtree: true };
+  const changed = new Promise((done) => new MutationObserver(done).observe(body, anything));
   const start = performance.now();
   const [selector, value, event] = action;
   const control = document.querySelector(selector);
   if (value) control.value = value;
   control.dispatchEvent(new Event(event, { bubbles: true }));
   await changed;
-  await new Promise((done) => requestAnimationFrame(() => { const channel = new MessageChannel(); channel.port1.onmessage = done; channel.port2.postMessage(0); }));
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - start;
 }"""
 
