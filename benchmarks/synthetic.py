@@ -23,7 +23,7 @@ def _terms(metric: Metric, random: np.random.Generator) -> Terms:
         return 1 - np.minimum(random.exponential(0.02) * random.exponential(1, count), 1)
 
     brisque = random.uniform(15, 50) + random.normal(0, 4, 12)
-    alignment = {"keypoints": 1500, "inliers": 800, "distinct": random.integers(200, 700), "overlap": 1}
+    alignment = {"inliers": 800, "distinct": random.integers(200, 700), "overlap": 1}
     alignment |= {name: random.uniform(0.95, 1) for name in ("ssim", "resemblance")}
     alignment |= {name: random.uniform(30, 60) for name in ("contrast", "original_contrast")}
     terms = {

@@ -1,7 +1,7 @@
 """Whether two pictures show the same view, allowing for crops, squeezes and other resolutions."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,8 +21,6 @@ _MOST_TILT = 0.2  # of an edge's length, across it
 
 
 class Alignment(NamedTuple):
-    keypoints: int
-    """Of the original."""
     inliers: int
     distinct: int
     overlap: float
@@ -35,10 +33,31 @@ class Alignment(NamedTuple):
     original_contrast: float
 
 
-class View(NamedTuple):
-    rgb: np.ndarray
-    grey: np.ndarray
-    keypoints: Keypoints
+class View:
+    """A picture at the working size. Its keypoints are found when they are first asked for."""
+
+    def __init__(self, rgb: np.ndarray) -> None:
+        self.rgb = rgb
+        self.grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+
+    @cached_property
+    def fine(self) -> Keypoints:
+        return _keypoints(self.grey)
+
+    @cached_property
+    def coarse(self) -> Keypoints:
+        """Found at half size, in a quarter of the time."""
+        half = scale(self.grey, 0.5)
+        points, descriptors = _keypoints(half)
+        stretch = np.divide(self.grey.shape, half.shape, dtype=np.float32)[::-1]
+        return Keypoints((points + 0.5) * stretch - 0.5, descriptors)
+
+
+def _keypoints(grey: np.ndarray) -> Keypoints:
+    # SIFT's contrast threshold is absolute, and would find nothing in a dark scene.
+    low, high = np.percentile(grey[::4, ::4], (0.5, 99.5))
+    gain = 255 / max(high - low, 32)
+    return detect(cv2.addWeighted(grey, gain, grey, 0, -gain * low), _KEYPOINTS)
 
 
 @dataclass(frozen=True)
@@ -48,22 +67,18 @@ class Aligner:
     ransac_px: float
 
     def view(self, rgb: np.ndarray) -> View:
-        small = with_long_side(rgb, self.long_side)
-        grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
-        # SIFT's contrast threshold is absolute, and would find nothing in a dark scene.
-        low, high = np.percentile(grey[::4, ::4], (0.5, 99.5))
-        gain = 255 / max(high - low, 32)
-        return View(small, grey, detect(cv2.addWeighted(grey, gain, grey, 0, -gain * low), _KEYPOINTS))
+        return View(with_long_side(rgb, self.long_side))
 
     def align(self, original: View, picture: View) -> Alignment:
         height, width = picture.grey.shape
-        fit = self._fit(original, picture)
-        if original.grey.shape != picture.grey.shape and fit.distinct < 40:
+        fit = self._fit(original, picture, coarse=True)
+        if not fit.beyond_doubt:
+            fit = self._fit(original, picture)
+        if not fit.beyond_doubt and original.grey.shape != picture.grey.shape:
             # SIFT survives a mild squeeze only, so undo the one that the two sizes suggest.
-            squeezed = self._fit(self.view(resize(original.rgb, width, height)), picture)
+            squeezed = self._fit(View(resize(original.rgb, width, height)), picture)
             fit = max(fit, squeezed, key=lambda fit: (fit.overlap > 0, fit.distinct))
         return Alignment(
-            len(original.keypoints.points),
             fit.inliers,
             fit.distinct,
             fit.overlap,
@@ -72,10 +87,10 @@ class Aligner:
             *(float(with_long_side(view.grey, _THUMBNAIL_SIDE).std()) for view in (picture, original)),
         )
 
-    def _fit(self, original: View, picture: View) -> "_Fit":
+    def _fit(self, original: View, picture: View, coarse: bool = False) -> "_Fit":
         height, width = picture.grey.shape
         unaligned = _Fit(0, 0, 0.0, (resize(original.grey, width, height), picture.grey))
-        source, target = match(original.keypoints, picture.keypoints, self.ratio)
+        source, target = match(*((original.coarse, picture.coarse) if coarse else (original.fine, picture.fine)), self.ratio)
         if len(source) < 4:
             return unaligned
         homography, mask = cv2.findHomography(source, target, cv2.RANSAC, self.ransac_px)
@@ -102,6 +117,10 @@ class _Fit(NamedTuple):
     distinct: int
     overlap: float
     compared: tuple[np.ndarray, np.ndarray]
+
+    @property
+    def beyond_doubt(self) -> bool:
+        return self.overlap > 0 and self.distinct >= 40
 
 
 def _plausible_outline(homography: np.ndarray, shape: tuple[int, ...]) -> np.ndarray | None:

@@ -9,7 +9,6 @@ from typing import Any, ClassVar
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from metrics.errors import VideoError
 from metrics.networks.catalogue import Weights
@@ -23,14 +22,18 @@ class Frame:
     def __init__(self, index: int, rgb: np.ndarray) -> None:
         self.index = index
         self.rgb = rgb
+        self._resampled: dict[object, np.ndarray] = {}
 
     @cached_property
     def grey(self) -> np.ndarray:
         return cv2.cvtColor(self.rgb, cv2.COLOR_RGB2GRAY)
 
-    @cached_property
-    def image(self) -> Image.Image:
-        return Image.fromarray(self.rgb)
+    def resampled(self, size: tuple[int, int], cubic: bool, centre: int | None = None) -> np.ndarray:
+        from metrics.features.resampling import resample  # numba is slow to import
+
+        if (key := (size, cubic, centre)) not in self._resampled:
+            self._resampled[key] = resample(self.rgb, *key)
+        return self._resampled[key]
 
 
 @dataclass(frozen=True)

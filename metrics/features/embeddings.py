@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
 
 from metrics.features.base import Collector, Context, Feature, Frame, NetworkFeature
 from metrics.networks.catalogue import Weights
@@ -11,10 +10,10 @@ from metrics.networks.catalogue import Weights
 _SIDE = 224
 
 
-def with_short_side(image: Image.Image, pixels: int, resample: Image.Resampling) -> Image.Image:
-    """Sizes are rounded down, as in torchvision's Resize."""
-    short = min(image.size)
-    return image.resize((pixels * image.width // short, pixels * image.height // short), resample)
+def _with_short_side(frame: Frame, pixels: int) -> tuple[int, int]:
+    """Rounded down, as in torchvision's Resize."""
+    height, width = frame.rgb.shape[:2]
+    return pixels * width // min(width, height), pixels * height // min(width, height)
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,7 @@ class Embeddings(NetworkFeature):
     short_side: int = _SIDE
 
     def prepare(self, frame: Frame) -> np.ndarray:
-        image = with_short_side(frame.image, self.short_side, Image.Resampling.BICUBIC)
-        left, top = (round((side - _SIDE) / 2) for side in image.size)
-        return np.asarray(image.crop((left, top, left + _SIDE, top + _SIDE)))
+        return frame.resampled(_with_short_side(frame, self.short_side), cubic=True, centre=_SIDE)
 
 
 @dataclass(frozen=True)
@@ -51,11 +48,8 @@ class GramDistances(Feature):
     def collect(self, context: Context) -> Collector:
         first, distances = None, []
         while frame := (yield):
-            if self.keep_aspect:
-                image = with_short_side(frame.image, self.size, Image.Resampling.BILINEAR)
-            else:
-                image = frame.image.resize((self.size, self.size), Image.Resampling.BILINEAR)
-            grams = context.infer(self.weights, np.asarray(image)[None])[0].astype(np.float64)
+            size = _with_short_side(frame, self.size) if self.keep_aspect else (self.size, self.size)
+            grams = context.infer(self.weights, frame.resampled(size, cubic=False)[None])[0].astype(np.float64)
             if first is None:
                 first = grams
             else:

@@ -10,7 +10,7 @@ from metrics.features.base import Feature
 class AligningMetric(Metric):
     """A metric that aligns two pictures before it compares them."""
 
-    preprocessing = "sift-homography-ssim256"
+    preprocessing = "coarse-fine-sift-homography-ssim256"
     tolerance = 0.02
 
     long_side: Pixels = 640

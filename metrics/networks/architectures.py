@@ -12,35 +12,48 @@ Tensors = dict[str, Tensor]
 Forward = Callable[[np.ndarray], Tensor]
 
 _IMAGENET = ((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))
-_CLIP_MODEL = "ViT-B-32-quickgelu"
+_CLIP_STATISTICS = ((0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711))
 
 
 def _normalised(batch: np.ndarray, statistics: tuple[tuple[float, ...], ...], device: str) -> Tensor:
-    """Batch x channels x height x width, stored channels-last, which convolutions prefer."""
-    mean, deviation = torch.tensor(statistics, device=device)
-    return ((torch.tensor(batch, device=device) / 255 - mean) / deviation).permute(0, 3, 1, 2)
+    mean, deviation = torch.tensor(statistics, device=device)[..., None, None]
+    return (torch.tensor(batch, device=device).permute(0, 3, 1, 2).contiguous() / 255).sub_(mean).div_(deviation)
 
 
 def _grams(activations: Iterable[Tensor]) -> Tensor:
     """Each layer's Gram matrix over its side, so that a squared distance sums the layers' mean squared errors."""
     flattened = []
     for activation in activations:
-        channels = activation.shape[1]
-        features = activation.permute(0, 2, 3, 1).flatten(1, 2)
-        flattened.append((features.mT @ features).flatten(1) / (features[0].numel() * channels))
+        features = activation.flatten(2)
+        # NumPy sees that the product is symmetric, and computes half of it.
+        grams = torch.from_numpy((array := features.numpy()) @ array.mT) if features.is_cpu else features @ features.mT
+        flattened.append(grams.flatten(1) / (features[0].numel() * features.shape[1]))
     return torch.cat(flattened, dim=1)
+
+
+def _convolve_3x3(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """NNPACK's Winograd transform takes half the time, but torch picks it only for batches of 16 and more."""
+    if x.is_cpu and x.shape[1] > 3 and torch.backends.nnpack.is_available():
+        return torch._nnpack_spatial_convolution(x, weight, bias, [1, 1])
+    return functional.conv2d(x, weight, bias, padding=1)
 
 
 def vgg19(tensors: Tensors, device: str) -> Forward:
     def convolutions(x: Tensor) -> Iterator[Tensor]:
         for layer in (0, 2, 5, 7, 10):
             if layer in (5, 10):
-                x = functional.max_pool2d(x, 2)
-            x = functional.conv2d(x, tensors[f"features.{layer}.weight"], tensors[f"features.{layer}.bias"], padding=1)
+                x = _largest_of_four(x)
+            x = _convolve_3x3(x, tensors[f"features.{layer}.weight"], tensors[f"features.{layer}.bias"])
             yield x
             x = x.relu_()  # in place, but only after the Gram matrix was taken
 
     return lambda batch: _grams(convolutions(_normalised(batch, _IMAGENET, device)))
+
+
+def _largest_of_four(x: Tensor) -> Tensor:
+    """max_pool2d(x, 2), without the indices that it finds on the way."""
+    rows = torch.maximum(x[:, :, :-1:2], x[:, :, 1::2])
+    return torch.maximum(rows[..., :-1:2], rows[..., 1::2])
 
 
 def resnet18(tensors: Tensors, device: str) -> Forward:
@@ -52,7 +65,8 @@ def resnet18(tensors: Tensors, device: str) -> Forward:
 
     def convolutions(x: Tensor) -> Iterator[Tensor]:
         yield (x := functional.conv2d(x, tensors["conv1.weight"], stride=2, padding=3))
-        x = functional.max_pool2d(norm(x, "bn1").relu(), 3, 2, 1)
+        x = norm(x, "bn1").relu().contiguous(memory_format=torch.channels_last)  # where pooling vectorises
+        x = functional.max_pool2d(x, 3, 2, 1)
         for block in ("layer1.0", "layer1.1"):
             yield (y := functional.conv2d(x, tensors[f"{block}.conv1.weight"], padding=1))
             yield (y := functional.conv2d(norm(y, f"{block}.bn1").relu(), tensors[f"{block}.conv2.weight"], padding=1))
@@ -62,40 +76,45 @@ def resnet18(tensors: Tensors, device: str) -> Forward:
 
 
 def clip_image(tensors: Tensors, device: str) -> Forward:
-    import open_clip
+    """open_clip's image tower, less the work that cannot reach the class token."""
 
-    with torch.device("meta"):  # takes no memory until the weights are assigned
-        tower = open_clip.CLIP(**open_clip.get_model_config(_CLIP_MODEL)).visual.eval()
-    tower.load_state_dict({name.removeprefix("visual."): tensor for name, tensor in tensors.items()}, assign=True)
-    blocks = tower.transformer.resblocks
-    for block in blocks:
-        block.mlp.gelu = _QuickGeluInPlace()
-    # Only the class token leaves the last block, and its MLP treats each token alone.
-    blocks[-1].mlp = _ClassTokenOnly(blocks[-1].mlp)
-    statistics = (open_clip.OPENAI_DATASET_MEAN, open_clip.OPENAI_DATASET_STD)
-    return lambda batch: functional.normalize(tower(_normalised(batch, statistics, device).contiguous()))
+    def layer(name: str) -> tuple[Tensor, Tensor]:
+        return tensors[f"visual.{name}weight"], tensors[f"visual.{name}bias"]
 
+    def norm(x: Tensor, name: str) -> Tensor:
+        return functional.layer_norm(x, x.shape[-1:], *layer(f"{name}."))
 
-class _QuickGeluInPlace(torch.nn.Module):
-    def forward(self, x: Tensor) -> Tensor:
-        return functional.silu(x.mul_(1.702), inplace=True).div_(1.702)
+    def block(x: Tensor, name: str, outputs: int | None) -> Tensor:
+        tokens = norm(x, f"{name}.ln_1")
+        projections = zip(*(part.chunk(3) for part in layer(f"{name}.attn.in_proj_")), strict=True)
+        heads = (
+            functional.linear(source, *projection).unflatten(2, (12, -1)).transpose(1, 2)
+            for source, projection in zip((tokens[:, :outputs], tokens, tokens), projections, strict=True)
+        )
+        attended = functional.scaled_dot_product_attention(*heads).transpose(1, 2).flatten(2)
+        x = x[:, :outputs] + functional.linear(attended, *layer(f"{name}.attn.out_proj."))
+        hidden = functional.linear(norm(x, f"{name}.ln_2"), *layer(f"{name}.mlp.c_fc."))
+        quick_gelu = functional.silu(hidden.mul_(1.702), inplace=True).div_(1.702)
+        return x.add_(functional.linear(quick_gelu, *layer(f"{name}.mlp.c_proj.")))
 
+    def forward(batch: np.ndarray) -> Tensor:
+        patches = _normalised(batch, _CLIP_STATISTICS, device).unfold(2, 32, 32).unfold(3, 32, 32)
+        x = patches.permute(0, 2, 3, 1, 4, 5).reshape(len(batch), 49, -1) @ tensors["visual.conv1.weight"].flatten(1).T
+        x = torch.cat([tensors["visual.class_embedding"].expand(len(x), 1, -1), x], dim=1)
+        x = norm(x + tensors["visual.positional_embedding"], "ln_pre")
+        for index in range(12):
+            x = block(x, f"transformer.resblocks.{index}", outputs=1 if index == 11 else None)
+        return functional.normalize(norm(x[:, 0], "ln_post") @ tensors["visual.proj"])
 
-class _ClassTokenOnly(torch.nn.Module):
-    def __init__(self, mlp: torch.nn.Module) -> None:
-        super().__init__()
-        self.mlp = mlp
-
-    def forward(self, x: Tensor) -> Tensor:
-        return self.mlp(x[:, :1])
+    return forward
 
 
 def clip_text(tensors: Tensors, device: str) -> Forward:
     import open_clip
-    from open_clip.transformer import TextTransformer
+    from open_clip.transformer import QuickGELU, TextTransformer
 
-    config = open_clip.get_model_config(_CLIP_MODEL)
-    tower = TextTransformer(**config["text_cfg"], output_dim=config["embed_dim"], act_layer=_QuickGeluInPlace)
+    config = open_clip.get_model_config("ViT-B-32-quickgelu")
+    tower = TextTransformer(**config["text_cfg"], output_dim=config["embed_dim"], act_layer=QuickGELU)
     tower.to(device).eval().load_state_dict(tensors, assign=True)
     return lambda texts: functional.normalize(tower(open_clip.tokenize(texts.tolist()).to(device)))
 
@@ -106,7 +125,7 @@ def dinov2(tensors: Tensors, device: str) -> Forward:
     with torch.device("meta"):
         model = timm.create_model("vit_small_patch14_dinov2", img_size=224).eval()
     model.load_state_dict(_dinov2_for_timm(tensors), assign=True)
-    return lambda batch: functional.normalize(model(_normalised(batch, _IMAGENET, device).contiguous()))
+    return lambda batch: functional.normalize(model(_normalised(batch, _IMAGENET, device)))
 
 
 def _dinov2_for_timm(tensors: Tensors) -> Tensors:
