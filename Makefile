@@ -12,7 +12,7 @@ serve: .venv/.installed
 	$(BIN)/worldatlas serve "$(BENCHMARK)" --out "$(SITE)" $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -45,6 +45,7 @@ _ANY_PHRASE = re.compile("|".join(f"(?<![a-z])(?P<{move}>{phrase})" for move, ph
 
 _CLAUSE_END = re.compile(r"[.;!?。；！？]|\b(?:as|while|where)\b")
 _CAMERA = re.compile(r"camera|shot|镜头|相机|机位")
+_ONLY_CAMERAS_DO = re.compile(r"pan(?!s? left (?:on|in|by)\b)|zoom|doll")  # but "a pan left on the stove"
 _NEGATION = re.compile(r"\b(?:not|no|never|without)\b|n't|不要?[向往]")
 # What may stand before an instruction that does not name the camera, and between two instructions.
 _LINK = re.compile(
@@ -72,7 +73,7 @@ def parse_prompt(prompt: str) -> tuple[str, ...]:
             before = clause[done : phrase.start()]
             lead = _CAMERA.split(before)[-1]
             named = lead != before or _CAMERA.search(phrase[0]) is not None
-            only_cameras_do = re.match(r"pan|zoom|doll", phrase[0]) is not None
+            only_cameras_do = _ONLY_CAMERAS_DO.match(clause, phrase.start()) is not None
             linked = _LINK.fullmatch(lead) is not None
             about_camera = named or only_cameras_do or (instructing and (linked or "then" in lead.split()[-2:]))
             instructing = about_camera and (linked or only_cameras_do or done > 0 or phrase.lastgroup == "fixed")

@@ -1,7 +1,6 @@
 """Which stored rows are current, given the cases, the metrics and the videos on disk."""
 
 import hashlib
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -40,10 +39,12 @@ class Ledger:
         return Shelf(self.metrics, self.root, self.hashes, self.store.weight_digests())
 
     def keep_shard(self, number: int, shards: int) -> None:
-        """Forget the other shards' videos. Split by case, so that a shard is the same on every machine."""
+        """Forget the other shards' videos. Cases are dealt in turn, so a shard is the same on every machine."""
+        cases = sorted((suite, case.sample_id) for suite in self.suites for case in self.suites[suite])
+        ours = set(cases[number - 1 :: shards])
         self.videos = {
-            run: {name: path for name, path in videos.items() if zlib.crc32(name.encode()) % shards == number - 1}
-            for run, videos in self.videos.items()
+            (suite, model): {name: path for name, path in videos.items() if (suite, name) in ours}
+            for (suite, model), videos in self.videos.items()
         }
 
     def models(self, suite: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -16,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from metrics.case import Name
 from metrics.errors import InputError
 from metrics.evidence.rows import Row, by_sample, parse_rows, serialise
-from metrics.files import read_json, read_text, untracked_folder, write_atomically
+from metrics.files import append_durably, naming, read_json, read_text, untracked_folder, write_atomically
 from metrics.networks.catalogue import Weights
 
 _SIGNATURE_FILE = "signature.txt"
@@ -91,16 +90,14 @@ class Store:
         owner = FileLock(path.with_suffix(".owner"))
         with self.locked():
             owner.acquire()
-            file = path.open("ab")
+            path.touch()
 
         def append(entries: Sequence[Entry]) -> None:
-            file.write(_JOURNAL_LINE.dump_json(list(entries), exclude_none=True) + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
+            with naming(path):
+                append_durably(path, _JOURNAL_LINE.dump_json(list(entries), exclude_none=True) + b"\n")
 
         try:
-            with file:
-                yield append
+            yield append
         finally:
             owner.release()
             self.recover()

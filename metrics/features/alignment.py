@@ -90,7 +90,9 @@ class Aligner:
     def _fit(self, original: View, picture: View, coarse: bool = False) -> "_Fit":
         height, width = picture.grey.shape
         unaligned = _Fit(0, 0, 0.0, (resize(original.grey, width, height), picture.grey))
-        source, target = match(*((original.coarse, picture.coarse) if coarse else (original.fine, picture.fine)), self.ratio)
+        source, target = match(
+            *((original.coarse, picture.coarse) if coarse else (original.fine, picture.fine)), self.ratio
+        )
         if len(source) < 4:
             return unaligned
         homography, mask = cv2.findHomography(source, target, cv2.RANSAC, self.ransac_px)

@@ -80,13 +80,14 @@ class CameraFollowing(Metric):
 
     def _moves(self, shift_x: float, shift_y: float, zoom: float, keystone: float, parallax: float) -> tuple[str, ...]:
         """The moves that this much flow could be."""
-        turn = (
-            keystone / (2 * math.tan(math.radians(self.field_of_view / 2))) ** 2
-        )  # the shift that it alone would cause
+        # The turn, as the shift that it alone would cause.
+        turn = keystone / (2 * math.tan(math.radians(self.field_of_view / 2))) ** 2
+        orbit = "orbit_right" if turn > 0 else "orbit_left"
         sideways = max(abs(shift_x), _TURN_WEIGHT * abs(turn))
         largest = max(sideways, abs(shift_y), abs(zoom) / 2)
         if largest < self.least_motion:
-            return ()
+            # A slow orbit holds the picture in place, and shows only as a turn together with parallax.
+            return (orbit,) if min(abs(turn), parallax) >= self.least_motion else ()
         if largest > sideways:
             if largest == abs(shift_y):
                 return ("tilt_up" if shift_y > 0 else "tilt_down",)
@@ -95,7 +96,7 @@ class CameraFollowing(Metric):
         turned = abs(turn) > _TURN_SHARE * abs(shift_x)
         # An orbit travels one way and turns the other, so the picture shifts less than its turn alone would make it.
         if turned and shift_x / turn < (1.3 if deep else 0.3):
-            return ("orbit_right" if turn > 0 else "orbit_left",)
+            return (orbit,)
         side = "left" if shift_x > 0 else "right"
         if turned != deep:
             return (f"pan_{side}" if turned else f"move_{side}",)

@@ -1,7 +1,9 @@
 """A worker process for each core. One that hangs or crashes is replaced, and costs only its video."""
 
+import ctypes
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -66,6 +68,9 @@ def _start_worker() -> None:
     prepare_worker()
     # Pebble's handler runs in Python, which a decoder stuck in C never returns to.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform == "linux":  # works even where stuck code keeps the thread below from running
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, ctypes.c_ulong(signal.SIGKILL))
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

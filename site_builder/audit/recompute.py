@@ -56,6 +56,7 @@ class Audit:
         examples = self._check_examples()
         self._check_pages(examples, correlations, self._check_digest())
         self._list_unverifiable()
+        self.findings.sort(key=lambda finding: finding.startswith("data/views/"))
         cells = sum(1 + len(row.cells) for board in self.boards.values() for row in board.whole.rows)
         self.notes.append(
             f"Recomputed {self._recomputed} evidence rows, {cells} cells and {len(examples)} example pairs."
@@ -120,7 +121,8 @@ class Audit:
         return None
 
     def _report(self, found: Iterator[str]) -> None:
-        listed = list(found)
+        # One wrong cell moves Overall and every rank, so it is listed before them.
+        listed = sorted(found, key=lambda finding: " / cells / " not in finding)
         self.findings += listed[:_MOST_PER_FILE]
         if len(listed) > _MOST_PER_FILE:
             self.findings[-1] += f" (and {len(listed) - _MOST_PER_FILE} more in that file)"

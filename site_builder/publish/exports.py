@@ -9,6 +9,8 @@ from site_builder.results.cells import MARKS, Cell
 from site_builder.results.protocol import Protocol
 from site_builder.wording import catalogue
 
+# An underscore inside a word is plain text.
+_MARKDOWN_SIGNS = r"[\\`*\[\]<>|&$~!#{}:@]|(?<![^\W_])_|_(?![^\W_])"
 _LATEX_MARKS = {"✓": r"\surd", "◐": r"\circ", "†": r"\dagger", "≠": r"\neq", "–": "-", "◇": r"\diamond"}
 _LATEX_ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -66,7 +68,7 @@ def _legend(mark: Callable[[str], str]) -> str:
 
 def _markdown(protocol: Protocol, tables: Mapping[str, Table]) -> str:
     def text(words: str) -> str:
-        return re.sub(r"[\\`*_\[\]<>|&$~!#{}:@]", lambda found: f"&#{ord(found[0])};", " ".join(words.split()))
+        return re.sub(_MARKDOWN_SIGNS, lambda found: f"&#{ord(found[0])};", " ".join(words.split()))
 
     lines = []
     for suite, table in tables.items():

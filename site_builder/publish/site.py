@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from metrics.evidence.rows import Row, by_sample, parse_rows, serialise
-from metrics.files import read_text
+from metrics.files import naming, read_text
 from metrics.runner.settings import Settings
 from site_builder.benchmark.folder import Benchmark
 from site_builder.examples.pairs import select
@@ -59,7 +59,8 @@ class _Writer:
 
     def file(self, path: str, content: bytes) -> None:
         (self.site / path).parent.mkdir(parents=True, exist_ok=True)
-        (self.site / path).write_bytes(content)
+        with naming(self.site / path):
+            (self.site / path).write_bytes(content)
         if is_cited(path):
             self.digests[path] = hashlib.sha256(content).hexdigest()
 

@@ -10,6 +10,7 @@ import numpy as np
 RESAMPLES = 2000
 SEED = 17
 WIDENED_BELOW = 100
+LOW_TAIL, HIGH_TAIL = 0.005, 0.045
 _CHUNK = 100
 
 
@@ -21,18 +22,19 @@ def _draws(statistic: Callable[[np.random.RandomState], np.ndarray]) -> np.ndarr
 
 def intervals(scores: np.ndarray) -> np.ndarray:
     """Columns x (low, high)."""
-    outer = _widened(scores)
     if len(scores) < WIDENED_BELOW:
-        return outer
+        return _widened(scores, 0.025, 0.975)
+    # Rare failures can hide from a sample of any size, so the low end stays widened. It then seldom misses, and the
+    # high end is given most of the 5%.
+    low, high = _widened(scores, LOW_TAIL, 1 - HIGH_TAIL).T
     # With one outlier in the sample, the bootstrap-t runs off far past what bounded scores allow.
-    inner = np.clip(_bootstrap_t(scores), outer[:, :1], outer[:, 1:])
-    return np.where((np.ptp(scores, axis=0) > 0)[:, None], inner, outer)
+    return np.column_stack([low, np.where(np.ptp(scores, axis=0) > 0, np.minimum(_bootstrap_t(scores), high), high)])
 
 
-def _widened(scores: np.ndarray) -> np.ndarray:
+def _widened(scores: np.ndarray, *quantiles: float) -> np.ndarray:
     """A Bayesian bootstrap with one more case, scoring 0 for the low end and 1 for the high end.
 
-    That case stands for the failure that a small sample did not happen to meet.
+    That case stands for the failure that the sample did not happen to meet.
     """
 
     def means(random: np.random.RandomState) -> np.ndarray:
@@ -42,11 +44,11 @@ def _widened(scores: np.ndarray) -> np.ndarray:
         return np.dstack([low, low + weights[:, :1]])
 
     drawn = _draws(means)
-    return np.column_stack([np.quantile(drawn[..., 0], 0.025, axis=0), np.quantile(drawn[..., 1], 0.975, axis=0)])
+    return np.column_stack([np.quantile(drawn[..., end], quantile, axis=0) for end, quantile in enumerate(quantiles)])
 
 
 def _bootstrap_t(scores: np.ndarray) -> np.ndarray:
-    """Studentised, which follows skew where a percentile bootstrap does not."""
+    """The high end. Studentised, which follows skew where a percentile bootstrap does not."""
     count = len(scores)
     centred = scores - scores.mean(axis=0)
     squares = centred**2
@@ -57,7 +59,7 @@ def _bootstrap_t(scores: np.ndarray) -> np.ndarray:
         means = weights @ centred
         return means / np.sqrt(np.maximum(weights @ squares - means**2, 1e-14))
 
-    return (scores.mean(axis=0) - np.quantile(_draws(t_values), (0.975, 0.025), axis=0) * scores.std(axis=0)).T
+    return scores.mean(axis=0) - np.quantile(_draws(t_values), HIGH_TAIL, axis=0) * scores.std(axis=0)
 
 
 def standings(scores: np.ndarray) -> np.ndarray:

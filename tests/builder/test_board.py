@@ -1,0 +1,147 @@
+"""The leaderboard's rules, on planted evidence."""
+
+import pytest
+
+from site_builder.results.slices import slices
+from tests.folders import BACKGROUND, COLOUR, STYLE, board_of, configure, plant, rows_of, signature, without_videos
+from tests.folders import write_table as write
+
+
+@pytest.fixture
+def root(tmp_path):
+    return without_videos(tmp_path)
+
+
+def publish(root, *rows):
+    common = {"suite": "default", "metric": BACKGROUND, "date": "2026-01-02", "source": "a paper"}
+    write(root / "historical/paper.csv", [common | row for row in rows])
+
+
+def test_raws_are_converted_before_they_are_averaged(tmp_path):
+    plant(without_videos(tmp_path, 2), "m", [1, 1], style=[0, 0.014])
+    assert rows_of(tmp_path)["m"].cells[STYLE].value == 50
+
+
+def test_an_error_ref_never_becomes_a_score(root):
+    publish(root, {"model": "old", "metric": STYLE, "score": "", "error_ref": 0.0035})
+    row = rows_of(root)["old"]
+    assert (row.cells[STYLE].value, row.cells[STYLE].status, row.cells[STYLE].why) == (None, "missing", "error_ref")
+    assert row.overall is None
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_alias_counts_once_and_the_canonical_name_wins(root, order):
+    alias = "color_temperature_consistency"
+    configure(root, overall=[alias, COLOUR, BACKGROUND], metrics={COLOUR: {}})
+    rows = [{"metric": alias, "score": 10}, {"metric": COLOUR, "score": 90}, {"score": 50}][::order]
+    publish(root, *({"model": "both"} | row for row in rows), {"model": "alias", "metric": alias, "score": 30})
+    rows = rows_of(root)
+    assert alias not in rows["both"].cells
+    assert (rows["both"].cells[COLOUR].value, rows["both"].overall, rows["alias"].cells[COLOUR].value) == (90, 70, 30)
+
+
+def test_all_five_statuses_in_one_table(root):
+    same = signature(root, BACKGROUND)
+    for model in ("whole", "agrees", "differs", "incomparable"):
+        plant(root, model, [0.9, 0.8, 0.7, 0.60016])
+    for model in ("partial", "under_way"):
+        plant(root, model, [0.9, 0.7, None, "failed"])
+    publish(
+        root,
+        {"model": "agrees", "score": "75.00", "signature": same},
+        {"model": "differs", "score": "75.01", "signature": same},
+        {"model": "incomparable", "score": 20},
+        {"model": "under_way", "score": 60},
+        {"model": "published", "score": 99},
+        {"model": "other_column", "metric": STYLE, "score": 40},
+    )
+    rows = rows_of(root)
+    cells = {model: row.cells[BACKGROUND] for model, row in rows.items()}
+    assert {model: (cell.status, cell.value, cell.scored, rows[model].rank) for model, cell in cells.items()} == {
+        "whole": ("verified", 75.004, 4, 1),
+        "agrees": ("verified", 75.004, 4, 1),
+        "incomparable": ("verified", 75.004, 4, 1),
+        "differs": ("mismatch", 75.004, 4, 1),
+        "partial": ("partial", 80, 2, None),
+        "under_way": ("historical", 60, 2, None),
+        "published": ("historical", 99, 0, None),
+        "other_column": ("missing", None, 0, None),
+    }
+    assert (cells["partial"].bounds, cells["partial"].gaps) == ((40, 90), {"no_video": 1, "truncated": 1})
+    assert all(bool(cell.interval) == (cell.status in ("verified", "mismatch")) for cell in cells.values())
+    assert (rows["published"].overall, rows["published"].overall_cell.status) == (99, "historical")
+    assert len({cell.mark for cell in cells.values()}) == 5
+
+
+def test_a_frozen_model_and_a_partial_one_are_unranked(root):
+    plant(root, "honest", [0.6] * 4)
+    plant(root, "frozen", [1] * 4, still=[0, 1, 2])
+    plant(root, "half_frozen", [1] * 4, still=[0, 1])
+    plant(root, "dropped_a_case", [1, 1, 1, None])
+    rows = rows_of(root)
+    assert [(row.model, row.rank, row.unranked) for row in rows.values()] == [
+        ("honest", 1, None),
+        ("half_frozen", 2, None),
+        ("dropped_a_case", None, "partial"),
+        ("frozen", None, "zeroed"),
+    ]
+    assert (rows["frozen"].cells[BACKGROUND].value, rows["frozen"].overall) == (100, 25)
+
+
+def test_freezing_the_worst_case_raises_the_columns_and_lowers_overall(root):
+    plant(root, "honest", [0.9, 0.9, 0.9, 0.1])
+    plant(root, "gamed", [0.9, 0.9, 0.9, 1.0], still=[3])
+    honest, gamed = rows_of(root).values()
+    assert (honest.overall, gamed.overall, gamed.overall_cell.still) == pytest.approx((70, 67.5, 1))
+    assert gamed.cells[BACKGROUND].value > honest.cells[BACKGROUND].value
+
+
+def test_only_a_different_first_frame_is_penalised_and_a_suite_may_allow_stills(root):
+    plant(root, "m", [1] * 4, still=[0], first_frames={1: "different", 2: "inconclusive"})
+    assert rows_of(root)["m"].overall == 50
+    configure(root, suites={"default": {"allow_stills": True}})
+    assert rows_of(root)["m"].overall == 75
+
+
+def test_a_metric_that_no_row_has_is_left_out_of_overall(root):
+    plant(root, "m", [0.8] * 4)
+    configure(root, overall=[BACKGROUND, "temporal_flickering"])
+    table = board_of(root).whole
+    assert (table.overall_metrics, table.overall_left_out) == ([BACKGROUND], ["temporal_flickering"])
+    assert (table.rows[0].rank, table.rows[0].overall) == (1, 80)
+
+
+def test_a_case_that_a_metric_does_not_apply_to_is_no_failure(scored):
+    from tests.command import run
+
+    (scored / "cases.csv").write_text((scored / "cases.csv").read_text().replace("Pan right.", "A cup.", 1))
+    configure(scored, overall=[COLOUR, "camera_following"])
+    run("evaluate", scored)
+    for row in rows_of(scored).values():
+        cell = row.cells["camera_following"]
+        assert (cell.status, cell.scored, cell.expected, row.overall_cell.expected) == ("verified", 2, 2, 3)
+        assert row.rank
+
+
+def test_a_slice_is_ranked_anew_among_the_rows_ranked_on_the_whole(tmp_path):
+    without_videos(tmp_path, [{"style": "a"}, {"style": "a"}, {"style": "b"}])
+    plant(tmp_path, "even", [0.7, 0.7, 0.7])
+    plant(tmp_path, "uneven", [0.8, 0.9, 0.1])
+    plant(tmp_path, "partial", [1, 1, None])
+    board = board_of(tmp_path)
+    table = board.slice(slices(board.scores.suite.cases)["a", "", ""])
+    expected = [("uneven", 1, 85), ("even", 2, 70), ("partial", None, 100)]
+    assert [(row.model, row.rank, row.overall) for row in table.rows] == expected
+
+
+def test_models_apart_by_noise_share_a_range_and_a_worse_one_has_its_own(tmp_path):
+    without_videos(tmp_path, 8)
+    difficulty = [0.9, 0.5, 0.8, 0.95, 0.6, 0.7, 0.85, 0.75]
+    plant(tmp_path, "a", [score + 0.02 * (-1) ** number for number, score in enumerate(difficulty)])
+    plant(tmp_path, "b", [score + 0.001 for score in difficulty])
+    plant(tmp_path, "worse", [score - 0.2 for score in difficulty])
+    assert {model: row.rank_range for model, row in rows_of(tmp_path).items()} == {
+        "a": (1, 2),
+        "b": (1, 2),
+        "worse": (3, 3),
+    }

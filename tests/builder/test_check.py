@@ -1,0 +1,66 @@
+import shutil
+import sys
+
+from tests.command import run, spawn
+from tests.folders import STYLE, configure
+
+# Runs the command, and fails if it imported torch.
+WITHOUT_TORCH = [
+    sys.executable,
+    "-c",
+    "import sys; sys.modules['torch'] = None; import site_builder.cli as c; c.main()",
+]
+
+
+def test_clutter_is_no_problem(unscored):
+    for name in (".DS_Store", "steady/.DS_Store", "steady/._001.mp4", "steady/001.log", "steady/logs/generation.json"):
+        (unscored / "outputs" / name).parent.mkdir(exist_ok=True)
+        (unscored / "outputs" / name).write_text("clutter")
+    assert run("check", unscored).out == "3 case(s), 9 video(s), 0 summaries: 0 problem(s).\n"
+
+
+def test_every_problem_is_reported_at_once_and_no_model_loads(unscored):
+    outputs = unscored / "outputs"
+    configure(unscored, metrics={STYLE: {}})
+    (outputs / "renamed").mkdir()
+    (outputs / "renamed/video_001.mp4").write_text("a")
+    (outputs / "steady/002.mp4").rename(outputs / "steady/stray.mp4")
+    (outputs / "fading/001.mov").write_text("b")
+    shutil.copy(outputs / "drifting/003.mp4", outputs / "steady/003.mp4")
+    (unscored / "inputs/1.png").write_text("no picture")
+    with (unscored / "cases.csv").open("a") as cases:
+        cases.write("001,inputs/0.png,\nLake,inputs/0.png,\nlake,inputs/absent.png,\n")
+    said = spawn("check", unscored, code=1, command=WITHOUT_TORCH).out
+    for finding in (
+        "renamed: no file matches any case; expected a name like 001.mp4, found renamed/video_001.mp4",
+        "steady: 3 of 5 videos missing in suite default: 002",
+        "steady: 1 stray video(s) match no case: stray.mp4",
+        "001.mp4: two files for one case",
+        "line 5: duplicate id '001'",
+        "ids differ only by case: Lake, lake",
+        "the same video is copied to outputs/drifting/003.mp4, outputs/steady/003.mp4",
+        "1.png: not a readable image",
+        "absent.png: the input_image of case lake is missing",
+    ):
+        assert finding in said
+
+
+def test_building_from_finished_evidence_and_auditing_import_no_torch(scored):
+    assert "Scored 0 video(s)" in spawn("build", scored, command=WITHOUT_TORCH).out
+    assert "No differences." in spawn("audit", scored / "site", command=WITHOUT_TORCH).out
+
+
+def test_help_imports_nothing_heavy():
+    imported = spawn("--help", command=[sys.executable, "-X", "importtime", "-m", "site_builder"]).err.split()
+    assert "typer" in imported and not {"numpy", "pydantic", "cv2", "torch"} & set(imported)
+
+
+def test_a_suite_folder_tells_two_cases_of_one_name_apart(unscored):
+    (unscored / "cases.csv").write_text("suite,sample_id,input_image\na,001,inputs/0.png\nb,001,inputs/1.png\n")
+    assert "put it in its suite's folder" in run("evaluate", unscored, code=2).err
+    for model in (unscored / "outputs").iterdir():
+        (model / "003.mp4").unlink()
+        for suite, name in (("a", "001.mp4"), ("b", "002.mp4")):
+            (model / suite).mkdir()
+            (model / name).rename(model / suite / "001.MP4")
+    assert "2 case(s), 6 video(s)" in run("check", unscored).out

@@ -1,0 +1,120 @@
+"""The Python API and `worldatlas score`, and what one scoring pass may and may not do."""
+
+import json
+import tracemalloc
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from metrics import InputError, score_frames, score_video
+from metrics.media.container import ContainerVideo
+from metrics.registry import OPTIONAL_METRICS, Registry, builtin
+from tests import clips
+from tests.command import run, spawn
+from tests.folders import BRIGHTNESS, COLOUR, ENERGY, SHARPNESS, STYLE
+
+PLAIN = [BRIGHTNESS, COLOUR, SHARPNESS, ENERGY]
+NO_WEIGHTS = [name for name in (*PLAIN, *OPTIONAL_METRICS) if not builtin()[name]().networks()]
+
+
+@pytest.fixture
+def video(tmp_path):
+    Image.fromarray(clips.pan()[0]).save(tmp_path / "input.png")
+    return clips.save(tmp_path / "clip.mp4", clips.pan(count=30))
+
+
+@pytest.fixture
+def decodes(monkeypatch):
+    paths, frames = [], ContainerVideo.frames
+    monkeypatch.setattr(ContainerVideo, "frames", lambda video: paths.append(video.path) or frames(video))
+    return paths
+
+
+def test_a_file_and_its_frames_score_alike(video):
+    assert score_video(video, PLAIN) == score_frames(clips.decode(video), PLAIN)
+
+
+def test_one_decode_serves_every_metric_and_none_moves_another(video, decodes):
+    case = {"input_image": video.with_name("input.png"), "camera_path": "pan_right, pan_left"}
+    case["reference_video"] = clips.save(video.with_name("reference.mp4"), clips.pan())
+    together = score_video(video, NO_WEIGHTS, **case).metrics
+    assert decodes.count(video) == 1
+    for name in NO_WEIGHTS:
+        assert together[name].status == "ok"
+        assert score_video(video, [name], **case).metrics[name] == together[name]
+
+
+def test_a_misleading_count_costs_a_second_decode_and_no_wrong_frames(video, decodes, monkeypatch):
+    expected = score_video(video, PLAIN)
+    monkeypatch.setattr("metrics.media.container._count_packets", lambda *_: 40)
+    assert score_video(video, PLAIN) == expected
+    assert len(decodes) == 1 + 2
+
+
+def test_memory_does_not_grow_with_the_frames(tmp_path):
+    def peak(count):
+        path = clips.save(tmp_path / "clip.mp4", clips.pan(count=count))
+        tracemalloc.start()
+        score_video(path, PLAIN, {name: {"frames": "all"} for name in PLAIN})
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    peak(2)
+    assert peak(300) - peak(20) < 5 * clips.pan()[0].nbytes
+
+
+def test_score_prints_one_json_line_for_each_video(video):
+    still = clips.save(video.with_name("still.mp4"), clips.frozen(clips.pan(1)))
+    options = ["--metrics", f"color_temperature_consistency,{COLOUR}", "--set", f"{COLOUR}.frames=5", "--json"]
+    ran = spawn("score", video, still, "--input", video.with_name("input.png"), *options)
+    first, second = map(json.loads, ran.out.splitlines())
+    names = ("video", "frames", "width", "height", "still", "input_verified")
+    assert [first[name] for name in names] == [str(video), 30, 192, 128, False, True]
+    assert (second["still"], second["input_verified"]) == (True, False)
+    expected = score_video(video, [COLOUR], {COLOUR: {"frames": 5}}).metrics[COLOUR]
+    ((name, found),) = first["metrics"].items()
+    assert (name, found["status"], found["raw"], found["score"]) == (COLOUR, "ok", expected.raw, expected.score)
+
+
+def test_a_bad_video_is_named_and_the_rest_are_scored(video):
+    video.with_name("bad.mp4").write_text("no video")
+    ran = run("score", video.with_name("bad.mp4"), video, "--metrics", COLOUR, code=2)
+    assert "bad.mp4: not a readable video" in ran.err and "clip.mp4: 30 frames" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--metrics", "sharpnes_retention"], "did you mean 'sharpness_retention'"),
+        (["--set", f"{STYLE}.sise=128"], "did you mean 'size'"),
+        (["--set", f"{COLOUR}.frames=1"], "2 or more"),
+        (["--set", f"{COLOUR}.decay=nan"], "finite"),
+        (["--set", "size"], "metric.param=value"),
+        (["--set", f"{SHARPNESS}.brisque=piq"], "brisque_svm_weights.pt"),
+        (["--input", "absent.png"], "absent.png: no such file"),
+        (["--device", "cuda:99"], "this machine has only"),
+    ],
+)
+def test_bad_options_name_their_cause(video, options, message):
+    assert message in run("score", video, "--metrics", COLOUR, *options, code=2).err
+
+
+@pytest.mark.parametrize("frames", [np.zeros((4, 8, 8, 3)), np.zeros((4, 3, 8, 8), np.uint8), np.zeros((4, 8, 8), "B")])
+def test_frames_of_another_layout_are_refused(frames):
+    with pytest.raises(InputError, match="uint8, height x width x 3"):
+        score_frames(frames, [COLOUR])
+
+
+@pytest.mark.parametrize("metric", [found() for found in builtin().values()], ids=list(builtin()))
+def test_a_signature_covers_every_parameter(metric):
+    digests = dict.fromkeys(metric.networks(), "a" * 64)
+    for name in metric.parameters():
+        assert metric.model_copy(update={name: "other"}).signature(digests) != metric.signature(digests)
+    assert f"|rev:{metric.revision}|" in metric.signature(digests)
+
+
+def test_a_signature_does_not_follow_how_a_value_is_typed():
+    typed = ({}, {"steepness": "4.0"}, {"steepness": 4, "frames": "12"})
+    assert len({Registry().configure([COLOUR], {COLOUR: given}, "")[0].signature({}) for given in typed}) == 1

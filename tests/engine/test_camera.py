@@ -1,0 +1,124 @@
+"""Camera instructions, and the metrics of motion and geometry, on scenes filmed with known moves."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from metrics import score_frames
+from metrics.camera_moves import MOVES, opposite, parse_path, parse_prompt
+from metrics.features.geometry import sampson_errors
+from metrics.formulas.camera_following import CameraFollowing
+from site_builder.validity import faults
+from tests import clips
+from tests.scenes import KINDS, film
+
+EPIPOLAR = ["epipolar_error", "epipolar_inlier_rate", "feature_match_coverage"]
+
+
+def measure(frames, metric="camera_following", **case):
+    return score_frames(frames, [metric], **case).metrics[metric]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "moves"),
+    [
+        ("Camera pan left. A lake.", "pan_left"),
+        ("Camera move right. A dog moves left.", "move_right"),
+        ("The camera slowly orbits around the statue to the left.", "orbit_left"),
+        ("The camera pans from left to right", "pan_right"),
+        ("Camera tilt up, then push in, then pull out.", "tilt_up push_in pull_out"),
+        ("Pan left, then right.", "pan_left pan_right"),
+        ("Zoom out to reveal a city.", "pull_out"),
+        ("Dolly forward through the hall", "push_in"),
+        ("Camera fixed. Waves roll in.", "fixed"),
+        ("A static shot of a road as a car moves left.", "fixed"),
+        ("The camera does not pan left.", ""),
+        ("A dog moves left and turns right.", ""),
+        ("A frying pan left on the stove.", ""),
+        ("A companion rightly waits in Japan.", ""),
+        ("镜头向左平移，然后推近。", "move_left push_in"),
+        ("", ""),
+    ],
+)
+def test_instructions_in_a_prompt(prompt, moves):
+    assert parse_prompt(prompt) == tuple(moves.split())
+
+
+def test_a_camera_path_is_forgiving_but_never_guesses():
+    assert parse_path("Pan Left; push-in") == ("pan_left", "push_in")
+    with pytest.raises(ValueError, match="did you mean 'pan_left'"):
+        parse_path("pan_lft")
+
+
+def test_known_moves_are_named_rightly_at_least_95_times_in_100():
+    right, wrongly_credited = [], []
+    for move, kind, seed in product(MOVES, KINDS, range(3)):
+        found = measure(film([move], kind, 100 + seed, count=8), camera_path=move)
+        right.append(found.score == 1)
+        wrongly_credited.append(move != "fixed" and opposite(move) in (found.verdict or ""))
+    print(f"{sum(right)} of {len(right)} right")
+    assert np.mean(right) >= 0.95
+    assert np.mean(wrongly_credited) <= 0.02
+
+
+def test_a_sequence_is_followed_in_order():
+    frames = film(["pan_left", "push_in"], "room", 1)
+    assert measure(frames, prompt="Camera pan left, then push in.").score == 1
+    assert measure(frames, camera_path="push_in, pan_left").score <= 0.5
+    assert measure(frames, camera_path="pan_right, pull_out").score == 0
+    assert measure(frames, camera_path="pan_left, push_in", prompt="Camera tilt up.").score == 1
+
+
+@pytest.mark.parametrize("path", [*MOVES[1:], "fixed, pan_left"])
+def test_a_frozen_clip_scores_0_when_asked_to_move(path):
+    assert measure(clips.frozen(clips.pan()), camera_path=path).score == 0
+
+
+def test_neither_a_round_trip_nor_a_black_clip_is_a_fixed_camera():
+    assert measure(film(["pan_left", "pan_right"], "room", 1), camera_path="fixed").score == 0
+    assert measure(np.zeros((8, 90, 160, 3), np.uint8), camera_path="fixed").score == 0
+
+
+def test_a_slow_orbit_is_no_fixed_camera_and_a_passing_object_is_no_orbit():
+    slow = {"tracked": [1], "shift_x": [0], "shift_y": [0], "zoom": [0], "keystone": [-0.06], "parallax": [0.07]}
+    assert CameraFollowing().reduce(slow | {"asked": [MOVES.index("fixed")]})[1:] == (0, "orbit_left")
+    passing = film(["fixed"], "room", 0)
+    for step, frame in enumerate(passing):
+        frame[90:160, 15 * step : 15 * step + 70] = clips.photograph(1)[60:130, 100:170]
+    assert measure(passing, camera_path="fixed").score == 1
+
+
+def test_revisiting_needs_a_departure_and_the_same_scene():
+    def revisit(frames):
+        return measure(frames, "revisit_consistency", camera_path="move_left, move_right").score
+
+    frames = film(["move_left", "move_right"], "room", 2)
+    assert revisit(frames) > 0.85
+    assert revisit(clips.frozen(frames)) == 0
+    assert revisit([*frames[:13], *film(["move_left", "move_right"], "boards", 5)[13:]]) < 0.2
+
+
+def test_sampson_error_of_a_known_pair():
+    sideways = np.array([[0, 0, 0], [0, 0, -1], [0, 1, 0]])
+    errors = sampson_errors(sideways, np.array([[10, 20], [10, 20]]), np.array([[50, 20], [50, 23]]))
+    assert errors == pytest.approx([0, 3 / 2**0.5])
+
+
+def test_a_rigid_scene_beats_a_wobbling_one():
+    frames = film(["move_right"], "room", 3, count=4)
+    rigid, warped = (score_frames(clip, EPIPOLAR).metrics for clip in (frames, clips.with_fault(frames, faults.warp)))
+    assert rigid["epipolar_error"].score > 0.95 and rigid["epipolar_inlier_rate"].score > 0.85
+    assert all(warped[name].score < rigid[name].score - 0.05 for name in EPIPOLAR)
+
+
+def test_a_pair_that_cannot_be_matched_counts_against_the_video():
+    frames = film(["move_right"], "room", 3, count=4)
+    whole, broken = (score_frames(clip, EPIPOLAR).metrics for clip in (frames[:4], [*frames[:4], 0 * frames[4]]))
+    assert [broken[name].score for name in EPIPOLAR] == pytest.approx([0.75 * whole[name].score for name in EPIPOLAR])
+
+
+def test_flow_measures_travel_and_warping_explains_it():
+    assert measure(clips.pan(), "motion_magnitude").raw == pytest.approx(48 / clips.WIDTH, rel=0.05)
+    assert measure(clips.pan(), "photometric_consistency").score > 0.95
+    assert measure(clips.with_fault(clips.pan(), faults.flicker), "photometric_consistency").score < 0.6

@@ -1,0 +1,65 @@
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from metrics import score_frames
+from site_builder.validity import faults
+from tests import clips
+
+PICTURE = cv2.resize(clips.photograph(0), (600, 400))
+
+
+def is_still(frames, tmp_path):
+    return score_frames(clips.decode(clips.save(tmp_path / "clip.mp4", frames, 23)), []).still
+
+
+@pytest.mark.parametrize("sigma", [0, 5, 15, 40])
+def test_a_frozen_clip_is_still_whatever_its_noise(sigma, tmp_path):
+    noise = np.random.default_rng(sigma).normal(0, sigma, (12, *PICTURE.shape))
+    assert is_still(np.clip(PICTURE + noise, 0, 255).astype(np.uint8), tmp_path)
+
+
+@pytest.mark.parametrize("fault", [faults.fade, faults.black_out])
+def test_a_change_of_exposure_is_no_motion(fault, tmp_path):
+    assert is_still(clips.with_fault([PICTURE] * 12, fault), tmp_path)
+
+
+def test_one_small_moving_object_is_motion(tmp_path):
+    frames = [cv2.circle(PICTURE.copy(), (40 + 12 * step, 60), 4, (255, 255, 255), -1) for step in range(12)]
+    assert not is_still(frames, tmp_path)
+
+
+def test_one_odd_frame_is_no_motion(tmp_path):
+    frames = clips.frozen(clips.pan(count=12))
+    frames[6] = clips.pan(1)[0]
+    assert is_still(frames, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("first", "verdicts"),
+    [
+        (PICTURE, "verified"),
+        (PICTURE[:, 100:500], "verified"),
+        (cv2.resize(PICTURE, (320, 320)), "verified"),
+        (cv2.resize(PICTURE, (1200, 800)), "verified"),
+        (PICTURE // 6, "verified inconclusive"),
+        (cv2.GaussianBlur(PICTURE, (0, 0), 12), "inconclusive"),
+        (PICTURE[:, ::-1], "inconclusive different"),
+        (clips.photograph(1), "different"),
+        (clips.photograph(2), "different"),
+        (np.zeros_like(PICTURE), "different"),
+    ],
+    ids=["same", "crop", "squeeze", "larger", "dark", "blurred", "mirrored", "cat", "motorcycle", "black"],
+)
+def test_first_frame_verdicts(first, verdicts, tmp_path):
+    Image.fromarray(PICTURE).save(tmp_path / "input.jpg", quality=90)
+    found = score_frames([first, first], [], input_image=tmp_path / "input.jpg")
+    assert found.first_frame in verdicts.split()
+    assert found.input_verified == (found.first_frame == "verified")
+
+
+def test_a_textureless_input_is_not_held_against_the_video(tmp_path):
+    sky = np.full((200, 300, 3), (90, 140, 220), np.uint8)
+    Image.fromarray(sky).save(tmp_path / "sky.png")
+    assert score_frames([sky, sky], [], input_image=tmp_path / "sky.png").first_frame == "inconclusive"

@@ -1,0 +1,79 @@
+"""Forty real model outputs, against figures from a separate implementation."""
+
+import csv
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from metrics import score_frames
+from metrics.camera_moves import opposite
+from metrics.guards.first_frame import FirstFrame
+from metrics.media.images import read_image, with_long_side
+from metrics.media.video import open_video
+from metrics.sampling import spread
+from site_builder.resources import MANIFEST
+from tests.command import run
+from tests.folders import BACKGROUND, BRIGHTNESS, COLOUR, ENERGY, SHARPNESS, evidence, published_rows, read_json
+
+TOLERANCES = {BACKGROUND: 0.0005, COLOUR: 0.0005, BRIGHTNESS: 0.0005, SHARPNESS: 0.003, ENERGY: 0.003}
+
+
+def test_scores_agree_with_the_expected_ones(real):
+    stored = evidence(real)
+    expected = list(csv.DictReader((real / "expected.csv").read_text().splitlines()))
+    assert len(expected) == 40
+    for row in expected:
+        video = row["model"], row["sample_id"]
+        assert stored["still", *video]["video"]["frames"] == int(row["frames"])
+        brisque = [float(value) for value in row["brisque"].split()]
+        assert stored[SHARPNESS, *video]["terms"]["brisque"] == pytest.approx(brisque, abs=0.2), video
+        for metric, tolerance in TOLERANCES.items():
+            if metric != SHARPNESS or row["near_threshold"] == "0":
+                assert stored[metric, *video]["score"] == pytest.approx(float(row[metric]), abs=tolerance), video
+
+
+def test_first_frame_verdicts(real):
+    verdicts = {key[1:]: row["verdict"] for key, row in evidence(real).items() if key[0] == "first_frame"}
+    assert [verdict for (model, _), verdict in verdicts.items() if model != "voyager"] == ["verified"] * 32
+    assert verdicts["voyager", "00000001"] == "verified"
+    assert [verdicts["voyager", case] for case in ("00000000", "00000003", "00012300")] == ["different"] * 3
+
+
+def test_no_video_verifies_against_another_input(shared):
+    aligner = FirstFrame()._aligner()
+    inputs = {path.stem: aligner.view(read_image(path)) for path in (shared("real") / "inputs").iterdir()}
+    most = 0
+    for path in sorted(shared("real").glob("outputs/*/*.mp4")):
+        first = aligner.view(next(open_video(path).frames())())
+        others = (view for name, view in sorted(inputs.items()) if name != path.stem)
+        most = max(most, *(aligner._fit(view, first).distinct for view in others))
+    assert most < FirstFrame().least_distinct
+
+
+def test_the_site_ranks_the_models_shows_pairs_and_passes_its_audit(real):
+    assert all(row["rank"] for row in published_rows(real / "site").values())
+    assert {example["metric"] for example in read_json(real / "site" / MANIFEST)["examples"]} >= set(TOLERANCES)
+    assert "No differences." in run("audit", real / "site", "--videos", real, "--sample", 2).out
+
+
+def test_mirroring_swaps_left_and_right_and_reversing_swaps_in_and_out(shared):
+    def moves(frames):
+        found = score_frames(frames, ["camera_following"], camera_path="fixed").metrics["camera_following"]
+        return set((found.verdict or "").replace("/", "").split())
+
+    def sides(names):
+        return {name.split("_")[-1] for name in names} & {"left", "right"}
+
+    sideways = forward = 0
+    for path in islice(sorted(shared("real").glob("outputs/*/*.mp4")), 0, None, 3):
+        video = open_video(path)
+        wanted = spread(video.count, 24)
+        frames = np.array([with_long_side(get(), 384) for index, get in enumerate(video.frames()) if index in wanted])
+        seen = moves(frames)
+        assert sides(moves(frames[:, :, ::-1])) == sides(map(opposite, seen)), path
+        sideways += bool(sides(seen))
+        if seen in ({"push_in"}, {"pull_out"}):
+            assert moves(frames[::-1]) == {"push_in", "pull_out"} - seen, path
+            forward += 1
+    assert sideways and forward

@@ -1,0 +1,100 @@
+import os
+import socket
+
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+
+from metrics import score_frames
+from metrics.errors import WeightsError
+from metrics.networks.catalogue import RESNET18, Weights
+from metrics.networks.weights import tensor_digest
+from tests import clips
+from tests.command import run, spawn
+from tests.folders import BRIGHTNESS, STYLE, configure, evidence, published_rows, rows_of
+
+
+def style_with(path):
+    return score_frames(clips.pan(), [STYLE], {STYLE: {"weights": str(path), "size": 32}}).metrics[STYLE]
+
+
+def test_the_same_tensors_have_one_signature_in_any_file(vgg19, tmp_path):
+    tensors = load_file(vgg19)
+    torch.save(tensors | {"classifier.0.weight": torch.ones(3)}, tmp_path / "whole.pth")
+    assert style_with(tmp_path / "whole.pth") == style_with(vgg19)
+    tensors["features.0.bias"][0] += 1
+    save_file(tensors, tmp_path / "other.safetensors")
+    assert style_with(tmp_path / "other.safetensors").signature != style_with(vgg19).signature
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (None, "cut off"),
+        (lambda tensors: tensors.pop("features.10.bias"), "does not hold vgg19"),
+        (lambda tensors: tensors.update({"features.17.weight": torch.ones(1)}), "does not hold vgg19"),  # VGG16
+        (lambda tensors: tensors["features.0.weight"].fill_(torch.nan), "not finite"),
+    ],
+)
+def test_bad_weights_stop_their_metric_and_no_other(unscored, vgg19, change, cause):
+    path = unscored / "bad.safetensors"
+    if change:
+        change(tensors := load_file(vgg19))
+        save_file(tensors, path)
+    else:
+        path.write_bytes(vgg19.read_bytes()[:-1000])
+    configure(unscored, metrics={STYLE: {"weights": path.name}})
+    said = run("evaluate", unscored).out
+    assert cause in said and path.name in said
+    measured = {metric for metric, _, _ in evidence(unscored)}
+    assert BRIGHTNESS in measured and STYLE not in measured
+
+
+def test_a_damaged_download_is_not_taken_for_the_published_weights(weights_of, tmp_path):
+    tensors = load_file(weights_of("resnet18"))
+    tensors["conv1.weight"][0, 0, 0, 0] += 1
+    save_file(tensors, tmp_path / "model.safetensors")
+    with pytest.raises(WeightsError, match="is not the published"):
+        tensor_digest(Weights("resnet18", RESNET18), tmp_path / "model.safetensors")
+
+
+def test_loading_weights_runs_no_code(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "sprung"),)
+
+    torch.save({"features.0.weight": Trap()}, tmp_path / "trap.pth")
+    assert style_with(tmp_path / "trap.pth").status == "unavailable"
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_without_the_hub_the_build_finishes_and_says_why(scored, tmp_path):
+    configure(scored, metrics={STYLE: {}})
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{refusing.getsockname()[1]}", "HF_HOME": str(tmp_path / "hub")}
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+        said = spawn("build", scored, "--strict", code=1, env=inherited | hub | {"NO_PROXY": "127.0.0.1"}).out
+    assert "timm/vgg19.tv_in1k could not be fetched" in said and f"metrics.{STYLE}.weights" in said
+    row = published_rows(scored / "site")["steady"]
+    assert (row["cells"][STYLE]["status"], row["cells"][STYLE]["value"], row["rank"]) == ("missing", None, 1)
+    page = (scored / "site/en/leaderboard.html").read_text(encoding="utf-8")
+    assert "could not be fetched" in page and "Left out, as no row has it: Style Consistency" in page
+
+
+def test_fetch_lists_what_is_here_and_what_is_not(unscored, vgg19):
+    configure(unscored, metrics={STYLE: {"weights": str(vgg19)}})
+    assert str(vgg19) in run("fetch", unscored).out
+    configure(unscored, metrics={STYLE: {"weights": "absent.pth"}})
+    assert "absent.pth" in run("fetch", unscored, code=1).out
+
+
+def test_evidence_stands_without_its_weights_and_falls_with_other_ones(scored, vgg19):
+    path, tensors = scored / "vgg.safetensors", load_file(vgg19)
+    save_file(tensors, path)
+    configure(scored, metrics={STYLE: {"weights": path.name, "size": 32}})
+    run("evaluate", scored)
+    path.unlink()
+    assert rows_of(scored)["steady"].cells[STYLE].status == "verified"
+    save_file({name: 2 * tensor for name, tensor in tensors.items()}, path)
+    assert rows_of(scored)["steady"].cells[STYLE].status == "missing"

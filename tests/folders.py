@@ -1,0 +1,165 @@
+"""Benchmark folders for tests: with real clips, or with planted evidence where only the rules matter."""
+
+import csv
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+import yaml
+from PIL import Image
+
+from metrics.evidence.rows import Row, VideoFacts
+from metrics.evidence.store import Key
+from site_builder.benchmark.folder import open_benchmark
+from site_builder.resources import MANIFEST
+from site_builder.results.board import Board
+from site_builder.results.protocol import protocol_of
+from site_builder.results.scores import SuiteScores
+from site_builder.validity import faults
+from tests import clips
+
+PROJECT = Path(__file__).parent.parent
+SHARED = PROJECT.parent / "shared"
+COMMAND = [sys.executable, "-m", "site_builder"]
+STYLE, BACKGROUND = "style_consistency", "background_consistency"
+BRIGHTNESS, COLOUR = "brightness_distribution_consistency", "color_temperature_constraint"
+SHARPNESS, ENERGY = "sharpness_retention", "sharpness_energy_retention"
+RESNET = "style_consistency_resnet18"
+NO_NETWORKS = dict.fromkeys((STYLE, BACKGROUND, RESNET), False)
+HISTOGRAMS_ONLY = NO_NETWORKS | {SHARPNESS: False, ENERGY: False}
+MODELS = {
+    "steady": lambda frames: frames,
+    "drifting": lambda frames: clips.with_fault(frames, faults.hue_drift),
+    "fading": lambda frames: clips.with_fault(frames, faults.fade),
+}
+
+
+def write_table(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(name for row in rows for name in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def configure(root, **settings):
+    """Updates benchmark.yml; a map is merged one level deep."""
+    path = root / "benchmark.yml"
+    config = yaml.safe_load(path.read_text(encoding="utf-8")) if path.exists() else {}
+    for name, value in settings.items():
+        config[name] = config.get(name, {}) | value if isinstance(value, dict) else value
+    path.write_text(yaml.safe_dump(config, allow_unicode=True), encoding="utf-8")
+
+
+def write_manifest(root, document):
+    path = root / "docs" / MANIFEST
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(document), encoding="utf-8")
+    return path
+
+
+def with_videos(root, cases=({}, {}, {}), models=MODELS, metrics=HISTOGRAMS_ONLY):
+    """Each case is its columns; by default they are called 001, 002 and so on."""
+    (root / "inputs").mkdir(parents=True)
+    rows = []
+    for number, fields in enumerate(cases):
+        row = {"sample_id": f"{number + 1:03}", "input_image": f"inputs/{number}.png", "prompt": "Pan right."} | fields
+        rows.append(row)
+        Image.fromarray(clips.pan(number)[0]).save(root / row["input_image"])
+        for model, change in models.items():
+            clips.save(root / "outputs" / model / f"{row['sample_id']}.mp4", change(clips.pan(number)))
+    write_table(root / "cases.csv", rows)
+    configure(root, metrics=metrics)
+    return root
+
+
+def without_videos(root, cases=4, **settings):
+    """For `plant`. Its metrics are style and background, whose weights are known by their digest alone."""
+    columns = [{}] * cases if isinstance(cases, int) else cases
+    rows = [{"sample_id": f"c{number}", "input_image": "absent.png"} | row for number, row in enumerate(columns)]
+    write_table(root / "cases.csv", rows)
+    metrics = dict.fromkeys((BRIGHTNESS, COLOUR, SHARPNESS, ENERGY, RESNET), False)
+    configure(root, metrics=metrics | {name: {"weights": "absent.safetensors"} for name in (STYLE, BACKGROUND)})
+    configure(root, **settings)
+    ledger = open_benchmark(root).ledger
+    ledger.store.remember_weights({weights: "0" * 64 for metric in ledger.metrics for weights in metric.networks()})
+    return root
+
+
+def plant(root, model, background, style=None, still=(), first_frames=None, reported=False):
+    """Evidence with these background scores and style raws. None is no video, and "failed" a truncated one."""
+    ledger = open_benchmark(root).ledger
+    ((suite, cases),) = ledger.suites.items()
+    for metric in ledger.metrics:
+        rows = []
+        for number, (case, score) in enumerate(zip(cases, background, strict=True)):
+            if score is None:
+                continue
+            fields = {"status": "failed", "reason": "truncated", "detail": "cut off"}
+            if score != "failed":
+                terms = {
+                    BACKGROUND: {"to_previous": [score] * 11},
+                    STYLE: {"distance": [style[number] if style else 0.007 * (1 - score)] * 3},
+                    "still": {"changed": [0.0 if number in still else 0.5] * 10},
+                    "first_frame": _alignment((first_frames or {}).get(number, "verified")),
+                }[metric.id]
+                fields = {"status": "ok", "frames": metric.indices(12, case), "terms": terms}
+                fields |= metric.reduce(terms)._asdict()
+                if metric.id == "still":
+                    fields["video"] = VideoFacts(frames=12, width=64, height=48, fps=12, file=f"{case.sample_id}.mp4")
+            digest = hashlib.sha256(f"{model}/{case.sample_id}".encode()).hexdigest()
+            rows.append(Row(sample_id=case.sample_id, video_sha256=digest, self_reported=reported or None, **fields))
+        ledger.store.write(Key(suite, ledger.shelf.signature(metric), model), rows)
+
+
+def _alignment(verdict):
+    figures = {"inliers": 300, "distinct": 200, "overlap": 1, "ssim": 0.99, "resemblance": 0.99}
+    figures |= {"contrast": 50, "original_contrast": 50}
+    figures |= {"verified": {}, "inconclusive": {"distinct": 3}, "different": {"distinct": 3, "resemblance": 0.1}}[
+        verdict
+    ]
+    return {name: [float(value)] for name, value in figures.items()}
+
+
+def board_of(root, suite="default"):
+    benchmark = open_benchmark(root)
+    protocol = protocol_of(benchmark)
+    scores = SuiteScores(next(found for found in protocol.suites if found.name == suite), protocol)
+    for model in scores.runs:
+        for metric, rows in benchmark.ledger.current(suite, model):
+            scores.add(model, metric.id, rows)
+    return Board(protocol, scores)
+
+
+def rows_of(root, suite="default"):
+    return {row.model: row for row in board_of(root, suite).whole.rows}
+
+
+def signature(root, metric_id):
+    return protocol_of(open_benchmark(root)).column(metric_id).signature
+
+
+def evidence(root):
+    """Every stored row, by metric, model and case."""
+    return {
+        (path.parts[-3], path.stem, row["sample_id"]): row
+        for path in root.glob("evidence/*/*/*/*.jsonl")
+        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    }
+
+
+def contents(folder, pattern="**/*"):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.glob(pattern) if path.is_file()}
+
+
+def evidence_files(root):
+    return contents(root / "evidence", "*/*/*/*")
+
+
+def read_json(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def published_rows(site, suite="default"):
+    return {row["model"]: row for row in read_json(site / "data/leaderboard.json")["suites"][suite]["rows"]}
