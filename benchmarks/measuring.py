@@ -1,5 +1,6 @@
 """Running the command, and making the clips and weights that it is timed on."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -41,9 +42,10 @@ def timed(*arguments: object) -> Timed:
         process = psutil.Popen([*COMMAND, *map(str, arguments)], stdout=log, stderr=log)
         largest = total = 0
         while process.poll() is None:
-            with suppress(psutil.Error):
-                sizes = [member.memory_info().rss for member in (process, *process.children(recursive=True))]
-                largest, total = max(largest, *sizes), max(total, sum(sizes))
+            with suppress(psutil.Error, OSError):
+                family = [process, *process.children(recursive=True)]
+                total = max(total, sum(member.memory_info().rss for member in family))
+                largest = max(largest, *map(_peak_bytes, family))
             with suppress(psutil.TimeoutExpired):
                 process.wait(0.1)
         seconds = time.perf_counter() - start
@@ -51,6 +53,12 @@ def timed(*arguments: object) -> Timed:
             log.seek(0)
             raise subprocess.SubprocessError(log.read()[-2000:])
     return Timed(seconds, largest / 1e6, total / 1e6)
+
+
+def _peak_bytes(process: psutil.Process) -> int:
+    """Linux's own high-water mark, which a short peak between two looks cannot escape."""
+    found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+    return 1024 * int(found[1]) if found else 0
 
 
 def show(label: str, figure: str) -> None:

@@ -1,6 +1,7 @@
 """Camera instructions, read from a case's `camera_path` or found in its prompt."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from metrics.errors import nearest
@@ -43,7 +44,7 @@ for _side, _chinese in (("up", "上"), ("down", "下")):
     _PHRASES[f"tilt_{_side}"] = rf"(?:tilt(?:s|ing)?|{_PAN}){_ADVERB}\s+{_side}(?:wards?)?\b|{_chinese}摇"
 _ANY_PHRASE = re.compile("|".join(f"(?<![a-z])(?P<{move}>{phrase})" for move, phrase in _PHRASES.items()))
 
-_CLAUSE_END = re.compile(r"[.;!?。；！？]|\b(?:as|while|where)\b")
+_CLAUSE_END = re.compile(r"[.;!?。]|\b(?:as|while|where)\b")
 _CAMERA = re.compile(r"camera|shot|镜头|相机|机位")
 _ONLY_CAMERAS_DO = re.compile(r"pan(?!s? left (?:on|in|by)\b)|zoom|doll")  # but "a pan left on the stove"
 _NEGATION = re.compile(r"\b(?:not|no|never|without)\b|n't|不要?[向往]")
@@ -67,7 +68,7 @@ def parse_path(path: str) -> tuple[str, ...]:
 def parse_prompt(prompt: str) -> tuple[str, ...]:
     """The moves that a prompt asks of the camera. "A dog moves left" asks for none."""
     moves: list[str] = []
-    for clause in _CLAUSE_END.split(prompt.lower()):
+    for clause in _CLAUSE_END.split(unicodedata.normalize("NFKC", prompt).lower()):
         done, instructing = 0, True
         for phrase in _ANY_PHRASE.finditer(clause):
             before = clause[done : phrase.start()]

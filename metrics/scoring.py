@@ -99,7 +99,7 @@ def _extract(
         indices = tuple(metric.watched(count, case))
         for feature in metric.features(case).values():
             if (feature, indices) not in running:
-                started = running[feature, indices] = _Running(feature.collect(Context(root, len(indices), infer)))
+                started = running[feature, indices] = _Running(feature.collect(Context(root, indices, infer)))
                 for index in indices:
                     watching[index].append(started)
 

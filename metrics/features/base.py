@@ -40,9 +40,13 @@ class Frame:
 class Context:
     root: Path
     """What a case's paths are relative to."""
-    sampled: int
-    """How many frames the feature will be sent."""
+    indices: tuple[int, ...]
+    """The frames that the feature will be sent."""
     infer: Infer
+
+    @property
+    def sampled(self) -> int:
+        return len(self.indices)
 
     @contextmanager
     def case_file(self, name: str) -> Iterator[Path]:

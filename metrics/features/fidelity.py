@@ -1,5 +1,6 @@
 """Full-reference measures, through piq."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +11,6 @@ import numpy as np
 from metrics.features.base import Collector, Context, Feature
 from metrics.media.images import resize
 from metrics.media.video import check_count, open_video
-from metrics.sampling import spread
 
 _SSIM_WINDOW = 11
 
@@ -48,9 +48,10 @@ class AgainstReference(Feature):
     def collect(self, context: Context) -> Collector:
         found = []
         with context.case_file(self.reference_video) as path:
-            wanted = spread(_decoded_count(path, path.stat().st_ctime_ns), context.sampled)
+            last = _decoded_count(path, path.stat().st_ctime_ns) - 1
+            wanted = Counter(round(index * last / context.indices[-1]) for index in context.indices)
             for index, pixels in enumerate(open_video(path).frames()):
-                for _ in range(wanted.count(index)):
+                for _ in range(wanted[index]):
                     frame = yield
                     assert frame is not None
                     reference = pixels()

@@ -11,6 +11,7 @@ from metrics.evidence.ledger import UNREADABLE
 from metrics.media.images import open_image
 from site_builder.benchmark.folder import Benchmark
 from site_builder.benchmark.outputs import Outputs
+from site_builder.results.slices import FIELDS
 
 
 def some(names: Sequence[object], shown: int = 5) -> str:
@@ -62,6 +63,8 @@ def _lookalike_ids(benchmark: Benchmark) -> Iterator[str]:
     groups = {f"suite {suite}: ids": [case.stem for case in cases] for suite, cases in benchmark.suites.items()}
     groups["suites"] = sorted({*benchmark.suites, *(summary.suite for summary in benchmark.summaries)})
     groups["models"] = sorted({*benchmark.outputs.strays, *(summary.model for summary in benchmark.summaries)})
+    for field in FIELDS:  # each spelling would be a slice of its own
+        groups[f"{field}s"] = sorted({getattr(case, field) for cases in benchmark.suites.values() for case in cases})
     for what, names in groups.items():
         folded = defaultdict(list)
         for name in names:

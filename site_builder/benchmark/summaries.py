@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal, InvalidOperation
 from pathlib import Path, PureWindowsPath
 
@@ -19,13 +19,14 @@ from site_builder.benchmark.tables import column_name, read_table
 REQUIRED = ("suite", "model", "metric", "score")
 OPTIONAL = ("error_ref", "samples", "date", "source", "signature")
 _BLANKS = ("", "-", "–", "—", "n/a", "na")
+_METRIC = r"^[\w.+]{1,100}$"
 _DATE = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[ T].*)?")
 
 
 class Summary(Record):
     suite: Name
     model: str = Field(min_length=1, max_length=200)
-    metric: str = Field(pattern=r"^[\w.+]{1,100}$")
+    metric: str = Field(pattern=_METRIC)
     score: float | None = Field(None, ge=0, le=100)
     decimals: int = Field(2, ge=0, le=20)
     """How finely the score was given, which says how much of a difference is rounding."""
@@ -84,6 +85,8 @@ def _summary(cells: dict[str, str], place: str) -> Summary:
     fields: dict[str, object] = {**cells, "source": public_path(cells.get("source", ""))}
     if "metric" in cells:
         fields["metric"] = column_name(cells["metric"])
+        if not re.fullmatch(_METRIC, str(fields["metric"])):
+            raise InputError(f"{place}: metric: {cells['metric'][:60]!r} should be a name of letters and digits")
         if fields["metric"] in ("overall", *GUARDS):
             raise InputError(
                 f"{place}: {cells['metric']!r} is computed here; call that column published_{fields['metric']}"
@@ -125,6 +128,9 @@ def _iso_date(text: str, place: str) -> str:
         first, mark, second, year = parts.groups()
         readings = [(year, second, first)] if mark == "." else [(year, second, first), (year, first, second)]
     dates = set()
+    for layout in ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"):
+        with suppress(ValueError):
+            dates.add(datetime.strptime(re.sub(r"[-,]", " ", text), layout).date().isoformat())
     for reading in readings:
         with suppress(ValueError):
             dates.add(date(*map(int, reading)).isoformat())

@@ -1,5 +1,6 @@
 """The `worldatlas` command. Commands import what they need when they run, so that --help is instant."""
 
+import io
 import sys
 
 import typer
@@ -38,6 +39,8 @@ app.command("import")(exchanging.import_results)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # exports hold marks that other encodings lack
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="worldatlas")
     except InputError as error:

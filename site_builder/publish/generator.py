@@ -1,5 +1,6 @@
 """Markdown to HTML, one language at a time, with MkDocs or with its successor Zensical."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from markupsafe import escape
 from metrics.errors import InputError
 from site_builder.resources import LANGUAGES, PACKAGE, PROJECT
 from site_builder.wording import catalogue
+
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 def start_generator(engine: str, work: Path, language: str, title: str, nav: list[Any]) -> subprocess.Popen[str]:
@@ -36,7 +39,7 @@ def start_generator(engine: str, work: Path, language: str, title: str, nav: lis
 def finish_generator(process: subprocess.Popen[str], work: Path, out: Path) -> None:
     log, _ = process.communicate()
     if process.returncode:
-        raise InputError(f"the {out.name} pages could not be built: {log.strip()[-1500:]}")
+        raise InputError(f"the {out.name} pages could not be built: {_COLOUR_CODE.sub('', log).strip()[-1500:]}")
     # These need a fixed address, and this site works from any.
     for name in ("404.html", "sitemap.xml", "sitemap.xml.gz"):
         (work / "site" / name).unlink(missing_ok=True)

@@ -136,10 +136,13 @@ def _metric_page(site: Renderer, content: Content, column: Column, metric: Metri
 
 def _validity_page(site: Renderer, content: Content, columns: Sequence[Column]) -> str:
     profiles = {column.id: content.profiles[column.id] for column in columns if column.id in content.profiles}
+    sources: dict[tuple[str, int], list[str]] = {}
+    for name, found in profiles.items():
+        sources.setdefault((found.source, found.videos), []).append(site.protocol.column(name).short[site.language])
     return site.render(
         "validity.md",
         profiles=profiles,
-        sources=sorted({(profile.source, profile.videos) for profile in profiles.values()}),
+        sources=sources,
         faults=FAULTS,
         changes=CHANGES,
         meant_for=MEANT_FOR,

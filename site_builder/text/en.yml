@@ -206,9 +206,9 @@ card:
   no_prompt: None was recorded.
   high: Higher
   low: Lower
-  no_preview: This build has no preview of the video.
+  no_preview: No preview. The video lies beyond the site's media budget, or was not at hand.
   note: Both first frames passed geometric matching against the input ({high} and {low} distinct points). The labels compare this metric only.
-  play: Play both
+  play: Play in step
   pause: Pause
   progress: Position in the clips
   none_unmeasured: There is no example, because no video has a score on this metric.
@@ -245,7 +245,7 @@ probe:
   rewards: rewards it
   source_own: Measured on {count} of this benchmark's videos.
   source_real: Measured at default parameters on {count} world-model videos from Microsoft's LatentSpatialMemory project page (MIT licence).
-  source_controls: Measured at default parameters on {count} of the demo's steady controls, for metrics that need a prompt or a reference.
+  source_controls: Measured at default parameters on {count} of the demo's steady controls.
   unprobed: "Not probed:"
   misses: Misses
   miss: "{metric} falls short on the fault that it is meant for ({fault}): {change} points, correlation {correlation}."

@@ -206,7 +206,7 @@ card:
   no_prompt: 未记录。
   high: 较高
   low: 较低
-  no_preview: 本次构建没有该视频的预览。
+  no_preview: 没有预览：该视频超出了本站的媒体额度，或构建时不在本地。
   note: 两个视频的首帧都通过了与输入图的几何匹配（分别有 {high} 和 {low} 个不同的匹配点）。“较高”“较低”仅针对本指标。
   play: 同步播放
   pause: 暂停
@@ -245,7 +245,7 @@ probe:
   rewards: 反而加分
   source_own: 数据来自本评测集的 {count} 个视频。
   source_real: 数据来自微软 LatentSpatialMemory 项目主页（MIT 许可）的 {count} 个世界模型视频，使用默认参数。
-  source_controls: 需要提示词或参考视频的指标，数据来自演示中的 {count} 个 steady 对照片段，使用默认参数。
+  source_controls: 数据来自演示中的 {count} 个 steady 对照片段，使用默认参数。
   unprobed: "未做探测："
   misses: 未达标之处
   miss: "{metric}对它本应检测的缺陷（{fault}）响应不足：变化 {change} 分，相关系数 {correlation}。"

@@ -1,6 +1,7 @@
 """From a number to its videos."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -58,10 +59,10 @@ def test_the_case_model_and_head_to_head_views(demo, visit, scheme):
         for text in ("480×272, 12 fps, 33 frames", "Style: stylised", f"{rows['colour_drift']['overall']:.2f}"):
             expect(explorer).to_contain_text(text)
         page.click(".wa-tabs a:text('Head to head')")
-        page.select_option("select[data-name=other]", "frozen")
-        expect(explorer.locator("h2")).to_contain_text("colour_drift")
+        page.select_option("select[data-name=other]", "blur")
+        expect(explorer.locator("h2")).to_have_text(re.compile("(?=.*blur)(?=.*colour_drift).* noise"))
         colour = explorer.locator("tr", has_text="Color Temperature")
-        for model in ("colour_drift", "frozen"):
+        for model in ("colour_drift", "blur"):
             expect(colour).to_contain_text(f"{rows[model]['cells'][COLOUR]['value']:.2f}")
         page.goto("en/explore.html#view=cell&style=stylised&model=gone")
         expect(page.locator(".wa-cases tbody tr")).to_have_count(3)

@@ -33,12 +33,9 @@ def hostile(once, vgg19):
         card = {"organisation": LABEL, "description": LABEL, "link": "https://example.org/?a=1&b='2'"}
         configure(root, title=LABEL, description=PROMPT, models={MODEL: card}, suites={"default": {"title": LABEL}})
         configure(root, metrics={STYLE: {"weights": str(root / vgg19.name), "size": 32}})
-        row = {"suite": "@suite", "model": "-2+3 <b>", "metric": COLOUR, "score": 50}
-        sources = ("javascript:alert(4)", str(root / "paper.pdf"))
-        write_table(
-            root / "historical/a.csv",
-            [row | {"source": text, "model": text[:5]} for text in sources[:1]] + [row | {"source": sources[1]}],
-        )
+        row = {"suite": "@suite", "metric": COLOUR, "score": 50}
+        sources = {"script": "javascript:alert(4)", "-2+3 <b>": str(root / "paper.pdf")}
+        write_table(root / "historical/a.csv", [row | {"model": name, "source": sources[name]} for name in sources])
         run("build", root)
 
     return once("hostile", build)

@@ -2,9 +2,10 @@
 
 import csv
 import json
+import os
 
 from tests import clips
-from tests.command import run
+from tests.command import run, spawn
 from tests.folders import BRIGHTNESS, COLOUR, configure, published_rows, write_table
 
 
@@ -22,6 +23,13 @@ def test_diff_explains_each_moved_number(scored, small):
     assert "videos that count 0: 0 -> 1" in lines["default / steady / overall"]
     assert lines["default / old"] == "model added"
     assert not any("nothing in the evidence" in cause for cause in lines.values())
+
+
+def test_an_export_is_utf8_whatever_the_console(small):
+    assert (
+        "✓"
+        in spawn("export", small / "site", "--format", "markdown", env=os.environ | {"PYTHONIOENCODING": "cp1252"}).out
+    )
 
 
 def test_every_export_keeps_values_and_marks(small):

@@ -72,6 +72,14 @@ def test_a_bad_score_is_refused_with_its_line(score, tmp_path):
     assert "a.csv, line 4: score" in refusal(tmp_path, history=table([*HISTORY, ["s", "m", STYLE, score]]))
 
 
+@pytest.mark.parametrize(
+    "date", ["2026/7/28", "28.07.2026", "7/28/2026", "28-Jul-2026", "July 28, 2026", "2026年7月28日"]
+)
+def test_a_date_that_has_one_reading(date, tmp_path):
+    history = table([[*HISTORY[0], "date"], [*HISTORY[1], date]])
+    assert open_benchmark(write(tmp_path, history=history)).summaries[0].date == "2026-07-28"
+
+
 def test_a_blank_score_is_not_0(tmp_path):
     history = table([*HISTORY, ["s", "blank", STYLE, ""], ["s", "zero", STYLE, "0"]])
     scores = {row.model: row.score for row in open_benchmark(write(tmp_path, history=history)).summaries}

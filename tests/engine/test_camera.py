@@ -38,6 +38,7 @@ def measure(frames, metric="camera_following", **case):
         ("A frying pan left on the stove.", ""),
         ("A companion rightly waits in Japan.", ""),
         ("镜头向左平移，然后推近。", "move_left push_in"),
+        ("Ｃａｍｅｒａ\xa0pan\xa0right！", "pan_right"),
         ("", ""),
     ],
 )

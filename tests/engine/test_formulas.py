@@ -122,6 +122,11 @@ def test_psnr_and_ssim_agree_with_scikit_image(tmp_path):
     assert found["ssim"].terms["ssim"] == pytest.approx([structural_similarity(*p, **window) for p in pairs], abs=1e-3)
 
 
+def test_half_the_frame_rate_of_the_reference_costs_nothing(tmp_path):
+    reference = clips.save(tmp_path / "reference.mp4", clips.pan(count=33))
+    assert measure(clips.decode(reference)[::2], "psnr", reference_video=reference).score == 1
+
+
 def test_input_fidelity_forgives_a_crop_and_not_a_blur(tmp_path):
     cv2.imwrite(image := str(tmp_path / "input.png"), clips.photograph(0)[..., ::-1])
     assert measure(clips.pan(), "input_fidelity", input_image=image).score > 0.95
