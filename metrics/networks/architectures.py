@@ -75,48 +75,53 @@ def resnet18(tensors: Tensors, device: str) -> Forward:
     return lambda batch: _grams(convolutions(_normalised(batch, _IMAGENET, device)))
 
 
-def clip_image(tensors: Tensors, device: str) -> Forward:
-    """open_clip's image tower, less the work that cannot reach the class token."""
+def _clip_norm(x: Tensor, tensors: Tensors, name: str) -> Tensor:
+    return functional.layer_norm(x, x.shape[-1:], tensors[f"{name}.weight"], tensors[f"{name}.bias"])
+
+
+def _clip_transformer(x: Tensor, tensors: Tensors, prefix: str, read: slice, causal: bool) -> Tensor:
+    """open_clip's twelve blocks with QuickGELU. The last works only for the one token that is read."""
 
     def layer(name: str) -> tuple[Tensor, Tensor]:
-        return tensors[f"visual.{name}weight"], tensors[f"visual.{name}bias"]
+        return tensors[f"{name}weight"], tensors[f"{name}bias"]
 
-    def norm(x: Tensor, name: str) -> Tensor:
-        return functional.layer_norm(x, x.shape[-1:], *layer(f"{name}."))
-
-    def block(x: Tensor, name: str, outputs: int | None) -> Tensor:
-        tokens = norm(x, f"{name}.ln_1")
-        projections = zip(*(part.chunk(3) for part in layer(f"{name}.attn.in_proj_")), strict=True)
-        heads = (
-            functional.linear(source, *projection).unflatten(2, (12, -1)).transpose(1, 2)
-            for source, projection in zip((tokens[:, :outputs], tokens, tokens), projections, strict=True)
+    for index in range(12):
+        block, kept = f"{prefix}.resblocks.{index}", read if index == 11 else slice(None)
+        tokens = _clip_norm(x, tensors, f"{block}.ln_1")
+        projections = zip(*(part.chunk(3) for part in layer(f"{block}.attn.in_proj_")), strict=True)
+        query, key, value = (
+            functional.linear(source, *projection).unflatten(2, (-1, 64)).transpose(1, 2)
+            for source, projection in zip((tokens[:, kept], tokens, tokens), projections, strict=True)
         )
-        attended = functional.scaled_dot_product_attention(*heads).transpose(1, 2).flatten(2)
-        x = x[:, :outputs] + functional.linear(attended, *layer(f"{name}.attn.out_proj."))
-        hidden = functional.linear(norm(x, f"{name}.ln_2"), *layer(f"{name}.mlp.c_fc."))
-        quick_gelu = functional.silu(hidden.mul_(1.702), inplace=True).div_(1.702)
-        return x.add_(functional.linear(quick_gelu, *layer(f"{name}.mlp.c_proj.")))
+        attended = functional.scaled_dot_product_attention(query, key, value, is_causal=causal and index < 11)
+        x = x[:, kept] + functional.linear(attended.transpose(1, 2).flatten(2), *layer(f"{block}.attn.out_proj."))
+        hidden = functional.linear(_clip_norm(x, tensors, f"{block}.ln_2"), *layer(f"{block}.mlp.c_fc."))
+        x += functional.linear(functional.silu(hidden.mul_(1.702), True).div_(1.702), *layer(f"{block}.mlp.c_proj."))
+    return x[:, 0]
 
+
+def clip_image(tensors: Tensors, device: str) -> Forward:
     def forward(batch: np.ndarray) -> Tensor:
         patches = _normalised(batch, _CLIP_STATISTICS, device).unfold(2, 32, 32).unfold(3, 32, 32)
         x = patches.permute(0, 2, 3, 1, 4, 5).reshape(len(batch), 49, -1) @ tensors["visual.conv1.weight"].flatten(1).T
         x = torch.cat([tensors["visual.class_embedding"].expand(len(x), 1, -1), x], dim=1)
-        x = norm(x + tensors["visual.positional_embedding"], "ln_pre")
-        for index in range(12):
-            x = block(x, f"transformer.resblocks.{index}", outputs=1 if index == 11 else None)
-        return functional.normalize(norm(x[:, 0], "ln_post") @ tensors["visual.proj"])
+        x = _clip_norm(x + tensors["visual.positional_embedding"], tensors, "visual.ln_pre")
+        x = _clip_transformer(x, tensors, "visual.transformer", slice(1), causal=False)
+        return functional.normalize(_clip_norm(x, tensors, "visual.ln_post") @ tensors["visual.proj"])
 
     return forward
 
 
 def clip_text(tensors: Tensors, device: str) -> Forward:
-    import open_clip
-    from open_clip.transformer import QuickGELU, TextTransformer
+    from open_clip import tokenize
 
-    config = open_clip.get_model_config("ViT-B-32-quickgelu")
-    tower = TextTransformer(**config["text_cfg"], output_dim=config["embed_dim"], act_layer=QuickGELU)
-    tower.to(device).eval().load_state_dict(tensors, assign=True)
-    return lambda texts: functional.normalize(tower(open_clip.tokenize(texts.tolist()).to(device)))
+    def embed(tokens: Tensor) -> Tensor:
+        length = int(tokens.argmax()) + 1  # the end mark is the largest token, and sees nothing after itself
+        x = tensors["token_embedding.weight"][tokens[:length].to(device)] + tensors["positional_embedding"][:length]
+        x = _clip_transformer(x[None], tensors, "transformer", slice(-1, None), causal=True)
+        return functional.normalize(_clip_norm(x, tensors, "ln_final") @ tensors["text_projection"])
+
+    return lambda texts: torch.cat([embed(tokens) for tokens in tokenize(texts.tolist())])
 
 
 def dinov2(tensors: Tensors, device: str) -> Forward:

@@ -71,13 +71,13 @@ def tensor_digest(weights: Weights, path: Path) -> str:
 
 
 def _read_safetensors(path: Path, wanted: str) -> tuple[list[str], dict[str, np.ndarray]]:
+    def read(name: str) -> np.ndarray:
+        with safe_open(path, "np") as file:  # mapped anew each time, or the file would be in memory beside its copy
+            return np.ascontiguousarray(file.get_tensor(name), np.float32)
+
     with safe_open(path, "np") as file:
         names = file.keys()
-        return names, {
-            name: np.ascontiguousarray(file.get_tensor(name), np.float32)
-            for name in names
-            if re.fullmatch(wanted, name)
-        }
+    return names, {name: read(name) for name in names if re.fullmatch(wanted, name)}
 
 
 def _read_torch(path: Path, wanted: str) -> tuple[list[str], dict[str, np.ndarray]]:

@@ -13,6 +13,8 @@ from safetensors.torch import load_file
 
 from metrics import score_frames
 from metrics.features.resampling import resample
+from metrics.networks import architectures
+from metrics.networks.weights import read_tensors
 from site_builder.validity import faults
 from tests import clips
 from tests.folders import BACKGROUND, RESNET, SHARPNESS, STYLE
@@ -88,6 +90,16 @@ def test_subject_consistency_agrees_with_transformers(weights_of):
     batch = AutoImageProcessor.from_pretrained("facebook/dinov2-small")(IMAGES, return_tensors="pt")
     vectors = torch.nn.functional.normalize(AutoModel.from_pretrained("facebook/dinov2-small")(**batch).pooler_output)
     assert measure("subject_consistency").terms["to_first"] == pytest.approx(vectors[1:] @ vectors[0], abs=2e-3)
+
+
+@pytest.mark.parametrize("network", ["vgg19", "resnet18", "clip_image", "clip_text", "dinov2"])
+def test_no_tensor_is_left_behind_on_the_cpu(network, vgg19, weights_of):
+    """The meta device takes the branches that a GPU would, and refuses to mix with CPU tensors as a GPU does."""
+    stored = read_tensors(network, vgg19 if network == "vgg19" else weights_of(network))
+    tensors = {name: torch.empty(values.shape, device="meta") for name, values in stored.items()}
+    batch = np.array(["A cup.", "", "湖" * 200]) if network == "clip_text" else np.zeros((3, 224, 224, 3), np.uint8)
+    vectors = getattr(architectures, network)(tensors, "meta")(batch)
+    assert vectors.is_meta and vectors.ndim == 2 and len(vectors) == 3
 
 
 def test_piq_brisque_agrees_with_piq_under_its_own_signature(tmp_path, monkeypatch):
