@@ -1,7 +1,9 @@
 """One video's work, as it travels to a worker and is done there."""
 
+import ctypes
 import os
 import pickle
+import platform
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -86,3 +88,8 @@ def prepare_worker() -> None:
     os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for those not yet loaded
     cv2.setNumThreads(1)
     threadpool_limits(1)
+    if platform.libc_ver()[0] == "glibc":
+        # By default every frame-sized array is mapped afresh; the page faults slow the pixel metrics most.
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+        ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
