@@ -115,13 +115,16 @@ class NetworkFeature(Feature):
         raise NotImplementedError
 
     def collect(self, context: Context) -> Collector:
-        vectors: list[np.ndarray] = []
-        waiting = []
-        while frame := (yield):
-            waiting.append(self.prepare(frame))
-            if len(waiting) == self.batch or len(vectors) + len(waiting) == context.sampled:
-                vectors.extend(context.infer(self.weights, np.stack(waiting)))
-                waiting = []
+        vectors = np.empty(0)
+        for start in range(0, context.sampled, self.batch):
+            waiting = []
+            while len(waiting) < min(self.batch, context.sampled - start) and (frame := (yield)):
+                waiting.append(self.prepare(frame))
+            found = context.infer(self.weights, np.stack(waiting))
+            if not start:  # one array, as many small ones would pin the heap between the forward passes' buffers
+                vectors = np.empty((context.sampled, *found.shape[1:]), found.dtype)
+            vectors[start : start + len(found)] = found
+        yield
         return vectors
 
 

@@ -83,6 +83,13 @@ def test_clip_scores_agree_with_open_clip(weights_of):
     assert measure("prompt_alignment", prompt=prompt).score == pytest.approx(float((images @ text).mean()), abs=1e-5)
 
 
+def test_a_frames_embedding_does_not_depend_on_its_batch(weights_of):
+    weights_of("clip_image")
+    frames = clips.pan(count=14)
+    whole, last = (measure(BACKGROUND, {"frames": "all"}, clip).terms["to_previous"] for clip in (frames, frames[10:]))
+    assert len(whole) == 13 and whole[10:] == pytest.approx(last, abs=1e-6)
+
+
 def test_subject_consistency_agrees_with_transformers(weights_of):
     from transformers import AutoImageProcessor, AutoModel
 
