@@ -19,8 +19,9 @@ from metrics.media.truncation import is_cut_off
 # swscale's default conversion gives other pixels on other processors.
 _BITEXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT | Interpolation.BITEXACT
 # Playlists are left out: one named like a video would make FFmpeg open other files and addresses.
+# So are FLV, Ogg and the like, in which we could not tell a cut-off file from a shorter one.
 _OPTIONS = {
-    "format_whitelist": "mov,matroska,avi,gif,apng,mpegts,mpeg,flv,ogg,asf,ivf,yuv4mpegpipe",
+    "format_whitelist": "mov,matroska,avi,gif,apng,mpegts",
     "protocol_whitelist": "file",
     "max_pixels": str(2 * MAX_PIXELS),
 }
@@ -64,7 +65,8 @@ class ContainerVideo:
                 raise
             if is_cut_off(self.path):
                 raise VideoError("truncated", "the file ends before its container does") from None
-            raise VideoError("undecodable", f"not a readable video: {error.strerror}") from None
+            formats = "MP4, MOV, MKV, WebM, AVI, MPEG-TS, GIF, WebP or PNG"
+            raise VideoError("undecodable", f"not a readable video in {formats}: {error.strerror}") from None
 
 
 def _count_packets(container: InputContainer, stream: av.VideoStream) -> int:

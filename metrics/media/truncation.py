@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import BinaryIO
 
+_BOXES_BEFORE_THE_END = (b"ftyp", b"moov", b"mdat", b"moof", b"free", b"wide", b"sidx", b"styp")
 _MATROSKA_SEGMENT, _MATROSKA_CLUSTER = 0x18538067, 0x1F43B675
 
 
@@ -22,7 +23,8 @@ def is_cut_off(path: Path, demuxer: str = "") -> bool:
         if head.startswith(b"\x89PNG"):
             file.seek(max(0, size - 4096))
             return b"IEND" not in file.read()
-        return demuxer == "mpegts" and all(size % packet for packet in (188, 192, 204))
+        # Blu-ray's transport streams put four bytes before each packet's sync byte.
+        return demuxer == "mpegts" and size % (188 if head.startswith(b"G") else 192) > 0
 
 
 def _boxes_overrun(file: BinaryIO, size: int) -> bool:
@@ -33,7 +35,7 @@ def _boxes_overrun(file: BinaryIO, size: int) -> bool:
         length = int.from_bytes(header[:4], "big")
         if length == 1:
             length = int.from_bytes(header[8:], "big")
-        if length < 8 or header[4:8] not in (b"ftyp", b"moov", b"mdat", b"moof", b"free", b"wide", b"sidx", b"styp"):
+        if length < 8 or (position + length > size and header[4:8] not in _BOXES_BEFORE_THE_END):
             return False  # a box that runs to the end, or trailing data that holds no frames
         position, kind = position + length, header[4:8]
     return position > size or kind == b"moof"

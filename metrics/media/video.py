@@ -14,6 +14,7 @@ from metrics.media.container import ContainerVideo
 from metrics.media.images import IMAGE_SUFFIXES, check_size, open_image, read_image, to_rgb
 from metrics.media.truncation import is_cut_off
 
+# With some that are not read, so that they fail with a reason and are not taken for logs.
 VIDEO_SUFFIXES = frozenset(
     ".mp4 .m4v .mov .mkv .webm .avi .gif .webp .apng .ts .mts .mpg .mpeg .flv .ogv .wmv .ivf .y4m".split()  # noqa: SIM905
 )

@@ -5,7 +5,9 @@ import os
 import resource
 import struct
 import zlib
+from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 
@@ -59,6 +61,15 @@ def test_a_bundle_that_unpacks_to_gigabytes(scored, tmp_path):
     assert "over a bundle's limits" in capped("add", scored, tmp_path / "bomb")
 
 
+def raw_video(path, width, height, frames):
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("rawvideo", 25, width=width, height=height)
+        for index in range(frames):
+            packet = av.Packet(bytes(6))
+            packet.stream, packet.time_base, packet.pts, packet.dts = stream, Fraction(1, 25), index, index
+            container.mux(packet)
+
+
 def test_a_huge_picture_and_an_endless_video(tmp_path):
     def chunk(kind, content):
         return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
@@ -69,10 +80,9 @@ def test_a_huge_picture_and_an_endless_video(tmp_path):
         (tmp_path / "frames" / name).write_bytes(
             b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", b"") + chunk(b"IEND", b"")
         )
-    (tmp_path / "wide.y4m").write_bytes(b"YUV4MPEG2 W9000 H5000 F25:1 C420\n")
-    frame = b"FRAME\n" + bytes(6)
-    (tmp_path / "long.y4m").write_bytes(b"YUV4MPEG2 W2 H2 F25:1 C420\n" + frame * (limits.MAX_FRAMES + 1))
+    raw_video(tmp_path / "wide.avi", 9000, 5000, 1)
+    raw_video(tmp_path / "long.avi", 2, 2, limits.MAX_FRAMES + 1)
     good = clips.save(tmp_path / "good.mp4", np.zeros((2, 16, 16, 3), np.uint8))
-    said = capped("score", *(tmp_path / name for name in ("frames", "wide.y4m", "long.y4m")), good, "--metrics", COLOUR)
-    for message in ("frames: the image is over the limit", "wide.y4m: 9000x5000 is over", "100,000 frames", "2 frames"):
+    said = capped("score", *(tmp_path / name for name in ("frames", "wide.avi", "long.avi")), good, "--metrics", COLOUR)
+    for message in ("frames: the image is over the limit", "wide.avi: 9000x5000 is over", "100,000 frames", "2 frames"):
         assert message in said

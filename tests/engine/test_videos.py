@@ -88,6 +88,20 @@ def test_a_file_cut_off_is_a_failure_and_never_a_shorter_video(name, tmp_path):
         assert failure(path), share
 
 
+def test_boxes_of_an_editors_own_hide_no_cut_and_trailing_bytes_are_none(tmp_path):
+    whole = clips.save(path := tmp_path / "a.mp4", FRAMES).read_bytes().replace(b"free", b"XMP_", 1)
+    with av.open(str(path)) as container:
+        between_frames = [packet.pos for packet in container.demux()][6]
+    path.write_bytes(whole + b"signed by some phone")
+    assert len(decode(path)) == len(FRAMES)
+    path.write_bytes(whole[:between_frames])
+    assert "ends before its container" in failure(path)
+
+
+def test_a_format_that_would_hide_a_cut_is_not_read(tmp_path):
+    assert "not a readable video in MP4" in failure(encode(tmp_path / "a.y4m", FRAMES, "rawvideo"))
+
+
 @pytest.mark.parametrize("pixels", ["yuv420p", "yuv444p10le"])
 @pytest.mark.parametrize(("matrix", "full_range"), [(601, True), (709, False), (709, True)])
 def test_range_and_matrix_tags_do_not_change_the_picture(matrix, full_range, pixels, tmp_path):
