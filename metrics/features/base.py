@@ -117,7 +117,7 @@ class NetworkFeature(Feature):
     def collect(self, context: Context) -> Collector:
         vectors = np.empty(0)
         for start in range(0, context.sampled, self.batch):
-            waiting = []
+            waiting: list[np.ndarray] = []
             while len(waiting) < min(self.batch, context.sampled - start) and (frame := (yield)):
                 waiting.append(self.prepare(frame))
             found = context.infer(self.weights, np.stack(waiting))
