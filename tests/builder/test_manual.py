@@ -50,7 +50,8 @@ def test_every_command_and_option_is_documented_and_no_other():
         options = [option for parameter in command.params for option in parameter.opts if option.startswith("--")]
         assert f"`{name} " in reference and [option for option in options if option not in reference] == []
     everything = "\n".join([(PROJECT / "README.md").read_text(encoding="utf-8"), *map(page, MANUAL)])
-    for name, rest in re.findall(r"(?m)(?:^|`|: )worldatlas ([a-z]+)([^`#\n]*)", everything):
+    code = "\n".join([*blocks(everything), *re.findall(r"`([^`\n]+)`", everything)])
+    for name, rest in re.findall(r"\bworldatlas ([a-z]+)([^#\n]*)", code):
         known = {option for parameter in COMMANDS[name].params for option in parameter.opts}
         assert {word for word in shlex.split(rest) if word.startswith("--")} <= known, rest
 
