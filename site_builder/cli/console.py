@@ -58,11 +58,13 @@ def chosen_metrics(benchmark: "Benchmark", text: str | None) -> list[str] | None
 
 def warn_about(benchmark: "Benchmark") -> None:
     from metrics.errors import InputError
-    from site_builder.benchmark.check import cautions
+    from site_builder.benchmark.check import cautions, missing_videos
 
     found = cautions(benchmark)
-    if benchmark.outputs.strays and not any(benchmark.ledger.runs()) and not benchmark.summaries:
-        raise InputError(*found)
+    if not any(benchmark.ledger.runs()) and not benchmark.summaries:
+        if benchmark.outputs.strays:
+            raise InputError(*found)
+        found += missing_videos(benchmark.outputs, benchmark.suites)
     list_on_stderr("warning", found)
 
 

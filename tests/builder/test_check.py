@@ -50,6 +50,14 @@ def test_building_from_finished_evidence_and_auditing_import_no_torch(scored):
     assert "No differences." in spawn("audit", scored / "site", command=WITHOUT_TORCH).out
 
 
+def test_a_run_with_nothing_to_score_says_why(unscored):
+    shutil.rmtree(unscored / "outputs")
+    assert "put videos at outputs/<model>/" in run("evaluate", unscored).err
+    (unscored / "outputs/m").mkdir(parents=True)
+    (unscored / "outputs/m/1.mp4").touch()
+    assert "no file matches any case" in run("evaluate", unscored, code=2).err
+
+
 def test_help_imports_nothing_heavy():
     imported = spawn("--help", command=[sys.executable, "-X", "importtime", "-m", "site_builder"]).err.split()
     assert "typer" in imported and not {"numpy", "pydantic", "cv2", "torch"} & set(imported)
