@@ -1,12 +1,13 @@
 """The rows of an evidence file."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from metrics.errors import PASSING_REASONS, InputError, Reason
-from metrics.files import explain, numbered_lines
+from metrics.files import explain, numbered_lines, read_text
 from metrics.limits import MAX_FRAMES
 
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
@@ -86,6 +87,11 @@ def by_sample(rows: Iterable[Row], place: str) -> dict[str, Row]:
         if first is not row and first != row:
             raise InputError(f"{place}: two different rows for {row.sample_id!r}; `worldatlas merge` settles that")
     return unique
+
+
+def read_rows(path: Path) -> dict[str, Row]:
+    """By sample id. An absent file has none."""
+    return by_sample(parse_rows(read_text(path) if path.exists() else "", str(path)), str(path))
 
 
 def serialise(rows: Iterable[Row]) -> bytes:

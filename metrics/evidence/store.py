@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from metrics.case import Name
 from metrics.errors import InputError
-from metrics.evidence.rows import Row, by_sample, parse_rows, serialise
+from metrics.evidence.rows import Row, parse_rows, read_rows, serialise
 from metrics.files import append_durably, naming, read_json, read_text, untracked_folder, write_atomically
 from metrics.networks.catalogue import Weights
 
@@ -54,7 +54,7 @@ class Store:
         return parse_rows(read_text(path) if path.exists() else "", str(path))
 
     def read(self, key: Key) -> dict[str, Row]:
-        return by_sample(self.rows(key), str(self.root / key.path))
+        return read_rows(self.root / key.path)
 
     def keys(self) -> Iterator[Key]:
         for named in sorted(self.root.glob(f"*/*/*/{_SIGNATURE_FILE}")):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from metrics.evidence.rows import Row, by_sample, parse_rows
-from metrics.files import read_json, read_text, validate
+from metrics.evidence.rows import Row, read_rows
+from metrics.files import read_json, validate
 from metrics.registry import GUARDS
 from site_builder.benchmark.check import some
 from site_builder.publish.data import LEADERBOARD_FILE
@@ -25,17 +25,13 @@ class _Site:
         self.folder, self.protocol = folder, read_protocol(folder)
         path = folder / LEADERBOARD_FILE
         self.tables = validate(_Leaderboard, read_json(path), str(path)).suites
+        self._rows = lru_cache(maxsize=4)(read_rows)
         self.suites = {suite.name: suite for suite in self.protocol.suites}
         self.signatures = {column.id: column.signature for column in self.protocol.columns}
 
     def rows(self, suite: str, model: str, metric: str) -> dict[str, Row]:
         known = self.signatures.get(metric) and model in self.suites[suite].models
-        return _rows(self.folder / str(self.protocol.evidence_file(suite, model, metric))) if known else {}
-
-
-@lru_cache(maxsize=8)
-def _rows(path: Path) -> dict[str, Row]:
-    return by_sample(parse_rows(read_text(path) if path.exists() else "", str(path)), str(path))
+        return self._rows(self.folder / str(self.protocol.evidence_file(suite, model, metric))) if known else {}
 
 
 def explain_changes(old_folder: Path, new_folder: Path) -> Iterator[str]:

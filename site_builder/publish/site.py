@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from metrics.evidence.rows import Row, by_sample, parse_rows, serialise
-from metrics.files import naming, read_text
+from metrics.evidence.rows import Row, read_rows, serialise
+from metrics.files import naming
 from metrics.runner.settings import Settings
 from site_builder.benchmark.folder import Benchmark
 from site_builder.examples.pairs import select
@@ -43,13 +43,12 @@ def is_cited(path: str) -> bool:
 
 
 def row_reader(site: Path, protocol: Protocol) -> ReadRow:
-    @lru_cache(maxsize=8)
-    def rows(path: Path) -> dict[str, Row]:
-        return by_sample(parse_rows(read_text(path), str(path)), str(path))
+    rows = lru_cache(maxsize=8)(read_rows)
 
-    return lambda suite, model, metric, sample_id: rows(site / str(protocol.evidence_file(suite, model, metric)))[
-        sample_id
-    ]
+    def read_row(suite: str, model: str, metric: str, sample_id: str) -> Row:
+        return rows(site / str(protocol.evidence_file(suite, model, metric)))[sample_id]
+
+    return read_row
 
 
 class _Writer:

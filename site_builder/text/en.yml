@@ -269,7 +269,6 @@ explore:
   score: Score
   note: Note
   distribution: Distribution of scores
-  videos: Videos
   mean: Mean
   interval: 95% interval
   scored: Scored

@@ -269,7 +269,6 @@ explore:
   score: 分数
   note: 备注
   distribution: 分数分布
-  videos: 视频数
   mean: 平均分
   interval: 95% 置信区间
   scored: 已评测
