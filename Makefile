@@ -14,10 +14,13 @@ serve: .venv/.installed
 test: .venv/.installed-dev
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
+# mypy does not know the package-dir mapping, so it reads a tree of links laid out as the package is installed.
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	rm -rf build/typing && mkdir -p build/typing/worldatlas
+	ln -s $(foreach path,$(wildcard worldatlas/*.py) metrics site_builder,"$(CURDIR)/$(path)") build/typing/worldatlas
+	cd build/typing && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p worldatlas
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)

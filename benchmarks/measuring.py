@@ -16,12 +16,12 @@ from PIL import Image
 from safetensors.numpy import save_file
 from skimage import data
 
-from metrics.media.encoding import encode_h264
-from metrics.media.images import resize
-from metrics.media.video import open_video
-from site_builder.benchmark.folder import open_benchmark
+from worldatlas.metrics.media.encoding import encode_h264
+from worldatlas.metrics.media.images import resize
+from worldatlas.metrics.media.video import open_video
+from worldatlas.site_builder.benchmark.folder import open_benchmark
 
-COMMAND = [sys.executable, "-m", "site_builder"]
+COMMAND = [sys.executable, "-m", "worldatlas"]
 
 
 class Timed(NamedTuple):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from benchmarks.measuring import benchmark_of, rendered_clip, seeded_vgg19, show, timed
-from metrics.registry import DEFAULT_METRICS, OPTIONAL_METRICS
+from worldatlas.metrics.registry import DEFAULT_METRICS, OPTIONAL_METRICS
 
 
 def run(folder: Path, _source: Path | None) -> None:

@@ -10,9 +10,9 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.measuring import Clip, benchmark_of, large_clips, seeded_vgg19, show, timed
-from metrics import score_video
-from metrics.registry import DEFAULT_METRICS, OPTIONAL_METRICS
-from metrics.runner.job import prepare_worker
+from worldatlas import score_video
+from worldatlas.metrics.registry import DEFAULT_METRICS, OPTIONAL_METRICS
+from worldatlas.metrics.runner.job import prepare_worker
 
 WARM_UP, TIMED = 4, 20
 NO_NETWORK = (
@@ -76,7 +76,7 @@ def _apart(work: Callable, *arguments: object):
 
 
 def _has_gpu() -> bool:
-    from metrics.networks.loading import gpus
+    from worldatlas.metrics.networks.loading import gpus
 
     return bool(gpus())
 

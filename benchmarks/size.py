@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import COMMAND, Timed, show, timed
 from benchmarks.synthetic import CASES, write_benchmark
-from site_builder.publish.server import make_server
+from worldatlas.site_builder.publish.server import make_server
 
 MODELS = 23
 # From the event until the frame after the table has changed.

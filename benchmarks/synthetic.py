@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from metrics.definition import Metric, Terms
-from metrics.evidence.rows import Measurement, VideoFacts
-from metrics.evidence.store import Key
-from metrics.files import write_atomically
-from metrics.maths import significant
-from site_builder.benchmark.folder import open_benchmark
+from worldatlas.metrics.definition import Metric, Terms
+from worldatlas.metrics.evidence.rows import Measurement, VideoFacts
+from worldatlas.metrics.evidence.store import Key
+from worldatlas.metrics.files import write_atomically
+from worldatlas.metrics.maths import significant
+from worldatlas.site_builder.benchmark.folder import open_benchmark
 
 CASES = 3372
 _POOL = 4000

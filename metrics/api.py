@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from metrics.case import Case, check_name
-from metrics.errors import InputError, nearest
-from metrics.evidence.hashes import Hashes
-from metrics.files import validate
-from metrics.media.video import ArrayVideo
-from metrics.networks.shelf import Shelf
-from metrics.registry import DEFAULT_METRICS, FIRST_FRAME, GUARDS, STILL, Registry
-from metrics.runner.job import Job, Kit, run_job, run_locally
-from metrics.runner.settings import Settings
-from metrics.scoring import Outcome
+from worldatlas.metrics.case import Case, check_name
+from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.evidence.hashes import Hashes
+from worldatlas.metrics.files import validate
+from worldatlas.metrics.media.video import ArrayVideo
+from worldatlas.metrics.networks.shelf import Shelf
+from worldatlas.metrics.registry import DEFAULT_METRICS, FIRST_FRAME, GUARDS, STILL, Registry
+from worldatlas.metrics.runner.job import Job, Kit, run_job, run_locally
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.scoring import Outcome
 
 _hashes = Hashes()
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from metrics.errors import nearest
+from worldatlas.metrics.errors import nearest
 
 # Evidence stores a move as its position here, so new moves go at the end.
 MOVES = (

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, field_validator
 
-from metrics.camera_moves import parse_path
-from metrics.limits import MAX_NAME_BYTES
+from worldatlas.metrics.camera_moves import parse_path
+from worldatlas.metrics.limits import MAX_NAME_BYTES
 
 FILE_FIELDS = ("input_image", "reference_video")
 

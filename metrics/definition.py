@@ -7,11 +7,11 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
 
-from metrics.case import FILE_FIELDS, Case
-from metrics.features.base import Feature
-from metrics.files import refuse_unknown_keys
-from metrics.networks.catalogue import Weights
-from metrics.sampling import frame_indices
+from worldatlas.metrics.case import FILE_FIELDS, Case
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.files import refuse_unknown_keys
+from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.sampling import frame_indices
 
 Terms = dict[str, list[float]]
 Found = Mapping[str, Any]

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
-from metrics.errors import InputError, nearest
-from metrics.limits import MAX_FILE_BYTES, MAX_ROWS
+from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.limits import MAX_FILE_BYTES, MAX_ROWS
 
 Model = TypeVar("Model", bound=BaseModel)
 

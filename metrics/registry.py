@@ -11,9 +11,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from metrics.definition import DIMENSIONS, Metric
-from metrics.errors import InputError, nearest
-from metrics.files import read_text, validate
+from worldatlas.metrics.definition import DIMENSIONS, Metric
+from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.files import read_text, validate
 
 # Each names a module in metrics.formulas. The order is that of the leaderboard's columns.
 DEFAULT_METRICS = (
@@ -66,7 +66,7 @@ def builtin() -> dict[str, type[Metric]]:
     modules = [f"formulas.{name}" for name in DEFAULT_METRICS + OPTIONAL_METRICS] + [
         f"guards.{name}" for name in GUARDS
     ]
-    return {found.id: found for name in modules for found in _defined_in(import_module(f"metrics.{name}"))}
+    return {found.id: found for name in modules for found in _defined_in(import_module(f"worldatlas.metrics.{name}"))}
 
 
 def load_plugin(path: Path) -> list[type[Metric]]:
@@ -82,7 +82,7 @@ def load_plugin(path: Path) -> list[type[Metric]]:
             del sys.modules[name]
             raise InputError(f"{path}: {type(error).__name__}: {error}") from None
     if not (found := _defined_in(sys.modules[name])):
-        raise InputError(f"{path}: defines no subclass of metrics.Metric with an id")
+        raise InputError(f"{path}: defines no subclass of worldatlas.Metric with an id")
     return found
 
 

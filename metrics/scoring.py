@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from metrics.case import Case
-from metrics.definition import Metric, Score, Terms
-from metrics.errors import VideoError, WeightsError
-from metrics.evidence.rows import Measurement, VideoFacts
-from metrics.features.base import Collector, Context, Feature, Frame, Infer
-from metrics.maths import significant
-from metrics.media.images import resize
-from metrics.media.video import Video, check_count
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric, Score, Terms
+from worldatlas.metrics.errors import VideoError, WeightsError
+from worldatlas.metrics.evidence.rows import Measurement, VideoFacts
+from worldatlas.metrics.features.base import Collector, Context, Feature, Frame, Infer
+from worldatlas.metrics.maths import significant
+from worldatlas.metrics.media.images import resize
+from worldatlas.metrics.media.video import Video, check_count
 
 TERM_DIGITS = 7
 SCORE_DIGITS = 9

@@ -6,10 +6,10 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-from metrics.definition import Metric
-from metrics.errors import InputError
-from metrics.files import validate
-from site_builder.resources import PACKAGE
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import validate
+from worldatlas.site_builder.resources import PACKAGE
 
 
 @cache
@@ -41,7 +41,7 @@ class Prose(BaseModel):
 
 @cache
 def prose(metric: type[Metric], language: str) -> Prose:
-    if metric.__module__.startswith("metrics."):
+    if metric.__module__.startswith("worldatlas.metrics."):
         text = (PACKAGE / "prose" / language / f"{metric.id}.md").read_text(encoding="utf-8")
     else:
         text = metric.prose.get(language) or next(iter(metric.prose.values()), "")

@@ -8,8 +8,8 @@ import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
 from skimage import data
 
-from metrics.media.encoding import encode_h264
-from metrics.media.video import open_video
+from worldatlas.metrics.media.encoding import encode_h264
+from worldatlas.metrics.media.video import open_video
 
 WIDTH, HEIGHT = 192, 128
 

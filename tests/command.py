@@ -6,9 +6,9 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
 
-from metrics.runner.job import run_job
-from site_builder.cli import main
 from tests.folders import COMMAND
+from worldatlas.metrics.runner.job import run_job
+from worldatlas.site_builder.cli import main
 
 
 class Ran(NamedTuple):
@@ -29,8 +29,8 @@ def run(*arguments, code=0):
     """Without worker processes, which take seconds to start. `code=None` accepts any exit status."""
     with (
         patch("sys.argv", ["worldatlas", *map(str, arguments)]),
-        patch("metrics.runner.evaluate.score_jobs", score_here),
-        patch("site_builder.publish.media.in_processes", _work_here),
+        patch("worldatlas.metrics.runner.evaluate.score_jobs", score_here),
+        patch("worldatlas.site_builder.publish.media.in_processes", _work_here),
         redirect_stdout(io.StringIO()) as out,
         redirect_stderr(io.StringIO()) as err,
     ):

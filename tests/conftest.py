@@ -6,12 +6,12 @@ from filelock import FileLock
 from hypothesis import settings
 
 from benchmarks.measuring import seeded_vgg19
-from metrics.errors import WeightsError
-from metrics.networks.catalogue import NETWORKS, Weights
-from metrics.networks.weights import fetch, find
-from metrics.runner.job import prepare_worker
 from tests import folders
 from tests.command import run, spawn
+from worldatlas.metrics.errors import WeightsError
+from worldatlas.metrics.networks.catalogue import NETWORKS, Weights
+from worldatlas.metrics.networks.weights import fetch, find
+from worldatlas.metrics.runner.job import prepare_worker
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")

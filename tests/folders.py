@@ -9,19 +9,19 @@ from pathlib import Path
 import yaml
 from PIL import Image
 
-from metrics.evidence.rows import Row, VideoFacts
-from metrics.evidence.store import Key
-from site_builder.benchmark.folder import open_benchmark
-from site_builder.resources import MANIFEST
-from site_builder.results.board import Board
-from site_builder.results.protocol import protocol_of
-from site_builder.results.scores import SuiteScores
-from site_builder.validity import faults
 from tests import clips
+from worldatlas.metrics.evidence.rows import Row, VideoFacts
+from worldatlas.metrics.evidence.store import Key
+from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.resources import MANIFEST
+from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.protocol import protocol_of
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.validity import faults
 
 PROJECT = Path(__file__).parent.parent
 SHARED = PROJECT.parent / "shared"
-COMMAND = [sys.executable, "-m", "site_builder"]
+COMMAND = [sys.executable, "-m", "worldatlas"]
 STYLE, BACKGROUND = "style_consistency", "background_consistency"
 BRIGHTNESS, COLOUR = "brightness_distribution_consistency", "color_temperature_constraint"
 SHARPNESS, ENERGY = "sharpness_retention", "sharpness_energy_retention"

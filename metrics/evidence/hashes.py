@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from metrics.files import untracked_folder, write_atomically
-from metrics.media.video import frame_files
+from worldatlas.metrics.files import untracked_folder, write_atomically
+from worldatlas.metrics.media.video import frame_files
 
 # A file written this recently could change again without its times changing.
 _RACY_NANOSECONDS = 2 * 10**9

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from metrics.case import Case
-from metrics.definition import Metric
-from metrics.evidence.hashes import Hashes
-from metrics.evidence.rows import Row
-from metrics.evidence.store import Key, Store
-from metrics.networks.shelf import Shelf
-from metrics.registry import STILL
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.evidence.hashes import Hashes
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.evidence.store import Key, Store
+from worldatlas.metrics.networks.shelf import Shelf
+from worldatlas.metrics.registry import STILL
 
 UNREADABLE = "0" * 64
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from metrics.errors import InputError
-from metrics.evidence.ledger import Ledger
-from metrics.evidence.rows import Row
-from metrics.evidence.store import Key, Store, same_subject
-from metrics.files import read_text
-from metrics.networks.catalogue import Weights
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.ledger import Ledger
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.evidence.store import Key, Store, same_subject
+from worldatlas.metrics.files import read_text
+from worldatlas.metrics.networks.catalogue import Weights
 
 # Two machines may differ by this much on one video, and still agree.
 _SAME_SCORE = 5e-4

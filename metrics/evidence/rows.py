@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from metrics.errors import PASSING_REASONS, InputError, Reason
-from metrics.files import explain, numbered_lines, read_text
-from metrics.limits import MAX_FRAMES
+from worldatlas.metrics.errors import PASSING_REASONS, InputError, Reason
+from worldatlas.metrics.files import explain, numbered_lines, read_text
+from worldatlas.metrics.limits import MAX_FRAMES
 
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Short = Annotated[str, Field(max_length=1000)]

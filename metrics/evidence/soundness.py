@@ -2,10 +2,10 @@
 
 import math
 
-from metrics.case import Case
-from metrics.definition import Metric
-from metrics.evidence.rows import Row
-from metrics.scoring import SCORE_DIGITS
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.scoring import SCORE_DIGITS
 
 _SHORT_TERM = 64
 

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from metrics.case import Name
-from metrics.errors import InputError
-from metrics.evidence.rows import Row, parse_rows, read_rows, serialise
-from metrics.files import append_durably, naming, read_json, read_text, untracked_folder, write_atomically
-from metrics.networks.catalogue import Weights
+from worldatlas.metrics.case import Name
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.rows import Row, parse_rows, read_rows, serialise
+from worldatlas.metrics.files import append_durably, naming, read_json, read_text, untracked_folder, write_atomically
+from worldatlas.metrics.networks.catalogue import Weights
 
 _SIGNATURE_FILE = "signature.txt"
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from metrics.features.base import Collector, Context, Feature
-from metrics.features.fidelity import ssim
-from metrics.features.keypoints import Keypoints, detect, match
-from metrics.media.images import read_image, resize, scale, with_long_side
+from worldatlas.metrics.features.base import Collector, Context, Feature
+from worldatlas.metrics.features.fidelity import ssim
+from worldatlas.metrics.features.keypoints import Keypoints, detect, match
+from worldatlas.metrics.media.images import read_image, resize, scale, with_long_side
 
 _KEYPOINTS = 1500
 _SSIM_SIDE = 256

@@ -10,8 +10,8 @@ from typing import Any, ClassVar
 import cv2
 import numpy as np
 
-from metrics.errors import VideoError
-from metrics.networks.catalogue import Weights
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.networks.catalogue import Weights
 
 Infer = Callable[[Weights, np.ndarray], np.ndarray]
 
@@ -29,7 +29,7 @@ class Frame:
         return cv2.cvtColor(self.rgb, cv2.COLOR_RGB2GRAY)
 
     def resampled(self, size: tuple[int, int], cubic: bool, centre: int | None = None) -> np.ndarray:
-        from metrics.features.resampling import resample  # numba is slow to import
+        from worldatlas.metrics.features.resampling import resample  # numba is slow to import
 
         if (key := (size, cubic, centre)) not in self._resampled:
             self._resampled[key] = resample(self.rgb, *key)

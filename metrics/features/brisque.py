@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from metrics.features.base import Collector, Context, Feature, Frame, FrameFeature
-from metrics.networks.catalogue import Weights
+from worldatlas.metrics.features.base import Collector, Context, Feature, Frame, FrameFeature
+from worldatlas.metrics.networks.catalogue import Weights
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class PiqBrisque(Feature):
 
 
 def _scene_statistics(picture: np.ndarray, dead_zone: float) -> np.ndarray:
-    from metrics.features.brisque_kernel import moments  # numba is slow to import
+    from worldatlas.metrics.features.brisque_kernel import moments  # numba is slow to import
 
     def blur(values: np.ndarray) -> np.ndarray:
         return cv2.GaussianBlur(values, (7, 7), 7 / 6, borderType=cv2.BORDER_REPLICATE)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from metrics.features.base import Frame, PairFeature
-from metrics.media.images import with_long_side
+from worldatlas.metrics.features.base import Frame, PairFeature
+from worldatlas.metrics.media.images import with_long_side
 
 _LEAST_TRACKS = 20
 _ROUND_TRIP_PX = 1.0

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import cv2
 
-from metrics.features.base import Collector, Context, Feature
-from metrics.media.images import with_long_side
+from worldatlas.metrics.features.base import Collector, Context, Feature
+from worldatlas.metrics.media.images import with_long_side
 
 _WINDOW = 2
 

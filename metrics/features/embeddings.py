@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics.features.base import Collector, Context, Feature, Frame, NetworkFeature
-from metrics.networks.catalogue import Weights
+from worldatlas.metrics.features.base import Collector, Context, Feature, Frame, NetworkFeature
+from worldatlas.metrics.networks.catalogue import Weights
 
 _SIDE = 224
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from metrics.features.base import Collector, Context, Feature
-from metrics.media.images import resize
-from metrics.media.video import check_count, open_video
+from worldatlas.metrics.features.base import Collector, Context, Feature
+from worldatlas.metrics.media.images import resize
+from worldatlas.metrics.media.video import check_count, open_video
 
 _SSIM_WINDOW = 11
 

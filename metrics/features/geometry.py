@@ -6,9 +6,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from metrics.features.base import Frame, PairFeature
-from metrics.features.keypoints import Keypoints, detect, match
-from metrics.media.images import scale, with_long_side
+from worldatlas.metrics.features.base import Frame, PairFeature
+from worldatlas.metrics.features.keypoints import Keypoints, detect, match
+from worldatlas.metrics.media.images import scale, with_long_side
 
 
 class EpipolarFit(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from metrics.features.base import Frame, FrameFeature, PairFeature
+from worldatlas.metrics.features.base import Frame, FrameFeature, PairFeature
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from metrics.features.base import Collector, Context, Feature
-from metrics.media.images import scale
+from worldatlas.metrics.features.base import Collector, Context, Feature
+from worldatlas.metrics.media.images import scale
 
 _BLUR = 1.5
 

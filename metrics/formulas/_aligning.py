@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from metrics.case import Case
-from metrics.definition import Metric, Pixels, Positive, Share
-from metrics.features.alignment import AgainstInput, Aligner
-from metrics.features.base import Feature
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric, Pixels, Positive, Share
+from worldatlas.metrics.features.alignment import AgainstInput, Aligner
+from worldatlas.metrics.features.base import Feature
 
 
 class AligningMetric(Metric):

@@ -2,9 +2,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from metrics.case import Case
-from metrics.definition import Metric
-from metrics.sampling import frame_indices, seeded_anchors, spread
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.sampling import frame_indices, seeded_anchors, spread
 
 
 class AnchoredMetric(Metric):

@@ -2,10 +2,10 @@ from collections.abc import Mapping
 
 from pydantic import Field
 
-from metrics.case import Case
-from metrics.definition import Metric, Pixels, Positive, Share
-from metrics.features.base import Feature
-from metrics.features.geometry import Epipolar
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric, Pixels, Positive, Share
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.geometry import Epipolar
 
 
 class EpipolarMetric(Metric):

@@ -1,9 +1,9 @@
 from collections.abc import Mapping
 
-from metrics.case import Case
-from metrics.definition import Found, Metric, Terms
-from metrics.features.base import Feature, columns
-from metrics.features.fidelity import AgainstReference
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Metric, Terms
+from worldatlas.metrics.features.base import Feature, columns
+from worldatlas.metrics.features.fidelity import AgainstReference
 
 
 class ReferenceMetric(Metric):

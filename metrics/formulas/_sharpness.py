@@ -4,12 +4,12 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from metrics.case import Case
-from metrics.definition import Found, Metric
-from metrics.features.base import Feature
-from metrics.features.brisque import Brisque, PiqBrisque
-from metrics.features.pixels import Sobel
-from metrics.networks.catalogue import Weights
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Metric
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.brisque import Brisque, PiqBrisque
+from worldatlas.metrics.features.pixels import Sobel
+from worldatlas.metrics.networks.catalogue import Weights
 
 
 class SharpnessMetric(Metric):

@@ -1,12 +1,12 @@
 from collections.abc import Mapping
 from itertools import pairwise
 
-from metrics.case import Case
-from metrics.definition import Found, Metric, Score, Terms
-from metrics.features.base import Feature
-from metrics.features.embeddings import Embeddings
-from metrics.maths import clip, cosine, mean
-from metrics.networks.catalogue import CLIP, Weights
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Metric, Score, Terms
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.embeddings import Embeddings
+from worldatlas.metrics.maths import clip, cosine, mean
+from worldatlas.metrics.networks.catalogue import CLIP, Weights
 
 
 class BackgroundConsistency(Metric):

@@ -4,12 +4,12 @@ from itertools import accumulate
 
 from pydantic import Field
 
-from metrics.camera_moves import MOVES, instructions
-from metrics.case import Case
-from metrics.definition import Found, Metric, Pixels, Positive, Score, Share, Terms
-from metrics.features.base import Feature, columns
-from metrics.features.camera import CameraSteps
-from metrics.maths import mean
+from worldatlas.metrics.camera_moves import MOVES, instructions
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Metric, Pixels, Positive, Score, Share, Terms
+from worldatlas.metrics.features.base import Feature, columns
+from worldatlas.metrics.features.camera import CameraSteps
+from worldatlas.metrics.maths import mean
 
 # A turn counts for less than a shift, as pushing past a wall also bends the flow a little.
 _TURN_WEIGHT = 0.2

@@ -3,11 +3,11 @@ from itertools import pairwise
 
 from pydantic import Field
 
-from metrics.case import Case
-from metrics.definition import Found, Metric, Rate, Score, Steepness, Terms
-from metrics.features.base import Feature
-from metrics.features.pixels import HueShares
-from metrics.maths import clip, cosine, decayed_mean, steep
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Metric, Rate, Score, Steepness, Terms
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.pixels import HueShares
+from worldatlas.metrics.maths import clip, cosine, decayed_mean, steep
 
 
 class ColorTemperatureConstraint(Metric):

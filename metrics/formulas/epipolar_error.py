@@ -1,7 +1,7 @@
-from metrics.case import Case
-from metrics.definition import Found, Positive, Score, Terms
-from metrics.formulas._epipolar import EpipolarMetric
-from metrics.maths import clip, mean
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Positive, Score, Terms
+from worldatlas.metrics.formulas._epipolar import EpipolarMetric
+from worldatlas.metrics.maths import clip, mean
 
 
 class EpipolarError(EpipolarMetric):

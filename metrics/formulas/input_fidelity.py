@@ -1,7 +1,7 @@
-from metrics.case import Case
-from metrics.definition import Found, Score, Terms
-from metrics.formulas._aligning import FirstFrameMetric
-from metrics.maths import clip
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Score, Terms
+from worldatlas.metrics.formulas._aligning import FirstFrameMetric
+from worldatlas.metrics.maths import clip
 
 
 class InputFidelity(FirstFrameMetric):

@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 
-from metrics.case import Case
-from metrics.definition import Found, Metric, Pixels, Positive, Score, Terms
-from metrics.features.base import Feature
-from metrics.features.geometry import Flow
-from metrics.maths import clip
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Metric, Pixels, Positive, Score, Terms
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.geometry import Flow
+from worldatlas.metrics.maths import clip
 
 
 class MotionMagnitude(Metric):

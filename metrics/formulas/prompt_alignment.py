@@ -1,13 +1,13 @@
 from collections.abc import Mapping
 
-from metrics.case import Case
-from metrics.definition import Found, Score, Terms
-from metrics.features.base import Feature
-from metrics.features.embeddings import Embeddings, TextEmbedding
-from metrics.formulas._anchored import AnchoredMetric
-from metrics.maths import clip, cosine, mean
-from metrics.networks.catalogue import CLIP, Weights
-from metrics.sampling import frame_indices
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Score, Terms
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.embeddings import Embeddings, TextEmbedding
+from worldatlas.metrics.formulas._anchored import AnchoredMetric
+from worldatlas.metrics.maths import clip, cosine, mean
+from worldatlas.metrics.networks.catalogue import CLIP, Weights
+from worldatlas.metrics.sampling import frame_indices
 
 
 class PromptAlignment(AnchoredMetric):

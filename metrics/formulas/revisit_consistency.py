@@ -2,14 +2,14 @@ import math
 from collections.abc import Mapping
 from itertools import accumulate
 
-from metrics.camera_moves import instructions, returns_to_start
-from metrics.case import Case
-from metrics.definition import Found, Frames, Pixels, Positive, Score, Terms
-from metrics.features.alignment import LastAgainstFirst
-from metrics.features.base import Feature
-from metrics.features.camera import CameraSteps
-from metrics.formulas._aligning import AligningMetric
-from metrics.maths import clip
+from worldatlas.metrics.camera_moves import instructions, returns_to_start
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Frames, Pixels, Positive, Score, Terms
+from worldatlas.metrics.features.alignment import LastAgainstFirst
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.camera import CameraSteps
+from worldatlas.metrics.formulas._aligning import AligningMetric
+from worldatlas.metrics.maths import clip
 
 
 class RevisitConsistency(AligningMetric):

@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from metrics.case import Case
-from metrics.definition import Metric, Pixels, Positive, Score, Terms
-from metrics.features.base import Feature
-from metrics.features.cuts import Cuts
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric, Pixels, Positive, Score, Terms
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.cuts import Cuts
 
 
 class SegmentContinuity(Metric):

@@ -2,10 +2,10 @@ from statistics import median
 
 from pydantic import Field
 
-from metrics.case import Case
-from metrics.definition import Found, Positive, Score, Terms
-from metrics.formulas._sharpness import SharpnessMetric
-from metrics.maths import clip, mean
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Positive, Score, Terms
+from worldatlas.metrics.formulas._sharpness import SharpnessMetric
+from worldatlas.metrics.maths import clip, mean
 
 
 class SharpnessEnergyRetention(SharpnessMetric):

@@ -2,10 +2,10 @@ import math
 
 from pydantic import Field
 
-from metrics.case import Case
-from metrics.definition import Found, Positive, Rate, Score, Share, Terms
-from metrics.formulas._sharpness import SharpnessMetric
-from metrics.maths import clip, cosine, decayed_mean
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Positive, Rate, Score, Share, Terms
+from worldatlas.metrics.formulas._sharpness import SharpnessMetric
+from worldatlas.metrics.maths import clip, cosine, decayed_mean
 
 # Gradient sums are never negative, so no real cosine of them is.
 UNDEFINED = -1.0

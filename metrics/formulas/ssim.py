@@ -1,6 +1,6 @@
-from metrics.definition import Score, Terms
-from metrics.formulas._reference import ReferenceMetric
-from metrics.maths import clip, mean
+from worldatlas.metrics.definition import Score, Terms
+from worldatlas.metrics.formulas._reference import ReferenceMetric
+from worldatlas.metrics.maths import clip, mean
 
 
 class Ssim(ReferenceMetric):

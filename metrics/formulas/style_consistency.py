@@ -1,13 +1,13 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from metrics.case import Case
-from metrics.definition import Pixels, Positive, Score, Terms
-from metrics.features.base import Feature
-from metrics.features.embeddings import GramDistances
-from metrics.formulas._anchored import AnchoredMetric
-from metrics.maths import clip, mean
-from metrics.networks.catalogue import VGG19, Weights
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Pixels, Positive, Score, Terms
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.embeddings import GramDistances
+from worldatlas.metrics.formulas._anchored import AnchoredMetric
+from worldatlas.metrics.maths import clip, mean
+from worldatlas.metrics.networks.catalogue import VGG19, Weights
 
 
 class StyleConsistency(AnchoredMetric):

@@ -1,6 +1,6 @@
-from metrics.definition import Pixels, Positive
-from metrics.formulas.style_consistency import StyleConsistency
-from metrics.networks.catalogue import RESNET18
+from worldatlas.metrics.definition import Pixels, Positive
+from worldatlas.metrics.formulas.style_consistency import StyleConsistency
+from worldatlas.metrics.networks.catalogue import RESNET18
 
 
 class StyleConsistencyResnet18(StyleConsistency):

@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 
-from metrics.case import Case
-from metrics.definition import Metric, Score, Terms
-from metrics.features.base import Feature
-from metrics.features.pixels import MeanDifference
-from metrics.maths import mean
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric, Score, Terms
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.pixels import MeanDifference
+from worldatlas.metrics.maths import mean
 
 
 class TemporalFlickering(Metric):

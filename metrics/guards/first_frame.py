@@ -1,9 +1,9 @@
 from pydantic import Field
 
-from metrics.case import Case
-from metrics.definition import Found, Score, Share, Terms
-from metrics.features.base import columns
-from metrics.formulas._aligning import FirstFrameMetric
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Score, Share, Terms
+from worldatlas.metrics.features.base import columns
+from worldatlas.metrics.formulas._aligning import FirstFrameMetric
 
 _BLANK_CONTRAST = 2.0
 

@@ -2,10 +2,10 @@ from collections.abc import Mapping
 
 from pydantic import Field
 
-from metrics.case import Case
-from metrics.definition import Metric, Pixels, Positive, Score, Share, Terms
-from metrics.features.base import Feature
-from metrics.features.stillness import ChangedShare
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric, Pixels, Positive, Score, Share, Terms
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.stillness import ChangedShare
 
 
 class Still(Metric):

@@ -10,11 +10,11 @@ import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import ColorPrimaries, ColorTrc, Interpolation, VideoReformatter
 
-from metrics.errors import VideoError
-from metrics.limits import MAX_FRAMES, MAX_PIXELS
-from metrics.media.hdr import tone_map
-from metrics.media.images import check_size, over_black
-from metrics.media.truncation import is_cut_off
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.limits import MAX_FRAMES, MAX_PIXELS
+from worldatlas.metrics.media.hdr import tone_map
+from worldatlas.metrics.media.images import check_size, over_black
+from worldatlas.metrics.media.truncation import is_cut_off
 
 # swscale's default conversion gives other pixels on other processors.
 _BITEXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT | Interpolation.BITEXACT

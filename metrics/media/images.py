@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from metrics.errors import VideoError
-from metrics.limits import MAX_PIXELS
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.limits import MAX_PIXELS
 
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".avif"})
 # Not every format that Pillow knows: some, such as EPS, run an interpreter.

@@ -8,11 +8,11 @@ from typing import Protocol
 
 import numpy as np
 
-from metrics.errors import VideoError
-from metrics.limits import MAX_FRAMES
-from metrics.media.container import ContainerVideo
-from metrics.media.images import IMAGE_SUFFIXES, check_size, open_image, read_image, to_rgb
-from metrics.media.truncation import is_cut_off
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.limits import MAX_FRAMES
+from worldatlas.metrics.media.container import ContainerVideo
+from worldatlas.metrics.media.images import IMAGE_SUFFIXES, check_size, open_image, read_image, to_rgb
+from worldatlas.metrics.media.truncation import is_cut_off
 
 # With some that are not read, so that they fail with a reason and are not taken for logs.
 VIDEO_SUFFIXES = frozenset(

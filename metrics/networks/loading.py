@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from metrics.errors import WeightsError
-from metrics.networks import architectures
-from metrics.networks.weights import read_tensors
+from worldatlas.metrics.errors import WeightsError
+from worldatlas.metrics.networks import architectures
+from worldatlas.metrics.networks.weights import read_tensors
 
 
 @cache

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-from metrics.definition import Metric
-from metrics.errors import WeightsError
-from metrics.evidence.hashes import Hashes
-from metrics.networks.catalogue import Weights
-from metrics.networks.weights import fetch, find, tensor_digest
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.errors import WeightsError
+from worldatlas.metrics.evidence.hashes import Hashes
+from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.networks.weights import fetch, find, tensor_digest
 
 
 class Shelf:

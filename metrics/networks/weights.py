@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
-from metrics.errors import WeightsError
-from metrics.networks.catalogue import NETWORKS, Weights
+from worldatlas.metrics.errors import WeightsError
+from worldatlas.metrics.networks.catalogue import NETWORKS, Weights
 
 _HUB_TIMEOUT_SECONDS = 8
 

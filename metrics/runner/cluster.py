@@ -6,11 +6,11 @@ from collections.abc import Generator, Sequence
 from functools import cache
 from itertools import islice
 
-from metrics.errors import InputError, VideoError
-from metrics.runner.gpu import Batcher
-from metrics.runner.job import Job, RunNetwork, prepare_worker, run_job
-from metrics.runner.settings import Settings
-from metrics.scoring import Outcome
+from worldatlas.metrics.errors import InputError, VideoError
+from worldatlas.metrics.runner.gpu import Batcher
+from worldatlas.metrics.runner.job import Job, RunNetwork, prepare_worker, run_job
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.scoring import Outcome
 
 _SUBMITTED = 4096
 _starting = threading.Lock()

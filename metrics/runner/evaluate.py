@@ -10,17 +10,17 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from metrics.definition import Metric
-from metrics.evidence.ledger import Ledger
-from metrics.evidence.rows import Row
-from metrics.evidence.store import Entry, Key
-from metrics.features.base import NetworkFeature
-from metrics.registry import GUARDS, STILL
-from metrics.runner.cluster import score_on_cluster
-from metrics.runner.job import Job, Kit
-from metrics.runner.pool import score_jobs
-from metrics.runner.settings import Settings
-from metrics.scoring import Outcome
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.evidence.ledger import Ledger
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.evidence.store import Entry, Key
+from worldatlas.metrics.features.base import NetworkFeature
+from worldatlas.metrics.registry import GUARDS, STILL
+from worldatlas.metrics.runner.cluster import score_on_cluster
+from worldatlas.metrics.runner.job import Job, Kit
+from worldatlas.metrics.runner.pool import score_jobs
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.scoring import Outcome
 
 Pending = dict[tuple[str, str, str], list[str]]
 """The metrics to run, by suite, sample id and model."""

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from metrics.runner.job import NetworkFile, run_locally
+from worldatlas.metrics.runner.job import NetworkFile, run_locally
 
 # 96 frames for CLIP, or 18 anchors for VGG19 at 512 pixels, whose activations then take about 4 GB.
 BATCH_BYTES = 96 * 224 * 224 * 3

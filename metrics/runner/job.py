@@ -13,15 +13,15 @@ import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from metrics.case import Case
-from metrics.definition import Metric
-from metrics.errors import VideoError
-from metrics.evidence.hashes import sha256
-from metrics.media.video import Video, open_video
-from metrics.networks.catalogue import Weights
-from metrics.networks.shelf import Shelf
-from metrics.registry import load_plugin
-from metrics.scoring import Outcome, score
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.evidence.hashes import sha256
+from worldatlas.metrics.media.video import Video, open_video
+from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.networks.shelf import Shelf
+from worldatlas.metrics.registry import load_plugin
+from worldatlas.metrics.scoring import Outcome, score
 
 NetworkFile = tuple[str, Path, str]
 """A network's name, the file of its weights, and their digest."""
@@ -67,7 +67,7 @@ class Job:
 
 
 def run_locally(network: NetworkFile, batch: np.ndarray, device: str = "cpu") -> np.ndarray:
-    from metrics.networks.loading import load
+    from worldatlas.metrics.networks.loading import load
 
     return load(*network, device)(batch)
 

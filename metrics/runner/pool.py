@@ -15,10 +15,10 @@ from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
-from metrics.errors import VideoError
-from metrics.runner.gpu import GpuServer, run_remotely
-from metrics.runner.job import Job, prepare_worker, run_job, run_locally
-from metrics.scoring import Outcome
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.runner.gpu import GpuServer, run_remotely
+from worldatlas.metrics.runner.job import Job, prepare_worker, run_job, run_locally
+from worldatlas.metrics.scoring import Outcome
 
 Task = TypeVar("Task")
 

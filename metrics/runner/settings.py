@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from metrics.errors import InputError
+from worldatlas.metrics.errors import InputError
 
 _WORKER_BYTES = 2 << 30
 
@@ -27,7 +27,7 @@ class Settings:
     def gpus(self) -> list[str]:
         if self.device == "cpu":
             return []
-        from metrics.networks.loading import gpus
+        from worldatlas.metrics.networks.loading import gpus
 
         present = gpus()
         chosen = present if self.device in ("auto", "cuda") else self.device.split(",")

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from metrics.evidence.rows import Row, read_rows
-from metrics.files import read_json, validate
-from metrics.registry import GUARDS
-from site_builder.benchmark.check import some
-from site_builder.publish.data import LEADERBOARD_FILE
-from site_builder.results.board import Table, TableRow
-from site_builder.results.cells import Cell
-from site_builder.results.protocol import read_protocol
+from worldatlas.metrics.evidence.rows import Row, read_rows
+from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.registry import GUARDS
+from worldatlas.site_builder.benchmark.check import some
+from worldatlas.site_builder.publish.data import LEADERBOARD_FILE
+from worldatlas.site_builder.results.board import Table, TableRow
+from worldatlas.site_builder.results.cells import Cell
+from worldatlas.site_builder.results.protocol import read_protocol
 
 
 class _Leaderboard(BaseModel):

@@ -8,24 +8,24 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from metrics.definition import Metric
-from metrics.errors import InputError
-from metrics.evidence.rows import Row, by_sample, parse_rows
-from metrics.evidence.soundness import row_fault
-from metrics.files import read_text, validate
-from metrics.registry import GUARDS, STILL, Registry
-from site_builder.audit.compare import differences, page_differences
-from site_builder.benchmark.check import some
-from site_builder.examples.pairs import Pair, objection
-from site_builder.examples.published import describe
-from site_builder.publish.data import CHECKSUMS_FILE, checksums, derive
-from site_builder.publish.media import MEDIA_FOLDER
-from site_builder.publish.render import Renderer
-from site_builder.publish.shards import shard_path, unpack_shard
-from site_builder.publish.site import is_cited, row_reader
-from site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
-from site_builder.results.board import Board
-from site_builder.results.protocol import Column, read_protocol
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.rows import Row, by_sample, parse_rows
+from worldatlas.metrics.evidence.soundness import row_fault
+from worldatlas.metrics.files import read_text, validate
+from worldatlas.metrics.registry import GUARDS, STILL, Registry
+from worldatlas.site_builder.audit.compare import differences, page_differences
+from worldatlas.site_builder.benchmark.check import some
+from worldatlas.site_builder.examples.pairs import Pair, objection
+from worldatlas.site_builder.examples.published import describe
+from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, derive
+from worldatlas.site_builder.publish.media import MEDIA_FOLDER
+from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.shards import shard_path, unpack_shard
+from worldatlas.site_builder.publish.site import is_cited, row_reader
+from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
+from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.protocol import Column, read_protocol
 
 _MOST_PER_FILE = 8
 

@@ -4,19 +4,19 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-from metrics.case import Case
-from metrics.definition import Metric
-from metrics.errors import InputError
-from metrics.evidence.hashes import Hashes
-from metrics.evidence.ledger import Ledger
-from metrics.evidence.rows import Measurement, Row
-from metrics.registry import FIRST_FRAME
-from metrics.runner.evaluate import execute
-from metrics.runner.job import Job, Kit
-from metrics.runner.settings import Settings
-from site_builder.audit.recompute import Audit
-from site_builder.benchmark.folder import open_benchmark
-from site_builder.publish.site import row_reader
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.hashes import Hashes
+from worldatlas.metrics.evidence.ledger import Ledger
+from worldatlas.metrics.evidence.rows import Measurement, Row
+from worldatlas.metrics.registry import FIRST_FRAME
+from worldatlas.metrics.runner.evaluate import execute
+from worldatlas.metrics.runner.job import Job, Kit
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.site_builder.audit.recompute import Audit
+from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.publish.site import row_reader
 
 
 def check_videos(audit: Audit, folder: Path, sample: int | None, seed: int, settings: Settings) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from metrics.case import FILE_FIELDS, Case
-from metrics.errors import InputError
-from metrics.files import read_json_lines, validate
-from site_builder.benchmark.tables import column_name, misspelt, read_table
+from worldatlas.metrics.case import FILE_FIELDS, Case
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import read_json_lines, validate
+from worldatlas.site_builder.benchmark.tables import column_name, misspelt, read_table
 
 _REQUIRED = ("sample_id", "input_image")
 _OPTIONAL = tuple(name for name in Case.model_fields if name not in _REQUIRED)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from metrics.case import FILE_FIELDS, Case
-from metrics.errors import VideoError, nearest
-from metrics.evidence.ledger import UNREADABLE
-from metrics.media.images import open_image
-from site_builder.benchmark.folder import Benchmark
-from site_builder.benchmark.outputs import Outputs
-from site_builder.results.slices import FIELDS
+from worldatlas.metrics.case import FILE_FIELDS, Case
+from worldatlas.metrics.errors import VideoError, nearest
+from worldatlas.metrics.evidence.ledger import UNREADABLE
+from worldatlas.metrics.media.images import open_image
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.outputs import Outputs
+from worldatlas.site_builder.results.slices import FIELDS
 
 
 def some(names: Sequence[object], shown: int = 5) -> str:

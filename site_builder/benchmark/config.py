@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from metrics.errors import InputError
-from metrics.files import read_text, refuse_unknown_keys, validate
-from metrics.limits import MAX_CONFIG_BYTES, MAX_NESTING
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import read_text, refuse_unknown_keys, validate
+from worldatlas.metrics.limits import MAX_CONFIG_BYTES, MAX_NESTING
 
 DEFAULT_OVERALL = [
     "style_consistency",

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from metrics.case import Case
-from metrics.definition import Metric
-from metrics.errors import InputError
-from metrics.evidence.hashes import Hashes
-from metrics.evidence.ledger import Ledger
-from metrics.evidence.store import Store
-from metrics.files import read_json, validate
-from metrics.registry import DEFAULT_METRICS, GUARDS, Registry, without_aliases
-from site_builder.benchmark.cases import case_file, collect, read_cases
-from site_builder.benchmark.config import Card, Config, read_config
-from site_builder.benchmark.outputs import Outputs, find_videos, model_folders
-from site_builder.benchmark.summaries import Summary, read_summaries
-from site_builder.examples.manifest import Manifest, read_manifest
-from site_builder.resources import MANIFEST
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.hashes import Hashes
+from worldatlas.metrics.evidence.ledger import Ledger
+from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, Registry, without_aliases
+from worldatlas.site_builder.benchmark.cases import case_file, collect, read_cases
+from worldatlas.site_builder.benchmark.config import Card, Config, read_config
+from worldatlas.site_builder.benchmark.outputs import Outputs, find_videos, model_folders
+from worldatlas.site_builder.benchmark.summaries import Summary, read_summaries
+from worldatlas.site_builder.examples.manifest import Manifest, read_manifest
+from worldatlas.site_builder.resources import MANIFEST
 
 
 @dataclass
@@ -88,7 +88,7 @@ def read_benchmark(root: Path) -> Benchmark:
     for case in sorted(cases, key=lambda case: (case.suite, case.sample_id)):
         suites[case.suite].append(case)
     if config.demo:
-        from site_builder.validity.controls import render_controls
+        from worldatlas.site_builder.validity.controls import render_controls
 
         render_controls(root, cases)
     outputs = find_videos(model_folders(root / "outputs", problems), suites)

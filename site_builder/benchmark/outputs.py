@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from metrics.case import Case, check_name
-from metrics.media.video import VIDEO_SUFFIXES, frame_files
+from worldatlas.metrics.case import Case, check_name
+from worldatlas.metrics.media.video import VIDEO_SUFFIXES, frame_files
 
 _CLUTTER = ("__MACOSX", "__pycache__", "@eaDir")
 

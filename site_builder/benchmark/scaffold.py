@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from site_builder.benchmark.cases import case_file
-from site_builder.resources import MANIFEST, PROJECT
+from worldatlas.site_builder.benchmark.cases import case_file
+from worldatlas.site_builder.resources import MANIFEST, PROJECT
 
 _CONFIG = """\
 format: 1
@@ -48,7 +48,7 @@ def scaffold(root: Path, demo: bool) -> dict[Path, bool]:
 
 
 def _config() -> str:
-    from metrics.networks.loading import gpus
+    from worldatlas.metrics.networks.loading import gpus
 
     return _CONFIG.format(size=512, device="CUDA") if gpus() else _CONFIG.format(size=128, device="a CPU")
 

@@ -9,12 +9,12 @@ from pathlib import Path, PureWindowsPath
 
 from pydantic import Field
 
-from metrics.case import Name
-from metrics.errors import InputError
-from metrics.evidence.rows import Record
-from metrics.files import validate
-from metrics.registry import ALIASES, GUARDS, canonical
-from site_builder.benchmark.tables import column_name, read_table
+from worldatlas.metrics.case import Name
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.rows import Record
+from worldatlas.metrics.files import validate
+from worldatlas.metrics.registry import ALIASES, GUARDS, canonical
+from worldatlas.site_builder.benchmark.tables import column_name, read_table
 
 REQUIRED = ("suite", "model", "metric", "score")
 OPTIONAL = ("error_ref", "samples", "date", "source", "signature")

@@ -8,9 +8,9 @@ from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
-from metrics.errors import InputError
-from metrics.files import read_text
-from metrics.limits import MAX_ROWS
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import read_text
+from worldatlas.metrics.limits import MAX_ROWS
 
 _TITLE_ROWS = 50
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -5,9 +5,9 @@ import sys
 
 import typer
 
-from metrics.errors import InputError
-from site_builder.cli import exchanging, publishing, scoring
-from site_builder.cli.console import list_on_stderr
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.cli import exchanging, publishing, scoring
+from worldatlas.site_builder.cli.console import list_on_stderr
 
 app = typer.Typer(
     help="Score video and world models, and publish a leaderboard whose every number can be traced and recomputed.",

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from metrics.runner.evaluate import Report
-    from site_builder.benchmark.folder import Benchmark
+    from worldatlas.metrics.runner.evaluate import Report
+    from worldatlas.site_builder.benchmark.folder import Benchmark
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The benchmark folder.")]
 Site = Annotated[Path, typer.Argument(metavar="SITE", help="A built site's folder.")]
@@ -44,7 +44,7 @@ def names(text: str) -> list[str]:
 
 
 def chosen_metrics(benchmark: "Benchmark", text: str | None) -> list[str] | None:
-    from metrics.errors import InputError
+    from worldatlas.metrics.errors import InputError
 
     if text is None:
         return None
@@ -57,8 +57,8 @@ def chosen_metrics(benchmark: "Benchmark", text: str | None) -> list[str] | None
 
 
 def warn_about(benchmark: "Benchmark") -> None:
-    from metrics.errors import InputError
-    from site_builder.benchmark.check import cautions, missing_videos
+    from worldatlas.metrics.errors import InputError
+    from worldatlas.site_builder.benchmark.check import cautions, missing_videos
 
     found = cautions(benchmark)
     if not any(benchmark.ledger.runs()) and not benchmark.summaries:

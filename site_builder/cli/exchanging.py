@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from site_builder.cli.console import Device, Folder, Timeout, Workers, list_on_stderr, say, summarise
+from worldatlas.site_builder.cli.console import Device, Folder, Timeout, Workers, list_on_stderr, say, summarise
 
 
 def pack(
@@ -24,9 +24,9 @@ def pack(
     timeout: Timeout = 1800,
 ) -> None:
     """Check and score your videos, and write one bundle to submit."""
-    from metrics.runner.settings import Settings
-    from site_builder.benchmark.folder import open_benchmark
-    from site_builder.exchange.packing import Submission
+    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.exchange.packing import Submission
 
     card = {"organisation": organisation, "link": link, "description": description}
     submission = Submission(open_benchmark(folder), videos, model, card, out or Path(f"{model}.bundle"))
@@ -49,8 +49,8 @@ def add(
     replace: Annotated[bool, typer.Option("--replace", help="Replace the model's earlier self-reported rows.")] = False,
 ) -> None:
     """Take in a bundle, as a self-reported row."""
-    from site_builder.benchmark.folder import open_benchmark
-    from site_builder.exchange.adding import add_bundle
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.exchange.adding import add_bundle
 
     added = add_bundle(open_benchmark(folder), bundle, replace)
     list_on_stderr("warning", added.notes)
@@ -67,7 +67,7 @@ def import_results(
     date: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="When.")] = "",
 ) -> None:
     """Import other benchmarks' results, as historical summaries."""
-    from site_builder.exchange.importing import import_file
+    from worldatlas.site_builder.exchange.importing import import_file
 
     imported = import_file(folder, file, {"model": model, "suite": suite, "source": source, "date": date})
     list_on_stderr("note", imported.notes)

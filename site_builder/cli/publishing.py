@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from metrics.errors import InputError
-from site_builder.cli.console import (
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.cli.console import (
     HERE,
     Device,
     Folder,
@@ -45,10 +45,10 @@ def curate(
     device: Device = "auto",
 ) -> None:
     """Propose example pairs, in the curated manifest."""
-    from metrics.runner.evaluate import evaluate
-    from metrics.runner.settings import Settings
-    from site_builder.benchmark.folder import open_benchmark
-    from site_builder.examples import curate as curating
+    from worldatlas.metrics.runner.evaluate import evaluate
+    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.examples import curate as curating
 
     benchmark = open_benchmark(folder)
     warn_about(benchmark)
@@ -70,11 +70,11 @@ def build(
     timeout: Timeout = 1800,
 ) -> None:
     """Score what is outdated, then write the site."""
-    from metrics.runner.evaluate import evaluate
-    from metrics.runner.settings import Settings
-    from site_builder.benchmark.folder import open_benchmark
-    from site_builder.publish.destination import check_destination
-    from site_builder.publish.site import publish
+    from worldatlas.metrics.runner.evaluate import evaluate
+    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.publish.destination import check_destination
+    from worldatlas.site_builder.publish.site import publish
 
     benchmark, settings = open_benchmark(folder), Settings(workers, device, timeout)
     out = check_destination(out or folder / "site", benchmark.root)
@@ -98,8 +98,8 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
 ) -> None:
     """Show the site at http://127.0.0.1, to this machine only."""
-    from site_builder.publish.destination import is_site
-    from site_builder.publish.server import make_server
+    from worldatlas.site_builder.publish.destination import is_site
+    from worldatlas.site_builder.publish.server import make_server
 
     if not is_site(folder):
         build(folder, out)
@@ -126,13 +126,13 @@ def audit(
     device: Device = "auto",
 ) -> None:
     """Recompute every number on a site from its evidence."""
-    from metrics.runner.settings import Settings
-    from site_builder.audit.recompute import Audit
+    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.site_builder.audit.recompute import Audit
 
     checked = Audit(site, plugins or [])
     checked.run()
     if videos:
-        from site_builder.audit.videos import check_videos
+        from worldatlas.site_builder.audit.videos import check_videos
 
         check_videos(checked, videos, None if everything else sample, seed, Settings(workers, device))
     else:
@@ -152,7 +152,7 @@ def diff(
     new: Annotated[Path, typer.Argument(help="The later one.")],
 ) -> None:
     """Explain each number that moved between two sites."""
-    from site_builder.audit.diff import explain_changes
+    from worldatlas.site_builder.audit.diff import explain_changes
 
     changes = list(explain_changes(old, new))
     for line in changes or ["No number moved."]:
@@ -161,7 +161,7 @@ def diff(
 
 def export(site: Site, form: Annotated[Format, typer.Option("--format")] = Format.csv) -> None:
     """Print a site's leaderboard, with its provenance marks."""
-    from metrics.files import read_text
+    from worldatlas.metrics.files import read_text
 
     suffix = {"markdown": "md", "latex": "tex"}.get(form.value, form.value)
     say(read_text(site / "data" / f"leaderboard.{suffix}").rstrip("\n"))

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from metrics.errors import InputError
-from site_builder.cli.console import (
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.cli.console import (
     HERE,
     Device,
     Folder,
@@ -24,14 +24,14 @@ from site_builder.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from metrics.api import VideoResult
+    from worldatlas.metrics.api import VideoResult
 
 
 def init(
     folder: Folder = HERE, demo: Annotated[bool, typer.Option("--demo", help="Start from the demo.")] = False
 ) -> None:
     """Start a benchmark folder. Overwrites nothing."""
-    from site_builder.benchmark.scaffold import scaffold
+    from worldatlas.site_builder.benchmark.scaffold import scaffold
 
     for path, written in scaffold(folder, demo).items():
         say(f"{'Wrote' if written else 'Kept'} {path}")
@@ -41,8 +41,8 @@ def init(
 
 def check(folder: Folder = HERE) -> None:
     """Report every problem at once, before any model loads."""
-    from site_builder.benchmark.check import findings
-    from site_builder.benchmark.folder import read_benchmark
+    from worldatlas.site_builder.benchmark.check import findings
+    from worldatlas.site_builder.benchmark.folder import read_benchmark
 
     benchmark = read_benchmark(folder)
     found = findings(benchmark)
@@ -72,9 +72,9 @@ def score(
     import json
     from dataclasses import asdict
 
-    from metrics.api import Scorer
-    from metrics.runner.evaluate import execute
-    from metrics.runner.settings import Settings
+    from worldatlas.metrics.api import Scorer
+    from worldatlas.metrics.runner.evaluate import execute
+    from worldatlas.metrics.runner.settings import Settings
 
     if missing := [f"{video}: no such file" for video in videos if not video.exists()]:
         raise InputError(*missing)
@@ -142,9 +142,9 @@ def evaluate(
     timeout: Timeout = 1800,
 ) -> None:
     """Write missing or outdated evidence."""
-    from metrics.runner import evaluate as runner
-    from metrics.runner.settings import Settings
-    from site_builder.benchmark.folder import open_benchmark
+    from worldatlas.metrics.runner import evaluate as runner
+    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
 
     number, _, count = shard.partition("/")
     if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count)):
@@ -163,9 +163,9 @@ def merge(
     ] = None,
 ) -> None:
     """Take in evidence from other machines, and settle rows that git merged twice."""
-    from metrics.evidence import merge as merging
-    from metrics.evidence.store import Store
-    from site_builder.benchmark.folder import open_benchmark
+    from worldatlas.metrics.evidence import merge as merging
+    from worldatlas.metrics.evidence.store import Store
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
 
     stores = [Store(other / "evidence" if (other / "evidence").is_dir() else other) for other in others or []]
     if empty := [f"{store.root}: holds no evidence" for store in stores if not store.holds_anything()]:
@@ -178,7 +178,7 @@ def merge(
 
 def fetch(folder: Folder = HERE) -> None:
     """Download the benchmark's weights ahead of an offline run."""
-    from site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
 
     benchmark = open_benchmark(folder)
     shelf = benchmark.ledger.shelf
@@ -199,11 +199,11 @@ def probe(
     device: Device = "auto",
 ) -> None:
     """Measure how each metric responds to graded faults."""
-    from metrics.runner.evaluate import evaluate
-    from metrics.runner.settings import Settings
-    from site_builder.benchmark.folder import open_benchmark
-    from site_builder.validity import probe as probing
-    from site_builder.validity.responses import PROBE_FILE, profile
+    from worldatlas.metrics.runner.evaluate import evaluate
+    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.validity import probe as probing
+    from worldatlas.site_builder.validity.responses import PROBE_FILE, profile
 
     benchmark, settings = open_benchmark(folder), Settings(workers, device)
     only = chosen_metrics(benchmark, metrics)

@@ -3,15 +3,15 @@
 import json
 from pathlib import Path
 
-from metrics.errors import InputError
-from metrics.files import write_atomically
-from site_builder.benchmark.folder import Benchmark
-from site_builder.examples.manifest import read_manifest
-from site_builder.examples.pairs import Selection, select
-from site_builder.examples.published import CASE_FIELDS
-from site_builder.resources import MANIFEST
-from site_builder.results.protocol import protocol_of
-from site_builder.results.scores import SuiteScores
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import write_atomically
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.examples.manifest import read_manifest
+from worldatlas.site_builder.examples.pairs import Selection, select
+from worldatlas.site_builder.examples.published import CASE_FIELDS
+from worldatlas.site_builder.resources import MANIFEST
+from worldatlas.site_builder.results.protocol import protocol_of
+from worldatlas.site_builder.results.scores import SuiteScores
 
 
 def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Path, Selection]:

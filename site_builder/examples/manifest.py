@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from metrics.errors import InputError
-from metrics.files import read_json, validate
-from metrics.registry import canonical
-from site_builder.benchmark.config import Section
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.registry import canonical
+from worldatlas.site_builder.benchmark.config import Section
 
 MetricId = Annotated[str, BeforeValidator(lambda name: canonical(name) if isinstance(name, str) else name)]
 Side = Annotated[str | None, BeforeValidator(lambda side: side.get("model") if isinstance(side, dict) else side)]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from site_builder.examples.manifest import Manifest, Pick, Veto
-from site_builder.results.protocol import Column
-from site_builder.results.scores import Run, SuiteScores
+from worldatlas.site_builder.examples.manifest import Manifest, Pick, Veto
+from worldatlas.site_builder.results.protocol import Column
+from worldatlas.site_builder.results.scores import Run, SuiteScores
 
 PAIRS_PER_METRIC = 3
 

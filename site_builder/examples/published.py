@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from metrics.evidence.rows import Row
-from metrics.registry import FIRST_FRAME
-from site_builder.examples.pairs import Pair
-from site_builder.results.scores import SuiteScores
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.registry import FIRST_FRAME
+from worldatlas.site_builder.examples.pairs import Pair
+from worldatlas.site_builder.results.scores import SuiteScores
 
 CASE_FIELDS = ("suite", "sample_id", "input_image", "prompt", "prompt_source", "style", "environment", "scene")
 ReadRow = Callable[[str, str, str, str], Row]

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from metrics.errors import InputError
-from metrics.evidence.ledger import Ledger
-from metrics.evidence.rows import Row
-from metrics.evidence.soundness import row_fault
-from metrics.evidence.store import Key
-from metrics.files import write_atomically
-from metrics.registry import STILL
-from site_builder.benchmark.check import some
-from site_builder.benchmark.folder import Benchmark
-from site_builder.exchange.bundle import Header, Line, case_prints, read_bundle
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.ledger import Ledger
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.evidence.soundness import row_fault
+from worldatlas.metrics.evidence.store import Key
+from worldatlas.metrics.files import write_atomically
+from worldatlas.metrics.registry import STILL
+from worldatlas.site_builder.benchmark.check import some
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.exchange.bundle import Header, Line, case_prints, read_bundle
 
 
 class Added(NamedTuple):

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
-from metrics.case import Name
-from metrics.errors import InputError
-from metrics.evidence.ledger import Ledger
-from metrics.evidence.rows import Record, Row
-from metrics.files import parse_json, validate, write_atomically
-from metrics.limits import MAX_BUNDLE_BYTES, MAX_ROWS
-from metrics.registry import FIRST_FRAME
-from site_builder.benchmark.config import Card
+from worldatlas.metrics.case import Name
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.ledger import Ledger
+from worldatlas.metrics.evidence.rows import Record, Row
+from worldatlas.metrics.files import parse_json, validate, write_atomically
+from worldatlas.metrics.limits import MAX_BUNDLE_BYTES, MAX_ROWS
+from worldatlas.metrics.registry import FIRST_FRAME
+from worldatlas.site_builder.benchmark.config import Card
 
 _LINE_BYTES = 32 << 20
 

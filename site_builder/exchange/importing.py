@@ -9,13 +9,13 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from metrics.errors import InputError
-from metrics.files import read_json, read_json_lines, write_atomically
-from metrics.formulas.style_consistency import StyleConsistency
-from metrics.maths import mean
-from metrics.registry import without_aliases
-from site_builder.benchmark.summaries import OPTIONAL, REQUIRED, public_path, read_summaries
-from site_builder.benchmark.tables import spreadsheet_text
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import read_json, read_json_lines, write_atomically
+from worldatlas.metrics.formulas.style_consistency import StyleConsistency
+from worldatlas.metrics.maths import mean
+from worldatlas.metrics.registry import without_aliases
+from worldatlas.site_builder.benchmark.summaries import OPTIONAL, REQUIRED, public_path, read_summaries
+from worldatlas.site_builder.benchmark.tables import spreadsheet_text
 
 Figure = dict[str, Any]
 # WorldAtlas's code computes our sharpness_energy_retention under this name.

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from pathlib import Path
 
-from metrics.case import check_name
-from metrics.errors import InputError
-from metrics.evidence.store import Store
-from metrics.files import untracked_folder, validate
-from metrics.runner.evaluate import Report, evaluate
-from metrics.runner.settings import Settings
-from site_builder.benchmark.check import missing_videos, stray_videos
-from site_builder.benchmark.config import Card
-from site_builder.benchmark.folder import Benchmark
-from site_builder.benchmark.outputs import find_videos
-from site_builder.exchange.bundle import Header, Line, case_prints, read_bundle, write_bundle
+from worldatlas.metrics.case import check_name
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.files import untracked_folder, validate
+from worldatlas.metrics.runner.evaluate import Report, evaluate
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.site_builder.benchmark.check import missing_videos, stray_videos
+from worldatlas.site_builder.benchmark.config import Card
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.outputs import find_videos
+from worldatlas.site_builder.exchange.bundle import Header, Line, case_prints, read_bundle, write_bundle
 
 
 class Submission:

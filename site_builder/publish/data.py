@@ -9,19 +9,19 @@ from typing import Protocol as Interface
 import numpy as np
 from pydantic_core import to_json
 
-from metrics.case import Case
-from metrics.definition import parameter_text
-from metrics.evidence.rows import Row
-from metrics.networks.catalogue import NETWORKS
-from metrics.registry import GUARDS
-from site_builder.publish.exports import exports
-from site_builder.publish.render import Renderer
-from site_builder.resources import LANGUAGES
-from site_builder.results.board import Board, Table
-from site_builder.results.comparisons import correlations, head_to_head
-from site_builder.results.protocol import Column, Protocol
-from site_builder.results.scores import SuiteScores
-from site_builder.results.slices import FIELDS, Choice, filters, slices
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import parameter_text
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.networks.catalogue import NETWORKS
+from worldatlas.metrics.registry import GUARDS
+from worldatlas.site_builder.publish.exports import exports
+from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.results.board import Board, Table
+from worldatlas.site_builder.results.comparisons import correlations, head_to_head
+from worldatlas.site_builder.results.protocol import Column, Protocol
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.slices import FIELDS, Choice, filters, slices
 
 LEADERBOARD_FILE = "data/leaderboard.json"
 CORRELATIONS_FILE = "data/correlations.json"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from metrics.errors import InputError
-from site_builder.resources import LANGUAGES
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.resources import LANGUAGES
 
 _MARKER = ".worldatlas-site"
 _OURS = {_MARKER, ".nojekyll", "index.html", "assets", "data", *LANGUAGES}

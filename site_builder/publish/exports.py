@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 
-from site_builder.benchmark.tables import spreadsheet_text
-from site_builder.results.board import Table, TableRow
-from site_builder.results.cells import MARKS, Cell
-from site_builder.results.protocol import Protocol
-from site_builder.wording import catalogue
+from worldatlas.site_builder.benchmark.tables import spreadsheet_text
+from worldatlas.site_builder.results.board import Table, TableRow
+from worldatlas.site_builder.results.cells import MARKS, Cell
+from worldatlas.site_builder.results.protocol import Protocol
+from worldatlas.site_builder.wording import catalogue
 
 # An underscore inside a word is plain text.
 _MARKDOWN_SIGNS = r"[\\`*\[\]<>|&$~!#{}:@]|(?<![^\W_])_|_(?![^\W_])"

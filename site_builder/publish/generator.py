@@ -11,9 +11,9 @@ from typing import Any
 import yaml
 from markupsafe import escape
 
-from metrics.errors import InputError
-from site_builder.resources import LANGUAGES, PACKAGE, PROJECT
-from site_builder.wording import catalogue
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.resources import LANGUAGES, PACKAGE, PROJECT
+from worldatlas.site_builder.wording import catalogue
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from metrics.runner.pool import in_processes
-from metrics.runner.settings import Settings
-from site_builder.benchmark.folder import Benchmark
-from site_builder.examples.pairs import Pair
-from site_builder.publish.previews import Preview, make_preview, preview_name
-from site_builder.results.board import Board
+from worldatlas.metrics.runner.pool import in_processes
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.examples.pairs import Pair
+from worldatlas.site_builder.publish.previews import Preview, make_preview, preview_name
+from worldatlas.site_builder.results.board import Board
 
 MEDIA_FOLDER = "assets/media"
 

@@ -8,17 +8,17 @@ from typing import Any
 
 from markupsafe import Markup
 
-from metrics.definition import DIMENSIONS, Metric, parameter_text
-from metrics.files import read_text
-from metrics.registry import GUARDS, builtin
-from site_builder.benchmark.folder import Benchmark
-from site_builder.publish.render import Renderer
-from site_builder.resources import PROJECT
-from site_builder.results import intervals
-from site_builder.results.board import Board
-from site_builder.results.protocol import Column, Protocol
-from site_builder.validity.responses import CHANGES, FAULTS, LEAST_FALL, MEANT_FOR, STEADY_FALL, Profile
-from site_builder.wording import catalogue, prose
+from worldatlas.metrics.definition import DIMENSIONS, Metric, parameter_text
+from worldatlas.metrics.files import read_text
+from worldatlas.metrics.registry import GUARDS, builtin
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.resources import PROJECT
+from worldatlas.site_builder.results import intervals
+from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.protocol import Column, Protocol
+from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, LEAST_FALL, MEANT_FOR, STEADY_FALL, Profile
+from worldatlas.site_builder.wording import catalogue, prose
 
 MANUAL = ("start", "benchmark", "commands", "submit", "publish", "scale", "extend", "formats")
 

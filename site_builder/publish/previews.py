@@ -8,11 +8,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from metrics.files import write_atomically
-from metrics.media.encoding import encode_h264
-from metrics.media.images import read_image, resize, scale
-from metrics.media.video import open_video
-from metrics.sampling import spread
+from worldatlas.metrics.files import write_atomically
+from worldatlas.metrics.media.encoding import encode_h264
+from worldatlas.metrics.media.images import read_image, resize, scale
+from worldatlas.metrics.media.video import open_video
+from worldatlas.metrics.sampling import spread
 
 _LONG_SIDE = 512
 _MOST_FRAMES = 160

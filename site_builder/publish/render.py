@@ -14,16 +14,16 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from site_builder.benchmark.config import Card
-from site_builder.publish.exports import rank_text
-from site_builder.publish.previews import preview_name
-from site_builder.publish.tooltips import CellView, view
-from site_builder.resources import PACKAGE
-from site_builder.results.board import Board, Table, TableRow
-from site_builder.results.cells import MARKS
-from site_builder.results.protocol import Column, Protocol, Suite
-from site_builder.results.slices import FIELDS, Choice, filters
-from site_builder.wording import catalogue
+from worldatlas.site_builder.benchmark.config import Card
+from worldatlas.site_builder.publish.exports import rank_text
+from worldatlas.site_builder.publish.previews import preview_name
+from worldatlas.site_builder.publish.tooltips import CellView, view
+from worldatlas.site_builder.resources import PACKAGE
+from worldatlas.site_builder.results.board import Board, Table, TableRow
+from worldatlas.site_builder.results.cells import MARKS
+from worldatlas.site_builder.results.protocol import Column, Protocol, Suite
+from worldatlas.site_builder.results.slices import FIELDS, Choice, filters
+from worldatlas.site_builder.wording import catalogue
 
 _LEADERS = 5
 

@@ -5,7 +5,7 @@ import gzip
 import re
 import zlib
 
-from metrics.limits import MAX_FILE_BYTES
+from worldatlas.metrics.limits import MAX_FILE_BYTES
 
 _SHARD = re.compile(rb'atlas\.receive\("[\w-]+","([\w+/=]*)"\);\n')
 

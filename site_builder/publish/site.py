@@ -12,22 +12,22 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from metrics.evidence.rows import Row, read_rows, serialise
-from metrics.files import naming
-from metrics.runner.settings import Settings
-from site_builder.benchmark.folder import Benchmark
-from site_builder.examples.pairs import select
-from site_builder.examples.published import ReadRow, describe
-from site_builder.publish.data import CHECKSUMS_FILE, LEADERBOARD_FILE, as_json, checksums, derive
-from site_builder.publish.destination import replacing
-from site_builder.publish.generator import finish_generator, start_generator
-from site_builder.publish.media import publish_media
-from site_builder.publish.pages import Content, write_pages
-from site_builder.publish.render import Renderer
-from site_builder.publish.shards import pack_shard, shard_path
-from site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
-from site_builder.results.protocol import PROTOCOL_FILE, Protocol, protocol_of
-from site_builder.validity.responses import probes, profile
+from worldatlas.metrics.evidence.rows import Row, read_rows, serialise
+from worldatlas.metrics.files import naming
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.examples.pairs import select
+from worldatlas.site_builder.examples.published import ReadRow, describe
+from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, LEADERBOARD_FILE, as_json, checksums, derive
+from worldatlas.site_builder.publish.destination import replacing
+from worldatlas.site_builder.publish.generator import finish_generator, start_generator
+from worldatlas.site_builder.publish.media import publish_media
+from worldatlas.site_builder.publish.pages import Content, write_pages
+from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.shards import pack_shard, shard_path
+from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
+from worldatlas.site_builder.results.protocol import PROTOCOL_FILE, Protocol, protocol_of
+from worldatlas.site_builder.validity.responses import probes, profile
 
 
 class Published(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from site_builder.benchmark.config import is_web_address
-from site_builder.benchmark.summaries import Summary
-from site_builder.results.cells import Cell, OverallCell
-from site_builder.results.protocol import Column
+from worldatlas.site_builder.benchmark.config import is_web_address
+from worldatlas.site_builder.benchmark.summaries import Summary
+from worldatlas.site_builder.results.cells import Cell, OverallCell
+from worldatlas.site_builder.results.protocol import Column
 
 Translate = Callable[..., str]
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 from pydantic import BaseModel, Field
 
-from metrics.maths import mean
-from metrics.registry import GUARDS
-from site_builder.benchmark.summaries import Summary
-from site_builder.results.cells import Cell, OverallCell, beside_summaries, from_evidence, percent
-from site_builder.results.intervals import intervals, standings
-from site_builder.results.protocol import Protocol
-from site_builder.results.scores import Run, SuiteScores
+from worldatlas.metrics.maths import mean
+from worldatlas.metrics.registry import GUARDS
+from worldatlas.site_builder.benchmark.summaries import Summary
+from worldatlas.site_builder.results.cells import Cell, OverallCell, beside_summaries, from_evidence, percent
+from worldatlas.site_builder.results.intervals import intervals, standings
+from worldatlas.site_builder.results.protocol import Protocol
+from worldatlas.site_builder.results.scores import Run, SuiteScores
 
 
 class TableRow(BaseModel):

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel
 
-from site_builder.benchmark.summaries import Summary
-from site_builder.results.protocol import Column
+from worldatlas.site_builder.benchmark.summaries import Summary
+from worldatlas.site_builder.results.protocol import Column
 
 Status = Literal["verified", "partial", "historical", "mismatch", "missing"]
 MARKS = {"verified": "✓", "partial": "◐", "historical": "†", "mismatch": "≠", "missing": "–", "reported": "◇"}

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from site_builder.results.board import Board
-from site_builder.results.protocol import Protocol
+from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.protocol import Protocol
 
 _LEAST_VIDEOS = 8
 

@@ -4,18 +4,18 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
-from metrics.case import FILE_FIELDS, Case, Name
-from metrics.definition import Dimension, Metric
-from metrics.errors import InputError
-from metrics.evidence.rows import Record
-from metrics.evidence.store import Key
-from metrics.files import read_json, validate
-from metrics.registry import builtin, without_aliases
-from site_builder.benchmark.config import Card, SuiteSettings, Text
-from site_builder.benchmark.folder import Benchmark
-from site_builder.benchmark.summaries import Summary, public_path
-from site_builder.resources import LANGUAGES
-from site_builder.wording import prose
+from worldatlas.metrics.case import FILE_FIELDS, Case, Name
+from worldatlas.metrics.definition import Dimension, Metric
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.rows import Record
+from worldatlas.metrics.evidence.store import Key
+from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.registry import builtin, without_aliases
+from worldatlas.site_builder.benchmark.config import Card, SuiteSettings, Text
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.summaries import Summary, public_path
+from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.wording import prose
 
 PROTOCOL_FILE = "data/benchmark.json"
 

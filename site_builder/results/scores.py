@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from metrics.evidence.rows import Row
-from metrics.registry import FIRST_FRAME, STILL
-from site_builder.results.protocol import Protocol, Suite
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.registry import FIRST_FRAME, STILL
+from worldatlas.site_builder.results.protocol import Protocol, Suite
 
 
 class Run:

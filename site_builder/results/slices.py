@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from metrics.case import Case
+from worldatlas.metrics.case import Case
 
 FIELDS = ("style", "environment", "scene")
 # Every combination is computed at build time, so a field that is nearly an id is not offered.

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 from tqdm.contrib.concurrent import thread_map
 
-from metrics.camera_moves import instructions, opposite
-from metrics.case import Case
-from metrics.errors import InputError
-from metrics.files import write_atomically
-from metrics.media.encoding import encode_h264
-from site_builder.validity import faults
+from worldatlas.metrics.camera_moves import instructions, opposite
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import write_atomically
+from worldatlas.metrics.media.encoding import encode_h264
+from worldatlas.site_builder.validity import faults
 
 WIDTH, HEIGHT, FRAMES, FPS = 480, 272, 33, 12
 _FOCAL = 0.866 * WIDTH  # a 60 degree view

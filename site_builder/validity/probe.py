@@ -10,18 +10,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from metrics.case import Case
-from metrics.errors import InputError
-from metrics.files import write_atomically
-from metrics.media.encoding import encode_h264
-from metrics.media.video import open_video
-from metrics.registry import FIRST_FRAME, GUARDS, STILL
-from metrics.runner.evaluate import execute
-from metrics.runner.job import Job, Kit
-from metrics.runner.settings import Settings
-from site_builder.benchmark.folder import Benchmark
-from site_builder.validity.faults import PIXEL_FAULTS, half_size
-from site_builder.validity.responses import CHANGES, FAULTS, PROBE_FILE, STRENGTHS, Probe, ProbedVideo
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import write_atomically
+from worldatlas.metrics.media.encoding import encode_h264
+from worldatlas.metrics.media.video import open_video
+from worldatlas.metrics.registry import FIRST_FRAME, GUARDS, STILL
+from worldatlas.metrics.runner.evaluate import execute
+from worldatlas.metrics.runner.job import Job, Kit
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.validity.faults import PIXEL_FAULTS, half_size
+from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, PROBE_FILE, STRENGTHS, Probe, ProbedVideo
 
 
 class Altered:

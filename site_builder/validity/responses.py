@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from metrics.evidence.rows import Record
-from metrics.files import read_json, validate
-from site_builder.resources import PACKAGE
+from worldatlas.metrics.evidence.rows import Record
+from worldatlas.metrics.files import read_json, validate
+from worldatlas.site_builder.resources import PACKAGE
 
 PROBE_FILE = "probe.json"
 FAULTS = (

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from site_builder.publish.server import make_server
+from worldatlas.site_builder.publish.server import make_server
 
 expect.set_options(timeout=20_000)
 

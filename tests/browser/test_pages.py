@@ -9,9 +9,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from metrics.registry import builtin
-from site_builder.wording import catalogue, prose
 from tests.folders import COLOUR, SHARPNESS
+from worldatlas.metrics.registry import builtin
+from worldatlas.site_builder.wording import catalogue, prose
 
 KINDS = [
     "index.html",

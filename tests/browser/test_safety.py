@@ -11,10 +11,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from site_builder.publish.shards import unpack_shard
 from tests import clips
 from tests.command import run
 from tests.folders import COLOUR, MODELS, PROJECT, STYLE, configure, contents, with_videos, write_table
+from worldatlas.site_builder.publish.shards import unpack_shard
 
 PROMPT = '</dd><script>alert(1)</script> <b>bold</b> {{ 7*7 }} {% raw %} $x^2$ \\(y\\) **z** &amp;\n\n# 镜头 [a](b) "q"'
 CASE = "a' $(id) <img src=x onerror=alert(2)> #1 100%"

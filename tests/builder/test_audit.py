@@ -7,10 +7,10 @@ import shutil
 
 import pytest
 
-from site_builder.publish.shards import pack_shard, unpack_shard
-from site_builder.resources import MANIFEST
 from tests.command import run
 from tests.folders import COLOUR, read_json, write_table
+from worldatlas.site_builder.publish.shards import pack_shard, unpack_shard
+from worldatlas.site_builder.resources import MANIFEST
 
 ROWS = f"data/evidence/default/{COLOUR}/*/{{model}}.jsonl"
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from site_builder.results.slices import slices
 from tests.folders import BACKGROUND, COLOUR, STYLE, board_of, configure, plant, rows_of, signature, without_videos
 from tests.folders import write_table as write
+from worldatlas.site_builder.results.slices import slices
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import urllib.request
 import psutil
 import pytest
 
-from metrics.errors import InputError
-from site_builder.publish.destination import replacing
 from tests.command import run
 from tests.folders import COMMAND, configure, contents
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.publish.destination import replacing
 
 
 def test_a_build_far_from_the_videos_gives_byte_identical_data(scored, small):
@@ -42,7 +42,7 @@ def test_a_failed_build_leaves_the_previous_site_whole(scored, small, monkeypatc
 
     shutil.copytree(small / "site", scored / "site")
     configure(scored, title="Another title")
-    monkeypatch.setattr("site_builder.publish.site._write_languages", fail)
+    monkeypatch.setattr("worldatlas.site_builder.publish.site._write_languages", fail)
     run("build", scored, code=2)
     assert contents(scored / "site") == contents(small / "site")
     assert not list(scored.glob(".site*"))

@@ -8,7 +8,7 @@ from tests.folders import STYLE, configure
 WITHOUT_TORCH = [
     sys.executable,
     "-c",
-    "import sys; sys.modules['torch'] = None; import site_builder.cli as c; c.main()",
+    "import sys; sys.modules['torch'] = None; import worldatlas.site_builder.cli as c; c.main()",
 ]
 
 
@@ -59,7 +59,7 @@ def test_a_run_with_nothing_to_score_says_why(unscored):
 
 
 def test_help_imports_nothing_heavy():
-    imported = spawn("--help", command=[sys.executable, "-X", "importtime", "-m", "site_builder"]).err.split()
+    imported = spawn("--help", command=[sys.executable, "-X", "importtime", "-m", "worldatlas"]).err.split()
     assert "typer" in imported and not {"numpy", "pydantic", "cv2", "torch"} & set(imported)
 
 

@@ -4,12 +4,12 @@ import shutil
 
 import pytest
 
-from metrics.registry import builtin
-from site_builder.benchmark.folder import open_benchmark
-from site_builder.resources import MANIFEST
-from site_builder.validity.responses import FAULTS, MEANT_FOR, probes, profile
 from tests.command import run
 from tests.folders import BRIGHTNESS, COLOUR, PROJECT, STYLE, board_of, configure, evidence, published_rows, read_json
+from worldatlas.metrics.registry import builtin
+from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.resources import MANIFEST
+from worldatlas.site_builder.validity.responses import FAULTS, MEANT_FOR, probes, profile
 
 
 def test_the_published_rows_are_all_historical_and_unranked(demo):
@@ -36,7 +36,9 @@ def test_the_controls_that_cheat_are_unranked(demo):
 def test_with_control_in_overall_doing_nothing_loses_even_without_the_guards(demo, tmp_path, monkeypatch):
     root = shutil.copytree(demo, tmp_path / "demo", ignore=shutil.ignore_patterns("site", "previews"))
     configure(root, overall=[*open_benchmark(root).overall, "control"])
-    monkeypatch.setattr("site_builder.results.scores.SuiteScores.zeroed", lambda _, run: (run.reported, run.reported))
+    monkeypatch.setattr(
+        "worldatlas.site_builder.results.scores.SuiteScores.zeroed", lambda _, run: (run.reported, run.reported)
+    )
     overall = {row.model: row.overall for row in board_of(root, "controls").whole.rows}
     print(overall)
     assert (

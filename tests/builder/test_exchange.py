@@ -9,10 +9,10 @@ import shutil
 import pytest
 from PIL import Image
 
-from site_builder.validity import faults
 from tests import clips
 from tests.command import run
 from tests.folders import COLOUR, PROJECT, configure, contents, published_rows, rows_of
+from worldatlas.site_builder.validity import faults
 
 
 @pytest.fixture(scope="session")

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from metrics.errors import InputError
-from site_builder.benchmark.folder import open_benchmark
-from site_builder.exchange.adding import add_bundle
-from site_builder.exchange.importing import import_file
-from site_builder.resources import MANIFEST
 from tests.command import run
 from tests.folders import COLOUR, PROJECT, board_of
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.exchange.adding import add_bundle
+from worldatlas.site_builder.exchange.importing import import_file
+from worldatlas.site_builder.resources import MANIFEST
 
 AWKWARD = [
     '"',

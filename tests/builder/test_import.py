@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from site_builder.benchmark.folder import open_benchmark
 from tests.command import run
 from tests.folders import BACKGROUND, COLOUR, ENERGY, STYLE, contents, published_rows
+from worldatlas.site_builder.benchmark.folder import open_benchmark
 
 
 def imported(root, name, content, *options):

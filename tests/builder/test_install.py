@@ -48,7 +48,7 @@ def test_an_installed_copy_builds_the_complete_demo(source, demo, tmp_path):
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     call(environment / "bin/python", "-m", "pip", "install", *offline, "--ignore-installed", package)
     shutil.rmtree(tmp_path / "repository")
-    where = call(environment / "bin/python", "-c", "import site_builder; print(site_builder.__file__)", cwd=tmp_path)
+    where = call(environment / "bin/python", "-c", "import worldatlas; print(worldatlas.__file__)", cwd=tmp_path)
     assert where.startswith(str(environment))
 
     installed = {"command": [environment / "bin/worldatlas"], "cwd": tmp_path}
@@ -73,5 +73,5 @@ def test_every_import_is_a_declared_dependency():
             imported |= {name.split(".")[0] for name in ([node.module] if isinstance(node, ast.ImportFrom) else names)}
             assert not (path.is_relative_to(PROJECT / "metrics") and "site_builder" in str(getattr(node, "module", "")))
     owners = packages_distributions()
-    others = imported - sys.stdlib_module_names - {"metrics", "site_builder", "pydantic_core", "markupsafe"}
+    others = imported - sys.stdlib_module_names - {"worldatlas", "pydantic_core", "markupsafe"}
     assert [name for name in others if not declared & set(map(canonicalize_name, owners[name]))] == []

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from site_builder.results.intervals import intervals, standings
+from worldatlas.site_builder.results.intervals import intervals, standings
 
 TRIALS = 4000
 # Each with its true mean. The last two are good models, a few of whose videos count 0.

@@ -11,10 +11,10 @@ import av
 import numpy as np
 import pytest
 
-from metrics import limits
 from tests import clips
 from tests.command import spawn
 from tests.folders import COLOUR
+from worldatlas import limits
 
 
 def capped(*arguments, code=2):

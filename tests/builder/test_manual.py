@@ -6,16 +6,16 @@ import shlex
 import pytest
 import typer
 
-from metrics import InputError, score_frames
-from metrics.registry import Registry
-from site_builder.benchmark.folder import open_benchmark
-from site_builder.cli import app
-from site_builder.publish.pages import MANUAL
-from site_builder.resources import MANIFEST
-from site_builder.validity import faults
 from tests import clips
 from tests.command import run, spawn
 from tests.folders import PROJECT, configure, published_rows, read_json, rows_of
+from worldatlas import InputError, score_frames
+from worldatlas.metrics.registry import Registry
+from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.cli import app
+from worldatlas.site_builder.publish.pages import MANUAL
+from worldatlas.site_builder.resources import MANIFEST
+from worldatlas.site_builder.validity import faults
 
 COMMANDS = typer.main.get_command(app).commands
 

@@ -4,10 +4,6 @@ import shutil
 
 import pytest
 
-from site_builder.benchmark.folder import open_benchmark
-from site_builder.examples.pairs import select
-from site_builder.resources import MANIFEST
-from site_builder.results.protocol import protocol_of
 from tests import clips
 from tests.command import run
 from tests.folders import (
@@ -24,6 +20,10 @@ from tests.folders import (
     without_videos,
     write_manifest,
 )
+from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.examples.pairs import select
+from worldatlas.site_builder.resources import MANIFEST
+from worldatlas.site_builder.results.protocol import protocol_of
 
 
 def selection(root):

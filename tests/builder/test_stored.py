@@ -2,9 +2,9 @@
 
 import shutil
 
-from site_builder.resources import MANIFEST
 from tests.command import run
 from tests.folders import PROJECT, published_rows, read_json
+from worldatlas.site_builder.resources import MANIFEST
 
 
 def test_format_1(tmp_path):

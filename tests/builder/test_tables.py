@@ -6,10 +6,10 @@ import json
 
 import pytest
 
-from metrics.errors import InputError
-from site_builder.benchmark.folder import open_benchmark
 from tests.command import run
 from tests.folders import BACKGROUND, COLOUR, PROJECT, STYLE
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.benchmark.folder import open_benchmark
 
 IDS = ["00012", "1e5", "NA", "湖泊", "null"]
 CASES = [["sample_id", "input_image", "prompt"], *([name, "in/a.png", '向左摇; "slowly",\n1.5 m'] for name in IDS)]

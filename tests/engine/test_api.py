@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from metrics import InputError, score_frames, score_video
-from metrics.media.container import ContainerVideo
-from metrics.registry import OPTIONAL_METRICS, Registry, builtin
 from tests import clips
 from tests.command import run, spawn
 from tests.folders import BRIGHTNESS, COLOUR, ENERGY, SHARPNESS, STYLE
+from worldatlas import InputError, score_frames, score_video
+from worldatlas.metrics.media.container import ContainerVideo
+from worldatlas.metrics.registry import OPTIONAL_METRICS, Registry, builtin
 
 PLAIN = [BRIGHTNESS, COLOUR, SHARPNESS, ENERGY]
 NO_WEIGHTS = [name for name in (*PLAIN, *OPTIONAL_METRICS) if not builtin()[name]().networks()]
@@ -47,7 +47,7 @@ def test_one_decode_serves_every_metric_and_none_moves_another(video, decodes):
 
 def test_a_misleading_count_costs_a_second_decode_and_no_wrong_frames(video, decodes, monkeypatch):
     expected = score_video(video, PLAIN)
-    monkeypatch.setattr("metrics.media.container._count_packets", lambda *_: 40)
+    monkeypatch.setattr("worldatlas.metrics.media.container._count_packets", lambda *_: 40)
     assert score_video(video, PLAIN) == expected
     assert len(decodes) == 1 + 2
 

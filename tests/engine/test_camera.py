@@ -5,13 +5,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from metrics import score_frames
-from metrics.camera_moves import MOVES, opposite, parse_path, parse_prompt
-from metrics.features.geometry import sampson_errors
-from metrics.formulas.camera_following import CameraFollowing
-from site_builder.validity import faults
 from tests import clips
 from tests.scenes import KINDS, film
+from worldatlas import score_frames
+from worldatlas.metrics.camera_moves import MOVES, opposite, parse_path, parse_prompt
+from worldatlas.metrics.features.geometry import sampson_errors
+from worldatlas.metrics.formulas.camera_following import CameraFollowing
+from worldatlas.site_builder.validity import faults
 
 EPIPOLAR = ["epipolar_error", "epipolar_inlier_rate", "feature_match_coverage"]
 

@@ -6,10 +6,10 @@ import shutil
 import pytest
 from PIL import Image
 
-from metrics.evidence.hashes import Hashes
 from tests import clips
 from tests.command import run
 from tests.folders import BRIGHTNESS, COLOUR, configure, evidence, evidence_files, rows_of
+from worldatlas.metrics.evidence.hashes import Hashes
 
 VIDEO = "outputs/steady/001.mp4"
 
@@ -101,7 +101,7 @@ def test_a_missing_input_is_rescored_once_it_is_back(unscored, rescored):
 
 
 def test_a_remembered_hash_notices_a_swap_that_keeps_size_and_time(tmp_path, monkeypatch):
-    monkeypatch.setattr("metrics.evidence.hashes._RACY_NANOSECONDS", -(10**9))
+    monkeypatch.setattr("worldatlas.metrics.evidence.hashes._RACY_NANOSECONDS", -(10**9))
     (path := tmp_path / "video").write_text("one")
     times = path.stat().st_atime_ns, path.stat().st_mtime_ns
     first = (hashes := Hashes(tmp_path / "cache")).of(path)

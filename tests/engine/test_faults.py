@@ -13,15 +13,15 @@ from multiprocessing import get_context
 import psutil
 import pytest
 
-from metrics.evidence.store import Store
 from tests import command
 from tests.command import run, spawn
 from tests.folders import COLOUR, COMMAND, configure, evidence, evidence_files
+from worldatlas.metrics.evidence.store import Store
 
 FAULTY_DECODER = """
 import ctypes, time
-from metrics.formulas.temporal_flickering import TemporalFlickering
-from metrics.media.container import ContainerVideo
+from worldatlas.metrics.formulas.temporal_flickering import TemporalFlickering
+from worldatlas.metrics.media.container import ContainerVideo
 
 class Unused(TemporalFlickering):
     id = "unused"
@@ -101,7 +101,9 @@ def test_fifty_kills_lose_no_finished_row(unscored, tmp_path, monkeypatch):
     monkeypatch.setattr(command, "run_job", remembered)
     run("evaluate", unscored)
     expected, context = evidence_files(unscored), get_context("forkserver")
-    context.set_forkserver_preload([__name__, "site_builder.benchmark.check", "metrics.runner.evaluate"])
+    context.set_forkserver_preload(
+        [__name__, "worldatlas.site_builder.benchmark.check", "worldatlas.metrics.runner.evaluate"]
+    )
     calls, progress = context.RawValue("i"), set()
     assert not killed_at(0)
     for call in random.Random(17).sample(range(1, calls.value - 10), 50):

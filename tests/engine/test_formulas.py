@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 
-from metrics import score_frames
-from metrics.formulas.sharpness_retention import SharpnessRetention
-from metrics.formulas.style_consistency import StyleConsistency
-from site_builder.validity import faults
 from tests import clips, independent
 from tests.folders import BRIGHTNESS, COLOUR, ENERGY, SHARPNESS
+from worldatlas import score_frames
+from worldatlas.metrics.formulas.sharpness_retention import SharpnessRetention
+from worldatlas.metrics.formulas.style_consistency import StyleConsistency
+from worldatlas.site_builder.validity import faults
 
 TOLERANCES = {BRIGHTNESS: 1e-6, COLOUR: 1e-6, "temporal_flickering": 1e-6, SHARPNESS: 1e-5, ENERGY: 0.003}
 

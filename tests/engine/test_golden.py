@@ -6,10 +6,10 @@ These pin what the engine gave. Whether that is right is the other tests' busine
 import pytest
 from PIL import Image
 
-from metrics import score_frames
-from metrics.registry import builtin
-from site_builder.validity import faults
 from tests import clips
+from worldatlas import score_frames
+from worldatlas.metrics.registry import builtin
+from worldatlas.site_builder.validity import faults
 
 GOLDEN = {
     ("brightness_distribution_consistency", 1): 0.91347,

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from metrics import score_frames
-from site_builder.validity import faults
 from tests import clips
+from worldatlas import score_frames
+from worldatlas.site_builder.validity import faults
 
 PICTURE = cv2.resize(clips.photograph(0), (600, 400))
 

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from PIL import Image
 from safetensors.torch import load_file
 
-from metrics import score_frames
-from metrics.features.resampling import resample
-from metrics.networks import architectures
-from metrics.networks.weights import read_tensors
-from site_builder.validity import faults
 from tests import clips
 from tests.folders import BACKGROUND, RESNET, SHARPNESS, STYLE
+from worldatlas import score_frames
+from worldatlas.metrics.features.resampling import resample
+from worldatlas.metrics.networks import architectures
+from worldatlas.metrics.networks.weights import read_tensors
+from worldatlas.site_builder.validity import faults
 
 FRAMES = clips.with_fault(clips.pan(count=4), faults.style_drift)
 IMAGES = [Image.fromarray(frame) for frame in FRAMES]

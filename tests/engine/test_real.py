@@ -6,15 +6,15 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from metrics import score_frames
-from metrics.camera_moves import opposite
-from metrics.guards.first_frame import FirstFrame
-from metrics.media.images import read_image, with_long_side
-from metrics.media.video import open_video
-from metrics.sampling import spread
-from site_builder.resources import MANIFEST
 from tests.command import run
 from tests.folders import BACKGROUND, BRIGHTNESS, COLOUR, ENERGY, SHARPNESS, evidence, published_rows, read_json
+from worldatlas import score_frames
+from worldatlas.metrics.camera_moves import opposite
+from worldatlas.metrics.guards.first_frame import FirstFrame
+from worldatlas.metrics.media.images import read_image, with_long_side
+from worldatlas.metrics.media.video import open_video
+from worldatlas.metrics.sampling import spread
+from worldatlas.site_builder.resources import MANIFEST
 
 TOLERANCES = {BACKGROUND: 0.0005, COLOUR: 0.0005, BRIGHTNESS: 0.0005, SHARPNESS: 0.003, ENERGY: 0.003}
 

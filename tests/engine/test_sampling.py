@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metrics.case import Case
-from metrics.formulas.style_consistency import StyleConsistency
-from metrics.sampling import frame_indices, seeded_anchors
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.formulas.style_consistency import StyleConsistency
+from worldatlas.metrics.sampling import frame_indices, seeded_anchors
 
 CASE = Case(sample_id="image_static_stylized_aquatic_landscape_0063")
 

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from metrics import score_video
-from metrics.errors import VideoError
-from metrics.media.images import read_image
-from metrics.media.video import open_video
 from tests import clips
 from tests.clips import decode, encode, mean_error
 from tests.folders import BRIGHTNESS
+from worldatlas import score_video
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.media.images import read_image
+from worldatlas.metrics.media.video import open_video
 
 FRAMES = clips.pan(count=11)
 SAVERS = {

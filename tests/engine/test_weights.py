@@ -5,13 +5,13 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-from metrics import score_frames
-from metrics.errors import WeightsError
-from metrics.networks.catalogue import RESNET18, Weights
-from metrics.networks.weights import tensor_digest
 from tests import clips
 from tests.command import run, spawn
 from tests.folders import BRIGHTNESS, STYLE, configure, evidence, published_rows, rows_of
+from worldatlas import score_frames
+from worldatlas.metrics.errors import WeightsError
+from worldatlas.metrics.networks.catalogue import RESNET18, Weights
+from worldatlas.metrics.networks.weights import tensor_digest
 
 
 def style_with(path):

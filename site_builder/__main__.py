@@ -1,4 +1,0 @@
-from site_builder.cli import main
-
-if __name__ == "__main__":
-    main()
