@@ -104,7 +104,7 @@ def large_clips(folder: Path, source: Path | None, count: int) -> list[Clip]:
         for (suite, _), videos in benchmark.outputs.videos.items()
         if suite == case.suite and case.sample_id in videos
     ]
-    return [clip for clip in clips if next(open_video(clip.video).frames())().shape[:2] == (704, 1280)][:count]
+    return [clip for clip in clips if next(open_video(clip.video).decode())().shape[:2] == (704, 1280)][:count]
 
 
 def benchmark_of(folder: Path, clips: list[Clip], config: str) -> Path:

@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from worldatlas.metrics.definition import Metric, Terms
-from worldatlas.metrics.evidence.rows import Measurement, VideoFacts
+from worldatlas.metrics.evidence.rows import StoredFacts
 from worldatlas.metrics.evidence.store import Key
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.maths import significant
+from worldatlas.metrics.measurement import Measurement
+from worldatlas.metrics.sampling import Timeline
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 
 CASES = 3372
@@ -51,20 +53,22 @@ def write_benchmark(root: Path, models: int, with_videos: bool) -> Path:
         rows.append(f'{name},inputs/{name}.jpg,"{prompt}",{style},{("indoor", "outdoor")[scene % 2]},scene_{scene}')
     write_atomically(root / "cases.csv", "\n".join(rows).encode())
     write_atomically(root / "benchmark.yml", b"metrics: {style_consistency: {weights: absent.safetensors}}\n")
-    ledger = open_benchmark(root).ledger
-    for metric in ledger.metrics:
+    evidence = open_benchmark(root).evidence
+    for metric in evidence.metrics:
         for weights in metric.networks():
-            ledger.shelf.digests.setdefault(weights, "0" * 64)
-    ledger.store.remember_weights(ledger.shelf.digests)
-    cases = ledger.suites["default"]
+            evidence.weight_files.digests.setdefault(weights, "0" * 64)
+    evidence.store.remember_weights(evidence.weight_files.digests)
+    cases = evidence.suites["default"]
 
     pools = {}
-    for metric in ledger.metrics:
+    for metric in evidence.metrics:
         pool = []
         for terms in (_terms(metric, random) for _ in range(_POOL)):
             raw, score, verdict = metric.reduce(terms)
             result = {"raw": significant(raw, 9), "score": significant(score, 9), "verdict": verdict}
-            pool.append(Measurement(status="ok", frames=metric.indices(_FRAMES, cases[0]), terms=terms, **result))
+            pool.append(
+                Measurement(status="ok", frames=metric.indices(Timeline(_FRAMES), cases[0]), terms=terms, **result)
+            )
         pools[metric.id] = [
             row.model_dump_json(exclude_none=True)[1:-1] for row in sorted(pool, key=lambda row: row.score)
         ]
@@ -80,21 +84,21 @@ def write_benchmark(root: Path, models: int, with_videos: bool) -> Path:
             for case, content in zip(cases, contents, strict=True)
         ]
         skill = random.uniform(0.5, 1.5)
-        for metric in ledger.metrics:
-            key = Key("default", ledger.shelf.signature(metric), model)
-            ledger.store.write(key, [])
+        for metric in evidence.metrics:
+            key = Key("default", evidence.weight_files.signature(metric), model)
+            evidence.store.write(key, [])
             picks = (random.random(CASES) ** skill * _POOL).astype(int)
             lines = (
                 f"{head},{pools[metric.id][pick]}{_extras(metric, case.sample_id)}}}\n"
                 for head, pick, case in zip(heads, picks, cases, strict=True)
             )
-            (ledger.store.root / key.path).write_text("".join(lines))
+            (evidence.store.root / key.path).write_text("".join(lines))
     return root
 
 
 def _extras(metric: Metric, sample_id: str) -> str:
     if metric.id == "still":
-        facts = VideoFacts(frames=_FRAMES, width=1280, height=704, fps=24, file=f"{sample_id}.mp4")
+        facts = StoredFacts(frames=_FRAMES, width=1280, height=704, fps=24, file=f"{sample_id}.mp4")
         return f',"video":{facts.model_dump_json()}'
     digest = hashlib.sha256(sample_id.encode()).hexdigest()[:16] if metric.id == "first_frame" else None
     return f',"files_digest":{json.dumps(digest)}' if digest else ""

@@ -11,11 +11,11 @@ import numpy as np
 from worldatlas.metrics.case import Case, check_name
 from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.evidence.hashes import Hashes
+from worldatlas.metrics.evidence.weight_files import WeightFiles
 from worldatlas.metrics.files import validate
 from worldatlas.metrics.media.video import ArrayVideo
-from worldatlas.metrics.networks.shelf import Shelf
 from worldatlas.metrics.registry import DEFAULT_METRICS, FIRST_FRAME, GUARDS, STILL, Registry
-from worldatlas.metrics.runner.job import Job, Kit, run_job, run_locally
+from worldatlas.metrics.runner.job import Job, JobSetup, run_job, run_locally
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
 
@@ -60,9 +60,9 @@ class Scorer:
         registry = Registry(map(Path, plugins))
         names = [*DEFAULT_METRICS, *registry.from_files, *(parameters or {})] if metrics is None else metrics
         self.metrics = registry.configure(registry.resolve(names, "metrics"), parameters or {}, "parameters")
-        self.shelf = Shelf(self.metrics, Path(), _hashes, {})
-        self._runnable = [metric for metric in self.metrics if self.shelf.fetch(metric)]
-        self._kit = Kit.pack(Path(), registry.plugins, self._runnable, self.shelf)
+        self.weight_files = WeightFiles(self.metrics, Path(), _hashes, {})
+        self._runnable = [metric for metric in self.metrics if self.weight_files.fetch(metric)]
+        self._setup = JobSetup.pack(Path(), registry.plugins, self._runnable, self.weight_files)
 
     def job(self, video: Path, **case_fields: str | Path | None) -> Job:
         fields = {name: str(value) for name, value in case_fields.items() if value}
@@ -72,7 +72,7 @@ class Scorer:
         if missing := [name for name in (case.input_image, case.reference_video) if name and not Path(name).exists()]:
             raise InputError(*(f"{name}: no such file" for name in missing))
         return Job(
-            self._kit, video.absolute(), case, tuple(metric.id for metric in self._runnable if metric.applies(case))
+            self._setup, video.absolute(), case, tuple(metric.id for metric in self._runnable if metric.applies(case))
         )
 
     def result(self, outcome: Outcome) -> VideoResult:
@@ -80,9 +80,9 @@ class Scorer:
         for metric in self.metrics:
             if measurement := outcome.measurements.get(metric.id):
                 fields = measurement.model_dump(exclude={"reason"})
-                results[metric.id] = MetricResult(signature=self.shelf.signature(metric), **fields)
+                results[metric.id] = MetricResult(signature=self.weight_files.signature(metric), **fields)
             elif metric.id in outcome.bad_weights or metric not in self._runnable:
-                problem = outcome.bad_weights.get(metric.id) or self.shelf.problem(metric)
+                problem = outcome.bad_weights.get(metric.id) or self.weight_files.problem(metric)
                 results[metric.id] = MetricResult("unavailable", detail=problem)
             else:
                 detail = f"it needs a suitable {' or '.join(metric.reads) or 'case'}"
@@ -136,7 +136,7 @@ def score_frames(
 
 
 def _score_here(scorer: Scorer, job: Job, device: str) -> VideoResult:
-    gpus = Settings(device=device).gpus() if job.kit.networks else []
+    gpus = Settings(device=device).gpus() if job.setup.networks else []
     return scorer.result(run_job(job, partial(run_locally, device=gpus[0] if gpus else "cpu")))
 
 

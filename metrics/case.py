@@ -1,14 +1,15 @@
 """A benchmark case: what every model is given, and is asked to do."""
 
 import unicodedata
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from worldatlas.metrics.camera_moves import parse_path
 from worldatlas.metrics.limits import MAX_NAME_BYTES
 
-FILE_FIELDS = ("input_image", "reference_video")
+FILE_FIELDS = ("input_image", "input_video", "reference_video", "camera_poses")
+STANDARD_TAGS = ("style", "environment", "scene")
 
 
 def check_name(name: str) -> str:
@@ -26,18 +27,27 @@ Name = Annotated[str, AfterValidator(check_name)]
 
 
 class Case(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    """Any further column is kept as text, and read like the others: `case.difficulty`."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False, coerce_numbers_to_str=True)
+    __pydantic_extra__: dict[str, str] = Field(init=False)
 
     sample_id: Name
     suite: Name = "default"
     input_image: str = ""
+    input_video: str = ""
     prompt: str = ""
     prompt_source: str = ""
     style: str = ""
     environment: str = ""
     scene: str = ""
     camera_path: str = ""
+    camera_poses: str = ""
     reference_video: str = ""
+    duration: Annotated[float, Field(gt=0)] | None = None
+    """How many seconds of video are asked for."""
+    since: str = ""
+    """The version of its suite that the case joined in; blank for the first."""
     prediction_stem: Name | None = None
 
     @field_validator("camera_path")
@@ -50,3 +60,12 @@ class Case(BaseModel):
     def stem(self) -> str:
         """The name of this case's videos, without the extension."""
         return self.prediction_stem or self.sample_id
+
+    @property
+    def tags(self) -> dict[str, str]:
+        """The columns that describe the case, and ask nothing of a model."""
+        return {name: getattr(self, name) for name in STANDARD_TAGS} | self.__pydantic_extra__
+
+    def column(self, name: str) -> Any:
+        """Blank where the case has no such column."""
+        return getattr(self, name) if name in Case.model_fields else self.__pydantic_extra__.get(name, "")

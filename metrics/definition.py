@@ -11,7 +11,7 @@ from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.files import refuse_unknown_keys
 from worldatlas.metrics.networks.catalogue import Weights
-from worldatlas.metrics.sampling import frame_indices
+from worldatlas.metrics.sampling import Timeline, frame_indices
 
 Terms = dict[str, list[float]]
 Found = Mapping[str, Any]
@@ -54,8 +54,18 @@ class Metric(BaseModel):
     """Raise it with any change that moves a score: older evidence then stops being current."""
     dimension: ClassVar[Dimension] = "quality"
     diagnostic: ClassVar[bool] = False
+    credit: ClassVar[Literal["motion", "other"] | None] = None
+    """A credit multiplies Overall, and its verdict says why it is under 1. `allow_stills` waives those for motion."""
     reads: ClassVar[tuple[str, ...]] = ()
-    """The case fields that the score depends on."""
+    """The case's columns that the score depends on."""
+    files: ClassVar[tuple[str, ...]] = ()
+    """Columns of the user's own that name a file which the score depends on."""
+    unit: ClassVar[str] = ""
+    """Set where papers report `raw` and not a score, such as "dB"."""
+    direction: ClassVar[Literal["higher", "lower"]] = "higher"
+    """Which way `raw` is better. A score is always better higher."""
+    axes: ClassVar[Mapping[str, str | None]] = {}
+    """What a term runs along: another term, by name, or None for plain figures. By default, the sampled frames."""
     preprocessing: ClassVar[str] = "native"
     formulas: ClassVar[tuple[str, ...]] = ()
     """TeX, ending with the score."""
@@ -90,18 +100,18 @@ class Metric(BaseModel):
     def applies(self, case: Case) -> bool:
         return True
 
-    def indices(self, count: int, case: Case) -> list[int]:
-        return frame_indices(count, self.frames)
+    def indices(self, timeline: Timeline, case: Case) -> list[int]:
+        return frame_indices(timeline.frame_count, self.frames)
 
-    def watched(self, count: int, case: Case) -> list[int]:
-        """The frames that its features are sent. More than it scores, if that lets it share another's work."""
-        return self.indices(count, case)
+    def watched(self, timeline: Timeline, case: Case) -> list[int]:
+        """The frames that its features are shown. More than it scores, if that lets it share another's work."""
+        return self.indices(timeline, case)
 
     def networks(self) -> tuple[Weights, ...]:
         return ()
 
     def case_fields(self) -> tuple[str, ...]:
-        return self.reads
+        return (*self.reads, *self.files)
 
     def parameters(self) -> dict[str, Any]:
         """Without `weights`: where a file lies does not matter, and its digest is in the signature."""
@@ -112,12 +122,19 @@ class Metric(BaseModel):
         parts |= {weights.network: digests[weights][:16] for weights in self.networks()}
         return "|".join([self.id, *(f"{name}:{parameter_text(value)}" for name, value in parts.items())])
 
+    def case_values(self, case: Case) -> list[Any]:
+        """What the score takes from the case, files aside. Evidence is current only while this stays the same."""
+        return [case.column(name) for name in self.case_fields() if name not in (*FILE_FIELDS, *self.files)]
+
     def case_digest(self, case: Case) -> str | None:
-        texts = [getattr(case, field) for field in self.case_fields() if field not in FILE_FIELDS]
-        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16] if texts else None
+        values = self.case_values(case)
+        return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16] if values else None
 
     def case_files(self, case: Case) -> list[str]:
-        return [getattr(case, field) for field in self.case_fields() if field in FILE_FIELDS]
+        """Every score depends on the input video, as frames that repeat it are not scored."""
+        columns = [name for name in self.case_fields() if name in (*FILE_FIELDS, *self.files)]
+        paths = (case.column(name) for name in dict.fromkeys([*columns, "input_video"]))
+        return [path for path in paths if path]
 
 
 def parameter_text(value: Any) -> str:

@@ -7,13 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import from_json
 
 from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.limits import MAX_FILE_BYTES, MAX_ROWS
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class Record(BaseModel):
+    """Something that we store, and read back strictly."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

@@ -1,7 +1,23 @@
 """Which frames of a video are scored."""
 
 import hashlib
-from typing import Literal
+from typing import Literal, NamedTuple
+
+
+class Timeline(NamedTuple):
+    """A video's frames as a player shows them, evenly spaced in time."""
+
+    frame_count: int
+    fps: float | None = None
+    """None for frames that come without a rate."""
+
+    @property
+    def duration(self) -> float | None:
+        """In seconds, to the end of the last frame."""
+        return self.time(self.frame_count)
+
+    def time(self, index: int) -> float | None:
+        return index / self.fps if self.fps else None
 
 
 def spread(count: int, taken: int) -> list[int]:

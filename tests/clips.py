@@ -64,7 +64,7 @@ def encode(path, frames, codec, pixels="yuv420p", matrix=None, full_range=False,
 
 
 def decode(path):
-    return np.array([pixels() for pixels in open_video(path).frames()])
+    return np.array([pixels() for pixels in open_video(path).decode()])
 
 
 def mean_error(one, other):

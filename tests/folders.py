@@ -10,13 +10,14 @@ import yaml
 from PIL import Image
 
 from tests import clips
-from worldatlas.metrics.evidence.rows import Row, VideoFacts
+from worldatlas.metrics.evidence.rows import Row, StoredFacts
 from worldatlas.metrics.evidence.store import Key
+from worldatlas.metrics.sampling import Timeline
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.results.protocol import protocol_of
 from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.spec import spec_of
 from worldatlas.site_builder.validity import faults
 
 PROJECT = Path(__file__).parent.parent
@@ -82,16 +83,16 @@ def without_videos(root, cases=4, **settings):
     metrics = dict.fromkeys((BRIGHTNESS, COLOUR, SHARPNESS, ENERGY, RESNET), False)
     configure(root, metrics=metrics | {name: {"weights": "absent.safetensors"} for name in (STYLE, BACKGROUND)})
     configure(root, **settings)
-    ledger = open_benchmark(root).ledger
-    ledger.store.remember_weights({weights: "0" * 64 for metric in ledger.metrics for weights in metric.networks()})
+    evidence = open_benchmark(root).evidence
+    evidence.store.remember_weights({weights: "0" * 64 for metric in evidence.metrics for weights in metric.networks()})
     return root
 
 
 def plant(root, model, background, style=None, still=(), first_frames=None, reported=False):
     """Evidence with these background scores and style raws. None is no video, and "failed" a truncated one."""
-    ledger = open_benchmark(root).ledger
-    ((suite, cases),) = ledger.suites.items()
-    for metric in ledger.metrics:
+    evidence = open_benchmark(root).evidence
+    ((suite, cases),) = evidence.suites.items()
+    for metric in evidence.metrics:
         rows = []
         for number, (case, score) in enumerate(zip(cases, background, strict=True)):
             if score is None:
@@ -104,13 +105,13 @@ def plant(root, model, background, style=None, still=(), first_frames=None, repo
                     "still": {"changed": [0.0 if number in still else 0.5] * 10},
                     "first_frame": _alignment((first_frames or {}).get(number, "verified")),
                 }[metric.id]
-                fields = {"status": "ok", "frames": metric.indices(12, case), "terms": terms}
+                fields = {"status": "ok", "frames": metric.indices(Timeline(12), case), "terms": terms}
                 fields |= metric.reduce(terms)._asdict()
                 if metric.id == "still":
-                    fields["video"] = VideoFacts(frames=12, width=64, height=48, fps=12, file=f"{case.sample_id}.mp4")
+                    fields["video"] = StoredFacts(frames=12, width=64, height=48, fps=12, file=f"{case.sample_id}.mp4")
             digest = hashlib.sha256(f"{model}/{case.sample_id}".encode()).hexdigest()
             rows.append(Row(sample_id=case.sample_id, video_sha256=digest, self_reported=reported or None, **fields))
-        ledger.store.write(Key(suite, ledger.shelf.signature(metric), model), rows)
+        evidence.store.write(Key(suite, evidence.weight_files.signature(metric), model), rows)
 
 
 def _alignment(verdict):
@@ -124,12 +125,12 @@ def _alignment(verdict):
 
 def board_of(root, suite="default"):
     benchmark = open_benchmark(root)
-    protocol = protocol_of(benchmark)
-    scores = SuiteScores(next(found for found in protocol.suites if found.name == suite), protocol)
+    spec = spec_of(benchmark)
+    scores = SuiteScores(next(found for found in spec.suites if found.name == suite), spec)
     for model in scores.runs:
-        for metric, rows in benchmark.ledger.current(suite, model):
+        for metric, rows in benchmark.evidence.current(suite, model):
             scores.add(model, metric.id, rows)
-    return Board(protocol, scores)
+    return Board(spec, scores)
 
 
 def rows_of(root, suite="default"):
@@ -137,7 +138,7 @@ def rows_of(root, suite="default"):
 
 
 def signature(root, metric_id):
-    return protocol_of(open_benchmark(root)).column(metric_id).signature
+    return spec_of(open_benchmark(root)).column(metric_id).signature
 
 
 def evidence(root):

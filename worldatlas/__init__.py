@@ -7,23 +7,32 @@ if TYPE_CHECKING:
     from worldatlas.metrics.api import score_frames, score_video
     from worldatlas.metrics.definition import Metric, Score
     from worldatlas.metrics.errors import InputError
-    from worldatlas.metrics.features.base import FrameFeature, PairFeature
+    from worldatlas.metrics.features.base import DerivedFeature, Feature, FrameFeature, NetworkFeature, PairFeature
 
-__all__ = ["FrameFeature", "InputError", "Metric", "PairFeature", "Score", "score_frames", "score_video"]
+__all__ = [
+    "DerivedFeature",
+    "Feature",
+    "FrameFeature",
+    "InputError",
+    "Metric",
+    "NetworkFeature",
+    "PairFeature",
+    "Score",
+    "score_frames",
+    "score_video",
+]
 
-_HOMES = {
-    "FrameFeature": "metrics.features.base",
-    "InputError": "metrics.errors",
-    "Metric": "metrics.definition",
-    "PairFeature": "metrics.features.base",
-    "Score": "metrics.definition",
-    "score_frames": "metrics.api",
-    "score_video": "metrics.api",
+_NAMES_BY_MODULE = {
+    "metrics.api": ("score_frames", "score_video"),
+    "metrics.definition": ("Metric", "Score"),
+    "metrics.errors": ("InputError",),
+    "metrics.features.base": ("DerivedFeature", "Feature", "FrameFeature", "NetworkFeature", "PairFeature"),
 }
 
 
 def __getattr__(name: str) -> Any:
     # Lazy, so that `worldatlas --help` imports neither NumPy nor OpenCV.
-    if name not in _HOMES:
-        raise AttributeError(name)
-    return getattr(import_module(f"worldatlas.{_HOMES[name]}"), name)
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(import_module(f"worldatlas.{module}"), name)
+    raise AttributeError(f"module 'worldatlas' has no attribute {name!r}")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.ledger import Ledger
+from worldatlas.metrics.evidence.current import Evidence
 from worldatlas.metrics.evidence.rows import Row
 from worldatlas.metrics.evidence.store import Key, Store, same_subject
 from worldatlas.metrics.files import read_text
@@ -22,24 +22,24 @@ class Merged(NamedTuple):
     """Cases whose rows disagreed and were dropped: the video on disk decides, at the next `evaluate`."""
 
 
-def merge(ledger: Ledger, others: Sequence[Store]) -> Merged:
-    stores = [ledger.store, *others]
+def merge(evidence: Evidence, others: Sequence[Store]) -> Merged:
+    stores = [evidence.store, *others]
     for store in stores:
         store.recover()
-    with ledger.store.locked():
+    with evidence.store.locked():
         keys = sorted({key for store in stores for key in store.keys()})  # noqa: SIM118
         digests = _weight_digests(stores)
         # A dry pass first, so that a refusal leaves everything as it was.
-        if conflicts := [conflict for key in keys for conflict in _union(ledger, stores, key)[2]]:
+        if conflicts := [conflict for key in keys for conflict in _union(evidence, stores, key)[2]]:
             raise InputError(*conflicts)
         rows = to_rescore = 0
         for key in keys:
-            kept, dropped, _ = _union(ledger, stores, key)
-            ledger.store.write(key, kept)
+            kept, dropped, _ = _union(evidence, stores, key)
+            evidence.store.write(key, kept)
             rows, to_rescore = rows + len(kept), to_rescore + dropped
-    ledger.store.remember_weights(digests)
+    evidence.store.remember_weights(digests)
     for run in (path for store in others for path in store.root.glob("runs/*.json")):
-        ledger.store.record_run(json.loads(read_text(run)))
+        evidence.store.record_run(json.loads(read_text(run)))
     return Merged(rows, to_rescore)
 
 
@@ -55,7 +55,7 @@ def _weight_digests(stores: Sequence[Store]) -> dict[Weights, str]:
     return {weights: digest for weights, (digest, _) in seen.items()}
 
 
-def _union(ledger: Ledger, stores: Sequence[Store], key: Key) -> tuple[list[Row], int, list[str]]:
+def _union(evidence: Evidence, stores: Sequence[Store], key: Key) -> tuple[list[Row], int, list[str]]:
     claims: dict[str, list[tuple[Row, Store]]] = defaultdict(list)
     for store in stores:
         for row in store.rows(key):
@@ -64,7 +64,7 @@ def _union(ledger: Ledger, stores: Sequence[Store], key: Key) -> tuple[list[Row]
     for sample_id, claimed in claims.items():
         rows = [row for row, _ in claimed]
         winner = _agreed(rows)
-        on_disk = None if winner else ledger.video_hashes(key.suite, key.model).get(sample_id)
+        on_disk = None if winner else evidence.video_hashes(key.suite, key.model).get(sample_id)
         if on_disk:
             winner = _agreed([row for row in rows if row.video_sha256 == on_disk])
         if winner:

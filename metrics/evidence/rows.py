@@ -2,53 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, ValidationError
 
-from worldatlas.metrics.errors import PASSING_REASONS, InputError, Reason
-from worldatlas.metrics.files import explain, numbered_lines, read_text
-from worldatlas.metrics.limits import MAX_FRAMES
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import Record, explain, numbered_lines, read_text
+from worldatlas.metrics.measurement import Measurement, Short, VideoFacts
 
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-Short = Annotated[str, Field(max_length=1000)]
 
 
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-
-class VideoFacts(Record):
-    frames: Annotated[int, Field(ge=2, le=MAX_FRAMES)]
-    width: int
-    height: int
-    fps: float | None = None
+class StoredFacts(VideoFacts):
     file: Short | None = None
-    """Below the model's folder."""
-
-
-class Measurement(Record):
-    status: Literal["ok", "failed"]
-    raw: float | None = None
-    score: Annotated[float, Field(ge=0, le=1)] | None = None
-    verdict: Short | None = None
-    frames: list[int] | None = None
-    terms: dict[str, list[float]] | None = None
-    reason: Reason | None = None
-    detail: Short | None = None
-
-    @model_validator(mode="after")
-    def _whole(self) -> Self:
-        if self.status == "ok":
-            if self.raw is None or self.score is None or not self.frames or not self.terms or self.reason:
-                raise ValueError("a scored row needs raw, score, frames and terms, and has no reason")
-        elif self.score is not None or self.reason is None:
-            raise ValueError("a failed row needs a reason, and has no score")
-        return self
-
-    @property
-    def will_retry(self) -> bool:
-        return self.reason in PASSING_REASONS
 
 
 class _Subject(Record):
@@ -62,7 +28,7 @@ class Row(Measurement, _Subject):
     """Of the case's text fields that the metric reads."""
     files_digest: Short | None = None
     """Of the case's files that it reads."""
-    video: VideoFacts | None = None
+    video: StoredFacts | None = None
     """On the still guard's row, which every video has."""
     self_reported: Literal[True] | None = None
 

@@ -5,7 +5,7 @@ import math
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.evidence.rows import Row
-from worldatlas.metrics.scoring import SCORE_DIGITS
+from worldatlas.metrics.measurement import SCORE_DIGITS
 
 _SHORT_TERM = 64
 
@@ -20,7 +20,7 @@ def row_fault(metric: Metric | None, row: Row, case: Case | None, guard: Row | N
         return None
     if not metric.applies(case) or row.case_digest != metric.case_digest(case):
         return "it was scored for another version of the case"
-    if row.frames and guard and guard.video and row.frames != metric.indices(guard.video.frames, case):
+    if row.frames and guard and guard.video and row.frames != metric.indices(guard.video.timeline, case):
         return f"its frames are not those that the metric samples from {guard.video.frames}"
     if row.frames and row.terms and max(map(len, row.terms.values())) > max(len(row.frames), _SHORT_TERM):
         return "it has more terms than frames"

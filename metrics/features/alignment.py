@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.base import Collector, Context, Feature
+from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.features.fidelity import ssim
 from worldatlas.metrics.features.keypoints import Keypoints, detect, match
 from worldatlas.metrics.media.images import read_image, resize, scale, with_long_side
@@ -170,13 +170,13 @@ class AgainstInput(Feature):
     aligner: Aligner
     input_image: str
 
-    def collect(self, context: Context) -> Collector:
+    def update(self, frames: list[Frame], frame: Frame) -> None:
+        frames[:] = frames or [frame]
+
+    def compute(self, frames: list[Frame], context: Context) -> Alignment:
         with context.case_file(self.input_image) as path:
             original = _input_view(self.aligner, path, path.stat().st_ctime_ns)
-        frame = yield
-        assert frame is not None
-        yield
-        return self.aligner.align(original, self.aligner.view(frame.rgb))
+        return self.aligner.align(original, self.aligner.view(frames[0].rgb))
 
 
 @lru_cache(maxsize=8)
@@ -189,9 +189,9 @@ def _input_view(aligner: Aligner, path: Path, _changed: int) -> View:
 class LastAgainstFirst(Feature):
     aligner: Aligner
 
-    def collect(self, context: Context) -> Collector:
-        first = last = yield
-        while frame := (yield):
-            last = frame
-        assert first is not None and last is not None
-        return self.aligner.align(self.aligner.view(first.rgb), self.aligner.view(last.rgb))
+    def update(self, ends: list[np.ndarray], frame: Frame) -> None:
+        ends[1:] = [frame.rgb]
+
+    def compute(self, ends: list[np.ndarray], context: Context) -> Alignment:
+        first, last = ends
+        return self.aligner.align(self.aligner.view(first), self.aligner.view(last))

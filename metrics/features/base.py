@@ -1,8 +1,10 @@
 """A feature watches frames go by and keeps a little of each, so memory does not grow with a video's length."""
 
-from collections.abc import Callable, Generator, Iterator
+import io
+import pickle
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,6 +14,7 @@ import numpy as np
 
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.sampling import Timeline
 
 Infer = Callable[[Weights, np.ndarray], np.ndarray]
 
@@ -19,10 +22,13 @@ Infer = Callable[[Weights, np.ndarray], np.ndarray]
 class Frame:
     """One decoded frame. Its conversions are made once, for all the features that ask."""
 
-    def __init__(self, index: int, rgb: np.ndarray) -> None:
+    def __init__(self, index: int, rgb: np.ndarray, time: float | None = None) -> None:
         self.index = index
         self.rgb = rgb
+        self.time = time
+        """Seconds since the first frame; None where the video has no frame rate."""
         self._resampled: dict[object, np.ndarray] = {}
+        self._measured: dict[Hashable, tuple[Feature, Any]] = {}
 
     @cached_property
     def grey(self) -> np.ndarray:
@@ -35,18 +41,24 @@ class Frame:
             self._resampled[key] = resample(self.rgb, *key)
         return self._resampled[key]
 
+    def measured(self, feature: "FrameFeature") -> Any:
+        """Another feature's value for this frame, which is worked out once."""
+        key = identity(feature)
+        if key not in self._measured:
+            self._measured[key] = feature, feature.measure(self)
+        return self._measured[key][1]
+
 
 @dataclass(frozen=True)
 class Context:
+    """What a feature knows about the video before it sees a frame."""
+
     root: Path
     """What a case's paths are relative to."""
+    timeline: Timeline
     indices: tuple[int, ...]
-    """The frames that the feature will be sent."""
+    """The frames that the feature will be shown."""
     infer: Infer
-
-    @property
-    def sampled(self) -> int:
-        return len(self.indices)
 
     @contextmanager
     def case_file(self, name: str) -> Iterator[Path]:
@@ -60,31 +72,48 @@ class Context:
             raise VideoError("case_file", f"{path.name}: {error}") from None
 
 
-# A coroutine that is sent each sampled frame and then None, and returns what it found.
-Collector = Generator[None, Frame | None, Any]
-
-
-@dataclass(frozen=True)
 class Feature:
-    def collect(self, context: Context) -> Collector:
-        raise NotImplementedError
+    """Its attributes are its parameters. What it gathers from one video goes into a state that `start` makes."""
+
+    def start(self, context: Context) -> Any:
+        return []
+
+    def update(self, state: Any, frame: Frame) -> None:
+        """Called for each sampled frame, in order."""
+
+    def compute(self, state: Any, context: Context) -> Any:
+        """Called after the last frame. Gives what the feature found."""
+        return state
 
 
-@dataclass(frozen=True)
+def identity(feature: Feature) -> Hashable:
+    """Equal only for features of one class with the same parameters, whatever the class says of equality."""
+    pickled = io.BytesIO()
+    pickler = pickle.Pickler(pickled)
+    pickler.fast = True  # without back references, equal values give equal bytes
+    try:
+        pickler.dump(feature)
+    except Exception:  # it holds a lambda or the like, so it shares with nobody
+        return id(feature)
+    return pickled.getvalue()
+
+
 class FrameFeature(Feature):
     """One value for each sampled frame."""
 
     def measure(self, frame: Frame) -> Any:
         raise NotImplementedError
 
-    def collect(self, context: Context) -> Collector:
-        values = []
-        while frame := (yield):
-            values.append(self.measure(frame))
-        return values
+    def update(self, values: list[Any], frame: Frame) -> None:
+        values.append(frame.measured(self))
 
 
-@dataclass(frozen=True)
+@dataclass
+class _Pairs:
+    values: list[Any] = field(default_factory=list)
+    earlier: Any = None
+
+
 class PairFeature(Feature):
     """One value for each two neighbouring sampled frames."""
 
@@ -94,14 +123,35 @@ class PairFeature(Feature):
     def compare(self, earlier: Any, later: Any) -> Any:
         raise NotImplementedError
 
-    def collect(self, context: Context) -> Collector:
-        values, earlier = [], None
-        while frame := (yield):
-            later = self.prepare(frame)
-            if earlier is not None:
-                values.append(self.compare(earlier, later))
-            earlier = later
-        return values
+    def start(self, context: Context) -> _Pairs:
+        return _Pairs()
+
+    def update(self, pairs: _Pairs, frame: Frame) -> None:
+        later = self.prepare(frame)
+        if pairs.earlier is not None:
+            pairs.values.append(self.compare(pairs.earlier, later))
+        pairs.earlier = later
+
+    def compute(self, pairs: _Pairs, context: Context) -> list[Any]:
+        return pairs.values
+
+
+class DerivedFeature(Feature):
+    """Worked out from what other features found on the same frames."""
+
+    def sources(self) -> Mapping[str, Feature]:
+        raise NotImplementedError
+
+    def derive(self, found: Mapping[str, Any], context: Context) -> Any:
+        raise NotImplementedError
+
+
+@dataclass
+class _Batches:
+    context: Context
+    waiting: list[np.ndarray] = field(default_factory=list)
+    vectors: np.ndarray = field(default_factory=lambda: np.empty(0))
+    done: int = 0
 
 
 @dataclass(frozen=True)
@@ -114,20 +164,25 @@ class NetworkFeature(Feature):
     def prepare(self, frame: Frame) -> np.ndarray:
         raise NotImplementedError
 
-    def collect(self, context: Context) -> Collector:
-        vectors = np.empty(0)
-        for start in range(0, context.sampled, self.batch):
-            waiting: list[np.ndarray] = []
-            while len(waiting) < min(self.batch, context.sampled - start) and (frame := (yield)):
-                waiting.append(self.prepare(frame))
-            found = context.infer(self.weights, np.stack(waiting))
-            if not start:  # one array, as many small ones would pin the heap between the forward passes' buffers
-                vectors = np.empty((context.sampled, *found.shape[1:]), found.dtype)
-            vectors[start : start + len(found)] = found
-        yield
-        return vectors
+    def start(self, context: Context) -> _Batches:
+        return _Batches(context)
+
+    def update(self, batches: _Batches, frame: Frame) -> None:
+        batches.waiting.append(self.prepare(frame))
+        indices = batches.context.indices
+        if len(batches.waiting) < self.batch and frame.index != indices[-1]:
+            return
+        found = batches.context.infer(self.weights, np.stack(batches.waiting))
+        if not batches.done:  # one array, as many small ones would pin the heap between the forward passes' buffers
+            batches.vectors = np.empty((len(indices), *found.shape[1:]), found.dtype)
+        batches.vectors[batches.done : batches.done + len(found)] = found
+        batches.done += len(found)
+        batches.waiting.clear()
+
+    def compute(self, batches: _Batches, context: Context) -> np.ndarray:
+        return batches.vectors
 
 
 def columns(records: list[Any]) -> dict[str, list[float]]:
     """Named tuples, one for each frame, as terms."""
-    return {name: list(values) for name, values in zip(records[0]._fields, zip(*records, strict=True), strict=True)}
+    return {name: [getattr(record, name) for record in records] for name in records[0]._fields}

@@ -7,8 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.base import Collector, Context, Feature, Frame, FrameFeature
-from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.features.base import Frame, FrameFeature, NetworkFeature
 
 
 @dataclass(frozen=True)
@@ -28,14 +27,11 @@ class Brisque(FrameFeature):
 
 
 @dataclass(frozen=True)
-class PiqBrisque(Feature):
-    weights: Weights
+class PiqBrisque(NetworkFeature):
+    batch = 1
 
-    def collect(self, context: Context) -> Collector:
-        values = []
-        while frame := (yield):
-            values.append(float(context.infer(self.weights, frame.rgb[None])[0]))
-        return values
+    def prepare(self, frame: Frame) -> np.ndarray:
+        return frame.rgb
 
 
 def _scene_statistics(picture: np.ndarray, dead_zone: float) -> np.ndarray:

@@ -1,13 +1,21 @@
 """Cuts, found by PySceneDetect."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 
-from worldatlas.metrics.features.base import Collector, Context, Feature
+from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.media.images import with_long_side
 
 _WINDOW = 2
+
+
+@dataclass
+class _Detection:
+    detector: Any
+    cuts: list[float]
+    shown: int = 0
 
 
 @dataclass(frozen=True)
@@ -18,17 +26,22 @@ class Cuts(Feature):
     adaptive_threshold: float
     min_content: float
 
-    def collect(self, context: Context) -> Collector:
-        from scenedetect import AdaptiveDetector, FrameTimecode
+    def start(self, context: Context) -> _Detection:
+        from scenedetect import AdaptiveDetector
 
         detector = AdaptiveDetector(self.adaptive_threshold, 0, _WINDOW, self.min_content)
-        cuts, sent = [0.0] * context.sampled, 0
-        while frame := (yield):
-            picture = cv2.cvtColor(with_long_side(frame.rgb, self.long_side), cv2.COLOR_RGB2BGR)
-            # The detector needs a window on both sides, so repeat the ends or miss a cut next to them.
-            at_an_end = sent == 0 or sent == _WINDOW + context.sampled - 1
-            for _ in range(1 + _WINDOW * at_an_end):
-                for cut in detector.process_frame(FrameTimecode(sent, 1.0), picture):
-                    cuts[cut.frame_num - _WINDOW] = 1.0
-                sent += 1
-        return cuts[1:]
+        return _Detection(detector, [0.0] * len(context.indices))
+
+    def update(self, detection: _Detection, frame: Frame) -> None:
+        from scenedetect import FrameTimecode
+
+        picture = cv2.cvtColor(with_long_side(frame.rgb, self.long_side), cv2.COLOR_RGB2BGR)
+        # The detector needs a window on both sides, so repeat the ends or miss a cut next to them.
+        at_an_end = detection.shown in (0, _WINDOW + len(detection.cuts) - 1)
+        for _ in range(1 + _WINDOW if at_an_end else 1):
+            for cut in detection.detector.process_frame(FrameTimecode(detection.shown, 1.0), picture):
+                detection.cuts[cut.frame_num - _WINDOW] = 1.0
+            detection.shown += 1
+
+    def compute(self, detection: _Detection, context: Context) -> list[float]:
+        return detection.cuts[1:]

@@ -1,10 +1,10 @@
 """What the networks see in frames and prompts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from worldatlas.metrics.features.base import Collector, Context, Feature, Frame, NetworkFeature
+from worldatlas.metrics.features.base import Context, Feature, Frame, Infer, NetworkFeature
 from worldatlas.metrics.networks.catalogue import Weights
 
 _SIDE = 224
@@ -31,10 +31,15 @@ class TextEmbedding(Feature):
     weights: Weights
     text: str
 
-    def collect(self, context: Context) -> Collector:
-        while (yield):
-            pass
+    def compute(self, state: object, context: Context) -> np.ndarray:
         return context.infer(self.weights, np.array([self.text]))[0]
+
+
+@dataclass
+class _Styles:
+    infer: Infer
+    first: np.ndarray | None = None
+    distances: list[float] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,16 @@ class GramDistances(Feature):
     size: int
     keep_aspect: bool
 
-    def collect(self, context: Context) -> Collector:
-        first, distances = None, []
-        while frame := (yield):
-            size = _with_short_side(frame, self.size) if self.keep_aspect else (self.size, self.size)
-            grams = context.infer(self.weights, frame.resampled(size, cubic=False)[None])[0].astype(np.float64)
-            if first is None:
-                first = grams
-            else:
-                distances.append(float(np.square(grams - first).sum()))
-        return distances
+    def start(self, context: Context) -> _Styles:
+        return _Styles(context.infer)
+
+    def update(self, styles: _Styles, frame: Frame) -> None:
+        size = _with_short_side(frame, self.size) if self.keep_aspect else (self.size, self.size)
+        grams = styles.infer(self.weights, frame.resampled(size, cubic=False)[None])[0].astype(np.float64)
+        if styles.first is None:
+            styles.first = grams
+        else:
+            styles.distances.append(float(np.square(grams - styles.first).sum()))
+
+    def compute(self, styles: _Styles, context: Context) -> list[float]:
+        return styles.distances

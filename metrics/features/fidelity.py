@@ -1,6 +1,7 @@
 """Full-reference measures, through piq."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.features.base import Collector, Context, Feature
+from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import check_count, open_video
 
@@ -45,26 +46,31 @@ class AgainstReference(Feature):
 
     reference_video: str
 
-    def collect(self, context: Context) -> Collector:
-        found = []
+    def start(self, context: Context) -> tuple[Iterator[np.ndarray], list[Fidelity]]:
+        return self._references(context), []
+
+    def update(self, state: tuple[Iterator[np.ndarray], list[Fidelity]], frame: Frame) -> None:
+        references, found = state
+        reference = next(references)
+        picture = resize(frame.rgb, reference.shape[1], reference.shape[0])
+        found.append(Fidelity(psnr(picture, reference), ssim(picture, reference)))
+
+    def compute(self, state: tuple[Iterator[np.ndarray], list[Fidelity]], context: Context) -> list[Fidelity]:
+        return state[1]
+
+    def _references(self, context: Context) -> Iterator[np.ndarray]:
         with context.case_file(self.reference_video) as path:
             last = _decoded_count(path, path.stat().st_ctime_ns) - 1
             wanted = Counter(round(index * last / context.indices[-1]) for index in context.indices)
-            for index, pixels in enumerate(open_video(path).frames()):
+            for index, pixels in enumerate(open_video(path).decode()):
                 for _ in range(wanted[index]):
-                    frame = yield
-                    assert frame is not None
-                    reference = pixels()
-                    picture = resize(frame.rgb, reference.shape[1], reference.shape[0])
-                    found.append(Fidelity(psnr(picture, reference), ssim(picture, reference)))
-        yield
-        return found
+                    yield pixels()
 
 
 @lru_cache(maxsize=8)
 def _decoded_count(path: Path, _changed: int) -> int:
     video = open_video(path)
     check_count(video.count)
-    count = sum(1 for _ in video.frames())
+    count = sum(1 for _ in video.decode())
     check_count(count)
     return count

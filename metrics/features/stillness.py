@@ -1,14 +1,21 @@
 """How much of a picture changes, once noise and overall brightness are set aside."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.base import Collector, Context, Feature
+from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.media.images import scale
 
 _BLUR = 1.5
+
+
+@dataclass
+class _Changes:
+    reference_index: int
+    reference: np.ndarray | None = None
+    shares: list[float] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -19,18 +26,21 @@ class ChangedShare(Feature):
     least_change: float
     noise_factor: float
 
-    def collect(self, context: Context) -> Collector:
+    def start(self, context: Context) -> _Changes:
         # Many models paste the input as the first frame and redraw it in the second. That step is not motion.
-        if context.sampled > 3:
-            yield
-        reference, shares = None, []
-        while frame := (yield):
-            picture = scale(frame.rgb, min(1, self.long_side / max(frame.rgb.shape[:2]))).astype(np.float32)
-            if reference is None:
-                reference = picture
-            else:
-                shares.append(self._changed(reference, picture))
-        return shares
+        return _Changes(reference_index=context.indices[1 if len(context.indices) > 3 else 0])
+
+    def update(self, changes: _Changes, frame: Frame) -> None:
+        if frame.index < changes.reference_index:
+            return
+        picture = scale(frame.rgb, min(1, self.long_side / max(frame.rgb.shape[:2]))).astype(np.float32)
+        if changes.reference is None:
+            changes.reference = picture
+        else:
+            changes.shares.append(self._changed(changes.reference, picture))
+
+    def compute(self, changes: _Changes, context: Context) -> list[float]:
+        return changes.shares
 
     def _changed(self, reference: np.ndarray, picture: np.ndarray) -> float:
         smooth_reference, smooth = (cv2.GaussianBlur(values, (0, 0), _BLUR) for values in (reference, picture))

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric
-from worldatlas.metrics.sampling import frame_indices, seeded_anchors, spread
+from worldatlas.metrics.sampling import Timeline, frame_indices, seeded_anchors, spread
 
 
 class AnchoredMetric(Metric):
@@ -14,8 +14,8 @@ class AnchoredMetric(Metric):
     anchor_count: int = Field(4, ge=2)
     anchor_seed: int = 17
 
-    def indices(self, count: int, case: Case) -> list[int]:
-        sampled = frame_indices(count, self.frames)
+    def indices(self, timeline: Timeline, case: Case) -> list[int]:
+        sampled = frame_indices(timeline.frame_count, self.frames)
         return [sampled[position] for position in self._positions(len(sampled), case)]
 
     def _positions(self, sampled: int, case: Case) -> list[int]:

@@ -22,6 +22,7 @@ class CameraFollowing(Metric):
     dimension = "control"
     reads = ("camera_path", "prompt")
     preprocessing = "lk-tracks"
+    axes = {"asked": None}
     curve = "shift_x"
     formulas = (
         r"\hat m(a, b) = \operatorname{move}\Bigl(\sum_{t=a+1}^{b} (u_t,\ v_t,\ z_t,\ k_t,\ p_t)\Bigr)",

@@ -6,6 +6,7 @@ from worldatlas.metrics.maths import clip, mean
 
 class EpipolarError(EpipolarMetric):
     id = "epipolar_error"
+    direction = "lower"
     min_gap = 0.02
     formulas = (
         r"\varepsilon_i = \frac{\lvert x_i'^{\top} F x_i \rvert}"

@@ -9,6 +9,7 @@ from worldatlas.metrics.maths import clip, mean
 
 class PhotometricConsistency(Metric):
     id = "photometric_consistency"
+    direction = "lower"
     dimension = "geometry"
     preprocessing = "dis-flow"
     formulas = (

@@ -7,7 +7,7 @@ from worldatlas.metrics.features.embeddings import Embeddings, TextEmbedding
 from worldatlas.metrics.formulas._anchored import AnchoredMetric
 from worldatlas.metrics.maths import clip, cosine, mean
 from worldatlas.metrics.networks.catalogue import CLIP, Weights
-from worldatlas.metrics.sampling import frame_indices
+from worldatlas.metrics.sampling import Timeline, frame_indices
 
 
 class PromptAlignment(AnchoredMetric):
@@ -29,8 +29,8 @@ class PromptAlignment(AnchoredMetric):
     def networks(self) -> tuple[Weights, Weights]:
         return Weights("clip_image", self.weights), Weights("clip_text", self.weights)
 
-    def watched(self, count: int, case: Case) -> list[int]:
-        return frame_indices(count, self.frames)  # background_consistency embeds these anyway
+    def watched(self, timeline: Timeline, case: Case) -> list[int]:
+        return frame_indices(timeline.frame_count, self.frames)  # background_consistency embeds these anyway
 
     def features(self, case: Case) -> Mapping[str, Feature]:
         image, text = self.networks()

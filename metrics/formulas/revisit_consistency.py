@@ -16,6 +16,7 @@ class RevisitConsistency(AligningMetric):
     id = "revisit_consistency"
     dimension = "geometry"
     reads = ("camera_path", "prompt")
+    axes = {"overlap": None, "ssim": None}
     formulas = (
         r"D_t = \Bigl\lVert \sum_{k=2}^{t} \bigl(u_k,\ v_k,\ z_k / 2,\ p_k\bigr) \Bigr\rVert",
         r"\mathrm{score} = \bigl[\, \max_t D_t \ge D_{\min} \,\bigr] \cdot o \cdot"

@@ -9,6 +9,7 @@ from worldatlas.metrics.features.cuts import Cuts
 
 class SegmentContinuity(Metric):
     id = "segment_continuity"
+    direction = "lower"
     preprocessing = "scenedetect-adaptive"
     formulas = (
         r"c_t = \bigl[\, v_t \ge v_{\min} \ \land\ v_t \ge \rho \, \bar v_t \,\bigr]",

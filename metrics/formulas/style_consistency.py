@@ -12,6 +12,7 @@ from worldatlas.metrics.networks.catalogue import VGG19, Weights
 
 class StyleConsistency(AnchoredMetric):
     id = "style_consistency"
+    direction = "lower"
     network: ClassVar[str] = "vgg19"
     preprocessing = "pillow-bilinear-imagenet"
     formulas = (

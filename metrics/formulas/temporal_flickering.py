@@ -9,6 +9,7 @@ from worldatlas.metrics.maths import mean
 
 class TemporalFlickering(Metric):
     id = "temporal_flickering"
+    direction = "lower"
     min_gap = 0.02
     formulas = (
         r"\delta_t = \operatorname{mean} \lvert I_t - I_{t-1} \rvert",

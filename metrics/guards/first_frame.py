@@ -11,6 +11,7 @@ _BLANK_CONTRAST = 2.0
 class FirstFrame(FirstFrameMetric):
     id = "first_frame"
     dimension = "guard"
+    credit = "other"
 
     least_distinct: int = Field(10, ge=4)
     least_overlap: Share = 0.25

@@ -11,6 +11,7 @@ from worldatlas.metrics.features.stillness import ChangedShare
 class Still(Metric):
     id = "still"
     dimension = "guard"
+    credit = "motion"
     preprocessing = "blur1.5-exposure-fit"
 
     long_side: Pixels = 320

@@ -39,7 +39,7 @@ class ContainerVideo:
             self.fps = round(float(rate), 3) if rate else None
             self.count = _count_packets(container, stream)
 
-    def frames(self) -> Iterator[Callable[[], np.ndarray]]:
+    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
         with self._open() as (container, stream):
             stream.codec_context.thread_count = 1  # workers supply the parallelism
             stream.codec_context.options = {"max_pixels": _OPTIONS["max_pixels"]}

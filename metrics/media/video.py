@@ -25,7 +25,7 @@ class Video(Protocol):
     """How many frames to expect. Only decoding them all proves it."""
     fps: float | None
 
-    def frames(self) -> Iterator[Callable[[], np.ndarray]]:
+    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
         """For each frame, a function that gives its RGB pixels; call it before asking for the next."""
 
 
@@ -67,7 +67,7 @@ class FrameFolder:
         if len(series) > 1:
             raise VideoError("undecodable", f"the folder mixes series of images: {series[0]} and {series[1]}")
 
-    def frames(self) -> Iterator[Callable[[], np.ndarray]]:
+    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
         # Every file is decoded, as in a video: a damaged frame fails the clip whether or not it is sampled.
         for path in self.files:
             yield partial(np.asarray, read_image(path))
@@ -83,7 +83,7 @@ class AnimatedWebp:
             self.count = getattr(image, "n_frames", 1)
             self.fps = round(1000 / image.info["duration"], 3) if image.info.get("duration") else None
 
-    def frames(self) -> Iterator[Callable[[], np.ndarray]]:
+    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
         with open_image(self.path) as image:
             for index in range(self.count):
                 image.seek(index)
@@ -97,7 +97,7 @@ class ArrayVideo:
         self.count = len(pictures)
         self.fps: float | None = None
 
-    def frames(self) -> Iterator[Callable[[], np.ndarray]]:
+    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
         for picture in self.pictures:
             check_size(picture.shape[1], picture.shape[0])
             yield partial(np.ascontiguousarray, picture)

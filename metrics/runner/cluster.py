@@ -52,7 +52,7 @@ def score_on_cluster(jobs: Sequence[Job], settings: Settings) -> Generator[tuple
 def _work(job: Job, settings: Settings) -> Outcome:
     with _starting:
         prepare_worker()
-        run_network = _worker_networks(settings) if job.kit.networks else None
+        run_network = _worker_networks(settings) if job.setup.networks else None
     # A thread cannot be stopped, so a hung one takes its worker down, for the nanny to replace.
     watchdog = threading.Timer(settings.timeout, os._exit, [1])
     watchdog.start()

@@ -11,13 +11,13 @@ from pathlib import Path
 from tqdm import tqdm
 
 from worldatlas.metrics.definition import Metric
-from worldatlas.metrics.evidence.ledger import Ledger
-from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.evidence.current import Evidence
+from worldatlas.metrics.evidence.rows import Row, StoredFacts
 from worldatlas.metrics.evidence.store import Entry, Key
 from worldatlas.metrics.features.base import NetworkFeature
 from worldatlas.metrics.registry import GUARDS, STILL
 from worldatlas.metrics.runner.cluster import score_on_cluster
-from worldatlas.metrics.runner.job import Job, Kit
+from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.runner.pool import score_jobs
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
@@ -36,23 +36,25 @@ class Report:
     """Metrics that had work to do and no usable weights, and why."""
 
 
-def evaluate(ledger: Ledger, settings: Settings, only: Collection[str] | None = None) -> Report:
-    ledger.store.recover()
-    metrics = [metric for metric in ledger.metrics if only is None or metric.id in (*only, *GUARDS)]
-    pending, report = _plan(ledger, metrics)
+def evaluate(evidence: Evidence, settings: Settings, only: Collection[str] | None = None) -> Report:
+    evidence.store.recover()
+    metrics = [metric for metric in evidence.metrics if only is None or metric.id in (*only, *GUARDS)]
+    pending, report = _plan(evidence, metrics)
     # Weights are fetched only for work that needs them. Their digest may show that the work is done already.
     needed = {metric_id for ids in pending.values() for metric_id in ids}
-    lacking = [metric for metric in metrics if metric.id in needed and not ledger.shelf.has(metric)]
-    if any([ledger.shelf.fetch(metric) for metric in lacking]):  # noqa: C419
-        pending, report = _plan(ledger, metrics)
-    report.unavailable = {metric.id: ledger.shelf.problem(metric) for metric in lacking if not ledger.shelf.has(metric)}
-    ledger.store.remember_weights(ledger.shelf.digests)
-    ledger.hashes.save()
+    lacking = [metric for metric in metrics if metric.id in needed and not evidence.weight_files.has(metric)]
+    if any([evidence.weight_files.fetch(metric) for metric in lacking]):  # noqa: C419
+        pending, report = _plan(evidence, metrics)
+    report.unavailable = {
+        metric.id: evidence.weight_files.problem(metric) for metric in lacking if not evidence.weight_files.has(metric)
+    }
+    evidence.store.remember_weights(evidence.weight_files.digests)
+    evidence.hashes.save()
 
-    jobs = _jobs(ledger, pending, [metric for metric in metrics if metric.id not in report.unavailable])
+    jobs = _jobs(evidence, pending, [metric for metric in metrics if metric.id not in report.unavailable])
     report.up_to_date -= len(jobs)
     if jobs:
-        _run(ledger, jobs, settings, report)
+        _run(evidence, jobs, settings, report)
     return report
 
 
@@ -75,18 +77,18 @@ def execute(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Out
 
 def _gpus(jobs: Sequence[Job], settings: Settings) -> list[str]:
     """Looking for GPUs imports torch, so do that only for work that can use one."""
-    return settings.gpus() if settings.device != "auto" or (jobs and jobs[0].kit.networks) else []
+    return settings.gpus() if settings.device != "auto" or (jobs and jobs[0].setup.networks) else []
 
 
-def _plan(ledger: Ledger, metrics: Sequence[Metric]) -> tuple[Pending, Report]:
+def _plan(evidence: Evidence, metrics: Sequence[Metric]) -> tuple[Pending, Report]:
     pending: Pending = defaultdict(list)
     report, wanted = Report(), {metric.id for metric in metrics}
-    for (suite, model), videos in ledger.videos.items():
+    for (suite, model), videos in evidence.videos.items():
         report.up_to_date += len(videos)
-        for metric, rows in ledger.current(suite, model):
+        for metric, rows in evidence.current(suite, model):
             if metric.id not in wanted:
                 continue
-            for sample_id in videos.keys() & ledger.demands(suite, metric).keys():
+            for sample_id in videos.keys() & evidence.demands(suite, metric).keys():
                 row = rows.get(sample_id)
                 if row is None or row.will_retry or row.self_reported:
                     pending[suite, sample_id, model].append(metric.id)
@@ -95,48 +97,52 @@ def _plan(ledger: Ledger, metrics: Sequence[Metric]) -> tuple[Pending, Report]:
     return pending, report
 
 
-def _jobs(ledger: Ledger, pending: Pending, runnable: Sequence[Metric]) -> list[Job]:
+def _jobs(evidence: Evidence, pending: Pending, runnable: Sequence[Metric]) -> list[Job]:
     needed = {metric_id for ids in pending.values() for metric_id in ids} & {metric.id for metric in runnable}
-    kit = Kit.pack(ledger.root, ledger.plugins, [metric for metric in runnable if metric.id in needed], ledger.shelf)
-    cases = {(suite, case.sample_id): case for suite in ledger.suites for case in ledger.suites[suite]}
+    setup = JobSetup.pack(
+        evidence.root, evidence.plugins, [metric for metric in runnable if metric.id in needed], evidence.weight_files
+    )
+    cases = {(suite, case.sample_id): case for suite in evidence.suites for case in evidence.suites[suite]}
     return [
         Job(
-            kit,
-            ledger.videos[suite, model][name].absolute(),
+            setup,
+            evidence.videos[suite, model][name].absolute(),
             cases[suite, name],
             ids,
             model,
-            ledger.video_hashes(suite, model)[name],
+            evidence.video_hashes(suite, model)[name],
         )
         for (suite, name, model), asked in sorted(pending.items())
         if (ids := tuple(metric_id for metric_id in asked if metric_id in needed))
     ]
 
 
-def _run(ledger: Ledger, jobs: Sequence[Job], settings: Settings, report: Report) -> None:
+def _run(evidence: Evidence, jobs: Sequence[Job], settings: Settings, report: Report) -> None:
     device = "dask" if settings.scheduler else "cuda" if _gpus(jobs, settings) else "cpu"
     packages = ("worldatlas", "av", "numpy", "opencv-python-headless", "pillow", "torch")
     batch = NetworkFeature.batch if device == "cpu" else "across videos"
-    ledger.store.record_run({"device": device, "batch": batch, "versions": {name: version(name) for name in packages}})
-    with ledger.store.journal() as append, closing(execute(jobs, settings)) as results:
+    evidence.store.record_run(
+        {"device": device, "batch": batch, "versions": {name: version(name) for name in packages}}
+    )
+    with evidence.store.journal() as append, closing(execute(jobs, settings)) as results:
         for job, outcome in results:
-            append(_entries(ledger, job, outcome))
+            append(_entries(evidence, job, outcome))
             report.scored += 1
             report.unavailable |= outcome.bad_weights
             for measurement in outcome.measurements.values():
                 if measurement.status == "failed":
-                    report.failures[ledger.videos[job.case.suite, job.model][job.case.sample_id]] = str(
+                    report.failures[evidence.videos[job.case.suite, job.model][job.case.sample_id]] = str(
                         measurement.detail
                     )
 
 
-def _entries(ledger: Ledger, job: Job, outcome: Outcome) -> list[Entry]:
+def _entries(evidence: Evidence, job: Job, outcome: Outcome) -> list[Entry]:
     suite, entries = job.case.suite, []
     file = f"{suite}/{job.video.name}" if job.video.parent.name == suite != job.model else job.video.name
-    facts = outcome.facts and outcome.facts.model_copy(update={"file": file})
-    for metric in ledger.metrics:
+    facts = outcome.facts and StoredFacts(**dict(outcome.facts), file=file)
+    for metric in evidence.metrics:
         if measurement := outcome.measurements.get(metric.id):
-            case_digest, files_digest = ledger.demands(suite, metric)[job.case.sample_id]
+            case_digest, files_digest = evidence.demands(suite, metric)[job.case.sample_id]
             row = Row(
                 sample_id=job.case.sample_id,
                 video_sha256=str(job.sha256),
@@ -145,5 +151,5 @@ def _entries(ledger: Ledger, job: Job, outcome: Outcome) -> list[Entry]:
                 video=facts if metric.id == STILL else None,
                 **dict(measurement),
             )
-            entries.append((Key(suite, str(ledger.shelf.signature(metric)), job.model), row))
+            entries.append((Key(suite, str(evidence.weight_files.signature(metric)), job.model), row))
     return entries

@@ -17,9 +17,9 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.evidence.hashes import sha256
+from worldatlas.metrics.evidence.weight_files import WeightFiles
 from worldatlas.metrics.media.video import Video, open_video
 from worldatlas.metrics.networks.catalogue import Weights
-from worldatlas.metrics.networks.shelf import Shelf
 from worldatlas.metrics.registry import load_plugin
 from worldatlas.metrics.scoring import Outcome, score
 
@@ -29,7 +29,7 @@ RunNetwork = Callable[[NetworkFile, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
-class Kit:
+class JobSetup:
     """What a run's jobs share."""
 
     root: Path
@@ -39,9 +39,13 @@ class Kit:
     """Opened only after the plugins have defined their classes."""
 
     @classmethod
-    def pack(cls, root: Path, plugins: tuple[Path, ...], metrics: Sequence[Metric], shelf: Shelf) -> "Kit":
+    def pack(
+        cls, root: Path, plugins: tuple[Path, ...], metrics: Sequence[Metric], weight_files: WeightFiles
+    ) -> "JobSetup":
         needed = {weights for metric in metrics for weights in metric.networks()}
-        networks = {weights: (weights.network, shelf.files[weights], shelf.digests[weights]) for weights in needed}
+        networks = {
+            weights: (weights.network, weight_files.files[weights], weight_files.digests[weights]) for weights in needed
+        }
         return cls(root.absolute(), plugins, networks, pickle.dumps({metric.id: metric for metric in metrics}))
 
     def metrics(self, ids: Sequence[str]) -> list[Metric]:
@@ -53,7 +57,7 @@ class Kit:
 
 @dataclass(frozen=True)
 class Job:
-    kit: Kit
+    setup: JobSetup
     video: Path
     case: Case
     metric_ids: tuple[str, ...]
@@ -74,9 +78,9 @@ def run_locally(network: NetworkFile, batch: np.ndarray, device: str = "cpu") ->
 
 def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:
     def infer(weights: Weights, batch: np.ndarray) -> np.ndarray:
-        return run_network(job.kit.networks[weights], batch)
+        return run_network(job.setup.networks[weights], batch)
 
-    outcome = score(partial(job.opener, job.video), job.case, job.kit.metrics(job.metric_ids), job.kit.root, infer)
+    outcome = score(partial(job.opener, job.video), job.case, job.setup.metrics(job.metric_ids), job.setup.root, infer)
     if job.sha256 and outcome.facts and sha256(job.video) != job.sha256:
         return job.failure(VideoError("changed", "the file changed while it was being scored"))
     return outcome

@@ -13,7 +13,7 @@ from worldatlas.site_builder.benchmark.check import some
 from worldatlas.site_builder.publish.data import LEADERBOARD_FILE
 from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
-from worldatlas.site_builder.results.protocol import read_protocol
+from worldatlas.site_builder.results.spec import read_spec
 
 
 class _Leaderboard(BaseModel):
@@ -22,16 +22,16 @@ class _Leaderboard(BaseModel):
 
 class _Site:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.protocol = folder, read_protocol(folder)
+        self.folder, self.spec = folder, read_spec(folder)
         path = folder / LEADERBOARD_FILE
         self.tables = validate(_Leaderboard, read_json(path), str(path)).suites
         self._rows = lru_cache(maxsize=4)(read_rows)
-        self.suites = {suite.name: suite for suite in self.protocol.suites}
-        self.signatures = {column.id: column.signature for column in self.protocol.columns}
+        self.suites = {suite.name: suite for suite in self.spec.suites}
+        self.signatures = {column.id: column.signature for column in self.spec.columns}
 
     def rows(self, suite: str, model: str, metric: str) -> dict[str, Row]:
         known = self.signatures.get(metric) and model in self.suites[suite].models
-        return self._rows(self.folder / str(self.protocol.evidence_file(suite, model, metric))) if known else {}
+        return self._rows(self.folder / str(self.spec.evidence_file(suite, model, metric))) if known else {}
 
 
 def explain_changes(old_folder: Path, new_folder: Path) -> Iterator[str]:

@@ -21,18 +21,18 @@ from worldatlas.site_builder.examples.published import describe
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, derive
 from worldatlas.site_builder.publish.media import MEDIA_FOLDER
 from worldatlas.site_builder.publish.render import Renderer
-from worldatlas.site_builder.publish.shards import shard_path, unpack_shard
 from worldatlas.site_builder.publish.site import is_cited, row_reader
+from worldatlas.site_builder.publish.views import unpack_view, view_path
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.results.protocol import Column, read_protocol
+from worldatlas.site_builder.results.spec import Column, read_spec
 
 _MOST_PER_FILE = 8
 
 
 class Audit:
     def __init__(self, site: Path, plugins: Sequence[Path]) -> None:
-        self.site, self.protocol = site, read_protocol(site)
+        self.site, self.spec = site, read_spec(site)
         self.registry = Registry(plugins)
         self.findings: list[str] = []
         self.unverifiable: list[str] = []
@@ -41,18 +41,18 @@ class Audit:
         self.boards: dict[str, Board] = {}
         self._expected_files: set[str] = set()
         self._recomputed = 0
-        self._cases = {suite.name: {case.sample_id: case for case in suite.cases} for suite in self.protocol.suites}
+        self._cases = {suite.name: {case.sample_id: case for case in suite.cases} for suite in self.spec.suites}
 
     def run(self) -> None:
-        measured = {column.id for column in self.protocol.columns if column.measured}
-        if not {*GUARDS} <= measured or not {*self.protocol.overall} <= {column.id for column in self.protocol.columns}:
+        measured = {column.id for column in self.spec.columns if column.measured}
+        if not {*GUARDS} <= measured or not {*self.spec.overall} <= {column.id for column in self.spec.columns}:
             self.findings.append("data/benchmark.json: a guard, or a metric of Overall, is not among its columns")
             return
-        for column in self.protocol.columns:
+        for column in self.spec.columns:
             if column.measured and (metric := self._metric(column)):
                 self.metrics[column.id] = metric
         self._check_applicability()
-        self.boards, correlations = derive(self.protocol, self._read_run, self)
+        self.boards, correlations = derive(self.spec, self._read_run, self)
         examples = self._check_examples()
         self._check_pages(examples, correlations, self._check_digest())
         self._list_unverifiable()
@@ -61,8 +61,8 @@ class Audit:
         self.notes.append(
             f"Recomputed {self._recomputed} evidence rows, {cells} cells and {len(examples)} example pairs."
         )
-        if self.protocol.version != version("worldatlas"):
-            self.notes.append(f"The site was built by worldatlas {self.protocol.version}: audit it with that version.")
+        if self.spec.version != version("worldatlas"):
+            self.notes.append(f"The site was built by worldatlas {self.spec.version}: audit it with that version.")
 
     def _metric(self, column: Column) -> Metric | None:
         if column.id not in self.registry.classes:
@@ -86,7 +86,7 @@ class Audit:
         return metric
 
     def _check_applicability(self) -> None:
-        for suite in self.protocol.suites:
+        for suite in self.spec.suites:
             for metric in self.metrics.values():
                 skipped = {case.sample_id for case in suite.cases if not metric.applies(case)}
                 if wrong := sorted(skipped.symmetric_difference(suite.not_applicable.get(metric.id, ()))):
@@ -95,8 +95,8 @@ class Audit:
     def _read_run(self, suite: str, model: str) -> Iterator[tuple[str, Mapping[str, Row]]]:
         cases = self._cases[suite]
         guarded: dict[str, Row] = {}
-        for column in sorted(self.protocol.columns, key=lambda column: column.id != STILL):
-            path = self.protocol.evidence_file(suite, model, column.id)
+        for column in sorted(self.spec.columns, key=lambda column: column.id != STILL):
+            path = self.spec.evidence_file(suite, model, column.id)
             if not (column.measured and path and self._bytes(path, required=False)):
                 continue
             try:
@@ -143,14 +143,14 @@ class Audit:
             lines = [dict(enumerate(text.decode(errors="replace").split("\n"), 1)) for text in (shown or b"", content)]
             self._report(differences(lines[0], lines[1], f"{path}, line"))
 
-    def shard(self, name: str, content: bytes, about: str) -> None:
-        if (script := self._bytes(shard_path(name))) is not None:
-            self._compare_json(unpack_shard(script), content, f"{shard_path(name)} ({about})")
+    def view(self, name: str, content: bytes, about: str) -> None:
+        if (script := self._bytes(view_path(name))) is not None:
+            self._compare_json(unpack_view(script), content, f"{view_path(name)} ({about})")
 
     def _check_examples(self) -> list[dict[str, Any]]:
         """Gives the examples as the evidence describes them."""
         suites = {name: board.scores for name, board in self.boards.items()}
-        read_row, examples = row_reader(self.site, self.protocol), []
+        read_row, examples = row_reader(self.site, self.spec), []
         try:
             for shown in from_json(self._bytes(MANIFEST) or b"")["examples"]:
                 place = f"{MANIFEST}: {shown['metric']} / {shown['sample_id']}"
@@ -165,10 +165,10 @@ class Audit:
                     for side in ("high", "low")
                 ]
                 pair = Pair(shown["metric"], shown["suite"], shown["sample_id"], *models)
-                if reason := objection(pair, self.protocol.column(pair.metric), suites):
+                if reason := objection(pair, self.spec.column(pair.metric), suites):
                     self.findings.append(f"{place}: {reason}")
                     continue
-                examples.append(describe(pair, scores, read_row, self.protocol.hide_model_names))
+                examples.append(describe(pair, scores, read_row, self.spec.hide_model_names))
                 self._report(differences(shown, examples[-1], place))
         except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
             self.findings.append(f"{MANIFEST}: an entry does not describe this site's evidence ({error!r})")
@@ -196,15 +196,12 @@ class Audit:
     def _check_pages(self, examples: list[dict[str, Any]], correlations: Mapping[str, Any], digest: str) -> None:
         media = {path.name for path in (self.site / MEDIA_FOLDER).glob("*")}
         for language in LANGUAGES:
-            site = Renderer(self.protocol, language)
+            site = Renderer(self.spec, language)
             pages = {
                 "index": site.overview(self.boards, digest),
                 "leaderboard": "".join([site.legend(), *map(site.board, self.boards.values()), site.citation(digest)]),
                 "metrics/validity": site.correlations(correlations),
-                **{
-                    f"metrics/{column.id}": site.cards(column, examples, media)
-                    for column in self.protocol.scored_columns
-                },
+                **{f"metrics/{column.id}": site.cards(column, examples, media) for column in self.spec.scored_columns},
             }
             for name, expected in pages.items():
                 if (shown := self._bytes(path := f"{language}/{name}.html")) is not None:

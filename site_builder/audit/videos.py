@@ -7,12 +7,13 @@ from pathlib import Path
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.current import Evidence
 from worldatlas.metrics.evidence.hashes import Hashes
-from worldatlas.metrics.evidence.ledger import Ledger
-from worldatlas.metrics.evidence.rows import Measurement, Row
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.measurement import Measurement
 from worldatlas.metrics.registry import FIRST_FRAME
 from worldatlas.metrics.runner.evaluate import execute
-from worldatlas.metrics.runner.job import Job, Kit
+from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.audit.recompute import Audit
 from worldatlas.site_builder.benchmark.folder import open_benchmark
@@ -26,15 +27,15 @@ def check_videos(audit: Audit, folder: Path, sample: int | None, seed: int, sett
     metrics = [
         _with_local_weights(audit.metrics.get(name) or local.get(name), local.get(name)) for name in _measured(audit)
     ]
-    ledger = replace(benchmark.ledger, metrics=[metric for metric in metrics if metric], hashes=Hashes())
-    matching = _check_hashes(audit, ledger)
+    evidence = replace(benchmark.evidence, metrics=[metric for metric in metrics if metric], hashes=Hashes())
+    matching = _check_hashes(audit, evidence)
     chosen = matching if sample is None else random.Random(seed).sample(matching, min(sample, len(matching)))
     if chosen:
-        _rescore(audit, ledger, chosen, settings)
+        _rescore(audit, evidence, chosen, settings)
 
 
 def _measured(audit: Audit) -> list[str]:
-    return [column.id for column in audit.protocol.columns if column.signature]
+    return [column.id for column in audit.spec.columns if column.signature]
 
 
 def _with_local_weights(published: Metric | None, local: Metric | None) -> Metric | None:
@@ -44,13 +45,13 @@ def _with_local_weights(published: Metric | None, local: Metric | None) -> Metri
     )
 
 
-def _check_hashes(audit: Audit, ledger: Ledger) -> list[tuple[Case, str]]:
+def _check_hashes(audit: Audit, evidence: Evidence) -> list[tuple[Case, str]]:
     """Gives the videos that are the published ones."""
     matching, absent, found = [], 0, 0
     for suite, board in audit.boards.items():
-        cases = {case.sample_id: case for case in ledger.suites.get(suite, ())}
-        guard = next(metric for metric in ledger.metrics if metric.id == FIRST_FRAME)
-        inputs = ledger.demands(suite, guard) if cases else {}
+        cases = {case.sample_id: case for case in evidence.suites.get(suite, ())}
+        guard = next(metric for metric in evidence.metrics if metric.id == FIRST_FRAME)
+        inputs = evidence.demands(suite, guard) if cases else {}
         for name, position in board.scores.positions.items():
             ours, theirs = inputs.get(name, (None, None))[1], board.scores.input_digests[position]
             if ours and theirs and ours != theirs:
@@ -58,7 +59,7 @@ def _check_hashes(audit: Audit, ledger: Ledger) -> list[tuple[Case, str]]:
                     f"{suite} / {name}: {cases[name].input_image} is not the input image that was matched"
                 )
         for model, run in board.scores.runs.items():
-            on_disk = ledger.video_hashes(suite, model)
+            on_disk = evidence.video_hashes(suite, model)
             for name, position in board.scores.positions.items():
                 published = run.hashes[position]
                 absent += bool(published and name not in on_disk)
@@ -71,30 +72,35 @@ def _check_hashes(audit: Audit, ledger: Ledger) -> list[tuple[Case, str]]:
                         if published
                         else "has no evidence on the site"
                     )
-                    audit.findings.append(f"{suite} / {model} / {name}: {ledger.videos[suite, model][name]} {claim}")
+                    audit.findings.append(f"{suite} / {model} / {name}: {evidence.videos[suite, model][name]} {claim}")
     if absent and not found:
-        raise InputError(f"{ledger.root}: holds none of the site's videos")
+        raise InputError(f"{evidence.root}: holds none of the site's videos")
     audit.notes.append(
         f"{len(matching)} video(s) have their published hash; {absent} are not here and were not checked."
     )
     return matching
 
 
-def _rescore(audit: Audit, ledger: Ledger, chosen: list[tuple[Case, str]], settings: Settings) -> None:
+def _rescore(audit: Audit, evidence: Evidence, chosen: list[tuple[Case, str]], settings: Settings) -> None:
     metrics = {}
-    for metric in ledger.metrics:
-        if ledger.shelf.fetch(metric) and ledger.shelf.signature(metric) == audit.protocol.column(metric.id).signature:
+    for metric in evidence.metrics:
+        if (
+            evidence.weight_files.fetch(metric)
+            and evidence.weight_files.signature(metric) == audit.spec.column(metric.id).signature
+        ):
             metrics[metric.id] = metric
         else:
             audit.unverifiable.append(f"UNVERIFIABLE {metric.id}: not rescored, as its published weights are not here")
-    kit = Kit.pack(ledger.root, (*ledger.plugins, *audit.registry.plugins), list(metrics.values()), ledger.shelf)
+    setup = JobSetup.pack(
+        evidence.root, (*evidence.plugins, *audit.registry.plugins), list(metrics.values()), evidence.weight_files
+    )
     jobs = []
     for case, model in chosen:
         scores = audit.boards[case.suite].scores
         position, run = scores.positions[case.sample_id], scores.runs[model]
         stored = [name for name in metrics if run.scores[name][position] >= 0 or position in run.failures[name]]
-        jobs.append(Job(kit, ledger.videos[case.suite, model][case.sample_id], case, tuple(stored), model))
-    read_row = row_reader(audit.site, audit.protocol)
+        jobs.append(Job(setup, evidence.videos[case.suite, model][case.sample_id], case, tuple(stored), model))
+    read_row = row_reader(audit.site, audit.spec)
     outcomes = sorted(
         execute(jobs, settings), key=lambda done: (done[0].case.suite, done[0].model, done[0].case.sample_id)
     )

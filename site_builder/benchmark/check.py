@@ -7,7 +7,7 @@ from pathlib import Path
 
 from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.errors import VideoError, nearest
-from worldatlas.metrics.evidence.ledger import UNREADABLE
+from worldatlas.metrics.evidence.current import UNREADABLE
 from worldatlas.metrics.media.images import open_image
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.outputs import Outputs
@@ -80,7 +80,7 @@ def _unknown_names(benchmark: Benchmark) -> Iterator[str]:
     suites = {*benchmark.suites, *(summary.suite for summary in summaries)}
     models = {
         *benchmark.outputs.strays,
-        *(model for _, model in benchmark.ledger.runs()),
+        *(model for _, model in benchmark.evidence.runs()),
         *(row.model for row in summaries),
     }
     for what, named, present in (
@@ -93,10 +93,10 @@ def _unknown_names(benchmark: Benchmark) -> Iterator[str]:
 
 def _copies(benchmark: Benchmark) -> Iterator[str]:
     by_hash: dict[str, list[Path]] = defaultdict(list)
-    for (suite, model), videos in benchmark.ledger.videos.items():
-        for sample_id, digest in benchmark.ledger.video_hashes(suite, model).items():
+    for (suite, model), videos in benchmark.evidence.videos.items():
+        for sample_id, digest in benchmark.evidence.video_hashes(suite, model).items():
             by_hash[digest].append(videos[sample_id])
-    benchmark.ledger.hashes.save()
+    benchmark.evidence.hashes.save()
     yield from (f"{path}: cannot be read" for path in by_hash.pop(UNREADABLE, []))
     for paths in by_hash.values():
         if len(paths) > 1:
@@ -107,6 +107,8 @@ def _case_files(benchmark: Benchmark) -> Iterator[str]:
     for case in (case for cases in benchmark.suites.values() for case in cases):
         for field in FILE_FIELDS:
             path = benchmark.root / getattr(case, field)
+            if not getattr(case, field):
+                continue
             try:
                 if not path.exists():
                     yield f"{path}: the {field} of case {case.sample_id} is missing"

@@ -8,8 +8,8 @@ from pathlib import Path
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.current import Evidence
 from worldatlas.metrics.evidence.hashes import Hashes
-from worldatlas.metrics.evidence.ledger import Ledger
 from worldatlas.metrics.evidence.store import Store
 from worldatlas.metrics.files import read_json, validate
 from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, Registry, without_aliases
@@ -41,9 +41,9 @@ class Benchmark:
         return self.root / self.config.docs
 
     @cached_property
-    def ledger(self) -> Ledger:
+    def evidence(self) -> Evidence:
         store, hashes = Store(self.root / "evidence"), Hashes(self.root / ".cache")
-        return Ledger(self.root, self.suites, self.metrics, self.outputs.videos, store, hashes, self.registry.plugins)
+        return Evidence(self.root, self.suites, self.metrics, self.outputs.videos, store, hashes, self.registry.plugins)
 
     def cards(self) -> dict[str, Card]:
         """Those that came in bundles, unless benchmark.yml has its own."""

@@ -11,8 +11,7 @@ from pydantic import Field
 
 from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.rows import Record
-from worldatlas.metrics.files import validate
+from worldatlas.metrics.files import Record, validate
 from worldatlas.metrics.registry import ALIASES, GUARDS, canonical
 from worldatlas.site_builder.benchmark.tables import column_name, read_table
 

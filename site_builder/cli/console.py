@@ -61,7 +61,7 @@ def warn_about(benchmark: "Benchmark") -> None:
     from worldatlas.site_builder.benchmark.check import cautions, missing_videos
 
     found = cautions(benchmark)
-    if not any(benchmark.ledger.runs()) and not benchmark.summaries:
+    if not any(benchmark.evidence.runs()) and not benchmark.summaries:
         if benchmark.outputs.strays:
             raise InputError(*found)
         found += missing_videos(benchmark.outputs, benchmark.suites)

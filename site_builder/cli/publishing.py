@@ -52,7 +52,7 @@ def curate(
 
     benchmark = open_benchmark(folder)
     warn_about(benchmark)
-    summarise(evaluate(benchmark.ledger, Settings(workers, device)))
+    summarise(evaluate(benchmark.evidence, Settings(workers, device)))
     path, selection = curating.curate(benchmark, other)
     list_on_stderr("does not hold", selection.dropped)
     say(f"Wrote {path}: {len(selection.picked)} pick(s) hold, {len(selection.pairs) - len(selection.picked)} proposed.")
@@ -79,7 +79,7 @@ def build(
     benchmark, settings = open_benchmark(folder), Settings(workers, device, timeout)
     out = check_destination(out or folder / "site", benchmark.root)
     warn_about(benchmark)
-    report = evaluate(benchmark.ledger, settings)
+    report = evaluate(benchmark.evidence, settings)
     published = publish(benchmark, out, settings, engine.value)
     for metric_id in published.unmeasured:
         report.unavailable.setdefault(metric_id, "it has no evidence, and its weights are not on this machine")

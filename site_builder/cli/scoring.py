@@ -151,9 +151,9 @@ def evaluate(
         raise InputError(f"--shard {shard}: should read I/N, with I from 1 to N")
     benchmark = open_benchmark(folder)
     only = chosen_metrics(benchmark, metrics)
-    benchmark.ledger.keep_shard(int(number), int(count))
+    benchmark.evidence.keep_shard(int(number), int(count))
     warn_about(benchmark)
-    summarise(runner.evaluate(benchmark.ledger, Settings(workers, device, timeout, scheduler), only))
+    summarise(runner.evaluate(benchmark.evidence, Settings(workers, device, timeout, scheduler), only))
 
 
 def merge(
@@ -170,7 +170,7 @@ def merge(
     stores = [Store(other / "evidence" if (other / "evidence").is_dir() else other) for other in others or []]
     if empty := [f"{store.root}: holds no evidence" for store in stores if not store.holds_anything()]:
         raise InputError(*empty)
-    merged = merging.merge(open_benchmark(folder).ledger, stores)
+    merged = merging.merge(open_benchmark(folder).evidence, stores)
     say(f"The evidence now holds {merged.rows} rows.")
     if merged.to_rescore:
         say(f"{merged.to_rescore} row(s) disagreed and were left out; `worldatlas evaluate` rescores them.")
@@ -181,12 +181,12 @@ def fetch(folder: Folder = HERE) -> None:
     from worldatlas.site_builder.benchmark.folder import open_benchmark
 
     benchmark = open_benchmark(folder)
-    shelf = benchmark.ledger.shelf
-    lacking = [metric for metric in benchmark.metrics if not shelf.fetch(metric)]
-    for weights, path in sorted(shelf.files.items(), key=str):
+    weight_files = benchmark.evidence.weight_files
+    lacking = [metric for metric in benchmark.metrics if not weight_files.fetch(metric)]
+    for weights, path in sorted(weight_files.files.items(), key=str):
         say(f"{weights.network}: {path}")
     for metric in lacking:
-        say(f"{metric.id}: {shelf.problem(metric)}. {weights_advice(metric.id)}")
+        say(f"{metric.id}: {weight_files.problem(metric)}. {weights_advice(metric.id)}")
     raise typer.Exit(bool(lacking))
 
 
@@ -207,7 +207,7 @@ def probe(
 
     benchmark, settings = open_benchmark(folder), Settings(workers, device)
     only = chosen_metrics(benchmark, metrics)
-    evaluate(benchmark.ledger, settings, only=())  # the guards say which videos are sound
+    evaluate(benchmark.evidence, settings, only=())  # the guards say which videos are sound
     result = probing.probe(benchmark, videos, names(models), only, settings)
     say("metric\tfault\tchange\trank correlation\tverdict")
     for metric_id in result.signatures:

@@ -10,18 +10,18 @@ from worldatlas.site_builder.examples.manifest import read_manifest
 from worldatlas.site_builder.examples.pairs import Selection, select
 from worldatlas.site_builder.examples.published import CASE_FIELDS
 from worldatlas.site_builder.resources import MANIFEST
-from worldatlas.site_builder.results.protocol import protocol_of
 from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.spec import spec_of
 
 
 def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Path, Selection]:
     """Adds to the manifest and removes nothing: a pick that fails today may hold again, and may define a case."""
-    manifest, protocol = benchmark.manifest, protocol_of(benchmark)
+    manifest, spec = benchmark.manifest, spec_of(benchmark)
     suites = {}
-    for suite in protocol.suites:
-        suites[suite.name] = SuiteScores(suite, protocol)
+    for suite in spec.suites:
+        suites[suite.name] = SuiteScores(suite, spec)
         for model in suite.models:
-            for metric, rows in benchmark.ledger.current(suite.name, model):
+            for metric, rows in benchmark.evidence.current(suite.name, model):
                 suites[suite.name].add(model, metric.id, rows)
     written = list(manifest.picks)
     if other_manifest:
@@ -30,7 +30,7 @@ def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Pa
         manifest.picks += [
             pick for pick in read_manifest(other_manifest, benchmark.root, benchmark.docs).picks if pick not in written
         ]
-    selection = select(protocol.scored_columns, suites, manifest)
+    selection = select(spec.scored_columns, suites, manifest)
     listed = {(pick.metric, pick.sample_id) for pick in written}
     cases = {(case.suite, case.sample_id): case for cases in benchmark.suites.values() for case in cases}
     for pair in selection.pairs:

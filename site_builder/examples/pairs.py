@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from worldatlas.site_builder.examples.manifest import Manifest, Pick, Veto
-from worldatlas.site_builder.results.protocol import Column
 from worldatlas.site_builder.results.scores import Run, SuiteScores
+from worldatlas.site_builder.results.spec import Column
 
 PAIRS_PER_METRIC = 3
 

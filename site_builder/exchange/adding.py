@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.ledger import Ledger
+from worldatlas.metrics.evidence.current import Evidence
 from worldatlas.metrics.evidence.rows import Row
 from worldatlas.metrics.evidence.soundness import row_fault
 from worldatlas.metrics.evidence.store import Key
@@ -24,42 +24,44 @@ class Added(NamedTuple):
 
 
 def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> Added:
-    ledger = benchmark.ledger
+    evidence = benchmark.evidence
     header, lines = read_bundle(path)
-    for metric in ledger.metrics:
-        if not ledger.shelf.signature(metric):
-            ledger.shelf.fetch(metric)
-    signatures = {metric.id: signature for metric in ledger.metrics if (signature := ledger.shelf.signature(metric))}
-    if problems := [*_case_differences(header, ledger), *_signature_differences(header, signatures)]:
+    for metric in evidence.metrics:
+        if not evidence.weight_files.signature(metric):
+            evidence.weight_files.fetch(metric)
+    signatures = {
+        metric.id: signature for metric in evidence.metrics if (signature := evidence.weight_files.signature(metric))
+    }
+    if problems := [*_case_differences(header, evidence), *_signature_differences(header, signatures)]:
         raise InputError(*(f"{path}: {problem}" for problem in problems))
-    runs = _checked_rows(ledger, header, signatures, lines)
+    runs = _checked_rows(evidence, header, signatures, lines)
     if not runs:
         raise InputError(f"{path}: holds no evidence")
 
-    ledger.store.recover()
-    with ledger.store.locked():
+    evidence.store.recover()
+    with evidence.store.locked():
         earlier = _claim_name(benchmark, header.model, replace, path)
         write_atomically(
             benchmark.root / "models" / f"{header.model}.json", header.card.model_dump_json(indent=2).encode() + b"\n"
         )
         fresh = {Key(suite, signatures[metric_id], header.model): rows for (suite, metric_id), rows in runs.items()}
         for key, rows in fresh.items():
-            ledger.store.write(key, rows.values())
+            evidence.store.write(key, rows.values())
         for key in earlier:
             if key not in fresh and key.suite in header.cases:
-                (ledger.store.root / key.path).unlink()
-    ledger.store.remember_weights(ledger.shelf.digests)
+                (evidence.store.root / key.path).unlink()
+    evidence.store.remember_weights(evidence.weight_files.digests)
     unused = sorted(header.signatures.keys() - signatures.keys())
     notes = [f"left out {some(unused)}: this benchmark does not measure it, or lacks its weights"] if unused else []
     return Added(header.model, sum(len(rows) for (_, metric_id), rows in runs.items() if metric_id == STILL), notes)
 
 
-def _case_differences(header: Header, ledger: Ledger) -> Iterator[str]:
+def _case_differences(header: Header, evidence: Evidence) -> Iterator[str]:
     for suite, theirs in header.cases.items():
-        if suite not in ledger.suites:
+        if suite not in evidence.suites:
             yield f"another case set: this benchmark has no suite {suite[:60]!r}"
             continue
-        ours = case_prints(ledger, suite)
+        ours = case_prints(evidence, suite)
         shared = sorted(ours.keys() & theirs.keys())
         kinds = {
             "the bundle lacks": sorted(ours.keys() - theirs.keys()),
@@ -84,10 +86,10 @@ def _signature_differences(header: Header, signatures: dict[str, str]) -> Iterat
 
 
 def _checked_rows(
-    ledger: Ledger, header: Header, signatures: dict[str, str], lines: Iterable[tuple[str, Line]]
+    evidence: Evidence, header: Header, signatures: dict[str, str], lines: Iterable[tuple[str, Line]]
 ) -> dict[tuple[str, str], dict[str, Row]]:
-    metrics = {metric.id: metric for metric in ledger.metrics if metric.id in signatures}
-    cases = {(suite, case.sample_id): case for suite in header.cases for case in ledger.suites[suite]}
+    metrics = {metric.id: metric for metric in evidence.metrics if metric.id in signatures}
+    cases = {(suite, case.sample_id): case for suite in header.cases for case in evidence.suites[suite]}
     runs: dict[tuple[str, str], dict[str, Row]] = defaultdict(dict)
     for place, line in lines:
         if line.metric not in metrics:
@@ -102,7 +104,7 @@ def _checked_rows(
             fault = "it is given twice"
         else:
             fault = row_fault(metric, row, case, guard)
-        if not fault and ledger.demands(line.suite, metric)[name][1] not in (None, row.files_digest):
+        if not fault and evidence.demands(line.suite, metric)[name][1] not in (None, row.files_digest):
             fault = "it was scored against another input image or reference"
         if fault or case is None:
             raise InputError(f"{place}: {metric.id}, case {name[:60]}: {fault}")
@@ -116,7 +118,7 @@ def _checked_rows(
 
 def _claim_name(benchmark: Benchmark, model: str, replace: bool, path: Path) -> list[Key]:
     """Gives the model's earlier evidence, which may only be self-reported."""
-    store = benchmark.ledger.store
+    store = benchmark.evidence.store
     keys = [key for key in store.keys() if key.model.casefold() == model.casefold()]  # noqa: SIM118
     on_disk = any(name.casefold() == model.casefold() for _, name in benchmark.outputs.videos if name != model)
     if on_disk or any(key.model != model or not row.self_reported for key in keys for row in store.rows(key)):

@@ -10,9 +10,9 @@ from typing import Literal
 
 from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.ledger import Ledger
-from worldatlas.metrics.evidence.rows import Record, Row
-from worldatlas.metrics.files import parse_json, validate, write_atomically
+from worldatlas.metrics.evidence.current import Evidence
+from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.files import Record, parse_json, validate, write_atomically
 from worldatlas.metrics.limits import MAX_BUNDLE_BYTES, MAX_ROWS
 from worldatlas.metrics.registry import FIRST_FRAME
 from worldatlas.site_builder.benchmark.config import Card
@@ -35,14 +35,14 @@ class Line(Record):
     row: Row
 
 
-def case_prints(ledger: Ledger, suite: str) -> dict[str, tuple[str, str | None]]:
-    inputs = ledger.demands(suite, next(metric for metric in ledger.metrics if metric.id == FIRST_FRAME))
+def case_prints(evidence: Evidence, suite: str) -> dict[str, tuple[str, str | None]]:
+    inputs = evidence.demands(suite, next(metric for metric in evidence.metrics if metric.id == FIRST_FRAME))
     return {
         case.sample_id: (
             hashlib.sha256(json.dumps([case.prompt, case.camera_path]).encode()).hexdigest()[:16],
             inputs[case.sample_id][1],
         )
-        for case in ledger.suites[suite]
+        for case in evidence.suites[suite]
     }
 
 

@@ -34,24 +34,26 @@ class Submission:
         self.missing = list(missing_videos(outputs, benchmark.suites))
         # Apart from the benchmark's evidence, and kept, so that an interrupted run goes on where it stopped.
         store = Store(untracked_folder(benchmark.root / ".cache") / "packing")
-        self.ledger = replace(benchmark.ledger, videos=outputs.videos, store=store)
+        self.evidence = replace(benchmark.evidence, videos=outputs.videos, store=store)
 
     def score(self, settings: Settings) -> Report:
-        return evaluate(self.ledger, settings)
+        return evaluate(self.evidence, settings)
 
     def write(self) -> Path:
-        ledger, suites = self.ledger, [suite for suite, _ in self.ledger.videos]
+        evidence, suites = self.evidence, [suite for suite, _ in self.evidence.videos]
         lines = [
             Line(suite=suite, metric=metric.id, row=row)
             for suite in suites
-            for metric, rows in ledger.current(suite, self.model)
+            for metric, rows in evidence.current(suite, self.model)
             for name, row in rows.items()
-            if name in ledger.videos[suite, self.model]
+            if name in evidence.videos[suite, self.model]
         ]
         signatures = {
-            metric.id: signature for metric in ledger.metrics if (signature := ledger.shelf.signature(metric))
+            metric.id: signature
+            for metric in evidence.metrics
+            if (signature := evidence.weight_files.signature(metric))
         }
-        cases = {suite: case_prints(ledger, suite) for suite in suites}
+        cases = {suite: case_prints(evidence, suite) for suite in suites}
         write_bundle(
             self.out, Header(format=1, model=self.model, card=self.card, signatures=signatures, cases=cases), lines
         )

@@ -1,10 +1,9 @@
-"""Every data file that follows from the protocol and the evidence. A build writes them; an audit compares them."""
+"""Every data file that follows from the spec and the evidence. A build writes them; an audit compares them."""
 
 import hashlib
 import shlex
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
-from typing import Protocol as Interface
+from typing import Any, Protocol
 
 import numpy as np
 from pydantic_core import to_json
@@ -19,9 +18,9 @@ from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.board import Board, Table
 from worldatlas.site_builder.results.comparisons import correlations, head_to_head
-from worldatlas.site_builder.results.protocol import Column, Protocol
 from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.slices import FIELDS, Choice, filters, slices
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
 LEADERBOARD_FILE = "data/leaderboard.json"
 CORRELATIONS_FILE = "data/correlations.json"
@@ -38,10 +37,10 @@ ReadRun = Callable[[str, str], Iterable[tuple[str, Mapping[str, Row]]]]
 """For a suite and a model, each metric's rows."""
 
 
-class Sink(Interface):
+class Sink(Protocol):
     def file(self, path: str, content: bytes) -> None: ...
 
-    def shard(self, name: str, content: bytes, about: str) -> None: ...
+    def view(self, name: str, content: bytes, about: str) -> None: ...
 
 
 def as_json(value: Any) -> bytes:
@@ -54,26 +53,26 @@ def checksums(digests: Mapping[str, str]) -> tuple[bytes, str]:
     return listing, f"sha256:{hashlib.sha256(listing).hexdigest()}"
 
 
-def derive(protocol: Protocol, read_run: ReadRun, sink: Sink) -> tuple[dict[str, Board], dict[str, Any]]:
+def derive(spec: BenchmarkSpec, read_run: ReadRun, sink: Sink) -> tuple[dict[str, Board], dict[str, Any]]:
     """Gives each suite's board, and the correlations between metrics."""
     boards, index = {}, []
-    for number, suite in enumerate(protocol.suites):
-        scores = SuiteScores(suite, protocol)
+    for number, suite in enumerate(spec.suites):
+        scores = SuiteScores(suite, spec)
         for position, model in enumerate(suite.models):
             for metric_id, rows in read_run(suite.name, model):
                 scores.add(model, metric_id, rows)
                 if rows and metric_id not in GUARDS:
                     about = f"{suite.name} / {model} / {metric_id}"
-                    sink.shard(f"s{number}-m{position}-{metric_id}", to_json(_details(rows)), about)
-        boards[suite.name] = Board(protocol, scores)
-        index.append(_suite_shards(protocol, boards[suite.name], number, sink))
-    metrics = {column.id: _metric_entry(column) for column in protocol.columns}
-    sink.shard("index", to_json({"suites": index, "metrics": metrics, "cards": protocol.cards}), "the list of suites")
+                    sink.view(f"s{number}-m{position}-{metric_id}", to_json(_details(rows)), about)
+        boards[suite.name] = Board(spec, scores)
+        index.append(_suite_views(spec, boards[suite.name], number, sink))
+    metrics = {column.id: _metric_entry(column) for column in spec.columns}
+    sink.view("index", to_json({"suites": index, "metrics": metrics, "cards": spec.cards}), "the list of suites")
     tables = {name: board.whole for name, board in boards.items()}
     sink.file(LEADERBOARD_FILE, as_json({"format": 1, "suites": tables}))
-    for suffix, text in exports(protocol, tables).items():
+    for suffix, text in exports(spec, tables).items():
         sink.file(f"data/leaderboard.{suffix}", text.encode())
-    between_metrics = correlations(protocol, boards.values())
+    between_metrics = correlations(spec, boards.values())
     sink.file(CORRELATIONS_FILE, as_json(between_metrics))
     return boards, between_metrics
 
@@ -82,7 +81,7 @@ def _details(rows: Mapping[str, Row]) -> dict[str, Any]:
     return {name: (row.raw, row.frames, row.terms, row.verdict or row.detail) for name, row in rows.items()}
 
 
-def _suite_shards(protocol: Protocol, board: Board, number: int, sink: Sink) -> dict[str, Any]:
+def _suite_views(spec: BenchmarkSpec, board: Board, number: int, sink: Sink) -> dict[str, Any]:
     scores, suite = board.scores, board.scores.suite
     choices = slices(suite.cases) if scores.runs else {}
     by_field: dict[Choice, Table] = {}
@@ -90,12 +89,12 @@ def _suite_shards(protocol: Protocol, board: Board, number: int, sink: Sink) -> 
         table = board.slice(cases)
         about = f"{suite.name}, filtered to {' / '.join(filter(None, choice))}"
         for language in LANGUAGES:
-            body = Renderer(protocol, language).table_body(suite, table, choice)
-            sink.shard(f"s{number}-slice{position}-{language}", to_json(body), about)
+            body = Renderer(spec, language).table_body(suite, table, choice)
+            sink.view(f"s{number}-slice{position}-{language}", to_json(body), about)
         if sum(map(bool, choice)) == 1:
             by_field[choice] = table
     entries = [_case_entry(case, digest) for case, digest in zip(suite.cases, scores.input_digests, strict=True)]
-    sink.shard(
+    sink.view(
         f"s{number}-cases", to_json({"cases": entries, "not_applicable": suite.not_applicable}), f"{suite.name}: cases"
     )
 
@@ -116,7 +115,7 @@ def _suite_shards(protocol: Protocol, board: Board, number: int, sink: Sink) -> 
             "versus": versus[model],
             "standing": rows[model].standing,
         }
-        sink.shard(f"s{number}-m{position}", to_json(summary), f"{suite.name} / {model}")
+        sink.view(f"s{number}-m{position}", to_json(summary), f"{suite.name} / {model}")
         files = [file and shlex.quote(f"outputs/{model}/{file}") for file in run.files]
         videos = {
             "hashes": run.hashes,
@@ -124,7 +123,7 @@ def _suite_shards(protocol: Protocol, board: Board, number: int, sink: Sink) -> 
             "motion": _listed(run.motion),
             "first_frames": run.first_frames.tolist(),
         }
-        sink.shard(f"s{number}-v{position}", to_json(videos), f"{suite.name} / {model}: videos")
+        sink.view(f"s{number}-v{position}", to_json(videos), f"{suite.name} / {model}: videos")
     return {
         "name": suite.name,
         "title": suite.settings.title,
@@ -137,8 +136,8 @@ def _suite_shards(protocol: Protocol, board: Board, number: int, sink: Sink) -> 
         "slices": [list(choice) for choice in choices],
         "evidence": {
             column.id: path.rpartition("/")[0]
-            for column in protocol.columns
-            if (path := protocol.evidence_file(suite.name, "", column.id))
+            for column in spec.columns
+            if (path := spec.evidence_file(suite.name, "", column.id))
         },
     }
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from worldatlas.site_builder.benchmark.tables import spreadsheet_text
 from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import MARKS, Cell
-from worldatlas.site_builder.results.protocol import Protocol
+from worldatlas.site_builder.results.spec import BenchmarkSpec
 from worldatlas.site_builder.wording import catalogue
 
 # An underscore inside a word is plain text.
@@ -22,8 +22,8 @@ _LATEX_ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
 }
 
 
-def exports(protocol: Protocol, tables: Mapping[str, Table]) -> dict[str, str]:
-    return {"csv": _csv(tables), "md": _markdown(protocol, tables), "tex": _latex(protocol, tables)}
+def exports(spec: BenchmarkSpec, tables: Mapping[str, Table]) -> dict[str, str]:
+    return {"csv": _csv(tables), "md": _markdown(spec, tables), "tex": _latex(spec, tables)}
 
 
 def rank_text(row: TableRow) -> str:
@@ -49,11 +49,11 @@ def _csv(tables: Mapping[str, Table]) -> str:
     return "\ufeff" + pd.DataFrame(records, dtype=object).to_csv(index=False, lineterminator="\n")
 
 
-def _grid(protocol: Protocol, table: Table, text: Callable[[str], str], mark: Callable[[str], str]) -> list[list[str]]:
+def _grid(spec: BenchmarkSpec, table: Table, text: Callable[[str], str], mark: Callable[[str], str]) -> list[list[str]]:
     def figure(cell: Cell) -> str:
         return "–" if cell.value is None else f"{cell.value:.2f}{mark(cell.mark)}"
 
-    header = ["Rank", "Model", "Overall", *(text(protocol.column(name).short["en"]) for name in table.columns)]
+    header = ["Rank", "Model", "Overall", *(text(spec.column(name).short["en"]) for name in table.columns)]
     rows = [
         [rank_text(row), text(row.model), *map(figure, (row.overall_cell, *row.cells.values()))] for row in table.rows
     ]
@@ -66,19 +66,19 @@ def _legend(mark: Callable[[str], str]) -> str:
     )
 
 
-def _markdown(protocol: Protocol, tables: Mapping[str, Table]) -> str:
+def _markdown(spec: BenchmarkSpec, tables: Mapping[str, Table]) -> str:
     def text(words: str) -> str:
         return re.sub(_MARKDOWN_SIGNS, lambda found: f"&#{ord(found[0])};", " ".join(words.split()))
 
     lines = []
     for suite, table in tables.items():
-        header, *rows = _grid(protocol, table, text, " {}".format)
+        header, *rows = _grid(spec, table, text, " {}".format)
         rule = ["--:", ":--", *["--:"] * (len(header) - 2)]
         lines += [f"## {text(suite)}", "", *(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows)), ""]
     return "\n".join([*lines, _legend(str), ""])
 
 
-def _latex(protocol: Protocol, tables: Mapping[str, Table]) -> str:
+def _latex(spec: BenchmarkSpec, tables: Mapping[str, Table]) -> str:
     def text(words: str) -> str:
         return " ".join(words.split()).translate(str.maketrans(_LATEX_ESCAPES))
 
@@ -87,7 +87,7 @@ def _latex(protocol: Protocol, tables: Mapping[str, Table]) -> str:
 
     lines = [r"% Needs \usepackage{booktabs}."]
     for suite, table in tables.items():
-        header, *rows = (" & ".join(cells).replace("–", "--") + r" \\" for cells in _grid(protocol, table, text, mark))
+        header, *rows = (" & ".join(cells).replace("–", "--") + r" \\" for cells in _grid(spec, table, text, mark))
         lines += [r"\begin{table*}", r"\centering", rf"\caption{{{text(suite)}. {_legend(mark)}.}}"]
         lines += [rf"\begin{{tabular}}{{rl{'r' * (1 + len(table.columns))}}}", r"\toprule", header, r"\midrule", *rows]
         lines += [r"\bottomrule", r"\end{tabular}", r"\end{table*}", ""]

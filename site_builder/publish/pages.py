@@ -16,7 +16,7 @@ from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.resources import PROJECT
 from worldatlas.site_builder.results import intervals
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.results.protocol import Column, Protocol
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, LEAST_FALL, MEANT_FOR, STEADY_FALL, Profile
 from worldatlas.site_builder.wording import catalogue, prose
 
@@ -26,7 +26,7 @@ MANUAL = ("start", "benchmark", "commands", "submit", "publish", "scale", "exten
 @dataclass
 class Content:
     benchmark: Benchmark
-    protocol: Protocol
+    spec: BenchmarkSpec
     boards: Mapping[str, Board]
     correlations: Mapping[str, Any]
     examples: Sequence[dict[str, Any]]
@@ -38,9 +38,9 @@ class Content:
 
 def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
     """Gives the navigation."""
-    site = Renderer(content.protocol, language)
+    site = Renderer(content.spec, language)
     t, metrics = site.t, {metric.id: metric for metric in content.benchmark.metrics}
-    columns = [column for column in content.protocol.scored_columns if column.id in metrics]
+    columns = [column for column in content.spec.scored_columns if column.id in metrics]
     groups = {
         name: members for name in DIMENSIONS if (members := [column for column in columns if column.dimension == name])
     }
@@ -57,7 +57,7 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
             "leaderboard.md",
             legend=site.legend(),
             boards=[site.board(board) for board in content.boards.values()],
-            titles=[site.suite_title(suite) for suite in content.protocol.suites],
+            titles=[site.suite_title(suite) for suite in content.spec.suites],
             citation=site.citation(content.digest),
         ),
         "explore.md": site.render("explore.md"),
@@ -73,7 +73,7 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(f"{text}\n", encoding="utf-8")
     (folder / "assets").mkdir()
-    words = json.dumps({**catalogue(language), "withheld": content.protocol.withheld[language]}, ensure_ascii=False)
+    words = json.dumps({**catalogue(language), "withheld": content.spec.withheld[language]}, ensure_ascii=False)
     (folder / "assets" / "text.js").write_text(f"var atlasText = {words};\n", encoding="utf-8")
 
     manual = dict.fromkeys(
@@ -138,7 +138,7 @@ def _validity_page(site: Renderer, content: Content, columns: Sequence[Column]) 
     profiles = {column.id: content.profiles[column.id] for column in columns if column.id in content.profiles}
     sources: dict[tuple[str, int], list[str]] = {}
     for name, found in profiles.items():
-        sources.setdefault((found.source, found.videos), []).append(site.protocol.column(name).short[site.language])
+        sources.setdefault((found.source, found.videos), []).append(site.spec.column(name).short[site.language])
     return site.render(
         "validity.md",
         profiles=profiles,
@@ -164,7 +164,7 @@ def _validity_page(site: Renderer, content: Content, columns: Sequence[Column]) 
 def _method_page(site: Renderer, metrics: Mapping[str, Metric]) -> str:
     guards = {
         name: Markup(prose(type(metrics[name]), site.language).body + "\n\n")
-        + _parameters(site, metrics[name], site.protocol.column(name))
+        + _parameters(site, metrics[name], site.spec.column(name))
         for name in GUARDS
     }
     return site.render(f"method.{site.language}.md", legend=site.legend(), intervals=intervals, guards=guards)

@@ -51,7 +51,7 @@ def _video_files(path: Path) -> list[bytes]:
 
     def pictures() -> Iterator[np.ndarray]:
         size = None
-        for index, pixels in enumerate(video.frames()):
+        for index, pixels in enumerate(video.decode()):
             if index % step == 0:
                 picture = resize(pixels(), *size) if size else _small(pixels())
                 size = picture.shape[1::-1]

@@ -21,8 +21,8 @@ from worldatlas.site_builder.publish.tooltips import CellView, view
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import MARKS
-from worldatlas.site_builder.results.protocol import Column, Protocol, Suite
 from worldatlas.site_builder.results.slices import FIELDS, Choice, filters
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Column, Suite
 from worldatlas.site_builder.wording import catalogue
 
 _LEADERS = 5
@@ -52,15 +52,15 @@ def explorer_link(**state: str) -> str:
 
 
 class Renderer:
-    def __init__(self, protocol: Protocol, language: str) -> None:
-        self.protocol, self.language = protocol, language
-        self._columns = {column.id: column for column in protocol.columns}
+    def __init__(self, spec: BenchmarkSpec, language: str) -> None:
+        self.spec, self.language = spec, language
+        self._columns = {column.id: column for column in spec.columns}
 
     def t(self, key: str, **values: Any) -> str:
         return catalogue(self.language)[key].format(**values)
 
     def render(self, template: str, **values: Any) -> Markup:
-        shared = {"t": self.t, "language": self.language, "protocol": self.protocol, "columns": self._columns}
+        shared = {"t": self.t, "language": self.language, "spec": self.spec, "columns": self._columns}
         return Markup(_environment().get_template(template).render(explorer_link=explorer_link, **shared, **values))
 
     def suite_title(self, suite: Suite) -> str:
@@ -79,7 +79,7 @@ class Renderer:
         return self.render(
             "board.html",
             suite=suite,
-            number=self.protocol.suites.index(suite),
+            number=self.spec.suites.index(suite),
             title=self.suite_title(suite),
             table=table,
             shown=columns,
@@ -111,7 +111,7 @@ class Renderer:
             }
             for row, cells in zip(table.rows, grid, strict=True)
         ]
-        number = next(number for number, other in enumerate(self.protocol.suites) if other is suite)
+        number = next(number for number, other in enumerate(self.spec.suites) if other is suite)
         return self.render("rows.html", rows=rows, suite=suite, number=number)
 
     def _rank_note(self, row: TableRow) -> str:
@@ -127,7 +127,7 @@ class Renderer:
         )
 
     def _notes(self, row: TableRow) -> str:
-        notes = [self.protocol.cards.get(row.model, Card()).organisation, self.t("status.reported") * row.self_reported]
+        notes = [self.spec.cards.get(row.model, Card()).organisation, self.t("status.reported") * row.self_reported]
         notes += [self.t(f"rank.short_{row.unranked}")] if row.unranked in ("partial", "zeroed") else []
         return " · ".join(filter(None, notes))
 
@@ -143,7 +143,7 @@ class Renderer:
         if has_rows:
             link = explorer_link(view="cell", model=row.model, metric=shown.metric, **where)
             shown.links.insert(0, (self.t("tip.open_evidence"), link))
-        if has_rows and column and (path := self.protocol.evidence_file(where["suite"], row.model, column.id)):
+        if has_rows and column and (path := self.spec.evidence_file(where["suite"], row.model, column.id)):
             shown.links.append(("JSONL", f"../{quote(path)}"))
         return shown
 
@@ -158,7 +158,7 @@ class Renderer:
         cells = [cell for board in boards.values() for row in board.whole.rows for cell in row.cells.values()]
         figures = {
             "videos": sum(digest is not None for run in runs for digest in run.hashes),
-            "metrics": sum(bool(column.signature) for column in self.protocol.scored_columns),
+            "metrics": sum(bool(column.signature) for column in self.spec.scored_columns),
             "verified": sum(cell.complete and not cell.self_reported for cell in cells),
             "historical": sum(cell.status == "historical" for cell in cells),
         }
@@ -185,7 +185,7 @@ class Renderer:
                 {"term": term, "series": [[side["frames"], side["terms"].get(term, [])] for side in sides]}
             )
 
-        controls = {suite.name for suite in self.protocol.suites if suite.settings.controls}
+        controls = {suite.name for suite in self.spec.suites if suite.settings.controls}
         ours = [example for example in examples if example["metric"] == column.id]
         return self.render("cards.html", column=column, examples=ours, url=url, curves=curves, controls=controls)
 

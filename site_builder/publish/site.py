@@ -24,9 +24,9 @@ from worldatlas.site_builder.publish.generator import finish_generator, start_ge
 from worldatlas.site_builder.publish.media import publish_media
 from worldatlas.site_builder.publish.pages import Content, write_pages
 from worldatlas.site_builder.publish.render import Renderer
-from worldatlas.site_builder.publish.shards import pack_shard, shard_path
+from worldatlas.site_builder.publish.views import pack_view, view_path
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
-from worldatlas.site_builder.results.protocol import PROTOCOL_FILE, Protocol, protocol_of
+from worldatlas.site_builder.results.spec import SPEC_FILE, BenchmarkSpec, spec_of
 from worldatlas.site_builder.validity.responses import probes, profile
 
 
@@ -39,14 +39,14 @@ class Published(NamedTuple):
 
 def is_cited(path: str) -> bool:
     """The data digest covers what was measured and concluded, and none of the files that only present it."""
-    return path in (PROTOCOL_FILE, LEADERBOARD_FILE, MANIFEST) or path.startswith("data/evidence/")
+    return path in (SPEC_FILE, LEADERBOARD_FILE, MANIFEST) or path.startswith("data/evidence/")
 
 
-def row_reader(site: Path, protocol: Protocol) -> ReadRow:
+def row_reader(site: Path, spec: BenchmarkSpec) -> ReadRow:
     rows = lru_cache(maxsize=8)(read_rows)
 
     def read_row(suite: str, model: str, metric: str, sample_id: str) -> Row:
-        return rows(site / str(protocol.evidence_file(suite, model, metric)))[sample_id]
+        return rows(site / str(spec.evidence_file(suite, model, metric)))[sample_id]
 
     return read_row
 
@@ -63,47 +63,45 @@ class _Writer:
         if is_cited(path):
             self.digests[path] = hashlib.sha256(content).hexdigest()
 
-    def shard(self, name: str, content: bytes, about: str = "") -> None:
-        self.file(shard_path(name), pack_shard(name, content))
+    def view(self, name: str, content: bytes, about: str = "") -> None:
+        self.file(view_path(name), pack_view(name, content))
 
 
 def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "mkdocs") -> Published:
-    protocol = protocol_of(benchmark)
+    spec = spec_of(benchmark)
     with replacing(out) as site:
         writer = _Writer(site)
 
         def publish_run(suite: str, model: str) -> Iterator[tuple[str, Mapping[str, Row]]]:
-            for metric, rows in benchmark.ledger.current(suite, model):
+            for metric, rows in benchmark.evidence.current(suite, model):
                 if rows:
-                    writer.file(str(protocol.evidence_file(suite, model, metric.id)), serialise(rows.values()))
+                    writer.file(str(spec.evidence_file(suite, model, metric.id)), serialise(rows.values()))
                 yield metric.id, rows
 
-        writer.file(PROTOCOL_FILE, to_json(protocol, exclude_none=True) + b"\n")
-        boards, correlations = derive(protocol, publish_run, writer)
+        writer.file(SPEC_FILE, to_json(spec, exclude_none=True) + b"\n")
+        boards, correlations = derive(spec, publish_run, writer)
         suites = {name: board.scores for name, board in boards.items()}
-        selection = select(protocol.scored_columns, suites, benchmark.manifest)
-        read_row = row_reader(site, protocol)
-        examples = [describe(pair, suites[pair.suite], read_row, protocol.hide_model_names) for pair in selection.pairs]
+        selection = select(spec.scored_columns, suites, benchmark.manifest)
+        read_row = row_reader(site, spec)
+        examples = [describe(pair, suites[pair.suite], read_row, spec.hide_model_names) for pair in selection.pairs]
         writer.file(MANIFEST, as_json({"format": 1, "examples": examples, "without_pairs": selection.why_none}))
         listing, digest = checksums(writer.digests)
         writer.file(CHECKSUMS_FILE, listing)
 
         media = publish_media(benchmark, boards, selection.pairs, site, settings)
-        writer.file("assets/media/index.js", pack_shard("media", to_json(sorted(media))))
-        sources = probes(benchmark.root, {column.id: column.signature for column in protocol.columns})
-        profiles = {column.id: found for column in protocol.scored_columns if (found := profile(column.id, sources))}
+        writer.file("assets/media/index.js", pack_view("media", to_json(sorted(media))))
+        sources = probes(benchmark.root, {column.id: column.signature for column in spec.columns})
+        profiles = {column.id: found for column in spec.scored_columns if (found := profile(column.id, sources))}
         for source in {found.source for found in profiles.values()}:
             writer.file(f"data/probes/{source}.json", to_json(sources[source]) + b"\n")
 
-        content = Content(
-            benchmark, protocol, boards, correlations, examples, selection.why_none, media, profiles, digest
-        )
+        content = Content(benchmark, spec, boards, correlations, examples, selection.why_none, media, profiles, digest)
         _write_languages(content, site, engine)
         shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
         writer.file("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())
-        writer.file("index.html", Renderer(protocol, "en").render("entrance.html").encode())
+        writer.file("index.html", Renderer(spec, "en").render("entrance.html").encode())
     unmeasured = [
-        column.id for column in protocol.scored_columns if not column.signature and any(benchmark.ledger.runs())
+        column.id for column in spec.scored_columns if not column.signature and any(benchmark.evidence.runs())
     ]
     return Published(len(examples), selection.dropped, unmeasured, digest)
 
@@ -114,7 +112,7 @@ def _write_languages(content: Content, site: Path, engine: str) -> None:
         for language in LANGUAGES:
             work = Path(stack.enter_context(TemporaryDirectory()))
             nav = write_pages(content, language, work / "docs")
-            process = start_generator(engine, work, language, content.protocol.title[language], nav)
+            process = start_generator(engine, work, language, content.spec.title[language], nav)
             started.append((stack.enter_context(process), work, site / language))
         for process, work, out in started:
             finish_generator(process, work, out)

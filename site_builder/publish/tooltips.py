@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.results.cells import Cell, OverallCell
-from worldatlas.site_builder.results.protocol import Column
+from worldatlas.site_builder.results.spec import Column
 
 Translate = Callable[..., str]
 

@@ -11,8 +11,8 @@ from worldatlas.metrics.registry import GUARDS
 from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.results.cells import Cell, OverallCell, beside_summaries, from_evidence, percent
 from worldatlas.site_builder.results.intervals import intervals, standings
-from worldatlas.site_builder.results.protocol import Protocol
 from worldatlas.site_builder.results.scores import Run, SuiteScores
+from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 
 class TableRow(BaseModel):
@@ -40,10 +40,10 @@ class Table(BaseModel):
 class Board:
     """Makes one suite's table, for all its cases or for a slice of them."""
 
-    def __init__(self, protocol: Protocol, scores: SuiteScores) -> None:
+    def __init__(self, spec: BenchmarkSpec, scores: SuiteScores) -> None:
         self.scores = scores
         self._summaries: dict[tuple[str, str], list[Summary]] = defaultdict(list)
-        for summary in protocol.summaries:
+        for summary in spec.summaries:
             if summary.suite == scores.suite.name:
                 self._summaries[summary.model, summary.metric].append(summary)
         published = {
@@ -54,15 +54,15 @@ class Board:
         }
         self._columns = [
             column
-            for column in protocol.columns
+            for column in spec.columns
             if column.dimension != "guard"
-            and (column.id in listed or (column.id in protocol.overall and not scores.positions))
+            and (column.id in listed or (column.id in spec.overall and not scores.positions))
         ]
         scored = {
             name for run in scores.runs.values() for name, values in run.scores.items() if np.isfinite(values).any()
         }
-        self.overall_metrics = [name for name in protocol.overall if name in published | scored]
-        self._left_out = [name for name in protocol.overall if name not in self.overall_metrics]
+        self.overall_metrics = [name for name in spec.overall if name in published | scored]
+        self._left_out = [name for name in spec.overall if name not in self.overall_metrics]
         self.video_overall = {model: scores.overall(run, self.overall_metrics) for model, run in scores.runs.items()}
         self.whole = self._table(np.ones(len(scores.positions), bool), None)
 

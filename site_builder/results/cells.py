@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from worldatlas.site_builder.benchmark.summaries import Summary
-from worldatlas.site_builder.results.protocol import Column
+from worldatlas.site_builder.results.spec import Column
 
 Status = Literal["verified", "partial", "historical", "mismatch", "missing"]
 MARKS = {"verified": "✓", "partial": "◐", "historical": "†", "mismatch": "≠", "missing": "–", "reported": "◇"}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.results.protocol import Protocol
+from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 _LEAST_VIDEOS = 8
 
@@ -34,7 +34,7 @@ def head_to_head(board: Board) -> dict[str, dict[str, dict[str, list[float]]]]:
     return results
 
 
-def correlations(protocol: Protocol, boards: Iterable[Board]) -> dict[str, dict[str, float | None]]:
+def correlations(spec: BenchmarkSpec, boards: Iterable[Board]) -> dict[str, dict[str, float | None]]:
     """Spearman's rank correlation over every scored video."""
     import pandas as pd
 
@@ -42,7 +42,7 @@ def correlations(protocol: Protocol, boards: Iterable[Board]) -> dict[str, dict[
     if not runs:
         return {}
     scores = pd.DataFrame(
-        {column.id: np.concatenate([run.scores[column.id] for run in runs]) for column in protocol.scored_columns}
+        {column.id: np.concatenate([run.scores[column.id] for run in runs]) for column in spec.scored_columns}
     )
     matrix = scores.corr("spearman", min_periods=_LEAST_VIDEOS).round(3).dropna(how="all").dropna(how="all", axis=1)
     return {

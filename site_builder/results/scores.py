@@ -7,7 +7,7 @@ import numpy as np
 
 from worldatlas.metrics.evidence.rows import Row
 from worldatlas.metrics.registry import FIRST_FRAME, STILL
-from worldatlas.site_builder.results.protocol import Protocol, Suite
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 
 
 class Run:
@@ -30,10 +30,10 @@ class Run:
 
 
 class SuiteScores:
-    def __init__(self, suite: Suite, protocol: Protocol) -> None:
+    def __init__(self, suite: Suite, spec: BenchmarkSpec) -> None:
         self.suite = suite
         self.positions = {case.sample_id: position for position, case in enumerate(suite.cases)}
-        measured = [column.id for column in protocol.columns if column.measured]
+        measured = [column.id for column in spec.columns if column.measured]
         self.runs = {model: Run(len(suite.cases), measured) for model in suite.models}
         self.input_digests: list[str | None] = [None] * len(suite.cases)
         self.applicable = {}

@@ -17,7 +17,7 @@ from worldatlas.metrics.media.encoding import encode_h264
 from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.registry import FIRST_FRAME, GUARDS, STILL
 from worldatlas.metrics.runner.evaluate import execute
-from worldatlas.metrics.runner.job import Job, Kit
+from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.validity.faults import PIXEL_FAULTS, half_size
@@ -32,21 +32,21 @@ class Altered:
         self.fps = self.video.fps
         self.count = (self.video.count + 1) // 2 if name == "frame_rate" else self.video.count
 
-    def frames(self) -> Iterator[Callable[[], np.ndarray]]:
+    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
         if self.name == "frame_rate":
-            yield from islice(self.video.frames(), 0, None, 2)
+            yield from islice(self.video.decode(), 0, None, 2)
         elif self.name == "re_encoding":
             with TemporaryDirectory() as folder:
                 copy = Path(folder, "copy.mp4")
-                copy.write_bytes(encode_h264((pixels() for pixels in self.video.frames()), self.fps or 24, 20))
-                yield from open_video(copy).frames()
+                copy.write_bytes(encode_h264((pixels() for pixels in self.video.decode()), self.fps or 24, 20))
+                yield from open_video(copy).decode()
         elif self.name == "freeze":
             last, held = round((1 - self.strength) * (self.count - 1)), None
-            for index, pixels in enumerate(self.video.frames()):
+            for index, pixels in enumerate(self.video.decode()):
                 held = partial(np.asarray, pixels()) if index == last else held
                 yield held or pixels
         else:
-            for index, pixels in enumerate(self.video.frames()):
+            for index, pixels in enumerate(self.video.decode()):
                 yield partial(self._alter, pixels, min(1.0, index / (self.count - 1)))
 
     def _alter(self, pixels: Callable[[], np.ndarray], progress: float) -> np.ndarray:
@@ -57,10 +57,10 @@ class Altered:
 def probe(
     benchmark: Benchmark, count: int, models: Collection[str], only: Collection[str] | None, settings: Settings
 ) -> Probe:
-    ledger = benchmark.ledger
+    evidence = benchmark.evidence
     asked = [metric for metric in benchmark.metrics if metric.id not in GUARDS and (only is None or metric.id in only)]
-    metrics = [metric for metric in asked if ledger.shelf.fetch(metric)]
-    kit = Kit.pack(benchmark.root, ledger.plugins, metrics, ledger.shelf)
+    metrics = [metric for metric in asked if evidence.weight_files.fetch(metric)]
+    setup = JobSetup.pack(benchmark.root, evidence.plugins, metrics, evidence.weight_files)
     variants = [
         ("none", 0.0),
         *((name, strength) for name in FAULTS for strength in STRENGTHS),
@@ -68,11 +68,11 @@ def probe(
     ]
     videos, jobs = [], {}
     for case, model in _sample(benchmark, count, models):
-        digest = ledger.video_hashes(case.suite, model)[case.sample_id]
+        digest = evidence.video_hashes(case.suite, model)[case.sample_id]
         video = ProbedVideo(suite=case.suite, model=model, sample_id=case.sample_id, video_sha256=digest, scores={})
         videos.append(video)
-        path = ledger.videos[case.suite, model][case.sample_id]
-        plain = Job(kit, path, case, tuple(metric.id for metric in metrics if metric.applies(case)))
+        path = evidence.videos[case.suite, model][case.sample_id]
+        plain = Job(setup, path, case, tuple(metric.id for metric in metrics if metric.applies(case)))
         for name, strength in variants:
             # A job's model is only a label, and here names the variant.
             label = f"{len(videos)} {name} {strength}"
@@ -84,7 +84,9 @@ def probe(
             measurement = outcomes[label].measurements.get(metric_id)
             score = None if measurement is None or measurement.score is None else round(measurement.score, 5)
             video.scores.setdefault(metric_id, {}).setdefault(name, []).append(score)
-    result = Probe(signatures={metric.id: str(ledger.shelf.signature(metric)) for metric in metrics}, videos=videos)
+    result = Probe(
+        signatures={metric.id: str(evidence.weight_files.signature(metric)) for metric in metrics}, videos=videos
+    )
     write_atomically(benchmark.root / PROBE_FILE, result.model_dump_json().encode() + b"\n")
     return result
 
@@ -92,9 +94,9 @@ def probe(
 def _sample(benchmark: Benchmark, count: int, models: Collection[str]) -> list[tuple[Case, str]]:
     """Moving videos that start from their input, in an order drawn by hash, over as many cases and models as can be."""
     sound = []
-    for (suite, model), videos in benchmark.ledger.videos.items():
+    for (suite, model), videos in benchmark.evidence.videos.items():
         if not models or model in models:
-            rows = {metric.id: rows for metric, rows in benchmark.ledger.current(suite, model) if metric.id in GUARDS}
+            rows = {metric.id: rows for metric, rows in benchmark.evidence.current(suite, model) if metric.id in GUARDS}
             passed = [{name for name, row in rows[guard].items() if row.score == 1} for guard in (STILL, FIRST_FRAME)]
             sound += [
                 (case, model)

@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.evidence.rows import Record
-from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.files import Record, read_json, validate
 from worldatlas.site_builder.resources import PACKAGE
 
 PROBE_FILE = "probe.json"

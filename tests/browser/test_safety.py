@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from tests import clips
 from tests.command import run
 from tests.folders import COLOUR, MODELS, PROJECT, STYLE, configure, contents, with_videos, write_table
-from worldatlas.site_builder.publish.shards import unpack_shard
+from worldatlas.site_builder.publish.views import unpack_view
 
 PROMPT = '</dd><script>alert(1)</script> <b>bold</b> {{ 7*7 }} {% raw %} $x^2$ \\(y\\) **z** &amp;\n\n# 镜头 [a](b) "q"'
 CASE = "a' $(id) <img src=x onerror=alert(2)> #1 100%"
@@ -97,5 +97,5 @@ def test_the_site_and_the_evidence_hold_nothing_private(hostile):
     published = contents(hostile / "site") | contents(hostile / "evidence")
     private = [str(hostile.parent), str(PROJECT), f"/{getpass.getuser()}/", "Private Photographer"]
     for name, content in published.items():
-        text = (unpack_shard(content) if name.startswith("data/views") else content).decode(errors="replace")
+        text = (unpack_view(content) if name.startswith("data/views") else content).decode(errors="replace")
         assert not [secret for secret in private if secret in text], name

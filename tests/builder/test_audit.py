@@ -9,7 +9,7 @@ import pytest
 
 from tests.command import run
 from tests.folders import COLOUR, read_json, write_table
-from worldatlas.site_builder.publish.shards import pack_shard, unpack_shard
+from worldatlas.site_builder.publish.views import pack_view, unpack_view
 from worldatlas.site_builder.resources import MANIFEST
 
 ROWS = f"data/evidence/default/{COLOUR}/*/{{model}}.jsonl"
@@ -117,7 +117,7 @@ def test_an_edited_export_shard_or_script(site):
     edit(site, "data/leaderboard.csv", lambda text: text.replace("verified", "partial", 1))
     edit(site, "assets/board.js", lambda text: text + "document.title = 'x'")
     shard = site / "data/views/s0-m0.js"
-    shard.write_bytes(pack_shard("s0-m0", unpack_shard(shard.read_bytes()).replace(b'"scored":', b'"scored":1', 1)))
+    shard.write_bytes(pack_view("s0-m0", unpack_view(shard.read_bytes()).replace(b'"scored":', b'"scored":1', 1)))
     for place in ("leaderboard.csv", "board.js", "s0-m0.js"):
         assert_found(site, place)
 

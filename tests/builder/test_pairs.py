@@ -23,12 +23,12 @@ from tests.folders import (
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.examples.pairs import select
 from worldatlas.site_builder.resources import MANIFEST
-from worldatlas.site_builder.results.protocol import protocol_of
+from worldatlas.site_builder.results.spec import spec_of
 
 
 def selection(root):
     benchmark = open_benchmark(root)
-    return select([protocol_of(benchmark).column(BACKGROUND)], {"default": board_of(root).scores}, benchmark.manifest)
+    return select([spec_of(benchmark).column(BACKGROUND)], {"default": board_of(root).scores}, benchmark.manifest)
 
 
 def pick(sample_id, high, low, metric=BACKGROUND):

@@ -26,8 +26,8 @@ def video(tmp_path):
 
 @pytest.fixture
 def decodes(monkeypatch):
-    paths, frames = [], ContainerVideo.frames
-    monkeypatch.setattr(ContainerVideo, "frames", lambda video: paths.append(video.path) or frames(video))
+    paths, frames = [], ContainerVideo.decode
+    monkeypatch.setattr(ContainerVideo, "decode", lambda video: paths.append(video.path) or frames(video))
     return paths
 
 

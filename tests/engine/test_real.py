@@ -45,7 +45,7 @@ def test_no_video_verifies_against_another_input(shared):
     inputs = {path.stem: aligner.view(read_image(path)) for path in (shared("real") / "inputs").iterdir()}
     most = 0
     for path in sorted(shared("real").glob("outputs/*/*.mp4")):
-        first = aligner.view(next(open_video(path).frames())())
+        first = aligner.view(next(open_video(path).decode())())
         others = (view for name, view in sorted(inputs.items()) if name != path.stem)
         most = max(most, *(aligner._fit(view, first).distinct for view in others))
     assert most < FirstFrame().least_distinct
@@ -69,7 +69,7 @@ def test_mirroring_swaps_left_and_right_and_reversing_swaps_in_and_out(shared):
     for path in islice(sorted(shared("real").glob("outputs/*/*.mp4")), 0, None, 3):
         video = open_video(path)
         wanted = spread(video.count, 24)
-        frames = np.array([with_long_side(get(), 384) for index, get in enumerate(video.frames()) if index in wanted])
+        frames = np.array([with_long_side(get(), 384) for index, get in enumerate(video.decode()) if index in wanted])
         seen = moves(frames)
         assert sides(moves(frames[:, :, ::-1])) == sides(map(opposite, seen)), path
         sideways += bool(sides(seen))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.formulas.style_consistency import StyleConsistency
-from worldatlas.metrics.sampling import frame_indices, seeded_anchors
+from worldatlas.metrics.sampling import Timeline, frame_indices, seeded_anchors
 
 CASE = Case(sample_id="image_static_stylized_aquatic_landscape_0063")
 
@@ -18,13 +18,13 @@ def test_published_frame_vectors(count, indices):
 
 
 def test_published_anchor_vectors():
-    assert StyleConsistency().indices(12, CASE) == [0, 4, 7, 11]
-    assert StyleConsistency(anchors="seeded").indices(12, CASE) == [2, 4, 8, 11]
+    assert StyleConsistency().indices(Timeline(12), CASE) == [0, 4, 7, 11]
+    assert StyleConsistency(anchors="seeded").indices(Timeline(12), CASE) == [2, 4, 8, 11]
 
 
 def test_anchors_are_taken_from_the_sampled_frames():
-    assert StyleConsistency().indices(97, CASE) == [0, 35, 61, 96]
-    assert StyleConsistency().indices(2, CASE) == [0, 1]
+    assert StyleConsistency().indices(Timeline(97), CASE) == [0, 35, 61, 96]
+    assert StyleConsistency().indices(Timeline(2), CASE) == [0, 1]
 
 
 @given(st.integers(2, 5000), st.integers(2, 64) | st.just("all"))

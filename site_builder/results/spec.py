@@ -7,9 +7,8 @@ from typing import Any, Literal
 from worldatlas.metrics.case import FILE_FIELDS, Case, Name
 from worldatlas.metrics.definition import Dimension, Metric
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.rows import Record
 from worldatlas.metrics.evidence.store import Key
-from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.files import Record, read_json, validate
 from worldatlas.metrics.registry import builtin, without_aliases
 from worldatlas.site_builder.benchmark.config import Card, SuiteSettings, Text
 from worldatlas.site_builder.benchmark.folder import Benchmark
@@ -17,7 +16,7 @@ from worldatlas.site_builder.benchmark.summaries import Summary, public_path
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.wording import prose
 
-PROTOCOL_FILE = "data/benchmark.json"
+SPEC_FILE = "data/benchmark.json"
 
 
 class Column(Record):
@@ -49,7 +48,7 @@ class Suite(Record):
     not_applicable: dict[str, list[str]]
 
 
-class Protocol(Record):
+class BenchmarkSpec(Record):
     format: Literal[1] = 1
     version: str
     title: Text
@@ -74,14 +73,14 @@ class Protocol(Record):
         return signature and f"data/evidence/{Key(suite, signature, model).path}"
 
 
-def read_protocol(site: Path) -> Protocol:
-    path = site / PROTOCOL_FILE
+def read_spec(site: Path) -> BenchmarkSpec:
+    path = site / SPEC_FILE
     if not path.is_file():
-        raise InputError(f"{site}: not a worldatlas site: it has no {PROTOCOL_FILE}")
-    return validate(Protocol, read_json(path), str(path))
+        raise InputError(f"{site}: not a worldatlas site: it has no {SPEC_FILE}")
+    return validate(BenchmarkSpec, read_json(path), str(path))
 
 
-def protocol_of(benchmark: Benchmark) -> Protocol:
+def spec_of(benchmark: Benchmark) -> BenchmarkSpec:
     config = benchmark.config
     columns = [_measured_column(metric, benchmark) for metric in benchmark.metrics]
     others = {*benchmark.overall, *(summary.metric for summary in benchmark.summaries)} - {
@@ -91,7 +90,7 @@ def protocol_of(benchmark: Benchmark) -> Protocol:
     dimensions = ["quality", "control", "geometry", "other", "guard"]
     present = {*benchmark.suites, *(summary.suite for summary in benchmark.summaries)}
     names = [name for name in dict.fromkeys([*config.suites, *benchmark.suites, *sorted(present)]) if name in present]
-    return Protocol(
+    return BenchmarkSpec(
         version=version("worldatlas"),
         title=config.title,
         description=config.description,
@@ -113,7 +112,7 @@ def _suite(name: str, benchmark: Benchmark) -> Suite:
     return Suite(
         name=name,
         settings=benchmark.config.suites.get(name, SuiteSettings()),
-        models=benchmark.ledger.models(name) if cases else [],
+        models=benchmark.evidence.models(name) if cases else [],
         cases=[
             case.model_copy(
                 update={field: public_path(getattr(case, field)) for field in (*FILE_FIELDS, "prompt_source")}
@@ -134,14 +133,16 @@ def _labels(metric: type[Metric]) -> dict[str, Any]:
 
 
 def _measured_column(metric: Metric, benchmark: Benchmark) -> Column:
-    shelf, networks = benchmark.ledger.shelf, metric.networks()
+    weight_files, networks = benchmark.evidence.weight_files, metric.networks()
     return Column(
         **_labels(type(metric)),
         measured=True,
-        signature=shelf.signature(metric),
+        signature=weight_files.signature(metric),
         parameters=metric.model_dump(mode="json", exclude={"weights"}),
         weights=networks[0].public_name if networks else "",
-        digests={weights.network: shelf.digests[weights] for weights in networks if weights in shelf.digests},
+        digests={
+            weights.network: weight_files.digests[weights] for weights in networks if weights in weight_files.digests
+        },
         reads=list(metric.case_fields()),
         plugin=benchmark.registry.from_files.get(metric.id, ""),
         formula=metric.formulas[-1] if metric.formulas else "",

@@ -13,7 +13,7 @@ from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.rows import Row
 from worldatlas.metrics.evidence.store import Key, Store
-from worldatlas.metrics.networks.shelf import Shelf
+from worldatlas.metrics.evidence.weight_files import WeightFiles
 from worldatlas.metrics.registry import STILL
 
 UNREADABLE = "0" * 64
@@ -23,7 +23,7 @@ Videos = Mapping[tuple[str, str], Mapping[str, Path]]
 
 
 @dataclass
-class Ledger:
+class Evidence:
     root: Path
     suites: Mapping[str, Sequence[Case]]
     metrics: Sequence[Metric]
@@ -35,8 +35,8 @@ class Ledger:
     _video_hashes: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
 
     @cached_property
-    def shelf(self) -> Shelf:
-        return Shelf(self.metrics, self.root, self.hashes, self.store.weight_digests())
+    def weight_files(self) -> WeightFiles:
+        return WeightFiles(self.metrics, self.root, self.hashes, self.store.weight_digests())
 
     def keep_shard(self, number: int, shards: int) -> None:
         """Forget the other shards' videos. Cases are dealt in turn, so a shard is the same on every machine."""
@@ -75,7 +75,7 @@ class Ledger:
         """Each metric's current rows, the still guard's first."""
         hashes = dict(self.video_hashes(suite, model))
         for metric in sorted(self.metrics, key=lambda metric: metric.id != STILL):
-            signature = self.shelf.signature(metric)
+            signature = self.weight_files.signature(metric)
             rows = self.store.read(Key(suite, signature, model)) if signature else {}
             demands = self.demands(suite, metric)
             # Where the video is absent, the first row seen says which video the others must be about.

@@ -11,7 +11,7 @@ from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.networks.weights import fetch, find, tensor_digest
 
 
-class Shelf:
+class WeightFiles:
     def __init__(
         self, metrics: Iterable[Metric], root: Path, hashes: Hashes, remembered: Mapping[Weights, str]
     ) -> None:

@@ -1,4 +1,4 @@
-"""Data for the pages' scripts. On file:// only a script can be loaded, so each shard is one, holding gzipped JSON."""
+"""Data for the pages. On file:// only a script can be loaded, so each is a script that holds gzipped JSON."""
 
 import base64
 import gzip
@@ -7,20 +7,20 @@ import zlib
 
 from worldatlas.metrics.limits import MAX_FILE_BYTES
 
-_SHARD = re.compile(rb'atlas\.receive\("[\w-]+","([\w+/=]*)"\);\n')
+_VIEW = re.compile(rb'atlas\.receive\("[\w-]+","([\w+/=]*)"\);\n')
 
 
-def shard_path(name: str) -> str:
+def view_path(name: str) -> str:
     return f"data/views/{name}.js"
 
 
-def pack_shard(name: str, content: bytes) -> bytes:
+def pack_view(name: str, content: bytes) -> bytes:
     return b'atlas.receive("%s","%s");\n' % (name.encode(), base64.b64encode(gzip.compress(content, 4, mtime=0)))
 
 
-def unpack_shard(script: bytes) -> bytes | None:
-    """None if it is anything but a shard."""
-    found = _SHARD.fullmatch(script)
+def unpack_view(script: bytes) -> bytes | None:
+    """None if it is anything but a view file."""
+    found = _VIEW.fullmatch(script)
     try:
         return zlib.decompressobj(wbits=31).decompress(base64.b64decode(found[1]), MAX_FILE_BYTES) if found else None
     except (zlib.error, ValueError):

@@ -1,0 +1,88 @@
+"""Running every feature over one decode of a video."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from worldatlas.metrics.features.base import Context, DerivedFeature, Feature, Frame, Infer, identity
+from worldatlas.metrics.media.images import resize
+from worldatlas.metrics.media.video import Video
+from worldatlas.metrics.sampling import Timeline
+
+
+class Decoded(NamedTuple):
+    frame_count: int
+    width: int
+    height: int
+
+
+class RunningFeature:
+    """A feature under way. Its error stops the metrics that need it, and no others."""
+
+    def __init__(self, feature: Feature, context: Context, sources: dict[str, "RunningFeature"]) -> None:
+        self._feature, self._context, self._sources = feature, context, sources
+        self._error: Exception | None = None
+        self._found: list[Any] = []
+        try:
+            self._state = feature.start(context)
+        except Exception as error:
+            self._error = error
+
+    def show(self, frame: Frame) -> None:
+        try:
+            if not self._error:
+                self._feature.update(self._state, frame)
+        except Exception as error:
+            self._error = error
+
+    def result(self) -> Any:
+        """What it found; or raises what stopped it."""
+        if not (self._found or self._error):
+            try:
+                self._found.append(self._compute())
+            except Exception as error:
+                self._error = error
+        if self._error:
+            raise self._error
+        return self._found[0]
+
+    def _compute(self) -> Any:
+        if isinstance(self._feature, DerivedFeature):
+            found = {name: source.result() for name, source in self._sources.items()}
+            return self._feature.derive(found, self._context)
+        return self._feature.compute(self._state, self._context)
+
+
+class Extraction:
+    """Request the features, run the video past them, and then ask each for its result."""
+
+    def __init__(self, timeline: Timeline, root: Path, infer: Infer) -> None:
+        self._timeline, self._root, self._infer = timeline, root, infer
+        self._running: dict[tuple[Hashable, tuple[int, ...]], RunningFeature] = {}
+        self._watchers: dict[int, list[RunningFeature]] = defaultdict(list)
+
+    def request(self, feature: Feature, indices: tuple[int, ...]) -> RunningFeature:
+        """Equal features on the same frames run once."""
+        key = identity(feature), indices
+        if key not in self._running:
+            wanted = feature.sources() if isinstance(feature, DerivedFeature) else {}
+            sources = {name: self.request(source, indices) for name, source in wanted.items()}
+            context = Context(self._root, self._timeline, indices, self._infer)
+            self._running[key] = RunningFeature(feature, context, sources)
+            for index in indices:
+                self._watchers[index].append(self._running[key])
+        return self._running[key]
+
+    def run(self, video: Video) -> Decoded:
+        count = width = height = 0
+        for index, pixels in enumerate(video.decode()):
+            count += 1
+            if index == 0 or index in self._watchers:
+                rgb = pixels()
+                if index == 0:
+                    height, width = rgb.shape[:2]
+                frame = Frame(index, resize(rgb, width, height), self._timeline.time(index))
+                for watcher in self._watchers[index]:
+                    watcher.show(frame)
+        return Decoded(count, width, height)
