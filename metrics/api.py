@@ -71,9 +71,7 @@ class Scorer:
         case = validate(Case, {"sample_id": _sample_id(video), **fields}, "case")
         if missing := [name for name in (case.input_image, case.reference_video) if name and not Path(name).exists()]:
             raise InputError(*(f"{name}: no such file" for name in missing))
-        return Job(
-            self._setup, video.absolute(), case, tuple(metric.id for metric in self._runnable if metric.applies(case))
-        )
+        return self._setup.job(video, case)
 
     def result(self, outcome: Outcome) -> VideoResult:
         results = {}

@@ -22,7 +22,10 @@ def catalogue(language: str) -> dict[str, str]:
             flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {f"{prefix}{key}": value}
         return flat
 
-    return flatten(yaml.load((PACKAGE / "text" / f"{language}.yml").read_text(encoding="utf-8"), yaml.BaseLoader))
+    words: dict[str, str] = {}
+    for path in sorted((PACKAGE / "text" / language).glob("*.yml")):
+        words |= flatten(yaml.load(path.read_text(encoding="utf-8"), yaml.BaseLoader))
+    return words
 
 
 class Prose(BaseModel):
@@ -36,6 +39,10 @@ class Prose(BaseModel):
     raw_label: str = "raw"
     cost: str = ""
     parameters: dict[str, str] = {}
+    terms: dict[str, str] = {}
+    """A label for each term, where the shared ones in text/ do not serve."""
+    verdicts: dict[str, str] = {}
+    """A few words for each verdict. A credit's say why it was lost."""
     body: str = ""
 
 

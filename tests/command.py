@@ -29,7 +29,7 @@ def run(*arguments, code=0):
     """Without worker processes, which take seconds to start. `code=None` accepts any exit status."""
     with (
         patch("sys.argv", ["worldatlas", *map(str, arguments)]),
-        patch("worldatlas.metrics.runner.evaluate.score_jobs", score_here),
+        patch("worldatlas.metrics.runner.execute.score_jobs", score_here),
         patch("worldatlas.site_builder.publish.media.in_processes", _work_here),
         redirect_stdout(io.StringIO()) as out,
         redirect_stderr(io.StringIO()) as err,

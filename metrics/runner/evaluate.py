@@ -1,24 +1,18 @@
 """Bringing a benchmark's evidence up to date."""
 
-import sys
 from collections import defaultdict
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
-
-from tqdm import tqdm
 
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.evidence.current import Evidence
 from worldatlas.metrics.evidence.rows import Row, StoredFacts
 from worldatlas.metrics.evidence.store import Entry, Key
-from worldatlas.metrics.features.base import NetworkFeature
 from worldatlas.metrics.registry import GUARDS, STILL
-from worldatlas.metrics.runner.cluster import score_on_cluster
+from worldatlas.metrics.runner.execute import environment, execute
 from worldatlas.metrics.runner.job import Job, JobSetup
-from worldatlas.metrics.runner.pool import score_jobs
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
 
@@ -58,28 +52,6 @@ def evaluate(evidence: Evidence, settings: Settings, only: Collection[str] | Non
     return report
 
 
-def execute(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Outcome]]:
-    if settings.scheduler:
-        results = score_on_cluster(jobs, settings)
-    else:
-        results = score_jobs(jobs, settings.worker_count(), settings.timeout, _gpus(jobs, settings))
-    with closing(results):
-        yield from tqdm(
-            results,
-            "Scoring",
-            len(jobs),
-            unit="video",
-            smoothing=0.05,
-            mininterval=1 if sys.stderr.isatty() else 20,
-            disable=len(jobs) < 2,
-        )
-
-
-def _gpus(jobs: Sequence[Job], settings: Settings) -> list[str]:
-    """Looking for GPUs imports torch, so do that only for work that can use one."""
-    return settings.gpus() if settings.device != "auto" or (jobs and jobs[0].setup.networks) else []
-
-
 def _plan(evidence: Evidence, metrics: Sequence[Metric]) -> tuple[Pending, Report]:
     pending: Pending = defaultdict(list)
     report, wanted = Report(), {metric.id for metric in metrics}
@@ -104,9 +76,8 @@ def _jobs(evidence: Evidence, pending: Pending, runnable: Sequence[Metric]) -> l
     )
     cases = {(suite, case.sample_id): case for suite in evidence.suites for case in evidence.suites[suite]}
     return [
-        Job(
-            setup,
-            evidence.videos[suite, model][name].absolute(),
+        setup.job(
+            evidence.videos[suite, model][name],
             cases[suite, name],
             ids,
             model,
@@ -118,12 +89,7 @@ def _jobs(evidence: Evidence, pending: Pending, runnable: Sequence[Metric]) -> l
 
 
 def _run(evidence: Evidence, jobs: Sequence[Job], settings: Settings, report: Report) -> None:
-    device = "dask" if settings.scheduler else "cuda" if _gpus(jobs, settings) else "cpu"
-    packages = ("worldatlas", "av", "numpy", "opencv-python-headless", "pillow", "torch")
-    batch = NetworkFeature.batch if device == "cpu" else "across videos"
-    evidence.store.record_run(
-        {"device": device, "batch": batch, "versions": {name: version(name) for name in packages}}
-    )
+    evidence.store.record_run(environment(jobs, settings))
     with evidence.store.journal() as append, closing(execute(jobs, settings)) as results:
         for job, outcome in results:
             append(_entries(evidence, job, outcome))
@@ -131,14 +97,14 @@ def _run(evidence: Evidence, jobs: Sequence[Job], settings: Settings, report: Re
             report.unavailable |= outcome.bad_weights
             for measurement in outcome.measurements.values():
                 if measurement.status == "failed":
-                    report.failures[evidence.videos[job.case.suite, job.model][job.case.sample_id]] = str(
+                    report.failures[evidence.videos[job.case.suite, str(job.label)][job.case.sample_id]] = str(
                         measurement.detail
                     )
 
 
 def _entries(evidence: Evidence, job: Job, outcome: Outcome) -> list[Entry]:
     suite, entries = job.case.suite, []
-    file = f"{suite}/{job.video.name}" if job.video.parent.name == suite != job.model else job.video.name
+    file = f"{suite}/{job.video.name}" if job.video.parent.name == suite != str(job.label) else job.video.name
     facts = outcome.facts and StoredFacts(**dict(outcome.facts), file=file)
     for metric in evidence.metrics:
         if measurement := outcome.measurements.get(metric.id):
@@ -151,5 +117,5 @@ def _entries(evidence: Evidence, job: Job, outcome: Outcome) -> list[Entry]:
                 video=facts if metric.id == STILL else None,
                 **dict(measurement),
             )
-            entries.append((Key(suite, str(evidence.weight_files.signature(metric)), job.model), row))
+            entries.append((Key(suite, str(evidence.weight_files.signature(metric)), str(job.label)), row))
     return entries

@@ -4,9 +4,9 @@ import ctypes
 import os
 import pickle
 import platform
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import cv2
@@ -46,13 +46,32 @@ class JobSetup:
         networks = {
             weights: (weights.network, weight_files.files[weights], weight_files.digests[weights]) for weights in needed
         }
-        return cls(root.absolute(), plugins, networks, pickle.dumps({metric.id: metric for metric in metrics}))
+        return cls(root.absolute(), plugins, networks, pickle.dumps(list(metrics)))
 
-    def metrics(self, ids: Sequence[str]) -> list[Metric]:
-        for path in self.plugins:
-            load_plugin(path)
-        by_id = pickle.loads(self.pickled_metrics)
-        return [by_id[metric_id] for metric_id in ids]
+    def job(
+        self,
+        video: Path,
+        case: Case,
+        only: Collection[str] | None = None,
+        label: Hashable = None,
+        sha256: str | None = None,
+        opener: Callable[[Path], Video] = open_video,
+    ) -> "Job":
+        """The work of scoring one video, on every metric that applies to its case or `only` those named."""
+        chosen = [metric for metric in self.metrics if only is None or metric.id in only]
+        ids = tuple(metric.id for metric in chosen if metric.applies(case))
+        return Job(self, video.absolute(), case, ids, label, sha256, opener)
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return _unpickled(self.plugins, self.pickled_metrics)
+
+
+@lru_cache(maxsize=8)
+def _unpickled(plugins: tuple[Path, ...], pickled_metrics: bytes) -> list[Metric]:
+    for path in plugins:
+        load_plugin(path)
+    return pickle.loads(pickled_metrics)
 
 
 @dataclass(frozen=True)
@@ -61,10 +80,11 @@ class Job:
     video: Path
     case: Case
     metric_ids: tuple[str, ...]
-    model: str = ""
-    sha256: str | None = None
+    label: Hashable
+    """The caller's own, to tell the results apart."""
+    sha256: str | None
     """What the video must still hash to once it is scored."""
-    opener: Callable[[Path], Video] = open_video
+    opener: Callable[[Path], Video]
 
     def failure(self, error: Exception) -> Outcome:
         return Outcome.failure(self.metric_ids, error)
@@ -80,7 +100,8 @@ def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:
     def infer(weights: Weights, batch: np.ndarray) -> np.ndarray:
         return run_network(job.setup.networks[weights], batch)
 
-    outcome = score(partial(job.opener, job.video), job.case, job.setup.metrics(job.metric_ids), job.setup.root, infer)
+    metrics = [metric for metric in job.setup.metrics if metric.id in job.metric_ids]
+    outcome = score(partial(job.opener, job.video), job.case, metrics, job.setup.root, infer)
     if job.sha256 and outcome.facts and sha256(job.video) != job.sha256:
         return job.failure(VideoError("changed", "the file changed while it was being scored"))
     return outcome

@@ -12,8 +12,8 @@ from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.rows import Row
 from worldatlas.metrics.measurement import Measurement
 from worldatlas.metrics.registry import FIRST_FRAME
-from worldatlas.metrics.runner.evaluate import execute
-from worldatlas.metrics.runner.job import Job, JobSetup
+from worldatlas.metrics.runner.execute import execute
+from worldatlas.metrics.runner.job import JobSetup
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.audit.recompute import Audit
 from worldatlas.site_builder.benchmark.folder import open_benchmark
@@ -99,16 +99,16 @@ def _rescore(audit: Audit, evidence: Evidence, chosen: list[tuple[Case, str]], s
         scores = audit.boards[case.suite].scores
         position, run = scores.positions[case.sample_id], scores.runs[model]
         stored = [name for name in metrics if run.scores[name][position] >= 0 or position in run.failures[name]]
-        jobs.append(Job(setup, evidence.videos[case.suite, model][case.sample_id], case, tuple(stored), model))
+        jobs.append(setup.job(evidence.videos[case.suite, model][case.sample_id], case, stored, model))
     read_row = row_reader(audit.site, audit.spec)
     outcomes = sorted(
-        execute(jobs, settings), key=lambda done: (done[0].case.suite, done[0].model, done[0].case.sample_id)
+        execute(jobs, settings), key=lambda done: (done[0].case.suite, str(done[0].label), done[0].case.sample_id)
     )
     for metric in metrics.values():  # file by file, so that each is read once
         for job, outcome in outcomes:
             if again := outcome.measurements.get(metric.id):
-                place = f"{job.case.suite} / {job.model} / {metric.id} / {job.case.sample_id}"
-                row = read_row(job.case.suite, job.model, metric.id, job.case.sample_id)
+                place = f"{job.case.suite} / {job.label!s} / {metric.id} / {job.case.sample_id}"
+                row = read_row(job.case.suite, str(job.label), metric.id, job.case.sample_id)
                 if again.will_retry or again.reason == "case_file" != row.reason:
                     audit.unverifiable.append(f"UNVERIFIABLE {place}: could not be rescored: {again.detail}")
                 elif not _agree(metric, row, again):

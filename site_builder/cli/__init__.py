@@ -6,7 +6,7 @@ import sys
 import typer
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.cli import exchanging, publishing, scoring
+from worldatlas.site_builder.cli import exchanging, probing, publishing, scoring, single, starting
 from worldatlas.site_builder.cli.console import list_on_stderr
 
 app = typer.Typer(
@@ -18,13 +18,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    scoring.init,
-    scoring.check,
-    scoring.score,
+    starting.init,
+    starting.check,
+    single.score,
     scoring.evaluate,
     scoring.merge,
     scoring.fetch,
-    scoring.probe,
+    probing.probe,
     publishing.curate,
     publishing.build,
     publishing.serve,

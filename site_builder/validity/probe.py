@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,8 +15,8 @@ from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.media.encoding import encode_h264
 from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.registry import FIRST_FRAME, GUARDS, STILL
-from worldatlas.metrics.runner.evaluate import execute
-from worldatlas.metrics.runner.job import Job, JobSetup
+from worldatlas.metrics.runner.execute import execute
+from worldatlas.metrics.runner.job import JobSetup
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.validity.faults import PIXEL_FAULTS, half_size
@@ -72,13 +71,11 @@ def probe(
         video = ProbedVideo(suite=case.suite, model=model, sample_id=case.sample_id, video_sha256=digest, scores={})
         videos.append(video)
         path = evidence.videos[case.suite, model][case.sample_id]
-        plain = Job(setup, path, case, tuple(metric.id for metric in metrics if metric.applies(case)))
         for name, strength in variants:
-            # A job's model is only a label, and here names the variant.
             label = f"{len(videos)} {name} {strength}"
             opener = open_video if name == "none" else partial(Altered, name, strength)
-            jobs[label] = replace(plain, model=label, opener=opener), video, name
-    outcomes = {job.model: outcome for job, outcome in execute([job for job, _, _ in jobs.values()], settings)}
+            jobs[label] = setup.job(path, case, label=label, opener=opener), video, name
+    outcomes = {job.label: outcome for job, outcome in execute([job for job, _, _ in jobs.values()], settings)}
     for label, (job, video, name) in jobs.items():
         for metric_id in job.metric_ids:
             measurement = outcomes[label].measurements.get(metric_id)

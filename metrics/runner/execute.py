@@ -1,0 +1,46 @@
+"""Running jobs wherever the settings say."""
+
+import sys
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from importlib.metadata import version
+from typing import Any
+
+from tqdm import tqdm
+
+from worldatlas.metrics.features.base import NetworkFeature
+from worldatlas.metrics.runner.cluster import score_on_cluster
+from worldatlas.metrics.runner.job import Job
+from worldatlas.metrics.runner.pool import score_jobs
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.scoring import Outcome
+
+
+def execute(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Outcome]]:
+    if settings.scheduler:
+        results = score_on_cluster(jobs, settings)
+    else:
+        results = score_jobs(jobs, settings.worker_count(), settings.timeout, _gpus(jobs, settings))
+    with closing(results):
+        yield from tqdm(
+            results,
+            "Scoring",
+            len(jobs),
+            unit="video",
+            smoothing=0.05,
+            mininterval=1 if sys.stderr.isatty() else 20,
+            disable=len(jobs) < 2,
+        )
+
+
+def _gpus(jobs: Sequence[Job], settings: Settings) -> list[str]:
+    """Looking for GPUs imports torch, so do that only for work that can use one."""
+    return settings.gpus() if settings.device != "auto" or (jobs and jobs[0].setup.networks) else []
+
+
+def environment(jobs: Sequence[Job], settings: Settings) -> dict[str, Any]:
+    """What evidence records about a run."""
+    device = "dask" if settings.scheduler else "cuda" if _gpus(jobs, settings) else "cpu"
+    packages = ("worldatlas", "av", "numpy", "opencv-python-headless", "pillow", "torch")
+    batch = NetworkFeature.batch if device == "cpu" else "across videos"
+    return {"device": device, "batch": batch, "versions": {name: version(name) for name in packages}}

@@ -1,0 +1,90 @@
+status:
+  verified: Verified
+  verified_text: every case has current evidence
+  partial: Partial
+  partial_text: some cases are missing or failed
+  historical: Historical
+  historical_text: a published summary, with no per-video evidence
+  mismatch: Mismatch
+  mismatch_text: our evidence differs from the published figure
+  missing: Missing
+  missing_text: neither evidence nor a summary
+  reported: Self-reported
+  reported_text: scored by its author, not yet rescored here
+board:
+  intro: Scores run from 0 to 100, and higher is better. Hover over, tap or focus a cell to see what it rests on.
+  how: How ranks are made
+  search: Find a model
+  only_verified: Verified only
+  hide_reported: Hide self-reported
+  download: Download
+  all_cases: All cases
+  any: All
+  columns: Columns
+  rank: Rank
+  unranked: Unranked
+  model: Model
+  control: Control
+  overall: Overall
+  overall_is: "Overall is the mean of {metrics}; a still video, or one that starts from another picture, counts 0."
+  overall_is_historical: "Overall is the mean of the published {metrics}."
+  left_out: "Left out, as no row has it: {metrics}."
+  stills_allowed: This suite allows still videos, so they keep their scores.
+  parts: "{used} of {listed} metrics"
+  in_overall: in Overall
+  definition: definition
+  about: About {metric}
+  digest: Cite these results by their data digest
+  no_rows: No row matches these filters.
+  chart: Compare on
+  chart_note: Bars are 95% intervals. Hollow marks have no complete evidence.
+rank:
+  exact: Rank {rank} by Overall, on {cases} cases. It differs from every other ranked row by more than noise.
+  range: Rank {rank} by Overall, on {cases} cases. Allowing for noise, it could be anywhere from {low} to {high}.
+  historical: Not ranked, because its Overall rests on published summaries and not on per-video evidence.
+  partial: Not ranked, because some cases have no current score.
+  missing: Not ranked, because it has no Overall.
+  zeroed: Not ranked, because more than half of its videos are still or start from another picture.
+  short_partial: incomplete
+  short_zeroed: most videos count 0
+tip:
+  complete: "{scored} of {expected} videos have current evidence."
+  partial: Only {scored} of {expected} videos have a score, and this is their mean.
+  historical: This is a published summary without matching per-video evidence. It cannot be recomputed here.
+  historical_overall: It is the mean of the row's {count} cells that count towards Overall.
+  progress: Our own evidence covers {scored} of {expected} videos so far.
+  gaps: "Without a score: {gaps}."
+  gap: "{count} {reason}"
+  bounds: With the rest, it could end anywhere from {low} to {high}.
+  interval: "95% interval: {low} to {high}."
+  overall: Each video's mean on the Overall metrics, averaged over cases.
+  zeroed: "{count} count 0: {still} still, {different} starting from another picture."
+  none_zeroed: No video counts 0 for being still or starting from another picture.
+  reported: Its author scored these videos. The arithmetic was checked, but they have not been rescored here.
+  mismatch: The published figure is {published}; the evidence, with the same signature, gives {ours}. The cell shows ours.
+  agrees: It agrees with the published {published}, which has the same signature.
+  not_comparable: A published summary gives {published}, with another signature or none, so the two are not comparable.
+  error_ref: "Published mean raw error: {value}."
+  samples: The summary covers {count} cases.
+  source: "Source: {source}. Date: {date}."
+  not_given: not given
+  open_evidence: Open the evidence
+  open_source: Open the source
+missing:
+  weights: Not measured, because the weights {weights} could not be fetched or read. Setting metrics.{metric}.weights in benchmark.yml to a local file fixes it.
+  no_evidence: No video has a score, and no summary was published.
+  unpublished: No summary was published for this cell, and it is not measured here.
+  error_ref: Only a mean raw error was published. Each video's error must be converted before averaging, so no score follows from it.
+  no_overall: There is no Overall, as none of its metrics has a value here.
+reason:
+  no_video: with no video
+  unscored: not scored yet
+  undecodable: unreadable
+  truncated: cut off
+  too_short: shorter than 2 frames
+  too_large: over the size limit
+  case_file: lacking a readable input or reference
+  timeout: out of time
+  crash: lost to a crash
+  changed: changed while being scored
+  error: stopped by an error

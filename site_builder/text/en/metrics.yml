@@ -1,0 +1,81 @@
+metric:
+  index_lead: Each metric scores a video from 0 to 1. Its page gives the formula, the parameters in force, what it cannot see, and verified examples.
+  unused: Available, and not measured here
+  unused_text: A benchmark turns these on by naming them in benchmark.yml.
+  diagnostic: diagnostic
+  parameters: Parameters in force
+  parameter: Parameter
+  value: Value
+  meaning: Meaning
+  signature: Signature
+  sampling: "Of a video's N frames, T = min(frames, N) are taken at indices round(i(N−1)/(T−1)). WorldAtlas's pages speak of each decoded frame, but its published scores use 12; frames: all scores every one."
+  cost: "Cost: "
+  cost_link: How this was timed
+  rule: On the leaderboard
+  rule_text: A cell is 100 times the mean of its videos' scores. Each video's score is worked out first and then averaged; an averaged raw figure is never turned into a score.
+  in_overall: This metric counts towards Overall.
+  not_in_overall: This metric does not count towards Overall here.
+parameter:
+  frames: How many frames are sampled, $T$
+  weights: A Hugging Face repository or a local file; the signature holds a digest of the tensors
+  anchors: even spreads the anchors over the sampled frames; seeded is WorldAtlas's draw, which can skip frame 0
+  anchor_count: How many anchors, $A$
+  anchor_seed: The seed of seeded anchors
+  steepness: The steepness $\lambda$
+  decay: How fast later frames lose weight, $\alpha$
+  brisque: opencv, or piq for piq's features and the regressor file named in weights
+  brisque_bad: The BRISQUE of a frame too flat to be fitted
+  dead_zone: Differences from the local mean below this count as 0, which keeps BRISQUE stable
+  max_width: Frames are shrunk to at most this width
+  keypoints: The most SIFT keypoints in a frame
+  ratio: The ratio test for matches
+  ransac_px: How far, in pixels, an inlier may lie from the fit
+  min_matches: With fewer matches or inliers, a pair of frames counts as unmatched
+  long_side: Frames are resized to this long side
+  track_side: The long side at which corners are tracked
+term:
+  distance: Style distance from the first anchor
+  to_previous: Similarity to the previous frame
+  to_first: Similarity to the first frame
+  to_prompt: Similarity to the prompt
+  brisque: BRISQUE (lower is better)
+  gradient_cosine: Gradient cosine to the first frame
+  energy: Gradient energy
+  difference: Mean difference from the previous frame
+  cut: A cut starts here
+  psnr: PSNR in dB
+  ssim: SSIM
+  motion: Motion since the previous frame
+  residual: Error left after warping
+  error: Median epipolar error in pixels
+  inliers: Inliers
+  matches: Matches
+  keypoints: Keypoints
+  from_start: Distance from the starting view
+  overlap: Overlap
+  tracked: Tracked
+  shift_x: Picture shift to the right
+  shift_y: Picture shift downwards
+  zoom: Zoom
+  keystone: Keystone
+  parallax: Parallax
+  asked: Moves asked for, by number
+card:
+  heading: Examples
+  intro: Each pair is one case with two results that differ by at least {gap} on this metric. Neither is still, and every build verifies the pair again.
+  manifest: Audit manifest, with hashes, scores and matching figures
+  input: Input image
+  verified: input verified · same benchmark case · gap {gap}
+  no_prompt: None was recorded.
+  high: Higher
+  low: Lower
+  no_preview: No preview. The video lies beyond the site's media budget, or was not at hand.
+  note: Both first frames passed geometric matching against the input ({high} and {low} distinct points). The labels compare this metric only.
+  play: Play in step
+  pause: Pause
+  progress: Position in the clips
+  none_unmeasured: There is no example, because no video has a score on this metric.
+  none_one_model: There is no example, because no case has scores from two models.
+  none_unverified: There is no example, because no case has two moving videos, scored here, whose first frames are both verified against the input.
+  none_small_gap: There is no example, because no two verified videos of one case differ by {gap} or more.
+  none_vetoed: There is no example, because the maintainer vetoed every valid pair.

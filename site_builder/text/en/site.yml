@@ -1,0 +1,47 @@
+language: English
+separator: ", "
+footer: Built with worldatlas, an independent implementation of the WorldAtlas metrics.
+theme:
+  default: Switch to dark mode
+  slate: Switch to light mode
+nav:
+  home: Home
+  leaderboard: Leaderboard
+  explore: Evidence
+  metrics: Metrics
+  method: Method
+  manual: Manual
+  search: Search
+home:
+  eyebrow: Video and world model benchmark
+  lead: Every number here can be traced to its videos and recomputed, or is marked as one that cannot.
+  open_leaderboard: Open the leaderboard
+  submit: Submit a model
+  count_videos: videos with evidence
+  count_metrics: metrics measured
+  count_verified: verified cells
+  count_historical: historical cells
+  all_rows: All {count} rows
+  check: Check any number yourself
+  trace: Trace it
+  trace_text: A cell opens its evidence, down to one video's per-frame curve, its hash and the command that scores it again.
+  audit: Audit the site
+  audit_text: One command recomputes every score, interval and rank from a copy of this site.
+  rescore: Rescore the videos
+  rescore_text: With the videos at hand, the audit also checks every hash and scores a sample afresh.
+dimension:
+  quality: Quality
+  quality_text: Does the picture hold up over time?
+  control: Control
+  control_text: Did the model do what was asked?
+  geometry: Geometry
+  geometry_text: Is it one world that holds together?
+  other: Other published columns
+field:
+  sample_id: Case
+  suite: Suite
+  style: Style
+  environment: Environment
+  scene: Scene
+  prompt: Prompt
+  prompt_source: Prompt source

@@ -1,0 +1,81 @@
+metric:
+  index_lead: 每项指标为视频打出 0 到 1 的分数。各指标页面给出公式、现行参数、它的盲区，以及经过核验的示例。
+  unused: 可用但本站未评测的指标
+  unused_text: 在 benchmark.yml 中写上指标名即可启用。
+  diagnostic: 诊断指标
+  parameters: 现行参数
+  parameter: 参数
+  value: 取值
+  meaning: 含义
+  signature: 签名
+  sampling: "从视频的 N 帧中取 T = min(frames, N) 帧，下标为 round(i(N−1)/(T−1))。WorldAtlas 的页面写的是每个解码帧，但其已发表的分数只用 12 帧；设为 frames: all 则评测每一帧。"
+  cost: 开销：
+  cost_link: 计时方法
+  rule: 排行榜规则
+  rule_text: 单元格的值是各视频分数的平均值乘以 100。先算出每个视频的分数，再取平均；平均后的原始值绝不会被换算成分数。
+  in_overall: 本指标计入总分。
+  not_in_overall: 本指标在本站不计入总分。
+parameter:
+  frames: 采样帧数 $T$
+  weights: Hugging Face 仓库或本地文件；签名中含有张量的摘要
+  anchors: even 在采样帧中均匀取锚帧；seeded 是 WorldAtlas 的抽取方式，可能跳过第 0 帧
+  anchor_count: 锚帧数 $A$
+  anchor_seed: seeded 方式使用的种子
+  steepness: 陡峭度 $\lambda$
+  decay: 靠后帧的权重衰减率 $\alpha$
+  brisque: opencv；或 piq，即使用 piq 的特征和 weights 指定的回归器文件
+  brisque_bad: 画面过于平坦、无法拟合时采用的 BRISQUE 值
+  dead_zone: 与局部均值之差小于此值时记为 0，使 BRISQUE 保持稳定
+  max_width: 画面缩小到不超过此宽度
+  keypoints: 每帧最多提取的 SIFT 关键点数
+  ratio: 匹配时的比值检验阈值
+  ransac_px: 内点与拟合结果的最大距离（像素）
+  min_matches: 匹配点或内点少于此数时，这对帧视为无法匹配
+  long_side: 画面缩放到的长边尺寸
+  track_side: 跟踪角点时的长边尺寸
+term:
+  distance: 与首个锚帧的风格距离
+  to_previous: 与前一帧的相似度
+  to_first: 与首帧的相似度
+  to_prompt: 与提示词的相似度
+  brisque: BRISQUE（越低越好）
+  gradient_cosine: 与首帧的梯度余弦
+  energy: 梯度能量
+  difference: 与前一帧的平均差值
+  cut: 此处发生切换
+  psnr: PSNR（dB）
+  ssim: SSIM
+  motion: 相对前一帧的运动量
+  residual: 光流对齐后的残差
+  error: 对极误差中位数（像素）
+  inliers: 内点数
+  matches: 匹配数
+  keypoints: 关键点数
+  from_start: 与起始视角的距离
+  overlap: 重叠比例
+  tracked: 是否跟踪成功
+  shift_x: 画面右移量
+  shift_y: 画面下移量
+  zoom: 缩放量
+  keystone: 梯形畸变
+  parallax: 视差
+  asked: 要求的运镜（编号）
+card:
+  heading: 示例
+  intro: 每组示例是同一用例的两个结果，在本指标上至少相差 {gap}。两个视频都不是静止的，且每次构建都会重新核验。
+  manifest: 审计清单（含哈希、分数和匹配数据）
+  input: 输入图
+  verified: 输入已核验 · 同一评测用例 · 分差 {gap}
+  no_prompt: 未记录。
+  high: 较高
+  low: 较低
+  no_preview: 没有预览：该视频超出了本站的媒体额度，或构建时不在本地。
+  note: 两个视频的首帧都通过了与输入图的几何匹配（分别有 {high} 和 {low} 个不同的匹配点）。“较高”“较低”仅针对本指标。
+  play: 同步播放
+  pause: 暂停
+  progress: 播放进度
+  none_unmeasured: 没有示例：还没有视频在本指标上有分数。
+  none_one_model: 没有示例：没有任何用例同时具备两个模型的分数。
+  none_unverified: 没有示例：没有任何用例具备两个由本站评测、非静止且首帧均通过核验的视频。
+  none_small_gap: 没有示例：同一用例下通过核验的视频，分差都不到 {gap}。
+  none_vetoed: 没有示例：所有符合条件的组合都已被维护者否决。
