@@ -100,6 +100,10 @@ class Metric(BaseModel):
     def applies(self, case: Case) -> bool:
         return True
 
+    def least_duration(self) -> float:
+        """In seconds. The metric does not apply to a shorter video, and evidence holds no row for one."""
+        return 0
+
     def indices(self, timeline: Timeline, case: Case) -> list[int]:
         return frame_indices(timeline.frame_count, self.frames)
 

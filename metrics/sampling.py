@@ -16,6 +16,9 @@ class Timeline(NamedTuple):
         """In seconds, to the end of the last frame."""
         return self.time(self.frame_count)
 
+    def lasts(self, seconds: float) -> bool:
+        return (self.duration or 0) >= seconds
+
     def time(self, index: int) -> float | None:
         return index / self.fps if self.fps else None
 

@@ -35,7 +35,8 @@ def score(opener: Callable[[], Video], case: Case, metrics: Sequence[Metric], ro
         while True:
             check_count(timeline.frame_count)
             extraction = Extraction(timeline, root, infer)
-            requested = {metric.id: _request(metric, timeline, case, extraction) for metric in metrics}
+            applying = [metric for metric in metrics if timeline.lasts(metric.least_duration())]
+            requested = {metric.id: _request(metric, timeline, case, extraction) for metric in applying}
             decoded = extraction.run(video)
             if decoded.frame_count == timeline.frame_count:
                 break
@@ -47,7 +48,7 @@ def score(opener: Callable[[], Video], case: Case, metrics: Sequence[Metric], ro
         return Outcome.failure([metric.id for metric in metrics], error)
     facts = VideoFacts(frames=decoded.frame_count, width=decoded.width, height=decoded.height, fps=video.fps)
     outcome = Outcome(facts)
-    for metric in metrics:
+    for metric in applying:
         try:
             outcome.measurements[metric.id] = _measure(metric, timeline, case, requested[metric.id])
         except WeightsError as error:

@@ -1,6 +1,6 @@
 """The command that measures what the metrics see."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,9 +14,6 @@ from worldatlas.site_builder.cli.console import (
     names,
     say,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 def probe(

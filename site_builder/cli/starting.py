@@ -1,6 +1,6 @@
 """Commands that set up a benchmark."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,9 +9,6 @@ from worldatlas.site_builder.cli.console import (
     Folder,
     say,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 def init(

@@ -24,7 +24,7 @@ def rescored(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(command, "run_job", lambda job: jobs.append(job) or run_job(job))
             run("evaluate", root, *options)
-        return {(metric, job.model, job.case.sample_id) for job in jobs for metric in job.metric_ids}
+        return {(metric, job.label, job.case.sample_id) for job in jobs for metric in job.metric_ids}
 
     return evaluate
 

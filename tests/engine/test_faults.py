@@ -79,7 +79,7 @@ def evaluate_until_killed(root, outcomes, fatal_call, calls):
 
     for name in ("fsync", "replace", "unlink", "mkdir"):
         setattr(os, name, counted(getattr(os, name)))
-    command.run_job = lambda job: outcomes[job.model, job.case.sample_id]
+    command.run_job = lambda job: outcomes[job.label, job.case.sample_id]
     run("evaluate", root)
 
 
@@ -87,7 +87,7 @@ def test_fifty_kills_lose_no_finished_row(unscored, tmp_path, monkeypatch):
     outcomes, jobs, run_job = {}, [], command.run_job
 
     def remembered(job):
-        jobs.append(video := (job.model, job.case.sample_id))
+        jobs.append(video := (job.label, job.case.sample_id))
         return outcomes.get(video) or outcomes.setdefault(video, run_job(job))
 
     def killed_at(call):
