@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from PIL import Image, ImageOps
+from PIL.PngImagePlugin import PngImageFile
 
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.limits import MAX_PIXELS
@@ -37,6 +38,15 @@ def open_image(path: Path) -> Iterator[Image.Image]:
         if isinstance(error, OSError) and error.errno:
             raise  # the disk's fault, not the picture's
         raise VideoError("undecodable", "not a readable image: damaged, cut off or of an unknown format") from None
+
+
+def is_animated_png(path: Path) -> bool:
+    """Reads the header only. A file that cannot be read is not known to be animated."""
+    try:
+        with PngImageFile(path) as image:
+            return image.n_frames > 1
+    except (OSError, SyntaxError, ValueError):
+        return False
 
 
 def to_rgb(image: Image.Image) -> np.ndarray:

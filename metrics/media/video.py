@@ -11,13 +11,14 @@ import numpy as np
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.limits import MAX_FRAMES
 from worldatlas.metrics.media.container import ContainerVideo
-from worldatlas.metrics.media.images import IMAGE_SUFFIXES, check_size, open_image, read_image, to_rgb
+from worldatlas.metrics.media.images import IMAGE_SUFFIXES, check_size, is_animated_png, open_image, read_image, to_rgb
 from worldatlas.metrics.media.truncation import is_cut_off
 
 # With some that are not read, so that they fail with a reason and are not taken for logs.
 VIDEO_SUFFIXES = frozenset(
     ".mp4 .m4v .mov .mkv .webm .avi .gif .webp .apng .ts .mts .mpg .mpeg .flv .ogv .wmv .ivf .y4m".split()  # noqa: SIM905
 )
+ARRAY_SUFFIXES = frozenset({".npy", ".npz"})
 
 
 class Video(Protocol):
@@ -29,9 +30,22 @@ class Video(Protocol):
         """For each frame, a function that gives its RGB pixels; call it before asking for the next."""
 
 
-def open_video(path: Path) -> Video:
-    if path.is_dir():
-        return FrameFolder(path)
+def is_video_file(path: Path) -> bool:
+    """Whether a file is meant as a video. Its name decides, except that a PNG has to be animated."""
+    suffix = path.suffix.lower()
+    if suffix == ".png":
+        return is_animated_png(path)
+    return suffix in VIDEO_SUFFIXES or suffix in ARRAY_SUFFIXES
+
+
+def open_video(path: Path, fps: float | None = None) -> Video:
+    """`fps` is the rate of frames that come without one. A file's own rate wins."""
+    video = FrameFolder(path) if path.is_dir() else _open_file(path)
+    video.fps = video.fps or fps
+    return video
+
+
+def _open_file(path: Path) -> Video:
     with path.open("rb") as file:
         head = file.read(12)
     if not head:
@@ -92,10 +106,10 @@ class AnimatedWebp:
 
 
 class ArrayVideo:
-    def __init__(self, pictures: Sequence[np.ndarray] | np.ndarray) -> None:
+    def __init__(self, pictures: Sequence[np.ndarray] | np.ndarray, fps: float | None = None) -> None:
         self.pictures = pictures
         self.count = len(pictures)
-        self.fps: float | None = None
+        self.fps = fps
 
     def decode(self) -> Iterator[Callable[[], np.ndarray]]:
         for picture in self.pictures:

@@ -15,7 +15,7 @@ from tests.folders import BRIGHTNESS
 from worldatlas import score_video
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.media.images import read_image
-from worldatlas.metrics.media.video import open_video
+from worldatlas.metrics.media.video import ArrayVideo, is_video_file, open_video
 
 FRAMES = clips.pan(count=11)
 SAVERS = {
@@ -137,6 +137,22 @@ def test_a_folder_of_frames_is_read_in_numeric_order(pattern, tmp_path):
     for clutter in (".DS_Store", "._0.png", "log.txt", "preview.png"):
         (tmp_path / clutter).write_text("not a frame")
     assert (decode(tmp_path) == FRAMES).all()
+
+
+def test_a_given_rate_is_for_frames_that_have_none(tmp_path):
+    for number in range(2):
+        Image.fromarray(FRAMES[number]).save(tmp_path / f"{number}.png")
+    assert (open_video(tmp_path).fps, open_video(tmp_path, 16).fps, ArrayVideo(FRAMES, 16).fps) == (None, 16, 16)
+    assert open_video(clips.save(tmp_path / "a.mp4", FRAMES, 5), 16).fps == 5
+
+
+def test_a_png_is_a_video_only_if_it_is_animated(tmp_path):
+    animate(tmp_path / "moving.PNG", "PNG")
+    Image.fromarray(FRAMES[0]).save(tmp_path / "still.png")
+    (tmp_path / "text.png").write_text("not a picture")
+    names = ["moving.PNG", "still.png", "text.png", "absent.png", "a.MP4", "a.npy", "a.npz", "a.json"]
+    assert [name for name in names if is_video_file(tmp_path / name)] == ["moving.PNG", "a.MP4", "a.npy", "a.npz"]
+    assert (decode(tmp_path / "moving.PNG") == FRAMES).all()
 
 
 def test_a_folder_with_two_series_is_refused(tmp_path):
