@@ -143,7 +143,7 @@ def test_a_given_rate_is_for_frames_that_have_none(tmp_path):
     for number in range(2):
         Image.fromarray(FRAMES[number]).save(tmp_path / f"{number}.png")
     assert (open_video(tmp_path).fps, open_video(tmp_path, 16).fps, ArrayVideo(FRAMES, 16).fps) == (None, 16, 16)
-    assert open_video(clips.save(tmp_path / "a.mp4", FRAMES, 5), 16).fps == 5
+    assert open_video(clips.save(tmp_path / "a.mp4", FRAMES), 16).fps == 12
 
 
 def test_a_png_is_a_video_only_if_it_is_animated(tmp_path):
