@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from worldatlas.metrics.definition import Metric
-from worldatlas.metrics.errors import WeightsError
+from worldatlas.metrics.errors import InputError, WeightsError
 from worldatlas.metrics.evidence.hashes import Hashes
-from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.networks.catalogue import network_of
+from worldatlas.metrics.networks.definition import Network, Weights
 from worldatlas.metrics.networks.weights import fetch, find, tensor_digest
 
 
@@ -19,7 +20,7 @@ class WeightFiles:
         self.files: dict[Weights, Path] = {}
         self.digests: dict[Weights, str] = {}
         self.problems: dict[Weights, str] = {}
-        for weights in {weights for metric in metrics for weights in metric.networks()}:
+        for weights in _needed(metrics):
             if digest := remembered.get(Weights(weights.network, weights.public_name)):
                 self.digests[weights] = digest
             if path := find(weights, root):
@@ -45,7 +46,20 @@ class WeightFiles:
     def _take(self, weights: Weights, path: Path | None) -> None:
         try:
             path = (path or fetch(weights)).absolute()
-            self.digests[weights] = self._hashes.of(path, partial(tensor_digest, weights), weights.network)
+            kind = f"{weights.network}:{network_of(weights).tensors}"
+            self.digests[weights] = self._hashes.of(path, partial(tensor_digest, weights), kind)
             self.files[weights] = path
         except WeightsError as error:
             self.problems[weights] = str(error)
+
+
+def _needed(metrics: Iterable[Metric]) -> set[Weights]:
+    """Digests are filed under a network's name, so two networks may not share one."""
+    needed = set()
+    by_name: dict[str, Network] = {}
+    for metric in metrics:
+        for weights in metric.networks():
+            if by_name.setdefault(weights.network, network_of(weights)) != network_of(weights):
+                raise InputError(f"{metric.id}: another network is named {weights.network!r}; rename this one")
+            needed.add(weights)
+    return needed

@@ -8,7 +8,8 @@ import numpy as np
 from safetensors import safe_open
 
 from worldatlas.metrics.errors import WeightsError
-from worldatlas.metrics.networks.catalogue import NETWORKS, Weights
+from worldatlas.metrics.networks.catalogue import network_of
+from worldatlas.metrics.networks.definition import Network, Weights
 
 _HUB_TIMEOUT_SECONDS = 8
 
@@ -21,7 +22,7 @@ def find(weights: Weights, root: Path) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        cached = try_to_load_from_cache(weights.source, NETWORKS[weights.network].filename)
+        cached = try_to_load_from_cache(weights.source, network_of(weights).filename)
     except ValueError:  # not a possible repository name; fetching says so
         return None
     return Path(cached) if isinstance(cached, str) else None
@@ -32,7 +33,7 @@ def fetch(weights: Weights) -> Path:
         raise WeightsError(f"there is no file {weights.source!r}")
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
-    filename = NETWORKS[weights.network].filename
+    filename = network_of(weights).filename
     try:
         # One quick question first: the download itself retries for minutes, and hides the cause.
         get_hf_file_metadata(hf_hub_url(weights.source, filename), timeout=_HUB_TIMEOUT_SECONDS)
@@ -43,16 +44,16 @@ def fetch(weights: Weights) -> Path:
         raise WeightsError(f"{weights.source} could not be fetched ({cause})") from None
 
 
-def read_tensors(network: str, path: Path) -> dict[str, np.ndarray]:
-    expected = NETWORKS[network]
+def read_tensors(expected: Network, path: Path) -> dict[str, np.ndarray]:
     try:
         names, tensors = (_read_safetensors if path.suffix == ".safetensors" else _read_torch)(path, expected.tensors)
     except Exception as error:  # each format has its own errors, and all mean the same here
         cause = type(error).__name__
         raise WeightsError(f"{path} is cut off, damaged or holds more than tensors ({cause})") from None
     values = sum(tensor.size for tensor in tensors.values())
-    if len(tensors) != expected.count or expected.values not in (None, values) or expected.foreign in names:
-        raise WeightsError(f"{path} does not hold {network} weights: its tensors have other names or shapes")
+    fits = expected.count in (None, len(tensors)) and expected.values in (None, values)
+    if not tensors or not fits or expected.foreign in names:
+        raise WeightsError(f"{path} does not hold {expected.name} weights: its tensors have other names or shapes")
     if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
         raise WeightsError(f"{path} holds numbers that are not finite")
     return tensors
@@ -61,10 +62,10 @@ def read_tensors(network: str, path: Path) -> dict[str, np.ndarray]:
 def tensor_digest(weights: Weights, path: Path) -> str:
     """Of the tensors that are read, so the same weights have one digest in any file format."""
     digest = hashlib.sha256()
-    for name, tensor in sorted(read_tensors(weights.network, path).items()):
+    for name, tensor in sorted(read_tensors(network_of(weights), path).items()):
         digest.update(f"{name}{tensor.shape}".encode())
         digest.update(tensor.data)
-    expected = NETWORKS[weights.network]
+    expected = network_of(weights)
     if weights.source == expected.repository and not digest.hexdigest().startswith(expected.digest):
         raise WeightsError(f"{path} is not the published {weights.source}; delete it to fetch it again")
     return digest.hexdigest()

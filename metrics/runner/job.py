@@ -19,12 +19,13 @@ from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.evidence.hashes import sha256
 from worldatlas.metrics.evidence.weight_files import WeightFiles
 from worldatlas.metrics.media.video import Video, open_video
-from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.networks.catalogue import network_of
+from worldatlas.metrics.networks.definition import Network, Weights
 from worldatlas.metrics.registry import load_plugin
 from worldatlas.metrics.scoring import Outcome, score
 
-NetworkFile = tuple[str, Path, str]
-"""A network's name, the file of its weights, and their digest."""
+NetworkFile = tuple[Network, Path, str]
+"""A network, the file of its weights, and their digest."""
 RunNetwork = Callable[[NetworkFile, np.ndarray], np.ndarray]
 
 
@@ -34,7 +35,8 @@ class JobSetup:
 
     root: Path
     plugins: tuple[Path, ...]
-    networks: Mapping[Weights, NetworkFile]
+    networks: Mapping[Weights, tuple[Path, str]]
+    """Each file and its digest. The keys hold no definition, which a worker could not open before the plugins."""
     pickled_metrics: bytes
     """Opened only after the plugins have defined their classes."""
 
@@ -44,7 +46,8 @@ class JobSetup:
     ) -> "JobSetup":
         needed = {weights for metric in metrics for weights in metric.networks()}
         networks = {
-            weights: (weights.network, weight_files.files[weights], weight_files.digests[weights]) for weights in needed
+            Weights(weights.network, weights.source): (weight_files.files[weights], weight_files.digests[weights])
+            for weights in needed
         }
         return cls(root.absolute(), plugins, networks, pickle.dumps(list(metrics)))
 
@@ -98,7 +101,9 @@ def run_locally(network: NetworkFile, batch: np.ndarray, device: str = "cpu") ->
 
 def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:
     def infer(weights: Weights, batch: np.ndarray) -> np.ndarray:
-        return run_network(job.setup.networks[weights], batch)
+        if weights not in job.setup.networks:
+            raise ValueError(f"the metric's networks() does not list these weights of {weights.network}")
+        return run_network((network_of(weights), *job.setup.networks[weights]), batch)
 
     metrics = [metric for metric in job.setup.metrics if metric.id in job.metric_ids]
     outcome = score(partial(job.opener, job.video), job.case, metrics, job.setup.root, infer)

@@ -16,6 +16,7 @@ from tests.folders import BACKGROUND, RESNET, SHARPNESS, STYLE
 from worldatlas import score_frames
 from worldatlas.metrics.features.resampling import resample
 from worldatlas.metrics.networks import architectures
+from worldatlas.metrics.networks.catalogue import NETWORKS
 from worldatlas.metrics.networks.weights import read_tensors
 from worldatlas.site_builder.validity import faults
 
@@ -102,7 +103,7 @@ def test_subject_consistency_agrees_with_transformers(weights_of):
 @pytest.mark.parametrize("network", ["vgg19", "resnet18", "clip_image", "clip_text", "dinov2"])
 def test_no_tensor_is_left_behind_on_the_cpu(network, vgg19, weights_of):
     """The meta device takes the branches that a GPU would, and refuses to mix with CPU tensors as a GPU does."""
-    stored = read_tensors(network, vgg19 if network == "vgg19" else weights_of(network))
+    stored = read_tensors(NETWORKS[network], vgg19 if network == "vgg19" else weights_of(network))
     tensors = {name: torch.empty(values.shape, device="meta") for name, values in stored.items()}
     batch = np.array(["A cup.", "", "湖" * 200]) if network == "clip_text" else np.zeros((3, 224, 224, 3), np.uint8)
     vectors = getattr(architectures, network)(tensors, "meta")(batch)
