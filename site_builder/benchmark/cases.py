@@ -1,83 +1,209 @@
-"""A benchmark's cases, from cases.csv, cases.jsonl or the curated manifest."""
+"""A benchmark's cases, from its table of cases or from the curated manifest."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
 from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.files import read_json_lines, validate
-from worldatlas.site_builder.benchmark.tables import column_name, misspelt, read_table
+from worldatlas.metrics.files import validate
+from worldatlas.site_builder.benchmark.tables import (
+    JSON_SUFFIXES,
+    Columns,
+    Row,
+    cells_by_column,
+    column_name,
+    find_table,
+    json_cell,
+    misspelt,
+    read_table,
+    says_no_value,
+)
 
-_REQUIRED = ("sample_id", "input_image")
-_OPTIONAL = tuple(name for name in Case.model_fields if name not in _REQUIRED)
+# A user's own `camera_pose` or `durations` is as likely as a slip, so these get a warning and not a refusal.
+_EXACT = ("input_video", "camera_poses", "duration", "since")
+_OPTIONAL = tuple(name for name in Case.model_fields if name not in ("sample_id", *_EXACT))
+_COLUMNS = Columns(("sample_id",), _OPTIONAL, _EXACT)
+# What an entry of a curated manifest, ours or WorldAtlas's, says about its pair of videos.
+_PICK_KEYS = frozenset(
+    ("metric", "high", "low", "gap", "rank_score", "distribution", "source_path", "reason", "note", "notes", "comment")
+)
+_IMAGE_COLUMN = re.compile(
+    r"input|((input|init|initial|start|first|source|cond|condition|conditioning|ref|reference)_?)?"
+    r"(image|img|picture|photo)s?(_?(path|file|name|filename|url))?|(input|init|initial|start|first)_?frame(_path)?"
+)
+_IMAGE_FILE = re.compile(r".\.(png|jpe?g|webp|bmp|tiff?|avif|heic)$", re.IGNORECASE)
+_SECONDS = re.compile(r"(\d+(?:[.,]\d*)?|[.,]\d+)\s*(?:s|secs?|seconds?|秒钟?)?\.?", re.IGNORECASE)
+_CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,2}):([0-5]\d(?:\.\d+)?)")
+_MAX_FILE_NAME_BYTES = 255
 
 
 def case_file(root: Path) -> Path | None:
-    found = [path for path in root.iterdir() if path.name.lower() in ("cases.csv", "cases.tsv", "cases.jsonl")]
-    if len(found) > 1:
-        raise InputError(f"{' and '.join(map(str, sorted(found)))}: keep only one list of cases")
-    return found[0] if found else None
+    return find_table(root, "cases")
 
 
 def read_cases(path: Path, problems: list[str]) -> list[Case]:
-    if path.suffix.lower() == ".jsonl":
-        return collect(_json_records(path, problems), problems)
-    return collect(read_table(path, _REQUIRED, _OPTIONAL, problems), problems)
+    rows = read_table(path, _COLUMNS, problems)
+    if path.suffix.lower() in JSON_SUFFIXES:
+        rows = ((place, _from_worldatlas(cells)) for place, cells in rows)
+    return _cases(rows, problems)
 
 
 def collect(records: Iterable[tuple[str, dict[str, Any]]], problems: list[str], repeats: bool = False) -> list[Case]:
-    """The valid cases. With `repeats`, a case may be listed again as long as the entries agree."""
-    by_id: dict[tuple[str, str], tuple[Case, str]] = {}
-    stems: dict[tuple[str, str], str] = {}
-    for place, fields in records:
+    """The cases in a curated manifest's entries. With `repeats`, a case may be listed again if the entries agree."""
+    rows: list[Row] = []
+    for place, entry in records:
+        about_case = {key: value for key, value in entry.items() if not _is_about_the_pick(key, value)}
+        header = [column_name(key) for key in about_case]
+        cells = [json_cell(value) for value in about_case.values()]
         try:
-            case = _case(fields, place)
+            rows.append((place, cells_by_column(header, cells, _COLUMNS, place)))
+        except InputError as error:
+            problems += error.problems
+    described = []
+    for place, fields in _merge_repeats(rows, problems) if repeats else rows:
+        if any(fields.get(name) for name in ("input_image", "input_video", "prompt")):
+            described.append((place, fields))
+        else:
+            problems.append(f"{place}: no input_image or prompt; without a cases.csv, the cases are taken from here")
+    return _cases(described, problems)
+
+
+def case_warnings(cases: Collection[Case]) -> list[str]:
+    """What may be meant, and so stops nothing, but would change the scores if it is a slip."""
+    own_columns = sorted({name for case in cases for name in case.tags})
+    unused = [name for name in _EXACT if not any(case.column(name) for case in cases)]
+    warnings = [f"cases: {hint} It is kept as a column of your own." for hint in misspelt(own_columns, unused)]
+    with_input = {case.suite for case in cases if case.input_image or case.input_video}
+    without = [case for case in cases if case.suite in with_input and not (case.input_image or case.input_video)]
+    for suite, count in Counter(case.suite for case in without).items():
+        example = next(case.sample_id for case in without if case.suite == suite)
+        warnings.append(
+            f"cases: {count} of suite {suite!r}, such as {example!r}, have no input_image while others do; "
+            "they are scored as text-to-video"
+        )
+    return warnings
+
+
+def _is_about_the_pick(key: str, value: Any) -> bool:
+    is_own_structure = isinstance(value, dict) and key not in Case.model_fields
+    return key in _PICK_KEYS or key.endswith("_asset") or is_own_structure
+
+
+def _merge_repeats(rows: Iterable[Row], problems: list[str]) -> list[Row]:
+    merged: dict[tuple[str, str], Row] = {}
+    differing_remarks = set()
+    for place, cells in rows:
+        sample_id = cells.get("sample_id", "")
+        first_place, fields = merged.setdefault((cells.get("suite") or "default", sample_id), (place, {}))
+        for name, text in cells.items():
+            earlier = fields[name] = fields.get(name) or text
+            if text in ("", earlier) or (name in FILE_FIELDS and _slashed(text) == _slashed(earlier)):
+                continue
+            if name in Case.model_fields:
+                problems.append(f"{place}: duplicate id {sample_id!r}, also at {first_place} with another {name}")
+            else:
+                differing_remarks.add(name)
+    # A key that differs between the entries of one case describes the pick, whatever it is called.
+    return [
+        (place, {name: text for name, text in fields.items() if name not in differing_remarks})
+        for place, fields in merged.values()
+    ]
+
+
+def _from_worldatlas(cells: dict[str, str]) -> dict[str, str]:
+    if "input_image" not in cells and "path" in cells:
+        cells["input_image"] = cells.pop("path")
+    if not cells.get("prompt") and cells.get("prompt_target"):
+        cells |= {"prompt": cells["prompt_target"], "prompt_source": "prompt_target"}
+    return cells
+
+
+def _cases(rows: Iterable[Row], problems: list[str]) -> list[Case]:
+    rows = list(rows)
+    problems += _misnamed_inputs(rows)
+    own_columns = {name: "" for _, cells in rows for name in cells if name not in Case.model_fields}
+    cases = []
+    places: dict[tuple[str, str], str] = {}
+    ids_by_stem: dict[tuple[str, str], str] = {}
+    for place, cells in rows:
+        try:
+            case = _case(own_columns | cells, place)
         except InputError as error:
             problems += error.problems
             continue
-        first, first_place = by_id.setdefault((case.suite, case.sample_id), (case, place))
-        if first is not case:
-            shared = first.model_fields_set & case.model_fields_set
-            if repeats and all(getattr(first, name) == getattr(case, name) for name in shared):
-                by_id[case.suite, case.sample_id] = first.model_copy(update=case.model_dump(exclude_unset=True)), place
-            else:
-                problems.append(f"{place}: duplicate id {case.sample_id!r}, also at {first_place}")
-        elif (other := stems.setdefault((case.suite, case.stem), case.sample_id)) != case.sample_id:
-            problems.append(f"{place}: {case.sample_id!r} and {other!r} have the same file name {case.stem!r}")
-    return [case for case, _ in by_id.values()]
-
-
-def _case(fields: dict[str, Any], place: str) -> Case:
-    given = {name: value for name, value in fields.items() if name in Case.model_fields and value not in (None, "")}
-    if missing := [name for name in _REQUIRED if name not in given]:
-        raise InputError(f"{place}: no {' or '.join(missing)}")
-    for name, value in given.items():
-        if name == "camera_path" and isinstance(value, list):
-            given[name] = ", ".join(map(str, value))
-        elif type(value) is int:
-            given[name] = str(value)
-        elif isinstance(value, str):
-            given[name] = value.strip().replace("\\", "/") if name in FILE_FIELDS else value.strip()
-            if name in FILE_FIELDS and (
-                "\0" in value or any(len(part.encode()) > 255 for part in given[name].split("/"))
-            ):
-                raise InputError(f"{place}: {name} cannot be a path")
-    return validate(Case, given, place)
-
-
-def _json_records(path: Path, problems: list[str]) -> Iterator[tuple[str, dict[str, Any]]]:
-    checked: set[tuple[str, ...]] = set()
-    for place, record in read_json_lines(path):
-        if not isinstance(record, dict):
-            problems.append(f"{place}: should be a JSON object")
+        if first_place := places.get((case.suite, case.sample_id)):
+            problems.append(f"{place}: duplicate id {case.sample_id!r}, also at {first_place}")
             continue
-        fields = {column_name(name): value for name, value in record.items()}
-        if "input_image" not in fields and "path" in fields:  # WorldAtlas's manifest
-            fields["input_image"] = fields["path"]
-        if not fields.get("prompt") and fields.get("prompt_target"):
-            fields |= {"prompt": fields["prompt_target"], "prompt_source": "prompt_target"}
-        if (names := tuple(fields)) not in checked:
-            checked.add(names)
-            problems += [f"{place}: {mistake}" for mistake in misspelt(names, Case.model_fields)]
-        yield place, fields
+        places[case.suite, case.sample_id] = place
+        other = ids_by_stem.setdefault((case.suite, case.stem), case.sample_id)
+        if other != case.sample_id:
+            problems.append(f"{place}: {case.sample_id!r} and {other!r} have the same file name {case.stem!r}")
+        cases.append(case)
+    return cases
+
+
+def _misnamed_inputs(rows: list[Row]) -> list[str]:
+    """Inputs under another name would turn the benchmark into text-to-video without a word."""
+    found: dict[str, str] = {}
+    without_input = [(place, cells) for place, cells in rows if "input_image" not in cells]
+    for place, cells in without_input:
+        for name, text in cells.items():
+            if name in Case.model_fields or name in found or not text:
+                continue
+            if _IMAGE_COLUMN.fullmatch(name) or _IMAGE_FILE.search(text):
+                meant = "input_image"
+            elif "input_video" not in cells and misspelt([name], ["input_video"]):
+                meant = "input_video"
+            else:
+                continue
+            found[name] = (
+                f"{place}: unknown column {name!r}; did you mean {meant!r}? "
+                "If the cases are text-to-video, say so with an empty input_image column"
+            )
+    return list(found.values())
+
+
+def _case(cells: dict[str, str], place: str) -> Case:
+    if not cells.get("sample_id"):
+        raise InputError(f"{place}: no sample_id")
+    fields: dict[str, Any] = {name: text for name, text in cells.items() if text or name not in Case.model_fields}
+    for name in FILE_FIELDS:
+        if name in fields:
+            fields[name] = _path(fields[name], f"{place}: {name}")
+    if "duration" in fields:
+        fields["duration"] = _seconds(fields["duration"], place)
+    return validate(Case, fields, place)
+
+
+def _slashed(path: str) -> str:
+    return path.replace("\\", "/")
+
+
+def _path(text: str, place: str) -> str:
+    path = _slashed(text)
+    too_long = any(len(part.encode()) > _MAX_FILE_NAME_BYTES for part in path.split("/"))
+    if too_long or "\0" in path:
+        raise InputError(f"{place} cannot be a path")
+    return path
+
+
+def _seconds(text: str, place: str) -> float | None:
+    if says_no_value(text):
+        return None
+    if re.match(r"[1-9]\d{0,2},\d{3}(?!\d)", text):
+        raise InputError(f"{place}: duration: the comma in {text[:40]!r} is ambiguous; write seconds, such as 2.5")
+    seconds = 0.0
+    if plain := _SECONDS.fullmatch(text):
+        seconds = float(plain[1].replace(",", "."))
+    elif clock := _CLOCK.fullmatch(text):
+        hours, minutes, rest = (float(part or 0) for part in clock.groups())
+        seconds = 3600 * hours + 60 * minutes + rest
+    if not seconds:
+        raise InputError(
+            f"{place}: duration: {text[:40]!r} should be a number of seconds above 0, such as 5 or 2.5; "
+            "rename the column if it means something else"
+        )
+    return seconds

@@ -13,11 +13,11 @@ from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import Record, validate
 from worldatlas.metrics.registry import ALIASES, GUARDS, canonical
-from worldatlas.site_builder.benchmark.tables import column_name, read_table
+from worldatlas.site_builder.benchmark.tables import Columns, column_name, read_table, says_no_value
 
 REQUIRED = ("suite", "model", "metric", "score")
 OPTIONAL = ("error_ref", "samples", "date", "source", "signature")
-_BLANKS = ("", "-", "–", "—", "n/a", "na")
+_COLUMNS = Columns(REQUIRED, OPTIONAL)
 _METRIC = r"^[\w.+]{1,100}$"
 _DATE = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[ T].*)?")
 
@@ -59,7 +59,8 @@ def read_summaries(folder: Path, problems: list[str]) -> list[Summary]:
 
 def _read_file(path: Path, problems: list[str]) -> Iterable[tuple[str, Summary]]:
     rows, in_percent = [], False
-    for place, cells in read_table(path, REQUIRED, OPTIONAL, problems):
+    for place, all_cells in read_table(path, _COLUMNS, problems):
+        cells = {name: text for name, text in all_cells.items() if text and name in _COLUMNS.known}
         in_percent = in_percent or cells.get("score", "").endswith("%")
         try:
             rows.append((place, _summary(cells, place)))
@@ -105,7 +106,7 @@ def _summary(cells: dict[str, str], place: str) -> Summary:
 
 def _number(text: str, place: str, column: str) -> Decimal | None:
     """A comma can only be a decimal mark: nothing read here reaches a thousand."""
-    if text.strip().lower() in _BLANKS:
+    if says_no_value(text):
         return None
     try:
         number = Decimal(text.strip().replace(",", "."))
