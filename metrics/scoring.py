@@ -10,6 +10,7 @@ from worldatlas.metrics.definition import Metric, Score, Terms
 from worldatlas.metrics.errors import VideoError, WeightsError
 from worldatlas.metrics.extraction import Extraction, RunningFeature
 from worldatlas.metrics.features.base import Infer
+from worldatlas.metrics.given import without_input_video
 from worldatlas.metrics.maths import significant
 from worldatlas.metrics.measurement import SCORE_DIGITS, TERM_DIGITS, Measurement, VideoFacts
 from worldatlas.metrics.media.video import Video, check_count
@@ -30,7 +31,7 @@ class Outcome:
 
 def score(opener: Callable[[], Video], case: Case, metrics: Sequence[Metric], root: Path, infer: Infer) -> Outcome:
     try:
-        video = opener()
+        video = without_input_video(opener(), case, root)
         timeline = Timeline(video.count, video.fps)
         while True:
             check_count(timeline.frame_count)
@@ -46,7 +47,13 @@ def score(opener: Callable[[], Video], case: Case, metrics: Sequence[Metric], ro
             timeline = Timeline(decoded.frame_count, video.fps)
     except Exception as error:
         return Outcome.failure([metric.id for metric in metrics], error)
-    facts = VideoFacts(frames=decoded.frame_count, width=decoded.width, height=decoded.height, fps=video.fps)
+    facts = VideoFacts(
+        frames=decoded.frame_count,
+        width=decoded.width,
+        height=decoded.height,
+        fps=video.fps,
+        given_frames=video.skipped or None,
+    )
     outcome = Outcome(facts)
     for metric in applying:
         try:

@@ -1,21 +1,22 @@
 """Whether two pictures show the same view, allowing for crops, squeezes and other resolutions."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from worldatlas.metrics.features.base import Context, Feature, Frame
-from worldatlas.metrics.features.fidelity import ssim
 from worldatlas.metrics.features.keypoints import Keypoints, detect, match
-from worldatlas.metrics.media.images import read_image, resize, scale, with_long_side
+from worldatlas.metrics.media.images import resize, scale, with_long_side
+from worldatlas.metrics.similarity import ssim
 
 _KEYPOINTS = 1500
 _SSIM_SIDE = 256
 _THUMBNAIL_SIDE = 32
+_LEAST_OVERLAP_SIDE = 16
+_DISTINCT_BEYOND_DOUBT = 40
 _MOST_SQUEEZE = 3.5
 _MOST_TILT = 0.2  # of an edge's length, across it
 
@@ -40,6 +41,10 @@ class View:
         self.rgb = rgb
         self.grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
 
+    @property
+    def contrast(self) -> float:
+        return float(with_long_side(self.grey, _THUMBNAIL_SIDE).std())
+
     @cached_property
     def fine(self) -> Keypoints:
         return _keypoints(self.grey)
@@ -49,8 +54,9 @@ class View:
         """Found at half size, in a quarter of the time."""
         half = scale(self.grey, 0.5)
         points, descriptors = _keypoints(half)
-        stretch = np.divide(self.grey.shape, half.shape, dtype=np.float32)[::-1]
-        return Keypoints((points + 0.5) * stretch - 0.5, descriptors)
+        stretch_y, stretch_x = np.divide(self.grey.shape, half.shape, dtype=np.float32)
+        from_the_corner = (points + 0.5) * np.array([stretch_x, stretch_y])
+        return Keypoints(from_the_corner - 0.5, descriptors)
 
 
 def _keypoints(grey: np.ndarray) -> Keypoints:
@@ -71,47 +77,53 @@ class Aligner:
 
     def align(self, original: View, picture: View) -> Alignment:
         height, width = picture.grey.shape
-        fit = self._fit(original, picture, coarse=True)
+        fit = self._fit(original, picture, original.coarse, picture.coarse)
         if not fit.beyond_doubt:
-            fit = self._fit(original, picture)
+            fit = self._fit(original, picture, original.fine, picture.fine)
         if not fit.beyond_doubt and original.grey.shape != picture.grey.shape:
             # SIFT survives a mild squeeze only, so undo the one that the two sizes suggest.
-            squeezed = self._fit(View(resize(original.rgb, width, height)), picture)
-            fit = max(fit, squeezed, key=lambda fit: (fit.overlap > 0, fit.distinct))
+            squeezed = View(resize(original.rgb, width, height))
+            squeezed_fit = self._fit(squeezed, picture, squeezed.fine, picture.fine)
+            fit = max(fit, squeezed_fit, key=lambda fit: (fit.overlap > 0, fit.distinct))
+        expected, shown = fit.compared
         return Alignment(
-            fit.inliers,
-            fit.distinct,
-            fit.overlap,
-            ssim(*(with_long_side(grey, _SSIM_SIDE) for grey in fit.compared)),
-            _agreement(*fit.compared) if fit.overlap else _resemblance(original.rgb, picture.rgb),
-            *(float(with_long_side(view.grey, _THUMBNAIL_SIDE).std()) for view in (picture, original)),
+            inliers=fit.inliers,
+            distinct=fit.distinct,
+            overlap=fit.overlap,
+            ssim=ssim(with_long_side(expected, _SSIM_SIDE), with_long_side(shown, _SSIM_SIDE)),
+            resemblance=_agreement(expected, shown) if fit.overlap else _resemblance(original.rgb, picture.rgb),
+            contrast=picture.contrast,
+            original_contrast=original.contrast,
         )
 
-    def _fit(self, original: View, picture: View, coarse: bool = False) -> "_Fit":
+    def _fit(self, original: View, picture: View, in_original: Keypoints, in_picture: Keypoints) -> "_Fit":
         height, width = picture.grey.shape
-        unaligned = _Fit(0, 0, 0.0, (resize(original.grey, width, height), picture.grey))
-        source, target = match(
-            *((original.coarse, picture.coarse) if coarse else (original.fine, picture.fine)), self.ratio
-        )
+        stretched = (resize(original.grey, width, height), picture.grey)
+        source, target = match(in_original, in_picture, self.ratio)
         if len(source) < 4:
-            return unaligned
+            return _Fit(0, 0, 0.0, stretched)
         homography, mask = cv2.findHomography(source, target, cv2.RANSAC, self.ransac_px)
         if homography is None:
-            return unaligned
+            return _Fit(0, 0, 0.0, stretched)
         inlying = mask.ravel().astype(bool)
-        # Many points can match one blob, so raw inliers overstate the evidence.
-        distinct = min(len(np.unique(np.rint(side[inlying] / self.ransac_px), axis=0)) for side in (source, target))
-        unaligned = unaligned._replace(inliers=int(inlying.sum()), distinct=distinct)
+        inliers = int(inlying.sum())
+        distinct = min(self._distinct(source[inlying]), self._distinct(target[inlying]))
         outline = _plausible_outline(homography, original.grey.shape)
         if outline is None:
-            return unaligned
-        (left, top), (right, bottom) = np.clip(np.rint(np.sort(outline, axis=0)[1:3]), 0, (width, height)).astype(int)
-        if min(right - left, bottom - top) < 16:
-            return unaligned
+            return _Fit(inliers, distinct, 0.0, stretched)
+        left, right = _inner_span(outline[:, 0], width)
+        top, bottom = _inner_span(outline[:, 1], height)
+        if min(right - left, bottom - top) < _LEAST_OVERLAP_SIDE:
+            return _Fit(inliers, distinct, 0.0, stretched)
         warped = cv2.warpPerspective(original.grey, homography, (width, height), borderMode=cv2.BORDER_REPLICATE)
         overlap = (right - left) * (bottom - top) / max(width * height, cv2.contourArea(outline))
         shared = (warped[top:bottom, left:right], picture.grey[top:bottom, left:right])
-        return unaligned._replace(overlap=float(overlap), compared=shared)
+        return _Fit(inliers, distinct, overlap, shared)
+
+    def _distinct(self, points: np.ndarray) -> int:
+        """Many points can match one blob, so raw inliers overstate the evidence."""
+        cells = np.rint(points / self.ransac_px)
+        return len(np.unique(cells, axis=0))
 
 
 class _Fit(NamedTuple):
@@ -122,7 +134,7 @@ class _Fit(NamedTuple):
 
     @property
     def beyond_doubt(self) -> bool:
-        return self.overlap > 0 and self.distinct >= 40
+        return self.overlap > 0 and self.distinct >= _DISTINCT_BEYOND_DOUBT
 
 
 def _plausible_outline(homography: np.ndarray, shape: tuple[int, ...]) -> np.ndarray | None:
@@ -130,12 +142,21 @@ def _plausible_outline(homography: np.ndarray, shape: tuple[int, ...]) -> np.nda
     height, width = shape
     corners = np.array([[[0, 0], [width, 0], [width, height], [0, height]]], np.float32)
     outline = cv2.perspectiveTransform(corners, homography)[0]
-    across = np.array([outline[1] - outline[0], outline[2] - outline[3]])
-    down = np.array([outline[3] - outline[0], outline[2] - outline[1]])[:, ::-1]
-    if not all(abs(off) < _MOST_TILT * along for along, off in (*across, *down)):
+    top_left, top_right, bottom_right, bottom_left = outline
+    across = np.array([top_right - top_left, bottom_right - bottom_left])
+    down = np.array([bottom_left - top_left, bottom_right - top_right])
+    level = all(abs(y) < _MOST_TILT * x for x, y in across)
+    upright = all(abs(x) < _MOST_TILT * y for x, y in down)
+    if not (level and upright):
         return None
-    squeeze = (across[:, 0].mean() / width) / (down[:, 0].mean() / height)
+    squeeze = (across[:, 0].mean() / width) / (down[:, 1].mean() / height)
     return outline if 1 / _MOST_SQUEEZE < squeeze < _MOST_SQUEEZE else None
+
+
+def _inner_span(corners: np.ndarray, size: int) -> tuple[int, int]:
+    """Along one axis, the pixels that lie inside both the outline and the picture."""
+    _, start, end, _ = np.clip(np.rint(np.sort(corners)), 0, size)
+    return int(start), int(end)
 
 
 def _agreement(one: np.ndarray, other: np.ndarray) -> float:
@@ -164,33 +185,13 @@ def _shapes(thumbnail: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class AgainstInput(Feature):
-    """The first frame that it is sent, against the case's input image."""
-
-    aligner: Aligner
-    input_image: str
-
-    def update(self, frames: list[Frame], frame: Frame) -> None:
-        frames[:] = frames or [frame]
-
-    def compute(self, frames: list[Frame], context: Context) -> Alignment:
-        with context.case_file(self.input_image) as path:
-            original = _input_view(self.aligner, path, path.stat().st_ctime_ns)
-        return self.aligner.align(original, self.aligner.view(frames[0].rgb))
-
-
-@lru_cache(maxsize=8)
-def _input_view(aligner: Aligner, path: Path, _changed: int) -> View:
-    """Work comes case by case, so one view serves every model."""
-    return aligner.view(read_image(path))
-
-
-@dataclass(frozen=True)
 class LastAgainstFirst(Feature):
     aligner: Aligner
 
     def update(self, ends: list[np.ndarray], frame: Frame) -> None:
-        ends[1:] = [frame.rgb]
+        if len(ends) == 2:
+            ends.pop()
+        ends.append(frame.rgb)
 
     def compute(self, ends: list[np.ndarray], context: Context) -> Alignment:
         first, last = ends

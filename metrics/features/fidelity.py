@@ -1,38 +1,18 @@
-"""Full-reference measures, through piq."""
+"""Full-reference measures."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import check_count, open_video
-
-_SSIM_WINDOW = 11
-
-
-def _tensor(picture: np.ndarray) -> Any:
-    import torch
-
-    return torch.tensor(np.atleast_3d(picture), dtype=torch.float32).permute(2, 0, 1)[None]
-
-
-def ssim(one: np.ndarray, other: np.ndarray) -> float:
-    import piq
-
-    height, width = (max(side, _SSIM_WINDOW) for side in one.shape[:2])
-    return float(piq.ssim(*(_tensor(resize(picture, width, height)) for picture in (one, other)), data_range=255))
-
-
-def psnr(one: np.ndarray, other: np.ndarray) -> float:
-    import piq
-
-    return float(piq.psnr(_tensor(one), _tensor(other), data_range=255))
+from worldatlas.metrics.similarity import psnr, ssim
 
 
 class Fidelity(NamedTuple):

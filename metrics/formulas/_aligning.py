@@ -3,8 +3,12 @@ from typing import Literal
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, Pixels, Positive, Share
-from worldatlas.metrics.features.alignment import AgainstInput, Aligner
+from worldatlas.metrics.features.alignment import Aligner
 from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.beginning import AgainstInput
+from worldatlas.metrics.sampling import Timeline
+
+_OPENING_FRAMES = 8
 
 
 class AligningMetric(Metric):
@@ -22,14 +26,19 @@ class AligningMetric(Metric):
 
 
 class FirstFrameMetric(AligningMetric):
-    """A metric of the first frame against the input image."""
+    """A metric of the first frame against the input image, or against the input video's last frame."""
 
     reads = ("input_image",)
 
     frames: Literal[1] = 1
 
     def applies(self, case: Case) -> bool:
-        return bool(case.input_image)
+        return bool(case.input_image or case.input_video)
+
+    def watched(self, timeline: Timeline, case: Case) -> list[int]:
+        # A replay of the input video shows only in how the first few frames move.
+        count = _OPENING_FRAMES if case.input_video else 1
+        return list(range(min(count, timeline.frame_count)))
 
     def features(self, case: Case) -> Mapping[str, Feature]:
-        return {"alignment": AgainstInput(self._aligner(), case.input_image)}
+        return {"alignment": AgainstInput(self._aligner(), case.input_image, case.input_video)}

@@ -1,8 +1,11 @@
+from collections.abc import Mapping
+
 from pydantic import Field
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Score, Share, Terms
-from worldatlas.metrics.features.base import columns
+from worldatlas.metrics.features.base import Feature, columns
+from worldatlas.metrics.features.beginning import AtTheSeam
 from worldatlas.metrics.formulas._aligning import FirstFrameMetric
 
 _BLANK_CONTRAST = 2.0
@@ -19,18 +22,37 @@ class FirstFrame(FirstFrameMetric):
     least_agreement: Share = 0.9
     least_resemblance: Share = 0.6
 
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        seam = {"seam": AtTheSeam(self._aligner(), case.input_video)} if case.input_video else {}
+        return {**super().features(case), **seam}
+
     def terms(self, found: Found, case: Case) -> Terms:
-        return columns([found["alignment"]])
+        seam = columns([found["seam"]]) if case.input_video else {}
+        return columns([found["alignment"]]) | seam
 
     def reduce(self, terms: Terms) -> Score:
         figure = {name: value for name, (value,) in terms.items()}
-        matched = figure["distinct"] >= self.least_distinct
-        aligned = matched and figure["overlap"] >= self.least_overlap
-        if aligned and figure["ssim"] >= self.least_ssim and figure["resemblance"] >= self.least_agreement:
+        if figure.get("replay"):
+            return Score(figure["ssim"], 0.0, "different")
+        if self._verified(figure):
             return Score(figure["ssim"], 1.0, "verified")
-        if figure["original_contrast"] < 2 * _BLANK_CONTRAST:
-            different = figure["contrast"] > 8 * _BLANK_CONTRAST
-        else:
-            unlike = not matched and figure["resemblance"] < self.least_resemblance
-            different = figure["contrast"] < _BLANK_CONTRAST or unlike
-        return Score(figure["ssim"], float(not different), "different" if different else "inconclusive")
+        if self._different(figure):
+            return Score(figure["ssim"], 0.0, "different")
+        return Score(figure["ssim"], 1.0, "inconclusive")
+
+    def _verified(self, figure: Mapping[str, float]) -> bool:
+        aligned = figure["distinct"] >= self.least_distinct and figure["overlap"] >= self.least_overlap
+        return aligned and figure["ssim"] >= self.least_ssim and figure["resemblance"] >= self.least_agreement
+
+    def _different(self, figure: Mapping[str, float]) -> bool:
+        input_is_blank = figure["original_contrast"] < 2 * _BLANK_CONTRAST
+        if input_is_blank:
+            return figure["contrast"] > 8 * _BLANK_CONTRAST
+        if figure["contrast"] < _BLANK_CONTRAST:
+            return True
+        # A clip that moves too fast to be matched with itself cannot be asked to match what follows it.
+        too_fast = "clip_distinct" in figure and self._unlike(figure["clip_distinct"], figure["clip_resemblance"])
+        return self._unlike(figure["distinct"], figure["resemblance"]) and not too_fast
+
+    def _unlike(self, distinct: float, resemblance: float) -> bool:
+        return distinct < self.least_distinct and resemblance < self.least_resemblance

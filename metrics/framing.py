@@ -1,0 +1,131 @@
+"""How one picture frames another: as a squeeze, a crop or a letterbox."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from worldatlas.metrics.features.keypoints import Keypoints, detect, match
+from worldatlas.metrics.media.images import resize, scale
+
+# A smaller crop is not recognised, so that picking an easy corner of the scene gains nothing.
+LEAST_CENTRED_SHARE = 0.3
+LEAST_SHARE = 0.5
+
+_SKETCH_SIDE = 320
+_PRINT_SIDE = 96
+_KEYPOINTS = 800
+_LEAST_MATCHES = 12
+_SLACK = 0.004  # of a side: how far a fitted edge may be from the picture's and still be that edge
+
+
+class Box(NamedTuple):
+    """Part of a picture, in shares of its width and height."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
+
+    @classmethod
+    def centred(cls, width: float, height: float) -> "Box":
+        return cls((1 - width) / 2, (1 - height) / 2, (1 + width) / 2, (1 + height) / 2)
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+
+class Framing(NamedTuple):
+    """The view that two pictures share, as a part of each. By default, the whole of both."""
+
+    original: Box = Box()
+    copy: Box = Box()
+
+
+def usual_framings(original: tuple[int, ...], copy: tuple[int, ...]) -> list[Framing]:
+    """What tools do to fit a picture of one array shape into another: squeeze it, cut its middle, or add bars."""
+    widening = (copy[1] / copy[0]) / (original[1] / original[0])
+    if abs(widening - 1) < 0.002:
+        return [Framing()]
+    narrow, flat = Box.centred(min(widening, 1 / widening), 1), Box.centred(1, min(widening, 1 / widening))
+    kept, between_bars = (flat, narrow) if widening > 1 else (narrow, flat)
+    crops = [Framing(original=kept)] if kept.area >= LEAST_CENTRED_SHARE else []
+    return [Framing(), *crops, Framing(copy=between_bars)]
+
+
+def landmarks(grey: np.ndarray) -> Keypoints:
+    """Keypoints, in shares of the width and height."""
+    points, descriptors = detect(cv2.normalize(grey, np.empty_like(grey), 0, 255, cv2.NORM_MINMAX), _KEYPOINTS)
+    height, width = grey.shape
+    # From the picture's corner: half a pixel more, less the quarter that OpenCV's SIFT adds.
+    return Keypoints((points + 0.25) / np.array([width, height], np.float32), descriptors)
+
+
+def fitted_framing(original: Keypoints, copy: Keypoints) -> Framing | None:
+    """Any upright crop or border, from matching landmarks. None for a view that has moved, or keeps too little."""
+    in_original, in_copy = match(original, copy, 0.75)
+    if len(in_copy) < _LEAST_MATCHES:
+        return None
+    _, mask = cv2.estimateAffine2D(in_copy, in_original, ransacReprojThreshold=_SLACK)
+    if mask is None or mask.sum() < _LEAST_MATCHES:
+        return None
+    inlying = mask.ravel().astype(bool)
+    left, right = _span(in_copy[inlying, 0], in_original[inlying, 0])
+    top, bottom = _span(in_copy[inlying, 1], in_original[inlying, 1])
+    width, height = right - left, bottom - top
+    if min(width, height) <= 0:
+        return None
+    if min(left, top) >= 0 and max(right, bottom) <= 1:
+        crop = Box(left, top, right, bottom)
+        return Framing(original=crop) if crop.area >= LEAST_SHARE else None
+    if max(left, top) <= 0 and min(right, bottom) >= 1:
+        return Framing(copy=Box(-left / width, -top / height, (1 - left) / width, (1 - top) / height))
+    return None
+
+
+def _span(in_copy: np.ndarray, in_original: np.ndarray) -> tuple[float, float]:
+    """Where the copy's two edges lie in the original, along one axis."""
+    design = np.column_stack([in_copy, np.ones_like(in_copy)])
+    length, start = np.linalg.lstsq(design, in_original, rcond=None)[0].tolist()
+    end = start + length
+    return 0.0 if abs(start) < _SLACK else start, 1.0 if abs(end - 1) < _SLACK else end
+
+
+def sketch(rgb: np.ndarray) -> np.ndarray:
+    """Grey, and small enough to keep many of."""
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    return scale(grey, min(1, _SKETCH_SIDE / max(grey.shape)))
+
+
+def fingerprint(grey: np.ndarray, box: Box) -> np.ndarray:
+    """The box as a short vector, on which resizing, encoding and a change of brightness leave little mark."""
+    height, width = grey.shape
+    side = 3 * _PRINT_SIDE
+    step_x, step_y = (box.right - box.left) * width / side, (box.bottom - box.top) * height / side
+    first_x, first_y = box.left * width + (step_x - 1) / 2, box.top * height + (step_y - 1) / 2
+    to_source = np.array([[step_x, 0, first_x], [0, step_y, first_y]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    view = cv2.warpAffine(
+        grey.astype(np.float32), to_source, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE
+    )
+    # The rim is left out, as bars and resampling bleed into it.
+    small = cv2.GaussianBlur(resize(view, _PRINT_SIDE, _PRINT_SIDE), (0, 0), 0.8)[2:-2, 2:-2]
+    return (small - small.mean()).ravel()
+
+
+def distance(one: np.ndarray, other: np.ndarray) -> float:
+    """The mean squared difference of two fingerprints."""
+    return float(np.mean(np.square(one - other)))
+
+
+def error(original: np.ndarray, copy: np.ndarray, framing: Framing) -> float:
+    """The distance between two sketches, on the view that they share."""
+    return distance(fingerprint(original, framing.original), fingerprint(copy, framing.copy))
+
+
+def distances(ones: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The distance between each of some fingerprints and each of others."""
+    ones, others = ones.astype(np.float64), others.astype(np.float64)
+    squares = np.square(ones).sum(axis=1)[:, None] + np.square(others).sum(axis=1)
+    return np.maximum(squares - 2 * ones @ others.T, 0) / ones.shape[1]

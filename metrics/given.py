@@ -1,0 +1,168 @@
+"""The frames that a model was given, which are not scored where a video repeats them."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.features.keypoints import Keypoints
+from worldatlas.metrics.framing import Framing, error, fingerprint, fitted_framing, landmarks, sketch, usual_framings
+from worldatlas.metrics.media.images import read_image
+from worldatlas.metrics.media.video import Video, open_video
+from worldatlas.metrics.repeats import copy_tolerance, opens_with, repeated_run
+
+_MOST_KEPT = 1200  # of a clip's last frames
+_MOST_FITTED = 16
+_REPLAY_FRAMES = 4
+_NEGLIGIBLE_ERROR = 2
+# Frames often come without a rate, or with a writer's default one.
+_USUAL_SPEEDS = (1, 2, 3, 1 / 2, 1 / 3, 3 / 2, 2 / 3)
+
+
+class Trimmed:
+    """A video without its first frames."""
+
+    def __init__(self, whole: Video, skipped: int) -> None:
+        self.whole, self.skipped = whole, skipped
+        self.count, self.fps = whole.count - skipped, whole.fps
+
+    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
+        return islice(self.whole.decode(), self.skipped, None)
+
+
+@dataclass(frozen=True)
+class Given:
+    """A case's input video, or its input image as a clip of one frame."""
+
+    sketches: list[np.ndarray]
+    ending: list[np.ndarray]
+    """The last three frames, in full."""
+    fps: float | None = None
+
+    def repeated_in(self, video: Video) -> int:
+        """How many of the video's first frames repeat these."""
+        sketches = (sketch(pixels()) for pixels in video.decode())
+        opening = list(islice(sketches, 3))
+        if len(opening) < 2:
+            return 0
+        usual, fitted = self._framings(opening[0])
+        if run := self._run(chain(opening, sketches), fitted or usual, video.fps):
+            return run
+        frames = np.stack([fingerprint(frame, usual.copy) for frame in opening])
+        return int(opens_with(frames, fingerprint(self.sketches[-1], usual.original)))
+
+    def replayed_by(self, opening: list[np.ndarray], fps: float | None) -> bool:
+        """Whether a video that opens with these sketches plays the clip again."""
+        if len(self.sketches) < 2:
+            return False
+        usual, fitted = self._framings(opening[0])
+        return self._run(opening, fitted or usual, fps) >= min(_REPLAY_FRAMES, len(opening), len(self.sketches))
+
+    def _framings(self, frame: np.ndarray) -> tuple[Framing, Framing | None]:
+        """The usual framing that brings this sketch nearest to a given one, and a free fit if that does far better."""
+        framings = usual_framings(self.sketches[0].shape, frame.shape)
+        errors = [min(error(given, frame, framing) for given in self.sketches) for framing in framings]
+        usual = framings[int(np.argmin(errors))]
+        if min(errors) < _NEGLIGIBLE_ERROR or len(self.sketches) < 2:
+            return usual, None
+        in_frame = landmarks(frame)
+        fits = {index: fitted_framing(in_given, in_frame) for index, in_given in self._landmarks.items()}
+        fit_errors = {index: error(self.sketches[index], frame, fit) for index, fit in fits.items() if fit}
+        if not fit_errors:
+            return usual, None
+        best = min(fit_errors, key=fit_errors.__getitem__)
+        # A free fit takes the camera's motion for a crop, so it counts only if the clip's end fits far worse.
+        error_at_the_end = fit_errors.get(len(self.sketches) - 1, math.inf)
+        convincing = fit_errors[best] < min(errors) / 4 and fit_errors[best] < error_at_the_end / 2
+        return usual, fits[best] if convincing else None
+
+    @cached_property
+    def _landmarks(self) -> dict[int, Keypoints]:
+        count = len(self.sketches)
+        starts = sorted({0, *range(max(0, count - _MOST_FITTED), count)})
+        return {index: landmarks(self.sketches[index]) for index in starts}
+
+    def _run(self, sketches: Iterable[np.ndarray], framing: Framing, fps: float | None) -> int:
+        stated = [self.fps / fps] if self.fps and fps else []
+        speeds = list(dict.fromkeys([*stated, *_USUAL_SPEEDS]))
+        given = np.stack([fingerprint(frame, framing.original) for frame in self.sketches])
+        longest = math.ceil(len(given) / min(speeds))
+        frames = (fingerprint(frame, framing.copy) for frame in islice(sketches, longest))
+        copies = _while_like_any(frames, given)
+        return len(repeated_run(np.stack(copies), given, speeds)) if len(copies) > 1 else 0
+
+
+def _while_like_any(frames: Iterable[np.ndarray], given: np.ndarray) -> list[np.ndarray]:
+    tolerances = np.array([copy_tolerance(original) for original in given])
+    like = []
+    for frame in frames:
+        if (np.square(given - frame).mean(axis=1) > tolerances).all():
+            break
+        like.append(frame)
+    return like
+
+
+def without_input_video(video: Video, case: Case, root: Path) -> Trimmed:
+    """The video as it is scored. A mere replay of the clip is kept whole, to get the scores that it deserves."""
+    return _trimmed(video, read_given(root, case.input_video))
+
+
+def open_reference(case: Case, root: Path) -> Trimmed:
+    """The case's reference video without the given frames: a repeat of the input video, or else of the input image."""
+    given = read_given(root, case.input_video, case.input_image)
+    with case_file(root, case.reference_video) as path:
+        return _trimmed(open_video(path), given)
+
+
+def _trimmed(video: Video, given: Given | None) -> Trimmed:
+    repeated = given.repeated_in(video) if given else 0
+    return Trimmed(video, repeated if video.count - repeated >= 2 else 0)
+
+
+def read_given(root: Path, input_video: str, input_image: str = "") -> Given | None:
+    if input_video:
+        return read_clip(root, input_video)
+    if not input_image:
+        return None
+    with case_file(root, input_image) as path:
+        picture = read_image(path)
+    return Given([sketch(picture)], [picture])
+
+
+def read_clip(root: Path, input_video: str) -> Given:
+    with case_file(root, input_video) as path:
+        return _read_clip(path.absolute(), path.stat().st_ctime_ns)
+
+
+@lru_cache(maxsize=2)
+def _read_clip(path: Path, _changed: int) -> Given:
+    """Work comes case by case, so one reading serves every model."""
+    video = open_video(path)
+    sketches: deque[np.ndarray] = deque(maxlen=_MOST_KEPT)
+    ending: deque[np.ndarray] = deque(maxlen=3)
+    for pixels in video.decode():
+        ending.append(pixels())
+        sketches.append(sketch(ending[-1]))
+    if not sketches:
+        raise VideoError("too_short", "no frame decodes")
+    return Given(list(sketches), list(ending), video.fps)
+
+
+@contextmanager
+def case_file(root: Path, name: str) -> Iterator[Path]:
+    """A fault while reading this path is the case's, not the video's."""
+    path = root / name
+    if not path.exists():
+        raise VideoError("case_file", f"{path.name} is missing")
+    try:
+        yield path
+    except VideoError as fault:
+        raise VideoError("case_file", f"{path.name}: {fault}") from None

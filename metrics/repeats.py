@@ -1,0 +1,73 @@
+"""Whether a video's first frames repeat given ones. Every frame here is a fingerprint.
+
+In a slow scene a true continuation is closer to the given frames than a re-encoded copy of them is, so no threshold on
+likeness can tell the two apart. What tells is the direction in which a frame differs, along which noise cancels.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from worldatlas.metrics.framing import distance, distances
+
+_VISIBLE_LEVELS = 4  # an encoder's flicker stays below this in a fingerprint
+_COPY_ERROR = 0.1  # of a picture's variance
+_FLAT_VARIANCE = 40
+
+
+def copy_tolerance(original: np.ndarray) -> float:
+    """The distance beyond which a picture is no copy of this one."""
+    return _COPY_ERROR * (float(original.var()) + _FLAT_VARIANCE)
+
+
+def moves(frames: np.ndarray) -> bool:
+    return bool(np.abs(frames - frames[-1]).max() >= _VISIBLE_LEVELS)
+
+
+def opens_with(frames: np.ndarray, picture: np.ndarray) -> bool:
+    """Whether the first frame is the picture, and not the moment after it. No, where nothing moves to tell by."""
+    error = distance(frames[0], picture)
+    if error > copy_tolerance(picture) or not moves(frames[:2]):
+        return False
+    if error < distance(frames[0], frames[1]) / 4:
+        return True
+    if len(frames) < 3:
+        return False
+    # In slow, steady motion the frame before lies a step behind, as the first does from the second.
+    step_behind = _along(frames[0] - frames[1], frames[2] - frames[1])
+    position = _along(picture - frames[0], frames[1] - frames[0])
+    return step_behind < -0.5 and abs(position) < -step_behind / 3
+
+
+def repeated_run(frames: np.ndarray, given: np.ndarray, speeds: Iterable[float]) -> np.ndarray:
+    """The given frames that the first frames show, if these play the clip from some point on; otherwise empty.
+
+    The run ends with the clip or with `frames`. A speed is in given frames per frame.
+    """
+    apart = distances(frames, given)
+    # A continuation is nearest to the clip's end, so a run must explain the frames better than the end alone does.
+    gains = apart[:, -1:] - apart
+    runs = (run for speed in speeds for run in _runs(len(frames), len(given), speed))
+    best = max(runs, key=lambda run: gains[np.arange(len(run)), run].sum())
+    shown, copies = given[best], frames[: len(best)]
+    # In periodic motion, a true continuation plays what followed when the clip last looked as it does at its end.
+    periodic = best[0] > 0 and not moves(given[[best[0] - 1, -1]])
+    if periodic or not moves(shown):
+        return best[:0]
+    gain = gains[np.arange(len(best)), best].sum()
+    gain_of_a_copy = distances(shown, given[-1:]).sum()
+    follows_the_motion = _along(copies - copies[-1], shown - shown[-1]) > 0.6
+    return best if gain > gain_of_a_copy / 2 and follows_the_motion else best[:0]
+
+
+def _runs(most: int, given_count: int, speed: float) -> Iterable[np.ndarray]:
+    phases = [0.0] if speed == round(speed) else [0.0, 0.25, 0.5, 0.75]
+    for phase in phases:
+        offsets = np.floor(phase + speed * np.arange(most) + 1e-6).astype(int)
+        for start in range(given_count):
+            yield start + offsets[offsets < given_count - start]
+
+
+def _along(change: np.ndarray, step: np.ndarray) -> float:
+    """How many steps the change goes in the step's direction."""
+    return float(np.vdot(change, step) / max(np.vdot(step, step), 1e-9))
