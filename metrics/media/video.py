@@ -1,7 +1,6 @@
 """Every kind of video behind one interface."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -11,22 +10,27 @@ import numpy as np
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.limits import MAX_FRAMES
 from worldatlas.metrics.media.container import ContainerVideo
-from worldatlas.metrics.media.images import IMAGE_SUFFIXES, check_size, is_animated_png, open_image, read_image, to_rgb
-from worldatlas.metrics.media.truncation import is_cut_off
+from worldatlas.metrics.media.frame_folder import FrameFolder
+from worldatlas.metrics.media.frame_folder import frame_files as frame_files
+from worldatlas.metrics.media.images import check_size, is_animated_png
+from worldatlas.metrics.media.timing import Pixels
+from worldatlas.metrics.media.webp import AnimatedWebp
 
-# With some that are not read, so that they fail with a reason and are not taken for logs.
-VIDEO_SUFFIXES = frozenset(
-    ".mp4 .m4v .mov .mkv .webm .avi .gif .webp .apng .ts .mts .mpg .mpeg .flv .ogv .wmv .ivf .y4m".split()  # noqa: SIM905
-)
+_READ_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".webp", ".apng", ".ts", ".mts"}
+# Listed so that such a file fails with a reason, and is not passed over like a log.
+_REFUSED_SUFFIXES = {".mpg", ".mpeg", ".flv", ".ogv", ".wmv", ".ivf", ".y4m"}
+VIDEO_SUFFIXES = frozenset(_READ_SUFFIXES | _REFUSED_SUFFIXES)
 ARRAY_SUFFIXES = frozenset({".npy", ".npz"})
 
 
 class Video(Protocol):
+    """Frames evenly spaced in time. One that a player would hold is repeated."""
+
     count: int
     """How many frames to expect. Only decoding them all proves it."""
     fps: float | None
 
-    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
+    def decode(self) -> Iterator[Pixels]:
         """For each frame, a function that gives its RGB pixels; call it before asking for the next."""
 
 
@@ -50,8 +54,9 @@ def _open_file(path: Path) -> Video:
         head = file.read(12)
     if not head:
         raise VideoError("undecodable", "the file is empty")
-    # FFmpeg cannot decode animated WebP.
-    return AnimatedWebp(path) if head[8:] == b"WEBP" else ContainerVideo(path)
+    if head[8:] == b"WEBP":
+        return AnimatedWebp(path)
+    return ContainerVideo(path)
 
 
 def check_count(count: int) -> None:
@@ -61,57 +66,13 @@ def check_count(count: int) -> None:
         raise VideoError("too_large", f"over the limit of {MAX_FRAMES:,} frames")
 
 
-def frame_files(folder: Path) -> list[Path]:
-    """A folder's numbered images, 2 before 10."""
-
-    def numbers(path: Path) -> list[int]:
-        return [int(digits) for digits in re.findall(r"\d+", path.stem)]
-
-    images = (path for path in folder.iterdir() if path.suffix.lower() in IMAGE_SUFFIXES)
-    numbered = (path for path in images if numbers(path) and not path.name.startswith("."))
-    return sorted(numbered, key=lambda path: (numbers(path), path.name))
-
-
-class FrameFolder:
-    def __init__(self, folder: Path) -> None:
-        self.files = frame_files(folder)
-        self.count = len(self.files)
-        self.fps: float | None = None
-        series = sorted({re.sub(r"\d+", "#", path.name).lower() for path in self.files})
-        if len(series) > 1:
-            raise VideoError("undecodable", f"the folder mixes series of images: {series[0]} and {series[1]}")
-
-    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
-        # Every file is decoded, as in a video: a damaged frame fails the clip whether or not it is sampled.
-        for path in self.files:
-            yield partial(np.asarray, read_image(path))
-
-
-class AnimatedWebp:
-    def __init__(self, path: Path) -> None:
-        if is_cut_off(path):
-            raise VideoError("truncated", "the file ends before its container does")
-        self.path = path
-        with open_image(path) as image:
-            image.load()
-            self.count = getattr(image, "n_frames", 1)
-            self.fps = round(1000 / image.info["duration"], 3) if image.info.get("duration") else None
-
-    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
-        with open_image(self.path) as image:
-            for index in range(self.count):
-                image.seek(index)
-                image.load()
-                yield partial(to_rgb, image)
-
-
 class ArrayVideo:
     def __init__(self, pictures: Sequence[np.ndarray] | np.ndarray, fps: float | None = None) -> None:
         self.pictures = pictures
         self.count = len(pictures)
         self.fps = fps
 
-    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
+    def decode(self) -> Iterator[Pixels]:
         for picture in self.pictures:
             check_size(picture.shape[1], picture.shape[0])
             yield partial(np.ascontiguousarray, picture)

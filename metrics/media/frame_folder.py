@@ -1,0 +1,66 @@
+"""A folder of numbered images as a video."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.media.images import IMAGE_SUFFIXES, read_image
+from worldatlas.metrics.media.timing import Pixels
+
+
+def frame_files(folder: Path) -> list[Path]:
+    """A folder's numbered images, 2 before 10."""
+    images = (path for path in folder.iterdir() if path.suffix.lower() in IMAGE_SUFFIXES)
+    numbered = (path for path in images if _numbers(path) and not path.name.startswith("."))
+    return sorted(numbered, key=lambda path: (_numbers(path), path.name))
+
+
+class FrameFolder:
+    def __init__(self, folder: Path) -> None:
+        self.files = frame_files(folder)
+        self.count = len(self.files)
+        self.fps: float | None = None
+        for path in self.files:
+            path.open("rb").close()  # a missing or forbidden frame is an OSError, whatever else is wrong
+        series = sorted({re.sub(r"\d+", "#", path.name).lower() for path in self.files})
+        if len(series) > 1:
+            raise VideoError("undecodable", f"the folder mixes series of images: {series[0]} and {series[1]}")
+        _check_numbering(self.files)
+
+    def decode(self) -> Iterator[Pixels]:
+        # Every file is decoded, as in a video: a damaged frame fails the clip whether or not it is sampled.
+        for path in self.files:
+            yield partial(np.asarray, read_image(path))
+
+
+def _numbers(path: Path) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d+", path.stem)]
+
+
+def _check_numbering(files: list[Path]) -> None:
+    """A name may hold several counters, as chunk2_frame07 does. Each has to advance evenly."""
+    steps_by_counter = defaultdict(list)
+    for earlier, later in pairwise(files):
+        neighbours = f"{earlier.name} and {later.name}"
+        changes = [after - before for before, after in zip(_numbers(earlier), _numbers(later), strict=False)]
+        if not any(changes):
+            raise VideoError("undecodable", f"two frames have the same number: {neighbours}")
+        counter = next(index for index, change in enumerate(changes) if change)
+        steps_by_counter[counter].append((changes[counter], neighbours))
+    for steps in steps_by_counter.values():
+        stride = min(step for step, _ in steps)
+        for step, neighbours in steps:
+            if not _is_one_stride(step, stride):
+                raise VideoError("truncated", f"frames are missing between {neighbours}")
+
+
+def _is_one_stride(step: int, stride: int) -> bool:
+    """Frames named by their time, or picked at a fractional stride, advance a little unevenly: 0, 33, 67, 100."""
+    rounded_up = stride > 1 and step == stride + 1
+    return rounded_up or step < 1.5 * stride
