@@ -1,10 +1,11 @@
 import math
 from collections.abc import Mapping
 from itertools import accumulate
+from typing import Any
 
 from pydantic import Field
 
-from worldatlas.metrics.camera_moves import MOVES, instructions
+from worldatlas.metrics.camera_moves import MOVES, instructions, reading
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Metric, Pixels, Positive, Score, Share, Terms
 from worldatlas.metrics.features.base import Feature, columns
@@ -40,6 +41,10 @@ class CameraFollowing(Metric):
 
     def applies(self, case: Case) -> bool:
         return bool(instructions(case.camera_path, case.prompt))
+
+    def case_values(self, case: Case) -> list[Any]:
+        asked = reading(case.camera_path, case.prompt)
+        return [asked.moves, asked.by_lens]
 
     def features(self, case: Case) -> Mapping[str, Feature]:
         return {"steps": CameraSteps(self.track_side)}

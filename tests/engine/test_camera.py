@@ -8,7 +8,7 @@ import pytest
 from tests import clips
 from tests.scenes import KINDS, film
 from worldatlas import score_frames
-from worldatlas.metrics.camera_moves import MOVES, opposite, parse_path, parse_prompt
+from worldatlas.metrics.camera_moves import MOVES, opposite
 from worldatlas.metrics.features.geometry import sampson_errors
 from worldatlas.metrics.formulas.camera_following import CameraFollowing
 from worldatlas.site_builder.validity import faults
@@ -18,38 +18,6 @@ EPIPOLAR = ["epipolar_error", "epipolar_inlier_rate", "feature_match_coverage"]
 
 def measure(frames, metric="camera_following", **case):
     return score_frames(frames, [metric], **case).metrics[metric]
-
-
-@pytest.mark.parametrize(
-    ("prompt", "moves"),
-    [
-        ("Camera pan left. A lake.", "pan_left"),
-        ("Camera move right. A dog moves left.", "move_right"),
-        ("The camera slowly orbits around the statue to the left.", "orbit_left"),
-        ("The camera pans from left to right", "pan_right"),
-        ("Camera tilt up, then push in, then pull out.", "tilt_up push_in pull_out"),
-        ("Pan left, then right.", "pan_left pan_right"),
-        ("Zoom out to reveal a city.", "pull_out"),
-        ("Dolly forward through the hall", "push_in"),
-        ("Camera fixed. Waves roll in.", "fixed"),
-        ("A static shot of a road as a car moves left.", "fixed"),
-        ("The camera does not pan left.", ""),
-        ("A dog moves left and turns right.", ""),
-        ("A frying pan left on the stove.", ""),
-        ("A companion rightly waits in Japan.", ""),
-        ("镜头向左平移，然后推近。", "move_left push_in"),
-        ("Ｃａｍｅｒａ\xa0pan\xa0right！", "pan_right"),
-        ("", ""),
-    ],
-)
-def test_instructions_in_a_prompt(prompt, moves):
-    assert parse_prompt(prompt) == tuple(moves.split())
-
-
-def test_a_camera_path_is_forgiving_but_never_guesses():
-    assert parse_path("Pan Left; push-in") == ("pan_left", "push_in")
-    with pytest.raises(ValueError, match="did you mean 'pan_left'"):
-        parse_path("pan_lft")
 
 
 def test_known_moves_are_named_rightly_at_least_95_times_in_100():

@@ -1,0 +1,1 @@
+"""Reading camera instructions out of prompts, in English and Chinese."""

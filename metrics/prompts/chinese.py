@@ -1,0 +1,87 @@
+"""What a Chinese phrase says of the camera. Every pattern is matched from the phrase's first character."""
+
+import re
+
+from worldatlas.metrics.prompts.phrases import Statement
+
+_MANNER = (
+    r"(?:(?:缓慢|缓缓|慢慢|逐渐|渐渐|快速|迅速|平稳|平滑|匀速|轻微|微微|稍微"
+    r"|持续|不断|继续|一直|始终|全程|水平|垂直|首?先|开始|正在|请|又)地?)*"
+)
+_CAMERA = r"(?:镜头|相机|摄[像影]机|机位|视角|运镜|画面(?=\S{0,3}(?:推近|拉远)))"
+_SUBJECT = re.compile(rf"{_MANNER}(?:[将把让]?(?P<camera>{_CAMERA}) ?)?{_MANNER}")
+
+
+def _towards(side: str) -> str:
+    return rf"(?:[从由自][左右上下][侧边方]?[向往到至]|[向往朝])?{side}[侧边方]?{_MANNER}"
+
+
+_SIDES = {"left": "左", "right": "右"}
+_CIRCLE = r"(?:环绕|围绕|绕)"
+_MOVES = {
+    **{
+        f"orbit_{side}": rf"{_towards(sign)}{_CIRCLE}|{_CIRCLE}.{{0,8}}?[向往朝]{sign}(?:旋转|转动|移动|环绕)?"
+        for side, sign in _SIDES.items()
+    },
+    **{
+        f"pan_{side}": rf"{_towards(sign)}(?:平?摇[摄动移]?|旋转|转动?)|[摇转]向{sign}" for side, sign in _SIDES.items()
+    },
+    **{f"move_{side}": rf"{_towards(sign)}(?:[平横]?移动?|滑动)|移向{sign}" for side, sign in _SIDES.items()},
+    "tilt_up": rf"{_towards('上')}(?:摇[摄动]?|仰|倾斜|转动)",
+    "tilt_down": rf"{_towards('下')}(?:摇[摄动]?|俯|倾斜|转动)",
+    "push_in": rf"{_towards('前')}(?:推[进近]?|移动?|进|飞行)|推[近进向]|拉近|靠近|(?:变焦)?放大",
+    "pull_out": rf"{_towards('后')}(?:拉[远开]?|移动?|退|撤)|拉[远开]|远离|(?:变焦)?缩小",
+}
+_MOVE_PATTERNS = {move: re.compile(pattern) for move, pattern in _MOVES.items()}
+_OTHER_MOVEMENT = re.compile(
+    rf"(?:{_towards('[左右上下前后]')})?(?:{_CIRCLE}|[平横]?移|摇|旋转|转|上?升|下?降|抬|跟[随拍踪]|扫|切|俯冲|飞)"
+)
+# A camera that is fixed to a car moves with it.
+_HELD = re.compile(r"(?:(?:保持)?(?:完全)?(?:固定|静止|不动|不移动))+$")
+_FIXED_CAMERA = re.compile(
+    r"(?:使用|采用)?(?:固定|静止|静态)的?(?:镜头|机位)|(?:无|没有)(?:运镜|镜头运动)|不要移动镜头$"
+)
+_CAMERA_WORK = re.compile(r"[向往]?[左右上下]摇摄?$|推近$|拉远$")
+_BARE_DIRECTION = re.compile(rf"{_MANNER}[向往]([左右上下])")
+
+NEGATION = re.compile(r"不(?![断停远同])|(?<![特分告区级性类识])别|勿|禁止|避免|没有|无需|如果|负面提示")
+OTHER_SUBJECT = re.compile(r"[他她它]")
+EXCEPTION = re.compile(r"除了|只有|仅有|唯有|但|直到|然后|随后")
+NO_MOTION = re.compile(
+    r"(?:整个)?(?:画面|场景|一切|所有物体)都?(?:保持)?(?:完全)?(?:静止|不动)+|(?:画面中|场景中)?(?:没有|无)任何(?:运动|动作|移动)"
+)
+
+
+def statement(text: str) -> Statement | None:
+    if _FIXED_CAMERA.match(text):
+        return Statement("fixed", names_camera=True)
+    subject = _SUBJECT.match(text)
+    assert subject, "every part of the pattern is optional"
+    action, names_camera = text[subject.end() :], bool(subject["camera"])
+    if _HELD.match(action):
+        return Statement("fixed", names_camera)
+    for move, pattern in _MOVE_PATTERNS.items():
+        if found := pattern.match(action):
+            rest = action[found.end() :]
+            if (names_camera and action[0] in "左右前后上下" and action[1] in "侧边方") or rest.startswith("的"):
+                return None  # "镜头左侧移动的汽车" is a car
+            camera_follows = bool(re.fullmatch(_CAMERA, rest))
+            by_lens = found[0].endswith(("放大", "缩小", "拉近"))
+            return Statement(move, names_camera or camera_follows, bool(_CAMERA_WORK.match(action)), by_lens, rest)
+    return Statement(None, names_camera) if _OTHER_MOVEMENT.match(action) else None
+
+
+def is_about_camera(text: str) -> bool:
+    subject = _SUBJECT.match(text)
+    return bool(subject and subject["camera"]) and not text[subject.end() :].startswith(tuple("前中里下外的左右"))
+
+
+def is_aside(text: str) -> bool:
+    """Whether the phrase has no subject of its own, as in "镜头左摇，展现湖面，然后推近"."""
+    return bool(re.match(rf"{_MANNER}(?:展[现示]|露出|显[现露示]|呈现|聚焦|停[顿留])", text))
+
+
+def bare_direction(text: str) -> str | None:
+    """The "向右" of "镜头向左摇，再向右"."""
+    found = _BARE_DIRECTION.fullmatch(text)
+    return found and {"左": "left", "右": "right", "上": "up", "下": "down"}[found[1]]

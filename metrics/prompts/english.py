@@ -1,0 +1,148 @@
+"""What an English phrase says of the camera. Every pattern is matched from the phrase's first word."""
+
+import re
+
+from worldatlas.metrics.prompts.phrases import Statement
+
+
+def _any_of(words: str) -> str:
+    return f"(?:{'|'.join(words.split())})"
+
+
+def _verbs(stems: str) -> str:
+    """Every present form of each verb."""
+    forms = []
+    for stem in stems.split():
+        forms += [stem, f"{stem}e?s", f"{stem.removesuffix('e')}ing", f"{stem}{stem[-1]}ing", f"{stem[:-1]}ies"]
+    return rf"{_any_of(' '.join(forms))}\b"
+
+
+# Adverbs are listed, as "Emily" and "butterfly" end like them.
+_MANNER = _any_of(
+    "slow(?:ly)? smooth(?:ly)? gentl[ey] quick(?:ly)? fast rapid(?:ly)? steady steadily gradual(?:ly)? slight(?:ly)? "
+    "subtl[ey] swift(?:ly)? sudden(?:ly)? continuous(?:ly)? dramatic(?:ally)? cinematic(?:ally)? graceful(?:ly)? "
+    "horizontal(?:ly)? vertical(?:ly)? lateral(?:ly)? sideways straight very further simultaneously again"
+)
+_HELPING = _any_of("first initially now also just only please will should must is keeps?")
+_PHASE = r"(?:begins?|starts?|continues?|ends?)(?: to| by| with an?)?|(?:does|makes|performs) an?"
+_BEFORE_VERB = rf"(?:(?:{_MANNER}|{_HELPING}|{_PHASE}) )*"
+_AFTER_VERB = rf"(?: the camera)?(?: {_MANNER})*"
+
+_KIND_OF_SHOT = rf"(?:(?:{_MANNER}|handheld|drone|aerial|wide|tracking|virtual|first person) )"
+_CAMERA = rf"(?:(?:the |our )?{_KIND_OF_SHOT}*camera|the (?:view|viewpoint|shot|lens)|(?:an? )?{_KIND_OF_SHOT}+shot)"
+_SUBJECT = re.compile(rf"{_BEFORE_VERB}(?:(?P<camera>{_CAMERA}) |(?P<article>an? )|it |we )?{_BEFORE_VERB}")
+
+_TURN = _verbs("pan turn rotate swivel pivot swing sweep look yaw")
+_TRAVEL = _verbs("move truck track slide dolly glide drift shift travel fly strafe crab translate")
+_CIRCLE = _verbs("orbit arc circle revolve")
+_OBJECT = r"(?: (?!from |to |on |in )\w+){0,4}?"
+
+
+def _towards(side: str) -> str:
+    route = rf"(?: (?:across|over|along|past){_OBJECT}(?= to | from ))?(?: back)?(?: from (?:the )?\w+| left| right)??"
+    # In "moves right behind him", "right" is no direction.
+    emphasis = r"(?! (?:behind|up|down|through|into|onto|next|above|below|in front)\b)" if side == "right" else ""
+    direction = rf"(?: (?:to|towards?)(?: the| its)? {side}| {side}(?:wards?)?{emphasis})\b(?! to (?:left|right))"
+    return _AFTER_VERB + route + direction
+
+
+# "Moves in a circle" and "moves out of focus" go neither in nor out.
+_DIRECTION_ENDS = rf"(?=$| (?:on|onto|to|towards?|from|through|closer?|revealing|{_MANNER})\b(?! motion))"
+_ZOOM = _verbs("zoom")
+_MOVES = {
+    **{f"orbit_{side}": rf"{_CIRCLE}{_OBJECT}{_towards(side)}" for side in ("left", "right")},
+    **{f"pan_{side}": rf"{_TURN}{_towards(side)}|{side}ward pan\b" for side in ("left", "right")},
+    **{f"move_{side}": rf"{_TRAVEL}{_towards(side)}" for side in ("left", "right")},
+    **{
+        f"tilt_{side}": rf"{_verbs('tilt pitch')}{_AFTER_VERB}(?: back)? {side}(?:wards?)?\b"
+        rf"|{_TURN}{_AFTER_VERB}(?: back)? {side}(?:wards?)?\b(?! (?:the|a) )"
+        for side in ("up", "down")
+    },
+    "push_in": rf"(?:{_ZOOM}|{_verbs('dolly push')}){_AFTER_VERB}(?: back)? (?:in|into|forwards?|closer|towards?)\b"
+    rf"|{_TRAVEL}{_AFTER_VERB} (?:(?:forwards?|ahead|closer|towards?)\b|in{_DIRECTION_ENDS})|{_verbs('advance')}",
+    "pull_out": rf"(?:{_ZOOM}|{_verbs('dolly pull')}){_AFTER_VERB} (?:back out|out|back|backwards?|away)\b"
+    rf"|{_TRAVEL}{_AFTER_VERB} (?:(?:backwards?|away)\b|(?:back|out){_DIRECTION_ENDS})|{_verbs('retreat')}",
+}
+_MOVE_PATTERNS = {move: re.compile(pattern) for move, pattern in _MOVES.items()}
+_AROUND = re.compile(rf"(?:{_TURN}|{_TRAVEL}){_AFTER_VERB} around\b")
+_OTHER_MOVEMENT = re.compile(
+    rf"{_TURN}|{_TRAVEL}|{_CIRCLE}|(?!following)"
+    + _verbs("tilt zoom push pull rise ascend descend lower lift crane boom roll spin follow approach dive cut go")
+)
+
+_UNMOVING = (
+    r"(?:(?:completely|perfectly|entirely|totally) )?(?:fixed|static|stationary|still|motionless|locked(?: off)?)"
+)
+# A camera that is fixed on a runner, or to a car, moves with them.
+_STAYS_PUT = r"(?=$| (?:of|on a tripod|throughout|in place|for|the (?:whole|entire)|at all)\b)"
+_HELD = re.compile(
+    rf"(?:(?:stays?|remains?|remaining|holds?|held|stands?|kept|be) )*{_UNMOVING}{_STAYS_PUT}"
+    rf"|(?:does not|doesn't|never|not) (?:moves?|moving){_STAYS_PUT}"
+)
+_FIXED_CAMERA = re.compile(
+    rf"(?:.* )?(?:from|with|by) an? (?:fixed|static|stationary) camera$"
+    rf"|(?:an? |the |use an? )?(?!still){_UNMOVING} {_KIND_OF_SHOT}*(?:camera(?: shot| view)?|shot)\b"
+    r"(?! (?:on|mounted|attached) (?!a tripod))"
+    rf"|(?:.* with |there is )?no camera (?:movement|motion)s?\b|(?:keep|hold) the camera {_UNMOVING}{_STAYS_PUT}"
+    rf"|(?:do not|don't) move the camera{_STAYS_PUT}"
+)
+
+# With no subject: "pull back to reveal" but not "pull back the curtain", nor "a pan left on the stove".
+_CAMERA_WORK = re.compile(
+    rf"(?:pan|panning|\w+ward pan)\b(?! left (?:on|in|by|at|behind|out|unattended|to (?:dry|soak|cool))\b)"
+    rf"|(?:zoom|dolly|dollying)\b|zooming (?:in on|out to|out from|(?:in|out)$)"
+    rf"|(?:(?:push|pull|tilt){_AFTER_VERB} \w+|(?:truck|orbit|arc){_AFTER_VERB} (?:left|right)){_DIRECTION_ENDS}"
+)
+_BARE_DIRECTION = re.compile(
+    rf"(?:{_MANNER} )*(?:(?:back )?(?:to the )?(left|right|up|down|in|out|forth)(?:wards?)?|(back)(?: to the start)?)"
+    rf"(?: {_MANNER})*"
+)
+
+NEGATION = re.compile(
+    r"\b(?:not|no|never|neither|without|avoid\w*|cannot|dont|negative|if|instead of|rather than)\b|n't"
+)
+OTHER_SUBJECT = re.compile(r"\b(?:who|which|that)\b")
+EXCEPTION = re.compile(r"\b(?:except|but|only|apart from|aside from|other than|until|then)\b")
+NO_MOTION = re.compile(
+    r"(?:absolutely )?nothing (?:in the \w+ )?(?:moves|is moving|should move)(?: at all| in the \w+)?"
+    r"|(?:.* with |there is )?no (?:motion|movement)(?: at all| whatsoever| in the \w+)?"
+    rf"|(?:everything|the (?:whole |entire )?(?:scene|image|picture|video)) (?:is|stays|remains) {_UNMOVING}"
+    r"|an? (?:(?:completely|perfectly|entirely|totally) (?:still|static|motionless) (?:scene|image)|freeze frame)\b.*"
+)
+
+
+def statement(text: str) -> Statement | None:
+    if _FIXED_CAMERA.match(text) and not NEGATION.search(re.sub(r"no camera|(?:not|n't) move", "", text)):
+        return Statement("fixed", names_camera=True)
+    subject = _SUBJECT.match(text)
+    assert subject, "every part of the pattern is optional"
+    action = text[subject.end() :]
+    names_camera = bool(subject["camera"] or (re.match(r"\w+ the camera\b", action) and not action.startswith("look")))
+    if _HELD.match(action):
+        return Statement("fixed", names_camera)
+    action = _AROUND.sub("orbit around", action)
+    for move, pattern in _MOVE_PATTERNS.items():
+        if found := pattern.match(action):
+            stands_alone = bool(_CAMERA_WORK.match(action))
+            if subject["article"] and not stands_alone:
+                return None
+            return Statement(move, names_camera, stands_alone, action.startswith("zoom"), action[found.end() :])
+    if _OTHER_MOVEMENT.match(action) and not subject["article"]:
+        return Statement(None, names_camera, stands_alone=bool(re.match(r"(?:pan|zoom|dolly) (?!left|of)", action)))
+    return None
+
+
+def is_about_camera(text: str) -> bool:
+    subject = _SUBJECT.match(f"{text} ")
+    return bool(subject and subject["camera"])
+
+
+def is_aside(text: str) -> bool:
+    """Whether the phrase has no subject of its own, as in "pans left, revealing a lake, then tilts up"."""
+    return bool(re.match(rf"(?:{_MANNER} )*(?:\w+ing|to|{_MANNER}$|pauses|stops)\b", text))
+
+
+def bare_direction(text: str) -> str | None:
+    """The "right" of "pan left, then right"."""
+    found = _BARE_DIRECTION.fullmatch(text)
+    return found and (found[1] or found[2])

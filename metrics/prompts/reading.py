@@ -1,0 +1,104 @@
+"""Follows who is doing what from phrase to phrase, and keeps only what the camera is unmistakably asked to do."""
+
+import re
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import NamedTuple
+
+from worldatlas.metrics.prompts import chinese, english
+from worldatlas.metrics.prompts.moves import opposite
+from worldatlas.metrics.prompts.phrases import Phrase, Statement, phrases
+
+
+class Reading(NamedTuple):
+    moves: tuple[str, ...] = ()
+    by_lens: bool = False
+    """It asks for a zoom, which shows no parallax."""
+    no_motion: bool = False
+    """It asks that nothing move, the scene included."""
+
+
+def read_prompt(prompt: str) -> Reading:
+    reader = _Reader()
+    for phrase in phrases(prompt):
+        reader.read(phrase, chinese if re.search("[一-鿿]", phrase.text) else english)
+    contradictory = "fixed" in reader.moves and len(reader.moves) > 1 and not reader.in_sequence
+    # Scoring the part that was understood would punish a video for doing the rest.
+    if reader.in_doubt or contradictory:
+        return Reading()
+    has_exception = any(language.EXCEPTION.search(prompt.lower()) for language in (english, chinese))
+    no_motion = reader.says_no_motion and not has_exception and set(reader.moves) <= {"fixed"}
+    return Reading(tuple(reader.moves), reader.by_lens, no_motion)
+
+
+@dataclass
+class _Reader:
+    moves: list[str] = field(default_factory=list)
+    by_lens: bool = False
+    says_no_motion: bool = False
+    in_sequence: bool = False
+    """A word such as "then" puts the moves in order."""
+    in_doubt: bool = False
+    """The camera also does something that has no name here, or the order or the choice of its moves is open."""
+    camera_is_subject: bool = False
+    scene_intervenes: bool = False
+    """Something else has been mentioned since the camera, and could be what moves next."""
+    negated: bool = False
+    just_moved: bool = False
+
+    def read(self, phrase: Phrase, language: ModuleType) -> None:
+        if phrase.opens_sentence or phrase.link in ("but", "then"):
+            self.negated = False
+        if phrase.link == "start" and not phrase.text.startswith("it "):
+            self.camera_is_subject = self.just_moved = False
+        self.says_no_motion |= bool(language.NO_MOTION.fullmatch(phrase.text))
+        said = language.statement(phrase.text)
+        direction = language.bare_direction(phrase.text)
+        if said and self._is_the_cameras(said, phrase):
+            self._take(said, phrase, language)
+        elif direction and self.just_moved:
+            self._turn_back(direction, phrase)
+        else:
+            about_camera = language.is_about_camera(phrase.text)
+            self.camera_is_subject = about_camera or (self.camera_is_subject and language.is_aside(phrase.text))
+            self.scene_intervenes, self.just_moved = True, False
+            self.negated |= bool(language.NEGATION.search(phrase.text))
+
+    def _is_the_cameras(self, said: Statement, phrase: Phrase) -> bool:
+        if self.negated:
+            # A denial runs on through "Don't pan left, tilt up or zoom in", but not into a new statement.
+            return said.names_camera and said.move == "fixed" and phrase.text.startswith(("the camera", "镜头"))
+        if said.names_camera:
+            return True
+        if self.camera_is_subject:
+            lens_or_pan = said.by_lens or said.stands_alone or bool(re.search(r"\b(?:pans|tilts)\b", phrase.text))
+            return lens_or_pan or phrase.link in ("then", "before", "after") or not self.scene_intervenes
+        # "The birds dive and pull back" has a subject, though its last phrase has none.
+        is_pan = said.move is not None and said.move.startswith("pan")
+        return said.stands_alone and (phrase.opens_sentence or phrase.link in ("comma", "but") or is_pan)
+
+    def _take(self, said: Statement, phrase: Phrase, language: ModuleType) -> None:
+        self.camera_is_subject = not language.OTHER_SUBJECT.search(said.rest)
+        self.scene_intervenes = len(said.rest.split()) > 1 or not said.rest.isascii()
+        self.negated = bool(language.NEGATION.search(said.rest))
+        if said.move is None:
+            self.in_doubt = True
+            return
+        self._add(said.move, phrase)
+        self.by_lens |= said.by_lens
+
+    def _turn_back(self, direction: str, phrase: Phrase) -> None:
+        back = opposite(self.moves[-1])
+        if direction == "back" or back.endswith(f"_{direction}"):
+            self._add(back, phrase)
+        else:  # "pans left and up", "moves back and forth"
+            self.in_doubt = True
+
+    def _add(self, move: str, phrase: Phrase) -> None:
+        # "After panning left, ..." and "... before zooming in" keep the order; the other two ways reverse it.
+        reverses_order = phrase.link == ("before" if phrase.opens_sentence else "after")
+        self.in_doubt |= reverses_order or phrase.link == "or"
+        self.in_sequence |= phrase.link in ("then", "before", "after")
+        self.just_moved = True
+        if self.moves[-1:] != [move]:
+            self.moves.append(move)

@@ -1,0 +1,268 @@
+"""Camera instructions in prompts as people write them."""
+
+import csv
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from worldatlas.metrics.camera_moves import (
+    MOVES,
+    asks_for_fixed_camera,
+    asks_for_no_motion,
+    instructions,
+    parse_path,
+    parse_prompt,
+    reading,
+)
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.formulas.camera_following import CameraFollowing
+
+READ = {
+    "pan_left": [
+        "Camera pan left. A lake.",
+        "The camera rotates left",
+        "The camera slowly turns to the left, revealing a harbour.",
+        "The camera pans from right to left",
+        "The camera pans right-to-left across the valley.",
+        "The camera pans across the room from right to left.",
+        "A slow pan left across a wheat field.",
+        "Pan the camera to the left.",
+        "Turn the camera left",
+        "Panning left over the rooftops of Paris",
+        "a misty forest, 4k, pan left, cinematic",
+        "[Pan left] A man reads.",
+        "Camera movement: pan_left",
+        "A market at dusk, with the camera panning left.",
+        "In the final moments the camera pans left.",
+        "The camera pans left without zooming in or tilting up.",
+        "The camera pans left, following the dog.",
+        "The camera pans left as the man stops, then turns right.",
+        "The camera pans left to a man who stands and turns right.",
+        "The camera pans left, showing a man walking and turning right.",
+        "The camera pans left and Emily turns right.",
+        "The camera pans left. The camera keeps panning left.",
+        "Don't zoom in. Pan left.",
+        "Start on the door, then pan left.",
+        "镜头向左摇",
+        "镜头缓缓向左旋转，展现湖面。",
+        "镜头从右向左摇摄",
+        "向左转动镜头",
+        "湖边的小屋，左摇",
+    ],
+    "pan_right": [
+        "The camera pans from left to right",
+        "The camera pans left to right.",
+        "Ｃａｍｅｒａ\xa0pan\xa0right！",
+        "As the car moves left, the camera pans right.",
+        "The view swivels smoothly rightward.",
+        "镜头右摇，一只狗向左移动。",
+    ],
+    "move_left": ["Truck left.", "The camera glides to the left along the shelf.", "镜头向左平移", "摄像机缓慢左移"],
+    "move_right": ["Camera move right. A dog moves left.", "The camera tracks right", "Dolly right", "运镜：向右横移"],
+    "orbit_left": [
+        "The camera slowly orbits around the statue to the left.",
+        "The camera rotates around the vase to the left.",
+        "Camera orbit left.",
+        "镜头围绕雕像向左旋转",
+    ],
+    "orbit_right": ["The camera arcs right.", "The camera circles the tower to the right", "镜头向右环绕"],
+    "tilt_up": ["Tilt up to reveal the sky.", "The camera tilts up the tower.", "The camera pans upward", "镜头上摇"],
+    "tilt_down": ["The camera slowly tilts down.", "The camera looks down", "镜头缓慢向下摇"],
+    "push_in": [
+        "Dolly forward through the hall",
+        "A wide shot of a beach and cliff with the ocean. camera moves forward",
+        "Slow zoom-in on her face.",
+        "Zooming in on a flower",
+        "The camera pushes in toward the door as a cat turns left.",
+        "The camera moves closer to the painting.",
+        "Drone shot flying forward over a canyon.",
+        "Do not pan left, but zoom in.",
+        "The camera does not pan; it zooms in.",
+        "镜头缓缓推近",
+        "镜头不断向前推进，穿过走廊",
+        "镜头拉近到她的脸",
+    ],
+    "pull_out": [
+        "Zoom out to reveal a city.",
+        "Pull back to reveal the crowd",
+        "The camera moves backward.",
+        "The camera pulls away from the window.",
+        "镜头逐渐拉远",
+        "相机后退",
+    ],
+    "fixed": [
+        "Camera fixed. Waves roll in.",
+        "A static shot of a road as a car moves left.",
+        "Static camera, no zoom or pan.",
+        "The camera remains completely still.",
+        "The camera doesn't move.",
+        "No camera movement. A candle burns.",
+        "Locked-off shot of a kitchen. The camera is stationary throughout.",
+        "A ball rolls off a table, filmed with a static camera.",
+        "Static shot with no camera movement.",
+        "Keep the camera still.",
+        "固定镜头，海浪拍岸。",
+        "镜头保持静止，汽车向左移动",
+        "镜头固定不动",
+    ],
+    "tilt_up push_in pull_out": ["Camera tilt up, then push in, then pull out."],
+    "pan_left pan_right": [
+        "Pan left, then right.",
+        "The camera pans left and then back to the right.",
+        "The camera pans left and back.",
+        "镜头先向左摇，再向右",
+    ],
+    "pan_left push_in": [
+        "The camera pans left, revealing a lake, then moves forward.",
+        "The camera pans left. It then zooms in.",
+        "The camera pans left. The camera then pushes in.",
+        "The camera pans left before zooming in.",
+        "After panning left, the camera zooms in.",
+        "The camera pans left while zooming in.",
+        "镜头左摇，展现湖面，然后推近。",
+    ],
+    "push_in pull_out": ["The camera zooms in and out.", "Camera push in, then pull out. A poster of a motorcycle."],
+    "move_left push_in": ["镜头向左平移，然后推近。"],
+    "push_in pan_right": ["The camera moves forward and turns right."],
+    "fixed pan_left": ["The camera is static, then pans left."],
+}
+NOT_THE_CAMERA = [
+    "",
+    "The car zooms away",
+    "The car zooms in and out of traffic.",
+    "Zooming out of the garage, the car skids.",
+    "He takes a shot and turns left",
+    "A dog moves left and turns right.",
+    "Moving forward, the bus passes a truck.",
+    "A frying pan left on the stove.",
+    "A pan left on the stove.",
+    "A pot and pan left in the sink.",
+    "Peter Pan left the window open.",
+    "A companion rightly waits in Japan.",
+    "A truck left the depot.",
+    "Truck left in a field.",
+    "Pull back the curtain.",
+    "Push in the red button.",
+    "The birds dive and pull back.",
+    "A worker pushes a dolly forward.",
+    "She looks at the camera and turns left.",
+    "She smiles, facing the camera, then turns left.",
+    "A man holding a camera moves left.",
+    "The dog in front of the camera moves right.",
+    "A security camera rotates left on a wall.",
+    "A camera slides left on a conveyor belt.",
+    "The sunflower tilts up toward the sun.",
+    "A still shot glass on a bar.",
+    "The satellite orbits left of the moon.",
+    "汽车向左移动",
+    "他看向镜头，然后向左转",
+    "女孩向左摇头",
+    "镜头前的男孩向左移动",
+    "镜头左侧移动的汽车",
+    "工程稳步推进",
+    "两人的距离逐渐拉远",
+]
+DENIED = [
+    "Don't pan left or zoom in",
+    "Don’t pan left, tilt up or zoom in.",
+    "The camera does not pan left.",
+    "The camera never zooms in or pans left.",
+    "The camera should neither pan left nor zoom in.",
+    "Avoid panning left and zooming in.",
+    "No zoom in, pan left or dolly out.",
+    "Negative prompt: static camera, zoom in",
+    "This is not a static shot.",
+    "镜头不要向左摇或推近",
+    "不要左摇，推近",
+    "避免镜头拉远",
+]
+UNCLEAR = [
+    "The camera pans left or right.",
+    "The camera pans left or zooms in.",
+    "The camera pans left and up.",
+    "The camera moves back and forth.",
+    "The camera moves in a circle.",
+    "The camera moves in slow motion.",
+    "The camera moves right behind the runner.",
+    "The camera pans down the street.",
+    "The camera rotates clockwise.",
+    "The camera tilts left.",
+    "The camera rises, then pans left.",
+    "The camera pans across the room, then zooms in.",
+    "The camera follows the dog. The camera pans left.",
+    "The camera zooms in after panning left.",
+    "The camera might pan left.",
+    "The camera is still moving.",
+    "The camera is fixed on the runner.",
+    "A fixed camera mounted on a car.",
+    "Static shot. The camera pans left.",
+    "A dolly zoom in a corridor.",
+    "镜头上升，然后向左摇",
+    "镜头左摇或右摇",
+    "镜头固定在车头",
+]
+
+
+@pytest.mark.parametrize(("moves", "prompts"), READ.items())
+def test_what_is_unmistakable_is_read(moves, prompts):
+    assert {prompt: " ".join(parse_prompt(prompt)) for prompt in prompts} == dict.fromkeys(prompts, moves)
+
+
+@pytest.mark.parametrize("prompts", [NOT_THE_CAMERA, DENIED, UNCLEAR], ids=["not the camera", "denied", "unclear"])
+def test_nothing_else_is(prompts):
+    assert {prompt: parse_prompt(prompt) for prompt in prompts if parse_prompt(prompt)} == {}
+
+
+def test_the_shared_prompts_hold_one_instruction(shared):
+    tables = [(shared(name) / "cases.csv").read_text(encoding="utf-8").splitlines() for name in ("rated", "long")]
+    read = {row["sample_id"]: parse_prompt(row["prompt"]) for table in tables for row in csv.DictReader(table)}
+    assert {case: moves for case, moves in read.items() if moves} == {"368": ("push_in",)}
+
+
+WORDS = "the camera it pan pans left right zoom in out then and or not back fixed , . : 镜头 向左 摇 再 不 侧 前"
+
+
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=12), st.sampled_from([" ", ""]))
+def test_any_run_of_words_gives_known_moves(words, space):
+    assert set(parse_prompt(space.join(words))) <= set(MOVES)
+
+
+def test_a_camera_path_is_forgiving_but_never_guesses():
+    assert parse_path("Pan Left; push-in") == ("pan_left", "push_in")
+    assert instructions("tilt_up", "Camera pan left.") == ("tilt_up",)
+    with pytest.raises(ValueError, match="did you mean 'pan_left'"):
+        parse_path("pan_lft")
+
+
+@pytest.mark.parametrize(
+    ("path", "prompt", "fixed", "no_motion"),
+    [
+        ("", "Camera fixed. Waves roll in.", True, False),
+        ("fixed", "", True, False),
+        ("fixed", "A vase. Nothing moves.", True, True),
+        ("", "Static camera, no motion.", True, True),
+        ("", "The scene is completely still.", False, True),
+        ("", "画面完全静止", False, True),
+        ("", "A still life with pears.", False, False),
+        ("", "No motion blur.", False, False),
+        ("", "Nothing moves, except a candle's flame.", False, False),
+        ("", "The scene is static. The camera pans left.", False, False),
+        ("", "The scene is static. The camera rises.", False, False),
+        ("push_in", "Nothing moves.", False, False),
+    ],
+)
+def test_a_fixed_camera_is_not_a_frozen_scene(path, prompt, fixed, no_motion):
+    assert (asks_for_fixed_camera(path, prompt), asks_for_no_motion(path, prompt)) == (fixed, no_motion)
+
+
+def test_a_zoom_is_told_from_a_push():
+    assert [reading("", prompt).by_lens for prompt in ("Zoom in.", "Push in.", "镜头放大")] == [True, False, True]
+
+
+def test_evidence_depends_on_the_moves_read_and_not_on_the_wording():
+    def digest(prompt):
+        return CameraFollowing().case_digest(Case(sample_id="a", prompt=prompt))
+
+    assert digest("Camera pan left. A lake.") == digest("The camera rotates left over a pond.")
+    assert len({digest(prompt) for prompt in ("Pan left.", "Pan right.", "Zoom in.", "Push in.")}) == 4
