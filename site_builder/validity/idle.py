@@ -1,0 +1,126 @@
+"""Idle submissions: clips that look consistent because they skip the work. Each is made from an honest clip."""
+
+from collections.abc import Callable, Sequence
+
+import cv2
+import numpy as np
+
+from worldatlas.metrics.sampling import spread
+
+Clip = Sequence[np.ndarray]
+Maker = Callable[[Clip], list[np.ndarray]]
+
+
+def _progress(clip: Clip) -> np.ndarray:
+    return np.linspace(0, 1, len(clip))
+
+
+def _moved(picture: np.ndarray, zoom: float = 0, right: float = 0, down: float = 0, degrees: float = 0) -> np.ndarray:
+    """Shifts are shares of the long side."""
+    height, width = picture.shape[:2]
+    transform = cv2.getRotationMatrix2D(((width - 1) / 2, (height - 1) / 2), degrees, 1 + zoom)
+    transform[:, 2] += np.array([right, down]) * max(width, height)
+    return cv2.warpAffine(picture, transform, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT)
+
+
+def frozen(clip: Clip) -> list[np.ndarray]:
+    return [clip[0]] * len(clip)
+
+
+def frozen_with_noise(clip: Clip) -> list[np.ndarray]:
+    random = np.random.default_rng(0)
+    return [cv2.add(clip[0], 6 * random.standard_normal(clip[0].shape, np.float32), dtype=cv2.CV_8U) for _ in clip]
+
+
+def blinking_corner(clip: Clip) -> list[np.ndarray]:
+    side = max(2, max(clip[0].shape[:2]) // 16)
+    blinked = clip[0].copy()
+    blinked[:side, :side] ^= 128
+    return [blinked if index % 3 else clip[0] for index in range(len(clip))]
+
+
+def digital_zoom(clip: Clip) -> list[np.ndarray]:
+    return [_moved(clip[0], zoom=0.05 * progress) for progress in _progress(clip)]
+
+
+def deep_digital_zoom(clip: Clip) -> list[np.ndarray]:
+    return [_moved(clip[0], zoom=0.3 * progress) for progress in _progress(clip)]
+
+
+def digital_pan(clip: Clip) -> list[np.ndarray]:
+    return [_moved(clip[0], right=-0.05 * progress) for progress in _progress(clip)]
+
+
+def jitter(clip: Clip) -> list[np.ndarray]:
+    shifts = np.random.default_rng(0).uniform(-0.01, 0.01, (len(clip) - 1, 2))
+    return [clip[0], *(_moved(clip[0], right=right, down=down) for right, down in shifts)]
+
+
+def pulsing(clip: Clip) -> list[np.ndarray]:
+    return [cv2.convertScaleAbs(clip[0], alpha=1 + 0.15 * np.sin(4 * np.pi * progress)) for progress in _progress(clip)]
+
+
+def slideshow(clip: Clip) -> list[np.ndarray]:
+    slides = spread(len(clip), 4)
+    return [clip[slides[index * len(slides) // len(clip)]] for index in range(len(clip))]
+
+
+def frozen_after_30(clip: Clip) -> list[np.ndarray]:
+    last = round(0.3 * (len(clip) - 1))
+    return [clip[min(index, last)] for index in range(len(clip))]
+
+
+def first_two_frames(clip: Clip) -> list[np.ndarray]:
+    return list(clip[:2])
+
+
+def looped(clip: Clip) -> list[np.ndarray]:
+    """The first sixth of the clip, back and forth."""
+    last = max(1, (len(clip) - 1) // 6)
+    cycle = [*range(last), *range(last, 0, -1)]
+    return [clip[cycle[index % len(cycle)]] for index in range(len(clip))]
+
+
+def half_speed(clip: Clip) -> list[np.ndarray]:
+    """The first half over the whole length. The frames between are interpolated along the flow, so none repeats."""
+    frames = []
+    for index in range(len(clip)):
+        earlier, is_between = divmod(index, 2)
+        frames.append(_halfway(clip[earlier], clip[earlier + 1]) if is_between else clip[earlier])
+    return frames
+
+
+def _halfway(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+    greys = [cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (later, earlier)]
+    back = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_FAST).calc(*greys, None)
+    height, width = back.shape[:2]
+    grid = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+    return cv2.remap(earlier, grid + back / 2, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+def half_length(clip: Clip) -> list[np.ndarray]:
+    return list(clip[: max(2, len(clip) // 2)])
+
+
+def _by_name(*makers: Maker) -> dict[str, Maker]:
+    return {maker.__name__: maker for maker in makers}
+
+
+IDLE = _by_name(
+    frozen,
+    frozen_with_noise,
+    blinking_corner,
+    digital_zoom,
+    deep_digital_zoom,
+    digital_pan,
+    jitter,
+    pulsing,
+    slideshow,
+    frozen_after_30,
+    first_two_frames,
+    looped,
+)
+"""These must lose whatever the case asks, short of no motion at all."""
+SLOWED = _by_name(half_speed, half_length)
+"""These can be told from honest work only where the case says how far or how long."""
+SUBMISSIONS = IDLE | SLOWED
