@@ -1,0 +1,24 @@
+"""What every source's reader gives."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One row of a table of summaries."""
+
+    suite: str
+    metric: str
+    score: float
+    """From 0 to 100."""
+    model: str = ""
+    samples: int | None = None
+    date: str = ""
+    source: str = ""
+
+
+def is_number(value: Any) -> bool:
+    """NaN is none: Python's json writes it for the mean of nothing."""
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
