@@ -1,26 +1,25 @@
 """A benchmark's cases, from its table of cases or from the curated manifest."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
+from worldatlas.metrics.camera_moves import MOVES
 from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import validate
-from worldatlas.site_builder.benchmark.tables import (
-    JSON_SUFFIXES,
+from worldatlas.site_builder.benchmark.columns import (
     Columns,
     Row,
     cells_by_column,
-    column_name,
-    find_table,
-    json_cell,
+    column_names,
     misspelt,
-    read_table,
     says_no_value,
 )
+from worldatlas.site_builder.benchmark.json_tables import JSON_SUFFIXES, json_cell
+from worldatlas.site_builder.benchmark.tables import find_table, read_table
 
 # A user's own `camera_pose` or `durations` is as likely as a slip, so these get a warning and not a refusal.
 _EXACT = ("input_video", "camera_poses", "duration", "since")
@@ -30,6 +29,8 @@ _COLUMNS = Columns(("sample_id",), _OPTIONAL, _EXACT)
 _PICK_KEYS = frozenset(
     ("metric", "high", "low", "gap", "rank_score", "distribution", "source_path", "reason", "note", "notes", "comment")
 )
+# WorldAtlas asks for these too. A path that holds one is kept as text, and not scored as a path.
+_UNSCORED_MOVES = {"roll_cw", "roll_ccw", "pedestal_up", "pedestal_down"} - set(MOVES)
 _IMAGE_COLUMN = re.compile(
     r"input|((input|init|initial|start|first|source|cond|condition|conditioning|ref|reference)_?)?"
     r"(image|img|picture|photo)s?(_?(path|file|name|filename|url))?|(input|init|initial|start|first)_?frame(_path)?"
@@ -56,7 +57,7 @@ def collect(records: Iterable[tuple[str, dict[str, Any]]], problems: list[str], 
     rows: list[Row] = []
     for place, entry in records:
         about_case = {key: value for key, value in entry.items() if not _is_about_the_pick(key, value)}
-        header = [column_name(key) for key in about_case]
+        header = column_names(about_case)
         cells = [json_cell(value) for value in about_case.values()]
         try:
             rows.append((place, cells_by_column(header, cells, _COLUMNS, place)))
@@ -76,15 +77,16 @@ def case_warnings(cases: Collection[Case]) -> list[str]:
     own_columns = sorted({name for case in cases for name in case.tags})
     unused = [name for name in _EXACT if not any(case.column(name) for case in cases)]
     warnings = [f"cases: {hint} It is kept as a column of your own." for hint in misspelt(own_columns, unused)]
-    with_input = {case.suite for case in cases if case.input_image or case.input_video}
-    without = [case for case in cases if case.suite in with_input and not (case.input_image or case.input_video)]
-    for suite, count in Counter(case.suite for case in without).items():
-        example = next(case.sample_id for case in without if case.suite == suite)
-        warnings.append(
-            f"cases: {count} of suite {suite!r}, such as {example!r}, have no input_image while others do; "
-            "they are scored as text-to-video"
-        )
-    return warnings
+    suites_with_input = {case.suite for case in cases if case.input_image or case.input_video}
+    lacking: dict[str, list[str]] = defaultdict(list)
+    for case in cases:
+        expects_input = case.suite in suites_with_input or case.column("conditioning_strategy")
+        if expects_input and not (case.input_image or case.input_video):
+            lacking[case.suite].append(case.sample_id)
+    return warnings + [
+        f"cases: in suite {suite!r}, {len(ids)} case(s) such as {ids[0]!r} have no input, so count as text-to-video"
+        for suite, ids in lacking.items()
+    ]
 
 
 def _is_about_the_pick(key: str, value: Any) -> bool:
@@ -115,10 +117,24 @@ def _merge_repeats(rows: Iterable[Row], problems: list[str]) -> list[Row]:
 
 def _from_worldatlas(cells: dict[str, str]) -> dict[str, str]:
     if "input_image" not in cells and "path" in cells:
-        cells["input_image"] = cells.pop("path")
+        cells |= _worldatlas_files(cells)
+        del cells["path"]
+    moves = set(cells.get("camera_path", "").split(", "))
+    if "prompt_target" in cells and moves & _UNSCORED_MOVES:
+        cells["worldatlas_camera_path"] = cells.pop("camera_path")
     if not cells.get("prompt") and cells.get("prompt_target"):
         cells |= {"prompt": cells["prompt_target"], "prompt_source": "prompt_target"}
     return cells
+
+
+def _worldatlas_files(cells: dict[str, str]) -> dict[str, str]:
+    """`path` is the input of an image case. Of a video case it is the whole clip, from which the input was cut."""
+    if cells.get("modality") != "video":
+        return {"input_image": cells["path"]}
+    given = cells.get("conditioning_path", "")
+    if cells.get("conditioning_strategy") == "first_frame":
+        return {"input_image": given, "reference_video": cells["path"]}
+    return {"input_image": "", "input_video": given}
 
 
 def _cases(rows: Iterable[Row], problems: list[str]) -> list[Case]:

@@ -6,24 +6,17 @@ from collections import defaultdict
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from zipfile import ZipFile
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.limits import MAX_FILE_BYTES
+from worldatlas.site_builder.benchmark.columns import Cell, Unreadable
 
 _LITERAL = r'"[^"]*"|\\.'
+_SPACER_OR_COLOUR = re.compile(rf"(?P<literal>{_LITERAL})|_.|\[[^]]*]")
 _PADDED = re.compile(rf"(?P<before>(?:{_LITERAL})*)(?P<whole>0+)(?:\.(?P<places>0+))?(?P<after>(?:{_LITERAL}|%)*)")
 
-
-class Unreadable(NamedTuple):
-    """A cell with no usable value. That is a problem only in a column that is needed."""
-
-    text: str
-    reason: str
-
-
-Cell = str | Unreadable
 Grid = list[tuple[int, list[Cell]]]
 """Rows, each with its number."""
 
@@ -109,7 +102,7 @@ def _text(value: Any, number_format: str) -> str:
 def _number_text(value: float, number_format: str) -> str:
     """Padded as it is displayed, so that the id 00012 stays 00012, but never rounded."""
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")  # Excel keeps 15 digits
-    positive_format = re.sub(r"_.|\[[^]]*]", "", number_format.split(";")[0])  # without spacers and colours
+    positive_format = _SPACER_OR_COLOUR.sub(r"\g<literal>", number_format.split(";")[0])
     is_percent = "%" in re.sub(_LITERAL, "", positive_format)
     if is_percent:
         number = number.scaleb(2)

@@ -95,3 +95,19 @@ def test_a_manifest_gives_cases_and_keeps_its_own_keys():
     collect([("one", entries[1]), ("two", entries[1] | {"input_image": "b.png"})], problems, repeats=True)
     collect([("bare", pick)], problems, repeats=True)
     assert "with another input_image" in problems[0] and "bare: no input_image or prompt" in problems[1]
+
+
+def test_worldatlas_manifests_with_video_cases_and_moves_that_are_not_scored(tmp_path):
+    common = {"prompt_target": "Go.", "duration_seconds": 9.5, "prediction_binding": {"path": "x.mp4"}, "fps": None}
+    video = {"modality": "video", "path": "whole.mp4"}
+    records = [
+        {"sample_id": "a", "modality": "image", "path": "a.jpg", "camera_path": ["pan_left", "push_in"]},
+        {"sample_id": "b", "modality": "image", "path": "b.jpg", "camera_path": ["pan_left", "roll_cw"]},
+        {"sample_id": "c", **video, "conditioning_strategy": "first_frame", "conditioning_path": "c.png"},
+        {"sample_id": "d", **video, "conditioning_strategy": "reference_video", "conditioning_path": "d.mp4"},
+    ]
+    a, b, c, d = accepted(tmp_path, "\n".join(json.dumps(common | record) for record in records), "cases.jsonl")
+    assert (a.input_image, a.camera_path, a.prompt, a.duration) == ("a.jpg", "pan_left, push_in", "Go.", None)
+    assert "pan_left, roll_cw" in (b.camera_path, b.column("worldatlas_camera_path"))
+    assert (c.input_image, c.reference_video) == ("c.png", "whole.mp4")
+    assert (d.input_image, d.input_video, d.reference_video) == ("", "d.mp4", "")

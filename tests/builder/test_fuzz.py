@@ -1,18 +1,23 @@
 """Whatever a reader is given, it answers with a result or an InputError."""
 
 import gzip
+import io
 import json
 import shutil
 from contextlib import suppress
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from tests.command import run
 from tests.folders import COLOUR, PROJECT, board_of
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.benchmark.ratings import read_ratings
+from worldatlas.site_builder.benchmark.summaries import read_summaries
 from worldatlas.site_builder.exchange.adding import add_bundle
 from worldatlas.site_builder.exchange.importing import import_file
 from worldatlas.site_builder.resources import MANIFEST
@@ -45,6 +50,7 @@ JSON = st.recursive(
     max_leaves=4,
 )
 CASE = {"sample_id": "001", "suite": "default", "input_image": "inputs/0.png", "camera_path": "pan_left", "prompt": "p"}
+RESCALED_ROW = {"scores": {COLOUR: 0.5}, "score_details": {COLOUR: {"raw_mean": 0.9, "numeric_count": 3}}}
 HISTORY = f"suite,model,metric,score,error_ref,samples,date,source\ns,m,{COLOUR},86.7,0.1,12,2026-01-02,a\n"
 
 
@@ -114,6 +120,25 @@ def test_cases_as_json(tmp_path_factory, data):
     survives(lambda: open_benchmark(root), root / "docs" / MANIFEST, lines([manifest]))
 
 
+@settings(max_examples=40)
+@given(data=st.data())
+def test_workbooks_and_ratings(tmp_path_factory, data):
+    root = tmp_path_factory.mktemp("tables")
+    book = Workbook()
+    book.active.append(["suite", "model", "metric", "score"])
+    book.active.append(["s", 7, COLOUR, 86.7])
+    book.save(saved := io.BytesIO())
+    damaged = data.draw(st.sampled_from(["xl/worksheets/sheet1.xml", "xl/workbook.xml", "xl/styles.xml"]))
+    with ZipFile(saved) as whole, ZipFile(root / "a.xlsx", "w") as copy:
+        for name in whole.namelist():
+            copy.writestr(name, spliced(data.draw, whole.read(name).decode()) if name == damaged else whole.read(name))
+    (root / "ratings.csv").write_bytes(spliced(data.draw, "sample_id,model,rater,seed,quality\n1,m,a,0,4\n1,m,b,0,3\n"))
+    problems = []
+    read_summaries(root, problems)
+    read_ratings(root, problems)
+    assert all(str(root) in problem for problem in problems)
+
+
 @given(data=st.data())
 def test_evidence(root, data):
     path = data.draw(st.sampled_from(sorted(root.glob("evidence/*/*/*/steady.jsonl"))))
@@ -138,6 +163,7 @@ def test_bundles(root, bundle, data):
 def test_imports_leave_the_benchmark_readable(tmp_path_factory, data):
     samples = [
         {"suites": {"s": {"models": {"m": {"label": "m", "sample_count": 3, "scores": {COLOUR: 0.9}}}}}},
+        {"score_calibration": {"a": 1}, "suites": {"s": {"models": {"m": RESCALED_ROW}}}},
         {"aesthetic_quality": [0.6, [{"video_path": "a.mp4"}]]},
         {"camera_control": 80.0, "WorldScore-Static": 70.0},
     ]

@@ -32,6 +32,11 @@ SAVINGS = {
     "empty rows": lambda rows: table([rows[0], [], *rows[1:], [""] * len(rows[0]), []]),
     "a title": lambda rows: table([["Results, July", ""], [], *rows]),
     "more columns": lambda rows: table([["", *row[::-1], "notes", ""] for row in rows]),
+    "a stray quote in a title": lambda rows: '"Results\n' + table(rows),
+    "a comma in the header": lambda rows: table([["Size (B, total)", *rows[0]], *(["14", *row] for row in rows[1:])]),
+    "a line break in the header": lambda rows: table([["Size\n(B)", *rows[0]], *(["14", *row] for row in rows[1:])]),
+    "a line break in a name": lambda rows: table([[name.replace("_", "\n") for name in rows[0]], *rows[1:]]),
+    "joined files": lambda rows: table(rows[:2]) + "\ufeff" + table([rows[0], *rows[2:]]),
     "no last line end": lambda rows: table(rows).rstrip(),
 }
 
@@ -96,6 +101,7 @@ def test_a_blank_score_is_not_0(tmp_path):
         ({"cases": table(CASES).replace("prompt", "promt")}, "did you mean 'prompt'"),
         ({"cases": table(CASES).replace("sample_id", "id")}, "the header lacks sample_id"),
         ({"cases": 'sample_id,input_image\na,"a.png\nb,b.png\n'}, "check the quotes"),
+        ({"cases": "sample_id,input_image\na,a.png\nsample_id,prompt\nb,A cat\n"}, "line 3: a second header"),
         ({"cases": "sample_id,input_image\n../a,a.png\n"}, "line 2: sample_id"),
         ({"cases": "sample_id,input_image,camera_path\na,a.png,pan_lef\n"}, "did you mean 'pan_left'"),
         ({"config": "titel: A"}, "did you mean 'title'"),

@@ -1,0 +1,97 @@
+"""What a table's columns are called, and what its cells hold, whatever its format."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from worldatlas.metrics.errors import InputError
+
+_NO_VALUE = ("", "-", "–", "—", "n/a", "na")
+
+
+class Unreadable(NamedTuple):
+    """A cell with no usable value. That is a problem only in a column that is needed."""
+
+    text: str
+    reason: str
+
+
+Cell = str | Unreadable
+Row = tuple[str, dict[str, str]]
+"""A row's place, for messages, and its cells by column."""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that a kind of table gives a meaning to. Any other is the user's own."""
+
+    required: Sequence[str]
+    optional: Sequence[str] = ()
+    exact: Sequence[str] = ()
+    """Optional too, but a name that only resembles one of these is no mistake."""
+
+    @property
+    def known(self) -> list[str]:
+        return [*self.required, *self.optional, *self.exact]
+
+    def lacking(self, header: Collection[str]) -> list[str]:
+        return [name for name in self.required if name not in header]
+
+    def likeness(self, header: Collection[str]) -> tuple[int, int]:
+        """Larger for the row that is more likely to be the header."""
+        return -len(self.lacking(header)), sum(name in header for name in self.known)
+
+    def check(self, header: Sequence[str], place: str) -> None:
+        own = [name for name in header if name not in self.exact]
+        mistakes = misspelt(own, [*self.required, *self.optional])
+        if lacking := self.lacking(header):
+            raise InputError("; ".join([f"{place}: the header lacks {', '.join(lacking)}", *mistakes]))
+        mistakes += [f"two columns are named {name!r}" for name in self.known if header.count(name) > 1]
+        if mistakes:
+            raise InputError(*(f"{place}: {mistake}" for mistake in mistakes))
+
+
+def column_name(header: str) -> str:
+    # A byte-order mark is left inside a file that was joined from several.
+    return re.sub(r"[\s_-]+", "_", header.lstrip("\ufeff").strip().lower())
+
+
+def column_names(cells: Iterable[Cell]) -> list[str]:
+    return [column_name(cell) if isinstance(cell, str) else "" for cell in cells]
+
+
+def misspelt(names: Collection[str], known: Collection[str]) -> list[str]:
+    """Other columns are the user's own, but one that nearly matches an absent column of ours is a mistake."""
+    absent = [name for name in known if name not in names]
+    return [
+        f"unknown column {name!r}; did you mean {close[0]!r}?"
+        for name in names
+        if name not in known and (close := get_close_matches(name, absent, n=1, cutoff=0.85))
+    ]
+
+
+def says_no_value(text: str) -> bool:
+    """What people put in a column of numbers where they have none."""
+    return text.strip().lower() in _NO_VALUE
+
+
+def cells_by_column(header: Sequence[str], cells: Sequence[Cell], columns: Columns, place: str) -> dict[str, str]:
+    known = columns.known
+    named: dict[str, str] = {}
+    for name, cell in zip(header, cells, strict=True):
+        if isinstance(cell, Unreadable) and name in known:
+            raise InputError(f"{place}: {name}: {cell.reason}")
+        if name:
+            named[_unused_name(name, named)] = cell if isinstance(cell, str) else cell.text
+    return named
+
+
+def _unused_name(name: str, taken: Collection[str]) -> str:
+    """A second `notes` is kept as `notes_2`."""
+    unused, number = name, 1
+    while unused in taken:
+        number += 1
+        unused = f"{name}_{number}"
+    return unused

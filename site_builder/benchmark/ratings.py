@@ -1,0 +1,108 @@
+"""People's marks for the videos: ratings.csv."""
+
+import re
+from pathlib import Path
+
+from pydantic import Field
+
+from worldatlas.metrics.case import Name
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.files import Record, validate
+from worldatlas.site_builder.benchmark.columns import Columns, Row, says_no_value
+from worldatlas.site_builder.benchmark.tables import find_table, read_table
+
+# `speed` is a likely question, so it may not be taken for a misspelt `seed`.
+_COLUMNS = Columns(required=("sample_id", "model", "rater"), optional=("suite",), exact=("seed",))
+# What forms and pandas add beside the answers. These can hold numbers, and are never marks.
+_BOOKKEEPING = re.compile(r"id|index|unnamed:.*|timestamp|date|comments?|notes?")
+_NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d*)?|[.,]\d+)")
+
+
+class Rating(Record):
+    """One rater's marks for one video."""
+
+    suite: Name | None = None
+    """None where the table has no such column."""
+    sample_id: Name
+    model: Name
+    rater: str = Field(min_length=1)
+    seed: int | None = Field(None, ge=0)
+    marks: dict[str, float]
+    """By question."""
+
+
+def read_ratings(root: Path, problems: list[str]) -> list[Rating]:
+    """Empty where the benchmark has no ratings. A rater's rows for one video are joined."""
+    try:
+        path = find_table(root, "ratings")
+        rows = list(read_table(path, _COLUMNS, problems)) if path else []
+    except InputError as error:
+        problems += error.problems
+        return []
+    answered = _answers_by_column(rows)
+    questions = [name for name, answers in answered.items() if _are_marks(answers)]
+    if answered and not questions:
+        problems.append(f"{path}: no column holds marks; give each question a column of numbers")
+    ratings: dict[tuple[object, ...], Rating] = {}
+    places: dict[tuple[object, ...], str] = {}
+    for place, cells in rows:
+        try:
+            rating = _rating(cells, questions, place)
+        except InputError as error:
+            problems += error.problems
+            continue
+        key = (rating.suite, rating.sample_id, rating.model, rating.seed, rating.rater)
+        earlier = ratings[key].marks if key in ratings else {}
+        changed = [question for question, mark in rating.marks.items() if earlier.get(question, mark) != mark]
+        if changed:
+            problems.append(
+                f"{place}: rater {rating.rater!r} gave this video another mark for {changed[0]} at {places[key]}"
+            )
+        elif rating.marks:
+            ratings[key] = rating.model_copy(update={"marks": earlier | rating.marks})
+            places.setdefault(key, place)
+    return list(ratings.values())
+
+
+def _is_blank(text: str) -> bool:
+    return says_no_value(text) or text.lower() == "nan"
+
+
+def _answers_by_column(rows: list[Row]) -> dict[str, list[str]]:
+    known = _COLUMNS.known
+    answers: dict[str, list[str]] = {}
+    for _, cells in rows:
+        for name, text in cells.items():
+            if name not in known and not _BOOKKEEPING.fullmatch(name) and not _is_blank(text):
+                answers.setdefault(name, []).append(text)
+    return answers
+
+
+def _are_marks(answers: list[str]) -> bool:
+    """A remark may be a bare number, and a mark may be mistyped, so the majority decides."""
+    numbers = sum(_number(text) is not None for text in answers)
+    return 2 * numbers >= len(answers)
+
+
+def _number(text: str) -> float | None:
+    digits = text.removesuffix("%").strip()
+    return float(digits.replace(",", ".")) if _NUMBER.fullmatch(digits) else None
+
+
+def _rating(cells: dict[str, str], questions: list[str], place: str) -> Rating:
+    if blank := [name for name in _COLUMNS.required if not cells[name]]:
+        raise InputError(f"{place}: no {' or '.join(blank)}")
+    marks = {}
+    for question in questions:
+        text = cells.get(question, "")
+        if _is_blank(text):
+            continue
+        if (mark := _number(text)) is None:
+            raise InputError(f"{place}: {question}: {text[:40]!r} is not a number; leave the cell blank for no mark")
+        marks[question] = mark
+    fields: dict[str, object] = {name: cells[name] for name in _COLUMNS.required}
+    if "suite" in cells:
+        fields["suite"] = cells["suite"] or "default"
+    if not _is_blank(cells.get("seed", "")):
+        fields["seed"] = cells["seed"]
+    return validate(Rating, fields | {"marks": marks}, place)
