@@ -16,6 +16,7 @@ from worldatlas.site_builder.benchmark.columns import (
     cells_by_column,
     column_names,
     misspelt,
+    parse_number,
     says_no_value,
 )
 from worldatlas.site_builder.benchmark.json_tables import JSON_SUFFIXES, json_cell
@@ -36,7 +37,8 @@ _IMAGE_COLUMN = re.compile(
     r"(image|img|picture|photo)s?(_?(path|file|name|filename|url))?|(input|init|initial|start|first)_?frame(_path)?"
 )
 _IMAGE_FILE = re.compile(r".\.(png|jpe?g|webp|bmp|tiff?|avif|heic)$", re.IGNORECASE)
-_SECONDS = re.compile(r"(\d+(?:[.,]\d*)?|[.,]\d+)\s*(?:s|secs?|seconds?|秒钟?)?\.?", re.IGNORECASE)
+_SECONDS_UNIT = re.compile(r"(s|secs?|seconds?|秒钟?)\.?$", re.IGNORECASE)
+_FOOTER = re.compile(r"total|sum|合计|总计|```", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,2}):([0-5]\d(?:\.\d+)?)")
 _MAX_FILE_NAME_BYTES = 255
 
@@ -65,7 +67,7 @@ def collect(records: Iterable[tuple[str, dict[str, Any]]], problems: list[str], 
             problems += error.problems
     described = []
     for place, fields in _merge_repeats(rows, problems) if repeats else rows:
-        if any(fields.get(name) for name in ("input_image", "input_video", "prompt")):
+        if _gives_something(fields):
             described.append((place, fields))
         else:
             problems.append(f"{place}: no input_image or prompt; without a cases.csv, the cases are taken from here")
@@ -87,6 +89,10 @@ def case_warnings(cases: Collection[Case]) -> list[str]:
         f"cases: in suite {suite!r}, {len(ids)} case(s) such as {ids[0]!r} have no input, so count as text-to-video"
         for suite, ids in lacking.items()
     ]
+
+
+def _gives_something(cells: dict[str, str]) -> bool:
+    return any(cells.get(name) for name in ("input_image", "input_video", "prompt"))
 
 
 def _is_about_the_pick(key: str, value: Any) -> bool:
@@ -185,6 +191,8 @@ def _misnamed_inputs(rows: list[Row]) -> list[str]:
 def _case(cells: dict[str, str], place: str) -> Case:
     if not cells.get("sample_id"):
         raise InputError(f"{place}: no sample_id")
+    if _FOOTER.fullmatch(cells["sample_id"]) and not _gives_something(cells):
+        raise InputError(f"{place}: {cells['sample_id']!r} has no input or prompt, so is no case; delete the row")
     fields: dict[str, Any] = {name: text for name, text in cells.items() if text or name not in Case.model_fields}
     for name in FILE_FIELDS:
         if name in fields:
@@ -207,17 +215,17 @@ def _path(text: str, place: str) -> str:
 
 
 def _seconds(text: str, place: str) -> float | None:
-    if says_no_value(text):
+    if says_no_value(text) or text.lower() == "nan":
         return None
     if re.match(r"[1-9]\d{0,2},\d{3}(?!\d)", text):
         raise InputError(f"{place}: duration: the comma in {text[:40]!r} is ambiguous; write seconds, such as 2.5")
     seconds = 0.0
-    if plain := _SECONDS.fullmatch(text):
-        seconds = float(plain[1].replace(",", "."))
+    if number := parse_number(_SECONDS_UNIT.sub("", text)):
+        seconds = float(number)
     elif clock := _CLOCK.fullmatch(text):
         hours, minutes, rest = (float(part or 0) for part in clock.groups())
         seconds = 3600 * hours + 60 * minutes + rest
-    if not seconds:
+    if seconds <= 0:
         raise InputError(
             f"{place}: duration: {text[:40]!r} should be a number of seconds above 0, such as 5 or 2.5; "
             "rename the column if it means something else"

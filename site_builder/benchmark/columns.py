@@ -1,13 +1,16 @@
 """What a table's columns are called, and what its cells hold, whatever its format."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from worldatlas.metrics.errors import InputError
 
+_NUMBER = re.compile(r"[-+]?(\d{1,99}(\.\d*)?|\.\d+)(e[-+]?0?\d{1,2})?", re.IGNORECASE)
 _NO_VALUE = ("", "-", "–", "—", "n/a", "na")
 
 
@@ -75,6 +78,12 @@ def misspelt(names: Collection[str], known: Collection[str]) -> list[str]:
 def says_no_value(text: str) -> bool:
     """What people put in a column of numbers where they have none."""
     return text.strip().lower() in _NO_VALUE
+
+
+def parse_number(text: str) -> Decimal | None:
+    """A comma is a decimal mark: scores, marks and durations stay below a thousand."""
+    plain = unicodedata.normalize("NFKC", text).strip().replace(",", ".")  # Chinese keyboards type full-width digits
+    return Decimal(plain) if _NUMBER.fullmatch(plain) else None
 
 
 def cells_by_column(header: Sequence[str], cells: Sequence[Cell], columns: Columns, place: str) -> dict[str, str]:

@@ -8,14 +8,13 @@ from pydantic import Field
 from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import Record, validate
-from worldatlas.site_builder.benchmark.columns import Columns, Row, says_no_value
+from worldatlas.site_builder.benchmark.columns import Columns, Row, parse_number, says_no_value
 from worldatlas.site_builder.benchmark.tables import find_table, read_table
 
 # `speed` is a likely question, so it may not be taken for a misspelt `seed`.
 _COLUMNS = Columns(required=("sample_id", "model", "rater"), optional=("suite",), exact=("seed",))
 # What forms and pandas add beside the answers. These can hold numbers, and are never marks.
 _BOOKKEEPING = re.compile(r"id|index|unnamed:.*|timestamp|date|comments?|notes?")
-_NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d*)?|[.,]\d+)")
 
 
 class Rating(Record):
@@ -85,8 +84,8 @@ def _are_marks(answers: list[str]) -> bool:
 
 
 def _number(text: str) -> float | None:
-    digits = text.removesuffix("%").strip()
-    return float(digits.replace(",", ".")) if _NUMBER.fullmatch(digits) else None
+    number = parse_number(text.removesuffix("%"))
+    return None if number is None else float(number)
 
 
 def _rating(cells: dict[str, str], questions: list[str], place: str) -> Rating:

@@ -1,10 +1,11 @@
 """Published summaries: the tables in historical/."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from pathlib import Path, PureWindowsPath
 
 from pydantic import Field
@@ -13,7 +14,7 @@ from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import Record, validate
 from worldatlas.metrics.registry import GUARDS, canonical
-from worldatlas.site_builder.benchmark.columns import Columns, column_name, says_no_value
+from worldatlas.site_builder.benchmark.columns import Columns, column_name, parse_number, says_no_value
 from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, is_other_table, read_table
 
 REQUIRED = ("suite", "model", "metric", "score")
@@ -112,7 +113,7 @@ def _summary(cells: dict[str, str], place: str) -> Summary:
         raise InputError(f"{place}: no {' or '.join(blank)}")
     fields: dict[str, object] = {
         "suite": cells["suite"],
-        "model": cells["model"],
+        "model": unicodedata.normalize("NFC", cells["model"]),  # as the names of folders are
         "metric": _metric_id(cells["metric"], place),
         "samples": _count(cells.get("samples", ""), place),
         "date": _iso_date(cells.get("date", ""), place),
@@ -130,7 +131,7 @@ def _summary(cells: dict[str, str], place: str) -> Summary:
 
 
 def _metric_id(text: str, place: str) -> str:
-    metric_id = column_name(text)
+    metric_id = column_name(unicodedata.normalize("NFKC", text))
     if not re.fullmatch(_METRIC, metric_id):
         raise InputError(f"{place}: metric: {text[:60]!r} should be a name of letters and digits")
     if metric_id in ("overall", *GUARDS):
@@ -145,14 +146,10 @@ def _count(text: str, place: str) -> Decimal | None:
 
 
 def _number(text: str, place: str, column: str) -> Decimal | None:
-    """A comma can only be a decimal mark: nothing read here reaches a thousand."""
     if says_no_value(text):
         return None
-    try:
-        number = Decimal(text.strip().replace(",", "."))
-    except InvalidOperation:
-        number = Decimal("NaN")
-    if not number.is_finite() or "_" in text or abs(number.adjusted()) > 99:
+    number = parse_number(text)
+    if number is None:
         raise InputError(f"{place}: {column}: {text[:40]!r} is not a number; leave the cell blank if there is none")
     return number
 

@@ -47,7 +47,19 @@ def test_json_values_become_text(tmp_path):
 
 @pytest.mark.parametrize(
     ("typed", "seconds"),
-    [("5", 5), ("5.0", 5), ("5,0", 5), ("2,5 s", 2.5), ("5s", 5), ("5 秒", 5), ("1:05", 65), ("", None), ("-", None)],
+    [
+        ("5", 5),
+        ("5.0", 5),
+        ("5,0", 5),
+        ("2,5 s", 2.5),
+        ("5s", 5),
+        ("2.5E+00", 2.5),
+        ("\uff15", 5),
+        ("5 秒", 5),
+        ("1:05", 65),
+        ("", None),
+        ("-", None),
+    ],
 )
 def test_a_duration_as_people_type_it(typed, seconds, tmp_path):
     assert accepted(tmp_path, f'sample_id,duration\na,"{typed}"\n')[0].duration == seconds
@@ -84,6 +96,10 @@ def test_a_blank_image_among_others_is_mentioned(tmp_path):
 @pytest.mark.parametrize("text", ["", "a,a.png\nb,b.png\n", "id,prompt\n1,a cat\n"])
 def test_a_file_without_a_header_is_refused(text, tmp_path):
     assert "line 1: the header lacks sample_id" in read(tmp_path, text)[1]
+
+
+def test_a_row_of_totals_is_no_case(tmp_path):
+    assert "line 3: 'Total' has no input" in read(tmp_path, "sample_id,prompt,duration\na,A cat,5\nTotal,,5\n")[1]
 
 
 def test_a_manifest_gives_cases_and_keeps_its_own_keys():

@@ -32,6 +32,7 @@ SAVINGS = {
     "empty rows": lambda rows: table([rows[0], [], *rows[1:], [""] * len(rows[0]), []]),
     "a title": lambda rows: table([["Results, July", ""], [], *rows]),
     "more columns": lambda rows: table([["", *row[::-1], "notes", ""] for row in rows]),
+    "full-width digits": lambda rows: table(rows).replace("86.77", "\uff18\uff16\uff0e\uff17\uff17"),
     "a stray quote in a title": lambda rows: '"Results\n' + table(rows),
     "a comma in the header": lambda rows: table([["Size (B, total)", *rows[0]], *(["14", *row] for row in rows[1:])]),
     "a line break in the header": lambda rows: table([["Size\n(B)", *rows[0]], *(["14", *row] for row in rows[1:])]),
