@@ -1,6 +1,6 @@
 """The weights that a set of metrics needs: which are here, what their digests are, and why the rest are not."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -9,28 +9,38 @@ from worldatlas.metrics.errors import InputError, WeightsError
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.networks.catalogue import network_of
 from worldatlas.metrics.networks.definition import Network, Weights
-from worldatlas.metrics.networks.weights import fetch, find, tensor_digest
+from worldatlas.metrics.networks.weights import check_activation, fetch, find, tensor_digest
 
 
 class WeightFiles:
     def __init__(
         self, metrics: Iterable[Metric], root: Path, hashes: Hashes, remembered: Mapping[Weights, str]
     ) -> None:
-        self._hashes = hashes
+        self._root, self._hashes, self._remembered = root, hashes, remembered
+        self._stamps: dict[Weights, Hashable] = {}
+        self._asked_for: set[Weights] = set()
         self.files: dict[Weights, Path] = {}
         self.digests: dict[Weights, str] = {}
         self.problems: dict[Weights, str] = {}
+        self.look_for(metrics)
+
+    def look_for(self, metrics: Iterable[Metric]) -> None:
+        """Take in what this machine has for these metrics. A file is read again only once it has changed."""
         for weights in _needed(metrics):
-            if digest := remembered.get(Weights(weights.network, weights.public_name)):
+            path = find(weights, self._root)
+            if self._stamps.get(weights) == _stamp(weights, path):
+                continue
+            self._asked_for.discard(weights)
+            if digest := self._remembered.get(Weights(weights.network, weights.public_name)):
                 self.digests[weights] = digest
-            if path := find(weights, root):
-                self._take(weights, path)
+            self._take(weights, path)
 
     def fetch(self, metric: Metric) -> bool:
         """Get what the metric lacks, asking once for each file. True if it can now run."""
         for weights in metric.networks():
-            if weights not in self.files and weights not in self.problems:
-                self._take(weights, None)
+            if weights not in self.files and weights not in self._asked_for:
+                self._asked_for.add(weights)
+                self._fetch(weights)
         return self.has(metric)
 
     def has(self, metric: Metric) -> bool:
@@ -43,14 +53,39 @@ class WeightFiles:
         """None until the digest of its weights is known."""
         return metric.signature(self.digests) if all(weights in self.digests for weights in metric.networks()) else None
 
-    def _take(self, weights: Weights, path: Path | None) -> None:
+    def _fetch(self, weights: Weights) -> None:
         try:
-            path = (path or fetch(weights)).absolute()
-            kind = f"{weights.network}:{network_of(weights).tensors}"
-            self.digests[weights] = self._hashes.of(path, partial(tensor_digest, weights), kind)
-            self.files[weights] = path
+            if weights not in self.problems:
+                self._take(weights, fetch(weights))
+            if weights in self.problems and not weights.is_file:  # the hub's cache may hold a damaged copy
+                self._take(weights, fetch(weights, suspect=find(weights, self._root)))
+        except WeightsError as error:
+            refusal = self.problems.get(weights)
+            self.problems[weights] = f"{refusal}, and {error}" if refusal else str(error)
+
+    def _take(self, weights: Weights, path: Path | None) -> None:
+        self._stamps[weights] = _stamp(weights, path)
+        self.files.pop(weights, None)
+        self.problems.pop(weights, None)
+        if path is None:
+            return
+        path = path.absolute()
+        # What is read of the file, and what it must then be, are part of the question that Hashes remembers.
+        question = f"{weights.network}:{network_of(weights).tensors}:{weights.source}"
+        try:
+            digest = self._hashes.of(path, partial(tensor_digest, weights), question)
+            check_activation(weights, path, digest)
         except WeightsError as error:
             self.problems[weights] = str(error)
+        else:
+            self.files[weights], self.digests[weights] = path, digest
+
+
+def _stamp(weights: Weights, path: Path | None) -> Hashable:
+    if path is None:
+        return "absent"
+    stat = path.stat()
+    return network_of(weights), path.absolute(), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino
 
 
 def _needed(metrics: Iterable[Metric]) -> set[Weights]:

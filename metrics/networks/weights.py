@@ -1,17 +1,20 @@
 """Finding, reading and checking weights. Nothing in a weights file is ever executed."""
 
 import hashlib
+import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
 
 from worldatlas.metrics.errors import WeightsError
-from worldatlas.metrics.networks.catalogue import network_of
+from worldatlas.metrics.networks import hub
+from worldatlas.metrics.networks.catalogue import CLIP, network_of
 from worldatlas.metrics.networks.definition import Network, Weights
 
-_HUB_TIMEOUT_SECONDS = 8
+_CLIP_CONFIG = "open_clip_config.json"
 
 
 def find(weights: Weights, root: Path) -> Path | None:
@@ -19,73 +22,97 @@ def find(weights: Weights, root: Path) -> Path | None:
     if weights.is_file:
         path = root / Path(weights.source).expanduser()
         return path if path.is_file() else None
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        cached = try_to_load_from_cache(weights.source, network_of(weights).filename)
-    except ValueError:  # not a possible repository name; fetching says so
-        return None
-    return Path(cached) if isinstance(cached, str) else None
+    return hub.cached(weights.source, network_of(weights).filename)
 
 
-def fetch(weights: Weights) -> Path:
+def fetch(weights: Weights, suspect: Path | None = None) -> Path:
+    """`suspect` is a cached copy that was refused. It is downloaded again if it differs from the hub's."""
     if weights.is_file:
         raise WeightsError(f"there is no file {weights.source!r}")
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    network = network_of(weights)
+    if network.repository == CLIP and weights.source != CLIP:
+        with suppress(WeightsError):  # check_activation says so, if the file is needed
+            hub.download(weights.source, _CLIP_CONFIG)
+    return hub.download(weights.source, network.filename, suspect)
 
-    filename = network_of(weights).filename
+
+def read_tensors(network: Network, path: Path) -> dict[str, np.ndarray]:
+    """Those that the network reads, with floats of any width as float32."""
+    read = _read_safetensors if path.suffix.lower() == ".safetensors" else _read_torch
     try:
-        # One quick question first: the download itself retries for minutes, and hides the cause.
-        get_hf_file_metadata(hf_hub_url(weights.source, filename), timeout=_HUB_TIMEOUT_SECONDS)
-        return Path(hf_hub_download(weights.source, filename))
-    except Exception as error:  # the client lets its HTTP library's errors through
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = f"HTTP {status}" if status else type(error).__name__
-        raise WeightsError(f"{weights.source} could not be fetched ({cause})") from None
-
-
-def read_tensors(expected: Network, path: Path) -> dict[str, np.ndarray]:
+        path.open("rb").close()
+    except OSError as error:
+        raise WeightsError(f"{path}: {error.strerror}") from None
     try:
-        names, tensors = (_read_safetensors if path.suffix == ".safetensors" else _read_torch)(path, expected.tensors)
-    except Exception as error:  # each format has its own errors, and all mean the same here
-        cause = type(error).__name__
-        raise WeightsError(f"{path} is cut off, damaged or holds more than tensors ({cause})") from None
+        names, tensors = read(path, network.tensors)
+    except ImportError:
+        raise
+    except Exception as error:  # each format has its own errors
+        if isinstance(error, MemoryError) or "allocate memory" in str(error):
+            raise WeightsError(f"there is not enough memory to read {path}") from None
+        raise WeightsError(f"{path} is cut off, damaged or holds more than tensors ({type(error).__name__})") from None
     values = sum(tensor.size for tensor in tensors.values())
-    fits = expected.count in (None, len(tensors)) and expected.values in (None, values)
-    if not tensors or not fits or expected.foreign in names:
-        raise WeightsError(f"{path} does not hold {expected.name} weights: its tensors have other names or shapes")
-    if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
-        raise WeightsError(f"{path} holds numbers that are not finite")
+    fits = network.count in (None, len(tensors)) and network.values in (None, values)
+    if not tensors or not fits or network.foreign in names:
+        raise WeightsError(f"{path} does not hold {network.name} weights: its tensors have other names or shapes")
     return tensors
 
 
 def tensor_digest(weights: Weights, path: Path) -> str:
     """Of the tensors that are read, so the same weights have one digest in any file format."""
-    digest = hashlib.sha256()
-    for name, tensor in sorted(read_tensors(network_of(weights), path).items()):
+    network, digest = network_of(weights), hashlib.sha256()
+    for name, tensor in sorted(read_tensors(network, path).items()):
+        if not np.isfinite(tensor).all():
+            raise WeightsError(f"{path} holds numbers that are not finite")
         digest.update(f"{name}{tensor.shape}".encode())
         digest.update(tensor.data)
-    expected = network_of(weights)
-    if weights.source == expected.repository and not digest.hexdigest().startswith(expected.digest):
-        raise WeightsError(f"{path} is not the published {weights.source}; delete it to fetch it again")
+    if weights.source == network.repository and not digest.hexdigest().startswith(network.digest):
+        raise WeightsError(f"{path} is not the published {weights.source}")
     return digest.hexdigest()
 
 
-def _read_safetensors(path: Path, wanted: str) -> tuple[list[str], dict[str, np.ndarray]]:
-    def read(name: str) -> np.ndarray:
-        with safe_open(path, "np") as file:  # mapped anew each time, or the file would be in memory beside its copy
-            return np.ascontiguousarray(file.get_tensor(name), np.float32)
+def check_activation(weights: Weights, path: Path, digest: str) -> None:
+    """CLIP runs with QuickGELU here. One trained with plain GELU has the same tensors, and would run wrongly."""
+    network = network_of(weights)
+    if network.repository != CLIP or digest.startswith(network.digest):
+        return
+    try:
+        quick_gelu = json.loads(path.with_name(_CLIP_CONFIG).read_bytes())["model_cfg"]["quick_gelu"]
+    except (OSError, ValueError, LookupError, TypeError):
+        quick_gelu = False
+    if quick_gelu is not True:
+        raise WeightsError(
+            f"{path} is not OpenAI's CLIP, and only checkpoints trained with QuickGELU run rightly; if this is one, "
+            f'put {_CLIP_CONFIG} beside it, with {{"model_cfg": {{"quick_gelu": true}}}}'
+        )
 
+
+def _read_safetensors(path: Path, wanted: str) -> tuple[list[str], dict[str, np.ndarray]]:
     with safe_open(path, "np") as file:
         names = file.keys()
-    return names, {name: read(name) for name in names if re.fullmatch(wanted, name)}
+        types = {name: file.get_slice(name).get_dtype() for name in names if re.fullmatch(wanted, name)}
+    tensors = {}
+    for name, stored_type in types.items():
+        needs_torch = stored_type.startswith(("BF16", "F8"))  # NumPy has no such numbers
+        # Mapped anew each time, or the whole file would be in memory beside its copy.
+        with safe_open(path, "pt" if needs_torch else "np") as file:
+            tensor = file.get_tensor(name)
+        tensors[name] = _standard(tensor.float().numpy() if needs_torch else tensor)
+    return names, tensors
 
 
 def _read_torch(path: Path, wanted: str) -> tuple[list[str], dict[str, np.ndarray]]:
     import torch
 
     stored = torch.load(path, map_location="cpu", weights_only=True)
-    named = {str(name): value for name, value in (stored.items() if isinstance(stored, dict) else enumerate(stored))}
-    return list(named), {
-        name: value.detach().float().contiguous().numpy() for name, value in named.items() if re.fullmatch(wanted, name)
-    }
+    items = stored.items() if isinstance(stored, dict) else enumerate(stored)
+    named = {str(name): value for name, value in items}
+    tensors = {}
+    for name, tensor in named.items():
+        if re.fullmatch(wanted, name):
+            tensors[name] = _standard((tensor.float() if tensor.is_floating_point() else tensor).detach().numpy())
+    return list(named), tensors
+
+
+def _standard(tensor: np.ndarray) -> np.ndarray:
+    return np.asarray(tensor, np.float32 if tensor.dtype.kind == "f" else None, order="C")

@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 
 import pytest
@@ -10,8 +11,11 @@ from tests.command import run, spawn
 from tests.folders import BRIGHTNESS, STYLE, configure, evidence, published_rows, rows_of
 from worldatlas import score_frames
 from worldatlas.metrics.errors import WeightsError
+from worldatlas.metrics.evidence.hashes import Hashes
+from worldatlas.metrics.evidence.weight_files import WeightFiles
 from worldatlas.metrics.networks.catalogue import RESNET18, Weights
 from worldatlas.metrics.networks.weights import tensor_digest
+from worldatlas.metrics.registry import builtin
 
 
 def style_with(path):
@@ -98,3 +102,34 @@ def test_evidence_stands_without_its_weights_and_falls_with_other_ones(scored, v
     assert rows_of(scored)["steady"].cells[STYLE].status == "verified"
     save_file({name: 2 * tensor for name, tensor in tensors.items()}, path)
     assert rows_of(scored)["steady"].cells[STYLE].status == "missing"
+
+
+def test_a_bfloat16_file_is_the_float32_file_of_the_same_numbers(vgg19, tmp_path):
+    narrow = {name: tensor.bfloat16() for name, tensor in load_file(vgg19).items()}
+    save_file(narrow, tmp_path / "narrow.safetensors")
+    save_file({name: tensor.float() for name, tensor in narrow.items()}, tmp_path / "wide.safetensors")
+    found = style_with(tmp_path / "narrow.safetensors")
+    assert found.status == "ok" and found == style_with(tmp_path / "wide.safetensors")
+
+
+def test_a_devices_error_is_not_blamed_on_the_file(vgg19, tmp_path, monkeypatch):
+    def build(tensors, device):
+        raise RuntimeError("CUDA driver version is insufficient")
+
+    monkeypatch.setattr("worldatlas.metrics.networks.architectures.vgg19", build)
+    found = style_with(shutil.copy(vgg19, tmp_path))
+    assert (found.status, found.detail) == ("failed", "RuntimeError: CUDA driver version is insufficient")
+
+
+@pytest.mark.parametrize("config", [None, '{"model_cfg": {"embed_dim": 512}}', '{"model_cfg": {"quick_gelu": true}}'])
+def test_another_clip_checkpoint_runs_only_if_it_was_trained_with_quick_gelu(tmp_path, monkeypatch, config):
+    monkeypatch.setattr("worldatlas.metrics.evidence.weight_files.tensor_digest", lambda *_: "not OpenAI's")
+    (tmp_path / "clip.safetensors").touch()
+    if config:
+        (tmp_path / "open_clip_config.json").write_text(config)
+    metric = builtin()["background_consistency"](weights="clip.safetensors")
+    files = WeightFiles([metric], tmp_path, Hashes(), {})
+    if config and "quick_gelu" in config:
+        assert files.fetch(metric)
+    else:
+        assert not files.fetch(metric) and "QuickGELU" in files.problem(metric)
