@@ -1,10 +1,11 @@
 """BRISQUE's normalisation and moments, fused so that no product image is ever stored."""
 
 import numpy as np
-from numba import njit
+
+from worldatlas.metrics.features.compiling import compiled
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
-_compile = njit(cache=True, nogil=True, fastmath={"reassoc", "nsz"}, error_model="numpy")
+_compile = compiled(fastmath={"reassoc", "nsz"}, error_model="numpy")
 
 
 @_compile

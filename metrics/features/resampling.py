@@ -7,7 +7,8 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
-from numba import njit
+
+from worldatlas.metrics.features.compiling import compiled
 
 _BITS = 22  # Pillow's fixed point
 
@@ -42,7 +43,7 @@ def _taps(before: int, after: int, cubic: bool, kept: int) -> tuple[slice, np.nd
     return slice(starts[0], ends[-1]), starts - starts[0], (weights + np.copysign(0.5, weights)).astype(np.int32)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _mix_rows(rows: np.ndarray, starts: np.ndarray, weights: np.ndarray) -> np.ndarray:
     mixed = np.empty((len(starts), rows.shape[1]), np.uint8)
     sums = np.empty(rows.shape[1], np.int32)

@@ -14,6 +14,8 @@ from worldatlas.metrics.scoring import Outcome
 
 _SUBMITTED = 4096
 _starting = threading.Lock()
+_first_use = threading.Lock()
+_used_metrics: set[tuple[bytes, str]] = set()
 
 
 def score_on_cluster(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Outcome]]:
@@ -53,8 +55,19 @@ def _work(job: Job, settings: Settings) -> Outcome:
     with _starting:
         prepare_worker()
         run_network = _worker_networks(settings) if job.setup.networks else None
+    metrics = {(job.setup.pickled_metrics, metric_id) for metric_id in job.metric_ids}
+    if not metrics <= _used_metrics:
+        with _first_use:  # a metric imports its libraries when it first runs, which threads must not do at once
+            if not metrics <= _used_metrics:
+                outcome = _run_in_time(job, run_network, settings.timeout)
+                _used_metrics.update(metrics if outcome.facts else ())
+                return outcome
+    return _run_in_time(job, run_network, settings.timeout)
+
+
+def _run_in_time(job: Job, run_network: RunNetwork | None, timeout: float) -> Outcome:
     # A thread cannot be stopped, so a hung one takes its worker down, for the nanny to replace.
-    watchdog = threading.Timer(settings.timeout, os._exit, [1])
+    watchdog = threading.Timer(timeout, os._exit, [1])
     watchdog.start()
     try:
         return run_job(job, run_network) if run_network else run_job(job)

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Generator, Sequence
-from contextlib import closing
-from importlib.metadata import version
+from contextlib import closing, suppress
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
+import cv2
 from tqdm import tqdm
 
 from worldatlas.metrics.features.base import NetworkFeature
@@ -40,7 +41,12 @@ def _gpus(jobs: Sequence[Job], settings: Settings) -> list[str]:
 
 def environment(jobs: Sequence[Job], settings: Settings) -> dict[str, Any]:
     """What evidence records about a run."""
-    device = "dask" if settings.scheduler else "cuda" if _gpus(jobs, settings) else "cpu"
-    packages = ("worldatlas", "av", "numpy", "opencv-python-headless", "pillow", "torch")
+    device = "dask"
+    if not settings.scheduler:
+        device = "cuda" if _gpus(jobs, settings) else "cpu"
+    versions = {"opencv": cv2.__version__}  # four packages provide it
+    for package in ("worldatlas", "av", "numpy", "pillow", "torch"):
+        with suppress(PackageNotFoundError):  # installed under another name, or run from its source
+            versions[package] = version(package)
     batch = NetworkFeature.batch if device == "cpu" else "across videos"
-    return {"device": device, "batch": batch, "versions": {name: version(name) for name in packages}}
+    return {"device": device, "batch": batch, "versions": versions}

@@ -1,45 +1,67 @@
 """Workers decode on the cores; their networks run here, batched across videos, on every GPU."""
 
+import re
+import sys
 import threading
-from collections.abc import Sequence
+import uuid
+from collections.abc import Hashable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
-from multiprocessing import current_process
+from multiprocessing import AuthenticationError, current_process
 from multiprocessing.connection import Client, Connection, Listener
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from worldatlas.metrics.runner.job import NetworkFile, run_locally
+from worldatlas.metrics.runner.settings import warn_once
 
 # 96 frames for CLIP, or 18 anchors for VGG19 at 512 pixels, whose activations then take about 4 GB.
 BATCH_BYTES = 96 * 224 * 224 * 3
+_FAULTS_TO_RETIRE = 3
 
 
-class _Request(NamedTuple):
+@dataclass(eq=False)
+class _Request:
     network: NetworkFile
     batch: np.ndarray
-    answer: Future
+    answer: Future = field(default_factory=Future)
+    """The vectors; or None, once no device is left to try."""
+    failed_on: set[str] = field(default_factory=set)
+
+    @property
+    def kind(self) -> Hashable:
+        """Requests of one kind can share a forward pass."""
+        return self.network, self.batch.shape[1:], self.batch.dtype
 
 
 class Batcher:
-    """A thread for each device takes all the waiting requests that fit one forward pass."""
+    """A thread for each device takes all the waiting requests that fit one forward pass.
+
+    A device's fault costs no video: a batch that does not fit is halved, what still fails goes to another device and
+    at last to the CPU, and a device that keeps failing is retired.
+    """
 
     def __init__(self, devices: Sequence[str]) -> None:
         self._waiting: list[_Request] = []
+        self._working = set(devices)
+        self._largest_batches: dict[tuple[str, Hashable], int] = {}
         self._changed = threading.Condition()
+        self._cpu = threading.Lock()
         self._closed = False
         self._threads = [threading.Thread(target=self._serve, args=[device], daemon=True) for device in devices]
         for thread in self._threads:
             thread.start()
 
     def __call__(self, network: NetworkFile, batch: np.ndarray) -> np.ndarray:
-        request = _Request(network, batch, Future())
-        with self._changed:
-            self._waiting.append(request)
-            self._changed.notify()
-        return request.answer.result()
+        request = _Request(network, batch)
+        self._queue([request])
+        if (vectors := request.answer.result()) is not None:
+            return vectors
+        with self._cpu:  # one pass at a time, as each uses every core
+            return run_locally(network, batch, "cpu")
 
     def close(self) -> None:
         with self._changed:
@@ -48,42 +70,104 @@ class Batcher:
         for thread in self._threads:
             thread.join()
 
-    def _serve(self, device: str) -> None:
-        while taken := self._take():
-            try:
-                vectors = run_locally(taken[0].network, np.concatenate([request.batch for request in taken]), device)
-            except Exception as error:
-                for request in taken:
-                    request.answer.set_exception(error)
-                continue
-            for request in taken:
-                request.answer.set_result(vectors[: len(request.batch)])
-                vectors = vectors[len(request.batch) :]
-
-    def _take(self) -> list[_Request]:
+    def _queue(self, requests: list[_Request]) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._closed)
-            if self._closed:
-                return []
-            first, *others = self._waiting
-            taken, room, self._waiting = [first], BATCH_BYTES - first.batch.nbytes, []
-            for request in others:
-                alike = (request.network, request.batch.shape[1:]) == (first.network, first.batch.shape[1:])
-                if alike and request.batch.nbytes <= room:
-                    taken.append(request)
-                    room -= request.batch.nbytes
-                else:
+            everything, self._waiting = self._waiting + requests, []
+            for request in everything:
+                if self._working - request.failed_on:
                     self._waiting.append(request)
-            return taken
+                else:
+                    request.answer.set_result(None)
+            self._changed.notify_all()
+
+    def _serve(self, device: str) -> None:
+        faults = 0
+        while taken := self._take(device):
+            fault = self._answer(taken, device)
+            faults = faults + 1 if fault else 0
+            if not fault:
+                continue
+            with self._changed:
+                for request in taken:
+                    request.failed_on.add(device)
+                if faults == _FAULTS_TO_RETIRE:
+                    self._working.discard(device)
+                    successor = "the other GPUs take" if self._working else "the CPU takes"
+                    warn_once(f"{device} keeps failing, so {successor} over: {fault}")
+                self._queue([request for request in taken if not request.answer.done()])
+
+    def _take(self, device: str) -> list[_Request]:
+        """Nothing, once the device's work is over."""
+        with self._changed:
+            while not self._closed and device in self._working:
+                if untried := [request for request in self._waiting if device not in request.failed_on]:
+                    taken = _one_batch(untried)
+                    self._waiting = [request for request in self._waiting if request not in taken]
+                    return taken
+                self._changed.wait()
+            return []
+
+    def _answer(self, requests: list[_Request], device: str) -> str | None:
+        """Gives the device's fault, if one left requests unanswered."""
+        try:
+            vectors = self._run(requests[0], np.concatenate([request.batch for request in requests]), device)
+        except Exception as error:
+            if _is_device_fault(error):
+                return str(error).partition("\n")[0] or type(error).__name__
+            if len(requests) == 1:
+                requests[0].answer.set_exception(error)
+                return None
+        else:
+            ends = np.cumsum([len(request.batch) for request in requests])
+            for request, own in zip(requests, np.split(vectors, ends[:-1]), strict=True):
+                request.answer.set_result(own)
+            return None
+        # One video's input must not fail the others.
+        faults = [self._answer([request], device) for request in requests]
+        return next(filter(None, faults), None)
+
+    def _run(self, first: _Request, batch: np.ndarray, device: str) -> np.ndarray:
+        """In as few passes as the device's memory allows."""
+        key = device, first.kind
+        while True:
+            size = min(len(batch), self._largest_batches.get(key, len(batch)))
+            parts = [batch[start : start + size] for start in range(0, len(batch), size)]
+            try:
+                return np.concatenate([run_locally(first.network, part, device) for part in parts])
+            except Exception as error:
+                if size == 1 or not _is_out_of_memory(error):
+                    raise
+            self._largest_batches[key] = size // 2
+
+
+def _one_batch(requests: list[_Request]) -> list[_Request]:
+    first, *others = requests
+    taken, room = [first], BATCH_BYTES - first.batch.nbytes
+    for request in others:
+        if request.kind == first.kind and request.batch.nbytes <= room:
+            taken.append(request)
+            room -= request.batch.nbytes
+    return taken
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    return bool(re.search("OutOfMemoryError|out of memory|ALLOC_FAILED", f"{type(error).__name__} {error}"))
+
+
+def _is_device_fault(error: Exception) -> bool:
+    from_driver = re.search(r"AcceleratorError|CUDA|HIP|(?i:cublas|cudnn)|no kernel image", repr(error))
+    return _is_out_of_memory(error) or (isinstance(error, RuntimeError) and bool(from_driver))
 
 
 class GpuServer:
     """A Batcher that this process's children reach through a local socket, with the key that they inherit."""
 
     def __init__(self, devices: Sequence[str]) -> None:
+        # A socket's path holds 108 bytes, which a cluster's TMPDIR can exceed. Linux has sockets without a path.
+        address = f"\0worldatlas-{uuid.uuid4().hex}" if sys.platform == "linux" else None
+        self._listener = Listener(address, backlog=256, authkey=current_process().authkey)
         self._batcher = Batcher(devices)
-        self._listener = Listener(backlog=256, authkey=current_process().authkey)
-        self.address = self._listener.address
+        self.address = address or self._listener.address
         self._open = True
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -97,7 +181,8 @@ class GpuServer:
 
     def _accept(self) -> None:
         while self._open:
-            with suppress(OSError, EOFError):  # a worker died while connecting, or the run is over
+            # A worker died while connecting, the caller is no worker of ours, or the run is over.
+            with suppress(OSError, EOFError, AuthenticationError):
                 threading.Thread(target=self._answer, args=[self._listener.accept()], daemon=True).start()
 
     def _answer(self, connection: Connection) -> None:

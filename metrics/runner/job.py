@@ -4,6 +4,7 @@ import ctypes
 import os
 import pickle
 import platform
+import threading
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
@@ -27,6 +28,8 @@ from worldatlas.metrics.scoring import Outcome, score
 NetworkFile = tuple[Network, Path, str]
 """A network, the file of its weights, and their digest."""
 RunNetwork = Callable[[NetworkFile, np.ndarray], np.ndarray]
+
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -94,9 +97,11 @@ class Job:
 
 
 def run_locally(network: NetworkFile, batch: np.ndarray, device: str = "cpu") -> np.ndarray:
-    from worldatlas.metrics.networks.loading import load
+    with _loading:  # threads that import torch's libraries at once can each find the other's half made
+        from worldatlas.metrics.networks.loading import load
 
-    return load(*network, device)(batch)
+        forward = load(*network, device)
+    return forward(batch)
 
 
 def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:

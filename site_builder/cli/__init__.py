@@ -2,50 +2,71 @@
 
 import io
 import sys
+from typing import TYPE_CHECKING
 
-import typer
+from worldatlas.site_builder.cli.interrupts import quiet_interrupts
 
-from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.cli import exchanging, probing, publishing, scoring, single, starting
-from worldatlas.site_builder.cli.console import list_on_stderr
-
-app = typer.Typer(
-    help="Score video and world models, and publish a leaderboard whose every number can be traced and recomputed.",
-    epilog="Exit status: 0 on success, 1 when a check finds something, 2 for bad input.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (
-    starting.init,
-    starting.check,
-    single.score,
-    scoring.evaluate,
-    scoring.merge,
-    scoring.fetch,
-    probing.probe,
-    publishing.curate,
-    publishing.build,
-    publishing.serve,
-    publishing.audit,
-    publishing.diff,
-    publishing.export,
-    exchanging.pack,
-    exchanging.add,
-):
-    app.command()(command)
-app.command("import")(exchanging.import_results)
+if TYPE_CHECKING:
+    import typer
 
 
 def main() -> None:
+    with quiet_interrupts():  # before any slow import
+        _run()
+
+
+def _run() -> None:
+    from worldatlas.metrics.errors import InputError
+    from worldatlas.site_builder.cli.console import list_on_stderr
+
     if isinstance(sys.stdout, io.TextIOWrapper):  # exports hold marks that other encodings lack
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        app(prog_name="worldatlas")
+        _make_app()(prog_name="worldatlas")
     except InputError as error:
         list_on_stderr("error", error.problems)
         sys.exit(2)
     except OSError as error:
         list_on_stderr("error", [f"{error.filename}: {error.strerror}" if error.filename else str(error)])
         sys.exit(2)
+
+
+def _make_app() -> "typer.Typer":
+    import typer
+
+    from worldatlas.site_builder.cli import exchanging, probing, publishing, scoring, single, starting
+
+    app = typer.Typer(
+        help="Score video and world models, and publish a leaderboard whose every number can be traced and recomputed.",
+        epilog="Exit status: 0 on success, 1 when a check finds something, 2 for bad input.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for command in (
+        starting.init,
+        starting.check,
+        single.score,
+        scoring.evaluate,
+        scoring.merge,
+        scoring.fetch,
+        probing.probe,
+        publishing.curate,
+        publishing.build,
+        publishing.serve,
+        publishing.audit,
+        publishing.diff,
+        publishing.export,
+        exchanging.pack,
+        exchanging.add,
+    ):
+        app.command()(command)
+    app.command("import")(exchanging.import_results)
+    return app
+
+
+def __getattr__(name: str) -> "typer.Typer":
+    if name == "app":
+        return _make_app()
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
