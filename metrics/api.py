@@ -1,145 +1,117 @@
-"""Scoring single videos, outside any benchmark."""
+"""Scoring single videos in this process, outside any benchmark."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
-
-from worldatlas.metrics.case import Case, check_name
-from worldatlas.metrics.errors import InputError, nearest
-from worldatlas.metrics.evidence.hashes import Hashes
-from worldatlas.metrics.evidence.weight_files import WeightFiles
-from worldatlas.metrics.files import validate
+from worldatlas.metrics.arrays import Clip, axis_count, to_frames
+from worldatlas.metrics.case_columns import columns_by_clip
+from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.media.video import ArrayVideo
-from worldatlas.metrics.registry import DEFAULT_METRICS, FIRST_FRAME, GUARDS, STILL, Registry
-from worldatlas.metrics.runner.job import Job, JobSetup, run_job, run_locally
+from worldatlas.metrics.runner.gpu import Batcher
+from worldatlas.metrics.runner.job import Job, RunNetwork, run_job, run_locally
 from worldatlas.metrics.runner.settings import Settings
-from worldatlas.metrics.scoring import Outcome
-
-_hashes = Hashes()
-
-
-@dataclass(frozen=True)
-class MetricResult:
-    status: str
-    """ok, failed, unavailable (no weights) or not_applicable. Only ok has numbers; the others have a detail."""
-    raw: float | None = None
-    score: float | None = None
-    detail: str | None = None
-    signature: str | None = None
-    verdict: str | None = None
-    frames: list[int] | None = None
-    terms: dict[str, list[float]] | None = None
-
-
-@dataclass(frozen=True)
-class VideoResult:
-    frames: int | None
-    width: int | None
-    height: int | None
-    still: bool | None
-    motion: float | None
-    input_verified: bool | None
-    first_frame: str | None
-    error: str | None
-    metrics: dict[str, MetricResult]
-
-
-class Scorer:
-    """A set of metrics, configured and with their weights at hand."""
-
-    def __init__(
-        self,
-        metrics: Iterable[str] | None = None,
-        parameters: Mapping[str, Mapping[str, Any]] | None = None,
-        plugins: Iterable[str | Path] = (),
-    ) -> None:
-        registry = Registry(map(Path, plugins))
-        names = [*DEFAULT_METRICS, *registry.from_files, *(parameters or {})] if metrics is None else metrics
-        self.metrics = registry.configure(registry.resolve(names, "metrics"), parameters or {}, "parameters")
-        self.weight_files = WeightFiles(self.metrics, Path(), _hashes, {})
-        self._runnable = [metric for metric in self.metrics if self.weight_files.fetch(metric)]
-        self._setup = JobSetup.pack(Path(), registry.plugins, self._runnable, self.weight_files)
-
-    def job(self, video: Path, **case_fields: str | Path | None) -> Job:
-        fields = {name: str(value) for name, value in case_fields.items() if value}
-        if unknown := sorted(fields.keys() - Case.model_fields.keys()):
-            raise InputError(f"unknown case field {unknown[0]!r}; {nearest(unknown[0], Case.model_fields)}")
-        case = validate(Case, {"sample_id": _sample_id(video), **fields}, "case")
-        if missing := [name for name in (case.input_image, case.reference_video) if name and not Path(name).exists()]:
-            raise InputError(*(f"{name}: no such file" for name in missing))
-        return self._setup.job(video, case)
-
-    def result(self, outcome: Outcome) -> VideoResult:
-        results = {}
-        for metric in self.metrics:
-            if measurement := outcome.measurements.get(metric.id):
-                fields = measurement.model_dump(exclude={"reason"})
-                results[metric.id] = MetricResult(signature=self.weight_files.signature(metric), **fields)
-            elif metric.id in outcome.bad_weights or metric not in self._runnable:
-                problem = outcome.bad_weights.get(metric.id) or self.weight_files.problem(metric)
-                results[metric.id] = MetricResult("unavailable", detail=problem)
-            else:
-                detail = f"it needs a suitable {' or '.join(metric.reads) or 'case'}"
-                results[metric.id] = MetricResult("not_applicable", detail=detail)
-        facts, still, first = outcome.facts, results[STILL], results[FIRST_FRAME]
-        return VideoResult(
-            frames=facts.frames if facts else None,
-            width=facts.width if facts else None,
-            height=facts.height if facts else None,
-            still=still.verdict == "still" if still.verdict else None,
-            motion=still.raw,
-            input_verified=first.verdict == "verified" if first.verdict else None,
-            first_frame=first.verdict,
-            error=next((guard.detail for guard in (still, first) if guard.status == "failed"), None),
-            metrics={metric_id: result for metric_id, result in results.items() if metric_id not in GUARDS},
-        )
+from worldatlas.metrics.scorer import Names, Parameters, Scorer
+from worldatlas.metrics.video_result import VideoResult
 
 
 def score_video(
     video: str | Path,
-    metrics: Iterable[str] | None = None,
-    parameters: Mapping[str, Mapping[str, Any]] | None = None,
+    metrics: Names | None = None,
+    parameters: Parameters | None = None,
     *,
+    overall: Names | None = None,
+    allow_stills: bool = False,
+    fps: float | None = None,
+    layout: str | None = None,
     plugins: Iterable[str | Path] = (),
-    device: str = "auto",
-    **case_fields: str | Path | None,
+    device: Any = "auto",
+    **columns: Any,
 ) -> VideoResult:
-    """Score a video file or a folder of frames, in this process. `case_fields` are a case's columns."""
+    """Score a video file or a folder of frames. The arguments are those of `score_frames`."""
+    if not isinstance(video, str | Path):
+        raise InputError(f"video: should be a path, not {type(video).__name__}; `score_frames` takes arrays")
     if not Path(video).exists():
         raise InputError(f"{video}: no such file")
-    scorer = Scorer(metrics, parameters, plugins)
-    return _score_here(scorer, scorer.job(Path(video), **case_fields), device)
+    scorer = Scorer(metrics, parameters, plugins, overall, allow_stills)
+    with _plain_torch(), TemporaryDirectory(prefix="worldatlas-") as folder:
+        (own_columns,) = columns_by_clip(columns, 1, Path(folder), layout)
+        return _score(scorer, scorer.job(Path(video), fps, **own_columns), str(device))
 
 
 def score_frames(
-    frames: Sequence[np.ndarray] | np.ndarray,
-    metrics: Iterable[str] | None = None,
-    parameters: Mapping[str, Mapping[str, Any]] | None = None,
+    frames: Any,
+    metrics: Names | None = None,
+    parameters: Parameters | None = None,
     *,
+    overall: Names | None = None,
+    allow_stills: bool = False,
+    fps: float | None = None,
+    layout: str | None = None,
     plugins: Iterable[str | Path] = (),
-    device: str = "auto",
-    **case_fields: str | Path | None,
-) -> VideoResult:
-    """Score RGB frames: a uint8 array of frames x height x width x 3, or a list of such frames."""
-    for frame in map(np.asarray, frames):
-        if frame.dtype != np.uint8 or frame.ndim != 3 or frame.shape[2] != 3 or not frame.size:
-            raise InputError(f"frames: each should be uint8, height x width x 3, not {frame.dtype} {frame.shape}")
-    scorer = Scorer(metrics, parameters, plugins)
-    job = replace(scorer.job(Path("frames"), **case_fields), opener=lambda _: ArrayVideo(frames))
-    return _score_here(scorer, job, device)
+    device: Any = "auto",
+    **columns: Any,
+) -> Any:
+    """Score one clip of RGB frames, giving a VideoResult; or a batch of clips, giving a list of them.
+
+    frames: a tensor or an array, THWC or TCHW, of uint8 or of floats in 0..1; or a list of frames or of PIL images.
+    metrics: ids or dimensions. "overall" stands for all that Overall needs.
+    parameters: by metric, as in benchmark.yml.
+    overall: the metrics to average, in place of the default Overall. With `allow_stills`, motion is not required.
+    fps: the frames' rate, which metrics of time need.
+    layout: the order of the axes, such as "CTHW", where the shape does not tell it.
+    device: where networks run. By default the frames' GPU, or else the current one, or else the CPU.
+    columns: the case, such as `prompt`, `input_image` or `reference_video`. A file may be given as an array. With a
+        batch, each is one value for all clips, or one for each.
+    """
+    scorer = Scorer(metrics, parameters, plugins, overall, allow_stills)
+    is_batch = axis_count(frames) == 5
+    if str(device) == "auto" and getattr(frames, "is_cuda", False):
+        device = frames.device
+    with _plain_torch(), TemporaryDirectory(prefix="worldatlas-") as folder:
+        clips = [to_frames(clip, "frames", layout) for clip in (frames if is_batch else [frames])]
+        cases = columns_by_clip(columns, len(clips), Path(folder), layout)
+        jobs = [
+            replace(scorer.job(Path("frames"), fps, **own_columns), opener=partial(_open_clip, clip, fps))
+            for clip, own_columns in zip(clips, cases, strict=True)
+        ]
+        results = [_score(scorer, job, str(device)) for job in jobs]
+    return results if is_batch else results[0]
 
 
-def _score_here(scorer: Scorer, job: Job, device: str) -> VideoResult:
+def _open_clip(clip: Clip, fps: float | None, _path: Path) -> ArrayVideo:
+    return ArrayVideo(clip, fps)
+
+
+def _plain_torch() -> AbstractContextManager:
+    """A caller who has not imported torch has not set it up either."""
+    if "torch" not in sys.modules:
+        return nullcontext()
+    from worldatlas.metrics.networks.torch_state import plain_torch
+
+    return plain_torch()
+
+
+def _score(scorer: Scorer, job: Job, device: str) -> VideoResult:
     gpus = Settings(device=device).gpus() if job.setup.networks else []
-    return scorer.result(run_job(job, partial(run_locally, device=gpus[0] if gpus else "cpu")))
+    run_network = _on_gpu(_current_among(gpus)) if gpus else run_locally
+    return scorer.result(job, run_job(job, run_network))
 
 
-def _sample_id(video: Path) -> str:
-    try:
-        return check_name(video.stem)
-    except ValueError:  # only seeded anchors read it
-        return "video"
+def _current_among(gpus: Sequence[str]) -> str:
+    """In distributed training, each process has a GPU of its own."""
+    import torch
+
+    current = f"cuda:{torch.cuda.current_device()}"
+    return current if current in gpus else gpus[0]
+
+
+@cache
+def _on_gpu(device: str) -> RunNetwork:
+    """Through a Batcher, which copes when training has filled the GPU's memory."""
+    return Batcher([device])

@@ -27,7 +27,7 @@ def to_frames(clip: Any, name: str = "frames", layout: str | None = None) -> Cli
         if axes and axes[0] != "T":
             raise InputError(f"{name}: a list holds frames, so its layout begins with T, not {axes}")
         return [to_picture(frame, name, layout) for frame in clip]
-    array = _numpy(clip, name)
+    array = to_numpy(clip, name)
     if array.ndim != 4:
         raise InputError(f"{name}: a clip has four axes, THWC or TCHW, but this has the shape {array.shape}")
     return _pixels(_channels_last(array, axes or _infer_axes(array.shape, name), name), name)
@@ -37,7 +37,7 @@ def to_picture(picture: Any, name: str = "input_image", layout: str | None = Non
     """One picture, HWC or CHW. `layout` may be that of a clip."""
     if isinstance(picture, Image.Image):
         return to_rgb(picture)
-    array = _numpy(picture, name)
+    array = to_numpy(picture, name)
     if array.ndim != 3:
         raise InputError(f"{name}: a picture has three axes, HWC or CHW, but this has the shape {array.shape}")
     axes = _axes(layout).replace("T", "") or _infer_axes(array.shape, name)
@@ -65,11 +65,12 @@ def _axes(layout: str | None) -> str:
     return axes
 
 
-def _numpy(value: Any, name: str) -> np.ndarray:
+def to_numpy(value: Any, name: str) -> np.ndarray:
     torch = sys.modules.get("torch")  # whoever holds a tensor has imported it
     if torch and isinstance(value, torch.Tensor):
         tensor = value.detach().cpu()
-        return (tensor.float() if tensor.is_floating_point() else tensor).numpy()  # NumPy has no bfloat16
+        is_narrow = tensor.is_floating_point() and tensor.element_size() < 4  # NumPy has no bfloat16
+        return (tensor.float() if is_narrow else tensor).numpy()
     if not (hasattr(value, "__array__") or isinstance(value, Iterable)) or isinstance(value, str | bytes):
         raise InputError(f"{name}: should be an array, a tensor or a list of frames, not {type(value).__name__}")
     try:

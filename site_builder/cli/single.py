@@ -8,7 +8,6 @@ import typer
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.cli.console import (
     Device,
-    Metrics,
     Plugins,
     Timeout,
     Workers,
@@ -18,17 +17,30 @@ from worldatlas.site_builder.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from worldatlas.metrics.api import VideoResult
+    from worldatlas.metrics.video_result import VideoResult
 
 
 def score(
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Files, or folders of numbered frames.")],
-    metrics: Metrics = None,
-    settings: Annotated[list[str] | None, typer.Option("--set", help="A parameter, as metric.param=value.")] = None,
+    metrics: Annotated[
+        str | None, typer.Option(help="Only these metrics or dimensions, as a,b. `overall` is all that Overall needs.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", help="A parameter, as metric.param=value; metric=false turns one off.")
+    ] = None,
+    overall: Annotated[str | None, typer.Option(help="Make Overall the mean of these metrics, as a,b.")] = None,
+    allow_stills: Annotated[bool, typer.Option("--allow-stills", help="Overall asks for no motion.")] = False,
     input_image: Annotated[Path | None, typer.Option("--input", help="The image the video should start from.")] = None,
-    prompt: str | None = None,
+    input_video: Annotated[Path | None, typer.Option(help="The video that it should continue.")] = None,
+    prompt: Annotated[str | None, typer.Option(help="The text that the model was given.")] = None,
     camera_path: Annotated[str | None, typer.Option(help="Camera moves, such as pan_left,push_in.")] = None,
-    reference: Annotated[Path | None, typer.Option(help="A reference video, for psnr and ssim.")] = None,
+    camera_poses: Annotated[Path | None, typer.Option(help="A file of the poses that the camera should take.")] = None,
+    reference: Annotated[Path | None, typer.Option(help="A reference video, for psnr and the like.")] = None,
+    duration: Annotated[float | None, typer.Option(help="How many seconds of video were asked for.")] = None,
+    columns: Annotated[
+        list[str] | None, typer.Option("--column", help="Any column of the case, as name=value.")
+    ] = None,
+    fps: Annotated[float | None, typer.Option(help="The rate of frames that come without one.")] = None,
     sample_id: Annotated[str | None, typer.Option(help="For seeded anchors. Default: the file's name.")] = None,
     plugins: Plugins = None,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each video.")] = False,
@@ -40,48 +52,79 @@ def score(
     import json
     from dataclasses import asdict
 
-    from worldatlas.metrics.api import Scorer
     from worldatlas.metrics.runner.execute import execute
     from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.metrics.scorer import Scorer
 
     if missing := [f"{video}: no such file" for video in videos if not video.exists()]:
         raise InputError(*missing)
-    scorer = Scorer(None if metrics is None else names(metrics), _parameters(settings or []), plugins or [])
-    fields = {"prompt": prompt, "camera_path": camera_path, "sample_id": sample_id}
-    jobs = [scorer.job(video, input_image=input_image, reference_video=reference, **fields) for video in videos]
-    outcomes = {job.video: outcome for job, outcome in execute(jobs, Settings(workers, device, timeout))}
-    results = [(video, scorer.result(outcomes[job.video])) for video, job in zip(videos, jobs, strict=True)]
+    case = _case(
+        columns or [],
+        input_image=input_image,
+        input_video=input_video,
+        prompt=prompt,
+        camera_path=camera_path,
+        camera_poses=camera_poses,
+        reference_video=reference,
+        duration=duration,
+        sample_id=sample_id,
+    )
+    chosen, listed = (None if text is None else names(text) for text in (metrics, overall))
+    scorer = Scorer(chosen, _parameters(settings or []), plugins or [], listed, allow_stills)
+    jobs = [scorer.job(video, fps, **case) for video in videos]
+    by_path = {
+        job.video: scorer.result(job, outcome) for job, outcome in execute(jobs, Settings(workers, device, timeout))
+    }
+    results = [(video, by_path[video.absolute()]) for video in videos]
     for video, result in results:
         say(json.dumps({"video": str(video), **asdict(result)}) if as_json else _score_table(video, result))
-    failures = {
-        f"{video}: {detail}": None
-        for video, result in results
-        for detail in (
-            result.error,
-            *(metric.detail for metric in result.metrics.values() if metric.status == "failed"),
-        )
-        if detail
-    }
-    if failures:
+    if failures := [f"{video}: {detail}" for video, result in results for detail in _failures(result)]:
         raise InputError(*failures)
     unavailable = {
-        name: metric.detail for name, metric in results[0][1].metrics.items() if metric.status == "unavailable"
+        name: metric.detail
+        for _, result in results
+        for name, metric in result.metrics.items()
+        if metric.status == "unavailable"
     }
     list_on_stderr(
         "warning", [f"{name}: {why}; give a file with --set {name}.weights=FILE" for name, why in unavailable.items()]
     )
-    raise typer.Exit(bool(unavailable and metrics))
+    lacks_what_was_asked = chosen is not None and any(name in unavailable for name in scorer.named)
+    raise typer.Exit(int(lacks_what_was_asked))
 
 
-def _parameters(settings: list[str]) -> dict[str, dict[str, str]]:
+def _case(columns: list[str], **options: object) -> dict[str, object]:
+    case = {name: value for name, value in options.items() if value is not None}
+    for column in columns:
+        name, equals, value = column.partition("=")
+        name = name.strip()
+        if not (name and equals):
+            raise InputError(f"--column {column}: should read name=value")
+        if name in case:
+            raise InputError(f"--column {column}: {name} is given twice")
+        case[name] = value
+    return case
+
+
+def _parameters(settings: list[str]) -> dict[str, dict[str, str] | bool]:
     parameters: dict[str, dict[str, str]] = {}
+    off = []
     for setting in settings:
-        name, equals, value = setting.partition("=")
-        metric, dot, parameter = name.strip().partition(".")
-        if not (equals and dot):
-            raise InputError(f"--set {setting}: should read metric.param=value")
-        parameters.setdefault(metric, {})[parameter] = value.strip()
-    return parameters
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        metric, dot, parameter = name.partition(".")
+        if equals and dot:
+            parameters.setdefault(metric, {})[parameter] = value
+        elif value.lower() == "false":
+            off.append(metric)
+        else:
+            raise InputError(f"--set {setting}: should read metric.param=value, or metric=false")
+    return {**parameters, **dict.fromkeys(off, False)}
+
+
+def _failures(result: "VideoResult") -> list[str]:
+    """Each cause once: a video that cannot be read fails every metric."""
+    details = [result.error, *(metric.detail for metric in result.metrics.values() if metric.status == "failed")]
+    return [detail for detail in dict.fromkeys(details) if detail]
 
 
 def _score_table(video: Path, result: "VideoResult") -> str:
@@ -89,12 +132,23 @@ def _score_table(video: Path, result: "VideoResult") -> str:
         return f"{video}: failed"
     first_frame = f", first frame {result.first_frame}" if result.first_frame else ""
     motion = "still" if result.still else "moving"
-    lines = [f"{video}: {result.frames} frames, {result.width}x{result.height}, {motion}{first_frame}"]
+    heading = f"{video}: {result.frames} frames, {result.width}x{result.height}, {motion}{first_frame}"
+    rows = []
     for name, metric in result.metrics.items():
-        figures = (
-            f"{metric.score:.6f}  raw {metric.raw:.6g}"
-            if metric.status == "ok"
-            else f"{metric.status}: {metric.detail}"
-        )
-        lines.append(f"  {name:36} {figures}")
-    return "\n".join(lines)
+        if metric.status == "ok":
+            rows.append((name, f"{metric.score:.6f}  raw {metric.raw:.6g}"))
+        else:
+            rows.append((name, f"{metric.status}: {metric.detail}"))
+    return "\n".join([heading, *(f"  {label:36} {text}" for label, text in [*rows, *_overall_rows(result)])])
+
+
+def _overall_rows(result: "VideoResult") -> list[tuple[str, str]]:
+    if result.overall is None:
+        return [("Overall", f"none ({result.overall_detail})")]
+    note = f"  ({result.overall_detail})" if result.overall_detail else ""
+    rows = [("Overall", f"{result.overall:.6f}{note}")]
+    if len(result.overall_parts) > 1 or result.lost_credits:
+        rows += [(f"  part: {part}", f"{score:.6f}") for part, score in result.overall_parts.items()]
+    for name, lost in result.lost_credits.items():
+        rows.append((f"  lost credit: {name}", f"x {lost.credit:.6f}  {lost.verdict or ''}".rstrip()))
+    return rows

@@ -1,6 +1,7 @@
 """The Python API and `worldatlas score`, and what one scoring pass may and may not do."""
 
 import json
+import re
 import tracemalloc
 
 import numpy as np
@@ -10,9 +11,13 @@ from PIL import Image
 from tests import clips
 from tests.command import run, spawn
 from tests.folders import BRIGHTNESS, COLOUR, ENERGY, SHARPNESS, STYLE
-from worldatlas import InputError, score_frames, score_video
+from worldatlas import score_frames, score_video
+from worldatlas.metrics.definition import parameter_text
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.registry import OPTIONAL_METRICS, Registry, builtin
+from worldatlas.metrics.runner.job import run_job
+from worldatlas.metrics.scorer import Scorer
+from worldatlas.site_builder.cli.single import _parameters
 
 PLAIN = [BRIGHTNESS, COLOUR, SHARPNESS, ENERGY]
 NO_WEIGHTS = [name for name in (*PLAIN, *OPTIONAL_METRICS) if not builtin()[name]().networks()]
@@ -47,7 +52,13 @@ def test_one_decode_serves_every_metric_and_none_moves_another(video, decodes):
 
 def test_a_misleading_count_costs_a_second_decode_and_no_wrong_frames(video, decodes, monkeypatch):
     expected = score_video(video, PLAIN)
-    monkeypatch.setattr("worldatlas.metrics.media.container._count_packets", lambda *_: 40)
+    opened = ContainerVideo.__init__
+
+    def miscount(video, *arguments):
+        opened(video, *arguments)
+        video.count = 40
+
+    monkeypatch.setattr(ContainerVideo, "__init__", miscount)
     assert score_video(video, PLAIN) == expected
     assert len(decodes) == 1 + 2
 
@@ -94,6 +105,12 @@ def test_a_bad_video_is_named_and_the_rest_are_scored(video):
         (["--set", "size"], "metric.param=value"),
         (["--set", f"{SHARPNESS}.brisque=piq"], "brisque_svm_weights.pt"),
         (["--input", "absent.png"], "absent.png: no such file"),
+        (["--input-video", "absent.mp4"], "absent.mp4: no such file"),
+        (["--column", "promt=A cup."], "did you mean 'prompt'"),
+        (["--column", "level"], "name=value"),
+        (["--column", "prompt=a", "--prompt", "b"], "given twice"),
+        (["--fps", "0"], "above 0"),
+        (["--overall", "still"], "is a guard"),
         (["--device", "cuda:99"], "this machine has only"),
     ],
 )
@@ -101,10 +118,42 @@ def test_bad_options_name_their_cause(video, options, message):
     assert message in run("score", video, "--metrics", COLOUR, *options, code=2).err
 
 
-@pytest.mark.parametrize("frames", [np.zeros((4, 8, 8, 3)), np.zeros((4, 3, 8, 8), np.uint8), np.zeros((4, 8, 8), "B")])
-def test_frames_of_another_layout_are_refused(frames):
-    with pytest.raises(InputError, match="uint8, height x width x 3"):
-        score_frames(frames, [COLOUR])
+def test_score_prints_overall_and_the_credit_that_it_lost(video):
+    still = clips.save(video.with_name("still.mp4"), clips.frozen(clips.pan(1)))
+    options = ["--metrics", "overall", "--overall", f"{COLOUR},{BRIGHTNESS}"]
+    moving, frozen = map(json.loads, run("score", video, still, *options, "--json").out.splitlines())
+    assert moving["overall"] == pytest.approx(np.mean([metric["score"] for metric in moving["metrics"].values()]))
+    assert (frozen["overall"], frozen["lost_credits"]) == (0, {"still": {"credit": 0, "verdict": "still"}})
+    assert re.search(r"Overall +0.000000\n.*\n +lost credit: still +x 0.000000", run("score", still, *options).out)
+    assert json.loads(run("score", still, *options, "--allow-stills", "--json").out)["overall"] > 0.99
+
+
+def test_score_hands_every_column_to_the_case(video, monkeypatch):
+    jobs = []
+    monkeypatch.setattr("tests.command.run_job", lambda job: jobs.append(job) or run_job(job))
+    before = clips.save(video.with_name("before.mp4"), clips.pan(1))
+    np.save(poses := video.with_name("poses.npy"), [np.eye(4)] * 30)
+    options = ["--input-video", before, "--camera-poses", poses, "--duration", 2.5, "--column", "level=a=b"]
+    run("score", video, "--metrics", COLOUR, *options)
+    case = jobs[0].case
+    assert (case.input_video, case.camera_poses, case.duration, case.level) == (str(before), str(poses), 2.5, "a=b")
+
+
+@pytest.mark.parametrize("metric", [found() for found in builtin().values()], ids=list(builtin()))
+def test_every_parameter_is_taken_back_as_it_is_printed(metric):
+    settings = [f"{metric.id}.{name}={parameter_text(value)}" for name, value in metric]
+    assert metric in Scorer([metric.id], _parameters(settings)).metrics
+
+
+def test_so_is_a_plugins_parameter_that_differs_from_its_default(tmp_path):
+    (plugin := tmp_path / "odd.py").write_text(
+        "from typing import Literal\nfrom worldatlas import Metric\n"
+        "class Odd(Metric):\n    id = 'odd'\n    a: Literal[1, 2] = 1\n    b: int | None = 1\n"
+        "    c: tuple[float, ...] = ()\n    d: bool = False\n    e: str = ''\n"
+    )
+    values = {"a": 2, "b": None, "c": (0.5, 2.0), "d": True, "e": "12"}
+    settings = [f"odd.{name}={parameter_text(value)}" for name, value in values.items()]
+    assert Scorer(["odd"], _parameters(settings), [plugin]).metrics[-1].parameters() == {"frames": 12, **values}
 
 
 @pytest.mark.parametrize("metric", [found() for found in builtin().values()], ids=list(builtin()))

@@ -6,9 +6,9 @@ from safetensors.numpy import save_file
 
 from tests import clips
 from worldatlas import InputError, score_frames
-from worldatlas.metrics.api import Scorer
 from worldatlas.metrics.networks.definition import Network
 from worldatlas.metrics.runner.pool import score_jobs
+from worldatlas.metrics.scorer import Scorer
 
 PLUGIN = """
 from dataclasses import dataclass

@@ -14,10 +14,10 @@ from tests import clips
 from tests.command import run
 from tests.folders import BACKGROUND, COLOUR, RESNET, STYLE, evidence, evidence_files
 from worldatlas import score_frames
-from worldatlas.metrics.api import Scorer
 from worldatlas.metrics.runner import gpu
 from worldatlas.metrics.runner.job import run_job
 from worldatlas.metrics.runner.pool import score_jobs
+from worldatlas.metrics.scorer import Scorer
 
 
 def test_shards_merge_in_any_order_into_the_evidence_of_one_run(unscored, small, tmp_path):

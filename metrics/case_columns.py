@@ -1,0 +1,97 @@
+"""A case's columns as keyword arguments: each is one value or a value for each clip, and a file may be an array."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from worldatlas.metrics.arrays import axis_count, to_frames, to_numpy, to_picture
+from worldatlas.metrics.case import FILE_FIELDS, Case
+from worldatlas.metrics.errors import InputError
+
+_ARGUMENTS = ("metrics", "parameters", "plugins", "device", "fps", "layout", "overall", "allow_stills")
+_SHORT_NAMES = {
+    "input": "input_image",
+    "image": "input_image",
+    "reference": "reference_video",
+    "camera": "camera_path",
+    "poses": "camera_poses",
+    "frame_rate": "fps",
+    "params": "parameters",
+}
+_AXES_OF_ONE = {"input_image": 3, "input_video": 4, "reference_video": 4, "camera_poses": 3}
+
+
+def refuse_near_misses(names: Iterable[str]) -> None:
+    """Any name makes a free column, so a misspelt `input_image` would turn its guard off in silence."""
+    for name in sorted(set(names) - Case.model_fields.keys()):
+        if name in _ARGUMENTS:
+            raise InputError(f"{name!r} is a setting of its own, and cannot name a column")
+        if meant := _near_miss(name.lower()):
+            raise InputError(f"unknown case field {name!r}; did you mean {meant!r}?")
+
+
+def _near_miss(name: str) -> str | None:
+    if name in _SHORT_NAMES:
+        return _SHORT_NAMES[name]
+    for known in get_close_matches(name, [*Case.model_fields, *_ARGUMENTS], n=1, cutoff=0.75):
+        is_own_tag = name.startswith(f"{known}_") and known not in FILE_FIELDS  # such as prompt_id
+        return None if is_own_tag else known
+    return None
+
+
+def columns_by_clip(columns: Mapping[str, Any], count: int, folder: Path, layout: str | None) -> list[dict[str, Any]]:
+    """Arrays become lossless files in `folder`, so that every metric reads them as it reads a benchmark's."""
+    by_clip: list[dict[str, Any]] = [{} for _ in range(count)]
+    for name, value in columns.items():
+        values = list(value) if _has_one_for_each_clip(name, value) else [value]
+        if len(values) not in (1, count):
+            raise InputError(f"{name}: has {len(values)} items for {count} clip(s); pass one, or one for each clip")
+        stored = [_stored(name, one, folder / f"{name}-{index}", layout) for index, one in enumerate(values)]
+        for clip_columns, one in zip(by_clip, stored * (count // len(stored)), strict=True):
+            clip_columns[name] = one
+    return by_clip
+
+
+def _has_one_for_each_clip(name: str, value: Any) -> bool:
+    if isinstance(value, list | tuple) and any(_is_file_or_blank(item) for item in value):
+        return True
+    if name in _AXES_OF_ONE:
+        return axis_count(value) > _AXES_OF_ONE[name]
+    return axis_count(value) > 0
+
+
+def _is_file_or_blank(value: Any) -> bool:
+    return value is None or isinstance(value, str | Path)
+
+
+def _stored(name: str, value: Any, stem: Path, layout: str | None) -> Any:
+    if _is_file_or_blank(value):
+        return value
+    if name == "input_image":
+        path = stem.with_suffix(".bmp")
+        Image.fromarray(_in_layout(to_picture, value, name, layout)).save(path)
+    elif name in ("input_video", "reference_video"):
+        path = stem
+        path.mkdir()
+        for index, frame in enumerate(_in_layout(to_frames, value, name, layout)):
+            Image.fromarray(frame).save(path / f"{index}.bmp")
+    elif name == "camera_poses":
+        path = stem.with_suffix(".npy")
+        np.save(path, to_numpy(value, name))
+    elif axis_count(value) > 0:
+        raise InputError(f"{name}: a column holds text or a number, not an array")
+    else:
+        return value.item() if hasattr(value, "item") else value
+    return path
+
+
+def _in_layout(convert: Any, value: Any, name: str, layout: str | None) -> Any:
+    """The frames' layout holds for a case's arrays too, unless only another one fits them."""
+    try:
+        return convert(value, name, layout)
+    except InputError:
+        return convert(value, name)

@@ -1,0 +1,99 @@
+"""What the API and the `score` command say of one video."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from worldatlas.metrics.measurement import VideoFacts
+from worldatlas.metrics.overall import OverallRule
+from worldatlas.metrics.registry import FIRST_FRAME, GUARDS, STILL
+
+
+@dataclass(frozen=True)
+class MetricResult:
+    status: str
+    """ok, failed, unavailable (no weights) or not_applicable. Only ok has numbers; the others have a detail."""
+    raw: float | None = None
+    score: float | None = None
+    detail: str | None = None
+    signature: str | None = None
+    verdict: str | None = None
+    frames: list[int] | None = None
+    terms: dict[str, list[float]] | None = None
+
+
+@dataclass(frozen=True)
+class LostCredit:
+    credit: float
+    """What Overall was multiplied by."""
+    verdict: str | None
+
+
+@dataclass(frozen=True)
+class VideoResult:
+    frames: int | None
+    width: int | None
+    height: int | None
+    still: bool | None
+    motion: float | None
+    input_verified: bool | None
+    first_frame: str | None
+    error: str | None
+    overall: float | None
+    """From 0 to 1: the mean of the parts, times the credits."""
+    overall_detail: str | None
+    """Why there is no Overall, or what it leaves out."""
+    overall_parts: dict[str, float]
+    """The parts that apply, and were measured in full."""
+    lost_credits: dict[str, LostCredit]
+    metrics: dict[str, MetricResult] = field(repr=False)
+
+
+def video_result(
+    facts: VideoFacts | None, results: Mapping[str, MetricResult], reported: Collection[str], rule: OverallRule
+) -> VideoResult:
+    """`results` holds every metric of the rule, of which those that were not asked for are `not_measured`."""
+    still, first = results[STILL], results[FIRST_FRAME]
+    overall, detail, parts = _overall(rule, results)
+    credits = {name: results[name] for name in rule.credits}
+    return VideoResult(
+        frames=facts.frames if facts else None,
+        width=facts.width if facts else None,
+        height=facts.height if facts else None,
+        still=still.verdict == "still" if still.verdict else None,
+        motion=still.raw,
+        input_verified=first.verdict == "verified" if first.verdict else None,
+        first_frame=first.verdict,
+        error=next((guard.detail for guard in (still, first) if guard.status == "failed"), None),
+        overall=overall,
+        overall_detail=detail,
+        overall_parts=parts,
+        lost_credits={
+            name: LostCredit(credit.score, credit.verdict)
+            for name, credit in credits.items()
+            if credit.score is not None and credit.score < 1
+        },
+        metrics={name: results[name] for name in reported if name not in GUARDS},
+    )
+
+
+def _overall(
+    rule: OverallRule, results: Mapping[str, MetricResult]
+) -> tuple[float | None, str | None, dict[str, float]]:
+    def having(status: str) -> list[str]:
+        return [name for name in rule.metrics if results[name].status == status]
+
+    failed, not_measured, left_out = having("failed"), having("not_measured"), having("unavailable")
+    rule = rule.restricted_to(results.keys() - set(left_out))
+    scores = {name: np.array([result.score], float) for name, result in results.items()}  # None becomes NaN
+    applies = {name: np.array([result.status != "not_applicable"]) for name, result in results.items()}
+    parts = {part: float(score) for part, (score,) in rule.part_scores(scores, applies).items() if not np.isnan(score)}
+    note = f"left out, for lack of weights: {', '.join(left_out)}" if left_out else None
+    if failed:
+        return None, f"failed: {', '.join(failed)}", parts
+    if not_measured:
+        return None, f"not measured: {', '.join(not_measured)}; add `overall` to the metrics", parts
+    if not parts:
+        return None, note or "none of its metrics applies", parts
+    return float(rule.overall(scores, applies)[0]), note, parts
