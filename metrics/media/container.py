@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import accumulate
 from pathlib import Path
 
@@ -11,8 +11,9 @@ from av.container import InputContainer
 
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.limits import MAX_PIXELS
-from worldatlas.metrics.media.damage import check_container
+from worldatlas.metrics.media.damage import check_container, check_disk
 from worldatlas.metrics.media.decoding import decode_stream
+from worldatlas.metrics.media.ffmpeg_log import refusing_lost_clusters
 from worldatlas.metrics.media.images import check_size
 from worldatlas.metrics.media.packets import Packets
 from worldatlas.metrics.media.timing import Holds, Pixels, repeated
@@ -54,9 +55,13 @@ class ContainerVideo:
         due = [0, *accumulate(holds.repeats)]
         shown, on_screen = 0, None
         for order, (time, pixels) in enumerate(frames):
-            by_time = time is not None and self._packets.has_presentation_times
-            index = bisect_left(self._packets.times, time) if by_time else min(order, len(holds.repeats))
-            if on_screen and due[index] > shown:
+            if time is not None and self._packets.has_presentation_times:
+                index = bisect_left(self._packets.times, time)
+            else:
+                index = min(order, len(holds.repeats))
+            if on_screen is None:  # a stream may begin with frames that need an earlier one
+                shown = due[index]
+            elif due[index] > shown:
                 yield from repeated(on_screen, due[index] - shown)
                 shown = due[index]
             on_screen = pixels
@@ -67,26 +72,22 @@ class ContainerVideo:
     def _open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
         self.path.open("rb").close()  # a missing or forbidden file is an OSError, not a bad video
         try:
-            with av.open(str(self.path), options=_OPTIONS, metadata_errors="ignore") as container:
+            with ExitStack() as stack:
+                with refusing_lost_clusters():  # opening reads the first frames
+                    container = stack.enter_context(av.open(str(self.path), options=_OPTIONS, metadata_errors="ignore"))
                 cover_art = av.stream.Disposition.attached_pic
                 streams = [stream for stream in container.streams.video if not stream.disposition & cover_art]
                 if not streams or streams[0].codec_context is None:
                     raise VideoError("undecodable", "the file has no video stream that FFmpeg can decode")
                 yield container, streams[0]
         except VideoError:
-            _check_disk(self.path)
+            check_disk(self.path)
+            check_container(self.path)  # a cut is the better explanation
             raise
         except av.FFmpegError as error:
             if isinstance(error, MemoryError):
                 raise
-            _check_disk(self.path)
+            check_disk(self.path)
             check_container(self.path)
             formats = "MP4, MOV, MKV, WebM, AVI, MPEG-TS, GIF, WebP or PNG"
             raise VideoError("undecodable", f"not a readable video in {formats}: {error.strerror}") from None
-
-
-def _check_disk(path: Path) -> None:
-    """FFmpeg reports a failing disk and a damaged file alike. Reading the file ourselves tells them apart."""
-    with path.open("rb") as file:
-        while file.read(1 << 20):
-            pass

@@ -36,6 +36,13 @@ def check_container(path: Path, demuxer: str = "") -> None:
             _check_transport_stream(file, head, size)
 
 
+def check_disk(path: Path) -> None:
+    """Libraries report a failing disk as a damaged file. Reading the file ourselves raises the OSError."""
+    with path.open("rb") as file:
+        while file.read(_CHUNK_BYTES):
+            pass
+
+
 def _cut_off() -> VideoError:
     return VideoError("truncated", "the file ends before its container does")
 

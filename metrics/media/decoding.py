@@ -19,7 +19,7 @@ CODECS_THAT_REPORT_DAMAGE = frozenset({"h264", "av1", "mpeg4", "mpeg2video"})
 # These log errors for sound files too, such as for a camera's own metadata.
 _CODECS_WITH_NOISY_LOGS = CODECS_THAT_REPORT_DAMAGE | {"hevc", "mjpeg"}
 # A second decoder for the same packets. libvpx sees damage and alpha, which FFmpeg's own VP8 and VP9 pass over.
-# With two threads, HEVC finds each row of blocks from the index, and with one by reading on: only damage parts them.
+# With two threads, HEVC finds each row of blocks from an index, and with one by reading on. Damage makes them differ.
 _SECOND_DECODERS = {"vp8": ("libvpx", 1), "vp9": ("libvpx-vp9", 1), "hevc": ("hevc", 2)}
 _SIZE_LIMIT = {"max_pixels": str(2 * MAX_PIXELS)}
 _DAMAGED = "a frame is damaged or incomplete"
@@ -43,7 +43,7 @@ class _Decoder:
         context.thread_count = 1  # workers supply the parallelism
         strict = {} if self.codec in CODECS_THAT_REPORT_DAMAGE else {"err_detect": "crccheck+explode"}
         context.options = _SIZE_LIMIT | strict
-        self.second = _second_decoder(context) if self.codec in _SECOND_DECODERS else None
+        self.second = _second_decoder(context)
 
     def decode(self, packet: av.Packet) -> list[tuple[av.VideoFrame, av.VideoFrame]]:
         """Each frame and its twin from the second decoder, or itself where there is none."""
@@ -67,14 +67,23 @@ class _Decoder:
             return self.main.decode(packet)
 
 
-def _second_decoder(main: VideoCodecContext) -> VideoCodecContext:
-    name, threads = _SECOND_DECODERS[main.codec.canonical_name]
+def _second_decoder(main: VideoCodecContext) -> VideoCodecContext | None:
+    codec = main.codec.canonical_name
+    if codec not in _SECOND_DECODERS:
+        return None
+    if codec == "vp9" and (not main.format or _is_deep(main.format)):
+        return None  # PyAV's libvpx is built for 8 bits only
+    name, threads = _SECOND_DECODERS[codec]
     second = av.CodecContext.create(name, "r")
     assert isinstance(second, VideoCodecContext)
     second.extradata = main.extradata
     second.thread_type, second.thread_count = "SLICE", threads
     second.options = dict(_SIZE_LIMIT)
     return second
+
+
+def _is_deep(pixel_format: av.VideoFormat) -> bool:
+    return pixel_format.components[0].bits > 8
 
 
 def _same_brightness(one: av.VideoFrame, other: av.VideoFrame) -> bool:
@@ -84,6 +93,6 @@ def _same_brightness(one: av.VideoFrame, other: av.VideoFrame) -> bool:
 def _luma_bytes(frame: av.VideoFrame) -> np.ndarray:
     """Without the padding after each row, which holds anything."""
     plane = frame.planes[0]
-    bytes_per_sample = 2 if frame.format.components[0].bits > 8 else 1
-    rows = np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)
+    bytes_per_sample = 2 if _is_deep(frame.format) else 1
+    rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)
     return rows[:, : plane.width * bytes_per_sample]

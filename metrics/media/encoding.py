@@ -20,6 +20,10 @@ def encode_h264(pictures: Iterable[np.ndarray], fps: float, quality: int) -> byt
         return path.read_bytes()
 
 
+def _even(side: int) -> int:
+    return max(2, side - side % 2)
+
+
 def _write(path: Path, pictures: Iterable[np.ndarray], fps: float, quality: int) -> None:
     with av.open(str(path), "w", container_options={"fflags": "+bitexact", "movflags": "+faststart"}) as container:
         stream = container.add_stream(
@@ -31,7 +35,7 @@ def _write(path: Path, pictures: Iterable[np.ndarray], fps: float, quality: int)
         stream.codec_context.color_range = ColorRange.MPEG
         for index, picture in enumerate(pictures):
             if index == 0:
-                stream.height, stream.width = (max(2, side - side % 2) for side in picture.shape[:2])
+                stream.height, stream.width = _even(picture.shape[0]), _even(picture.shape[1])
             even = np.ascontiguousarray(picture[: stream.height, : stream.width])
             frame = av.VideoFrame.from_ndarray(even, format="rgb24").reformat(
                 stream.width,

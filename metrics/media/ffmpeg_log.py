@@ -1,7 +1,7 @@
 """The errors that FFmpeg only logs before it plays on."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from threading import Lock
 
 import av.logging
@@ -28,3 +28,8 @@ def refusing_logged_errors(source: str, detail: str) -> Iterator[None]:
             av.logging.set_skip_repeated(skip_repeated)
     if any(name == source for _, name, _ in records):
         raise VideoError("undecodable", detail)
+
+
+def refusing_lost_clusters() -> AbstractContextManager[None]:
+    """At a hole in an MKV or WebM, the demuxer skips to the next cluster of frames."""
+    return refusing_logged_errors("matroska,webm", "the file is damaged: part of it cannot be read")

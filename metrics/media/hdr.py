@@ -14,13 +14,23 @@ _BT2020_TO_BT709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.00
 def _light(hybrid_log_gamma: bool) -> np.ndarray:
     """Each 16-bit code's light, where 1 is reference white; the curves are those of ITU-R BT.2100."""
     signal = np.linspace(0, 1, 65536)
-    if hybrid_log_gamma:
-        scene = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
-        nits = 1000 * scene**1.2
-    else:
-        root = signal ** (1 / 78.84375)
-        nits = 10000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)
+    nits = _hlg_nits(signal) if hybrid_log_gamma else _pq_nits(signal)
     return (nits / _REFERENCE_WHITE_NITS).astype(np.float32)
+
+
+def _hlg_nits(signal: np.ndarray) -> np.ndarray:
+    """On a display of 1,000 nits. The constants have the standard's names."""
+    a, b, c, gamma = 0.17883277, 0.28466892, 0.55991073, 1.2
+    shadows = signal**2 / 3
+    highlights = (np.exp((signal - c) / a) + b) / 12
+    return 1000 * np.where(signal <= 0.5, shadows, highlights) ** gamma
+
+
+def _pq_nits(signal: np.ndarray) -> np.ndarray:
+    """The constants have the standard's names."""
+    m1, m2, c1, c2, c3 = 0.1593017578125, 78.84375, 0.8359375, 18.8515625, 18.6875
+    root = signal ** (1 / m2)
+    return 10000 * (np.maximum(root - c1, 0) / (c2 - c3 * root)) ** (1 / m1)
 
 
 def tone_map(rgb48: np.ndarray, hybrid_log_gamma: bool, wide_gamut: bool) -> np.ndarray:

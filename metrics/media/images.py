@@ -52,14 +52,17 @@ def is_animated_png(path: Path) -> bool:
 def to_rgb(image: Image.Image) -> np.ndarray:
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I"):  # Pillow clips 16-bit grey where it should scale it
-        image = Image.fromarray(np.clip(np.rint(np.asarray(image) / 257), 0, 255).astype(np.uint8))
+        levels = np.rint(np.asarray(image) / (65535 / 255))
+        image = Image.fromarray(levels.clip(0, 255).astype(np.uint8))
     if image.has_transparency_data:
         return over_black(np.asarray(image.convert("RGBA")))
     return np.asarray(image.convert("RGB"))
 
 
 def over_black(rgba: np.ndarray) -> np.ndarray:
-    return ((rgba[..., :3].astype(np.uint16) * rgba[..., 3:] + 127) // 255).astype(np.uint8)
+    colour, alpha = rgba[..., :3].astype(np.uint16), rgba[..., 3:]
+    rounded = (colour * alpha + 127) // 255
+    return rounded.astype(np.uint8)
 
 
 def read_image(path: Path) -> np.ndarray:

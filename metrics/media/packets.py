@@ -1,6 +1,7 @@
-"""What a stream's packets tell without being decoded: how many frames there are, when each is shown, and some damage."""
+"""What a stream's packets tell undecoded: how many frames there are, when each is shown, and some damage."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from av.container import InputContainer
 
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.limits import MAX_FRAMES
-from worldatlas.metrics.media.ffmpeg_log import refusing_logged_errors
+from worldatlas.metrics.media.ffmpeg_log import refusing_lost_clusters
 from worldatlas.metrics.media.slices import has_blanked_slice
 from worldatlas.metrics.media.timing import Holds, find_holds, is_held
 
@@ -31,10 +32,7 @@ class Packets:
     def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
         self._format = container.format.name.split(",")[0]
         self._tick = float(stream.time_base or 0)
-        if self._format == "matroska":  # it skips to the next sound cluster
-            with refusing_logged_errors(container.format.name, "the file is damaged: part of it cannot be read"):
-                self._stamps = list(_read_stamps(container, stream))
-        else:
+        with refusing_lost_clusters() if self._format == "matroska" else nullcontext():
             self._stamps = list(_read_stamps(container, stream))
         self.count = len(self._stamps)
         self.has_presentation_times = self._format != "avi"
@@ -86,7 +84,7 @@ class Packets:
         tail = 1 - min(leads)  # the frames that can wait in the decoder, and one more
         step = median_low(steps)
         widest_gap = (1 + max(*leads, _USUAL_B_FRAMES)) * step
-        stated_as_held = any(is_held(stamp.duration, step) for stamp in self._stamps[-tail:])
+        stated_as_held = any(is_held(stamp.duration, step) for stamp in self._stamps)
         gaps_fit = max(steps[-tail:]) < widest_gap + step / 2
         return gaps_fit and not stated_as_held and find_holds(steps[:-tail], self._tick) is None
 

@@ -22,7 +22,10 @@ _SAME_LENGTH = 1.5
 _DRIFT = 0.01
 # Frames this brief, or as rare as this among longer ones, are hiccups and do not set the rate.
 _HICCUP_SECONDS, _HICCUP_SHARE = 0.008, 0.05
+# A unit that divides every duration is no frame period if it is shorter than this.
 _FINEST_COMMON_SECONDS = 1 / 60
+# A GIF's. A longer tick is the frame period itself, so one tick more is a held frame.
+_COARSEST_ROUNDING_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Holds:
 
 def find_holds(durations: Sequence[int], tick: float) -> Holds | None:
     """None for a constant rate. Durations are positive, and count ticks of `tick` seconds."""
-    if len(durations) < 2:
+    if len(durations) < 2 or _only_rounded(durations, tick):
         return None
     period = _period(durations, tick)
     repeats = _repeats(durations, period)
@@ -82,6 +85,10 @@ def _repeats(durations: Sequence[int], period: float) -> list[int]:
         owed -= shown
     repeats[-1] = max(1, repeats[-1])  # a player stops on it
     return repeats
+
+
+def _only_rounded(durations: Sequence[int], tick: float) -> bool:
+    return tick <= _COARSEST_ROUNDING_SECONDS and max(durations) - min(durations) <= 1
 
 
 def _only_drifts(durations: Sequence[int], period: float) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.limits import MAX_FRAMES
+from worldatlas.metrics.media.array_file import NPY_MAGIC, NPZ_MAGIC, ArrayFile
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.media.frame_folder import FrameFolder
 from worldatlas.metrics.media.frame_folder import frame_files as frame_files
@@ -21,6 +22,7 @@ _READ_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".web
 _REFUSED_SUFFIXES = {".mpg", ".mpeg", ".flv", ".ogv", ".wmv", ".ivf", ".y4m"}
 VIDEO_SUFFIXES = frozenset(_READ_SUFFIXES | _REFUSED_SUFFIXES)
 ARRAY_SUFFIXES = frozenset({".npy", ".npz"})
+_PICKLE_MAGIC = b"\x80"
 
 
 class Video(Protocol):
@@ -54,8 +56,12 @@ def _open_file(path: Path) -> Video:
         head = file.read(12)
     if not head:
         raise VideoError("undecodable", "the file is empty")
+    if head.startswith((NPY_MAGIC, NPZ_MAGIC)):
+        return ArrayFile(path, zipped=head.startswith(NPZ_MAGIC))
     if head[8:] == b"WEBP":
         return AnimatedWebp(path)
+    if path.suffix.lower() in ARRAY_SUFFIXES and head.startswith(_PICKLE_MAGIC):
+        raise VideoError("undecodable", "the file is a pickle, which is never loaded; save the frames with numpy.save")
     return ContainerVideo(path)
 
 
