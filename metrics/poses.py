@@ -97,8 +97,8 @@ def interpret(file: PoseFile, convention: str) -> Poses:
         rotations = rotations @ _OPENGL_TO_OPENCV
     travel = centres - centres[0]
     # Far from the origin, the rounding of a world-to-camera matrix moves a camera that only turns.
-    rounding = max(_skew(file.matrices).max(), 1e-7) * np.linalg.norm(centres, axis=1).max()
-    if np.linalg.norm(travel, axis=1).max() <= (4 * rounding if convention.startswith("w2c") else 0):
+    rounding = max(_skew(file.matrices).max() if convention.startswith("w2c") else 0, 1e-7)
+    if np.linalg.norm(travel, axis=1).max() <= 4 * rounding * max(np.linalg.norm(centres, axis=1).max(), 1):
         travel = np.zeros_like(travel)
     is_timed = file.stamps is not None and (np.diff(file.stamps) > 0).all()
     return Poses(rotations[0].T @ rotations, travel @ rotations[0], file.intrinsics, file.stamps if is_timed else None)

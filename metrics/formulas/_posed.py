@@ -1,0 +1,79 @@
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Frames, Metric, Pixels, Positive, Score, Terms
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.camera_path import CameraPath, Paths, keyframes, tracked_frames
+from worldatlas.metrics.maths import clip, mean
+from worldatlas.metrics.poses import POSE_COLUMNS
+from worldatlas.metrics.sampling import Timeline
+
+KEYFRAMES, TRACK_SIDE = 13, 384
+_LEAST_TURN = 0.25  # degrees; a frozen clip with noise reads under a fifth of this
+
+
+class PosedMetric(Metric):
+    """A metric of the camera's measured path against the case's poses."""
+
+    dimension = "control"
+    direction = "lower"
+    reads = POSE_COLUMNS
+    preprocessing = "lk-tracks-poselib-bundle"
+    curve = "error"
+    axes = {"tracked": None, "stayed": None}
+    tolerance = 0.02
+
+    frames: Frames = KEYFRAMES
+    track_side: Pixels = TRACK_SIDE
+    least_travel: Positive = 0.01
+    allowed_sway: Positive = 0.03
+
+    def applies(self, case: Case) -> bool:
+        return bool(case.camera_poses)
+
+    def indices(self, timeline: Timeline, case: Case) -> list[int]:
+        return keyframes(timeline.frame_count, self.frames)
+
+    def watched(self, timeline: Timeline, case: Case) -> list[int]:
+        return tracked_frames(timeline.frame_count, self.frames)
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        return {"paths": CameraPath(case.camera_poses, case.column("pose_convention"), self.frames, self.track_side)}
+
+    def _scaled_centres(self, paths: Paths) -> tuple[np.ndarray, np.ndarray]:
+        """The asked and the measured, each with its farthest point at 1. Noise is not scaled up into a path."""
+        asked, measured, _ = paths
+        least = self.least_travel if asked.reach else self.allowed_sway
+        # The farther a camera turns, the more its tracks drift.
+        travelled = measured.reach >= least * (1 + math.radians(measured.turns.max()))
+        return asked.centres / (asked.reach or 1), measured.centres / (measured.reach if travelled else math.inf)
+
+    def _path_terms(self, paths: Paths) -> Terms:
+        asked, measured = self._scaled_centres(paths)
+        must_move = asked.any() or paths.asked.turns.max() > 2 * _LEAST_TURN
+        moved = measured.any() or paths.measured.turns.max() > _LEAST_TURN
+        return {
+            "asked_x": short(asked[:, 0]),
+            "asked_z": short(asked[:, 2]),
+            "measured_x": short(measured[:, 0]),
+            "measured_z": short(measured[:, 2]),
+            "tracked": short(paths.tracked.mean(keepdims=True)),
+            "stayed": [float(must_move and not moved)],
+        }
+
+    def _against_staying(self, terms: Terms, staying: float) -> Score:
+        """`staying` is the raw value of a camera that stays put."""
+        raw, (tracked,), (stayed,) = mean(terms["error"]), terms["tracked"], terms["stayed"]
+        if not tracked:
+            return Score(raw, 0, "untracked")
+        if stayed:
+            return Score(raw, 0, "stayed")
+        return Score(raw, tracked * clip(1 - raw / staying), "partly_tracked" if tracked < 1 else None)
+
+
+def short(values: np.ndarray) -> list[float]:
+    """Further digits would be noise, and evidence holds very many rows."""
+    return np.round(values, 3).tolist()
