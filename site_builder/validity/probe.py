@@ -28,7 +28,7 @@ class Altered:
 
     def __init__(self, name: str, strength: float, path: Path) -> None:
         self.name, self.strength, self.video = name, strength, open_video(path)
-        self.fps = self.video.fps
+        self.fps = self.video.fps / 2 if name == "frame_rate" and self.video.fps else self.video.fps
         self.count = (self.video.count + 1) // 2 if name == "frame_rate" else self.video.count
 
     def decode(self) -> Iterator[Callable[[], np.ndarray]]:

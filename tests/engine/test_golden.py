@@ -20,6 +20,8 @@ GOLDEN = {
     ("segment_continuity", 1): 1.00000,
     ("psnr", 1): 0.44048,
     ("ssim", 1): 0.82630,
+    ("psnr", 2): 0.44048,
+    ("ssim", 2): 0.82630,
     ("camera_following", 1): 1.00000,
     ("input_fidelity", 1): 0.98981,
     ("motion_magnitude", 1): 0.46705,

@@ -83,6 +83,7 @@ reason:
   truncated: cut off
   too_short: shorter than 2 frames
   too_large: over the size limit
+  unpaired: that cannot be paired with the frames of their reference
   case_file: lacking a readable input or reference
   timeout: out of time
   crash: lost to a crash

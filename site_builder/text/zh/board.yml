@@ -83,6 +83,7 @@ reason:
   truncated: 文件被截断
   too_short: 不足 2 帧
   too_large: 超出大小限制
+  unpaired: 无法与参考视频逐帧配对
   case_file: 缺少可读的输入图或参考视频
   timeout: 评测超时
   crash: 评测进程崩溃
