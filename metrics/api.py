@@ -40,7 +40,7 @@ def score_video(
         raise InputError(f"{video}: no such file")
     scorer = Scorer(metrics, parameters, plugins, overall, allow_stills)
     with _plain_torch(), TemporaryDirectory(prefix="worldatlas-") as folder:
-        (own_columns,) = columns_by_clip(columns, 1, Path(folder), layout)
+        (own_columns,) = columns_by_clip(columns, 1, Path(folder), layout, fps)
         return _score(scorer, scorer.job(Path(video), fps, **own_columns), str(device))
 
 
@@ -63,7 +63,7 @@ def score_frames(
     metrics: ids or dimensions. "overall" stands for all that Overall needs.
     parameters: by metric, as in benchmark.yml.
     overall: the metrics to average, in place of the default Overall. With `allow_stills`, motion is not required.
-    fps: the frames' rate, which metrics of time need.
+    fps: the rate of the frames, and of any video given as an array. Metrics of time need it.
     layout: the order of the axes, such as "CTHW", where the shape does not tell it.
     device: where networks run. By default the frames' GPU, or else the current one, or else the CPU.
     columns: the case, such as `prompt`, `input_image` or `reference_video`. A file may be given as an array. With a
@@ -75,7 +75,7 @@ def score_frames(
         device = frames.device
     with _plain_torch(), TemporaryDirectory(prefix="worldatlas-") as folder:
         clips = [to_frames(clip, "frames", layout) for clip in (frames if is_batch else [frames])]
-        cases = columns_by_clip(columns, len(clips), Path(folder), layout)
+        cases = columns_by_clip(columns, len(clips), Path(folder), layout, fps)
         jobs = [
             replace(scorer.job(Path("frames"), fps, **own_columns), opener=partial(_open_clip, clip, fps))
             for clip, own_columns in zip(clips, cases, strict=True)

@@ -43,14 +43,16 @@ def _near_miss(name: str) -> str | None:
     return None
 
 
-def columns_by_clip(columns: Mapping[str, Any], count: int, folder: Path, layout: str | None) -> list[dict[str, Any]]:
+def columns_by_clip(
+    columns: Mapping[str, Any], count: int, folder: Path, layout: str | None, fps: float | None
+) -> list[dict[str, Any]]:
     """Arrays become lossless files in `folder`, so that every metric reads them as it reads a benchmark's."""
     by_clip: list[dict[str, Any]] = [{} for _ in range(count)]
     for name, value in columns.items():
         values = list(value) if _has_one_for_each_clip(name, value) else [value]
         if len(values) not in (1, count):
             raise InputError(f"{name}: has {len(values)} items for {count} clip(s); pass one, or one for each clip")
-        stored = [_stored(name, one, folder / f"{name}-{index}", layout) for index, one in enumerate(values)]
+        stored = [_stored(name, one, folder / f"{name}-{index}", layout, fps) for index, one in enumerate(values)]
         for clip_columns, one in zip(by_clip, stored * (count // len(stored)), strict=True):
             clip_columns[name] = one
     return by_clip
@@ -68,17 +70,19 @@ def _is_file_or_blank(value: Any) -> bool:
     return value is None or isinstance(value, str | Path)
 
 
-def _stored(name: str, value: Any, stem: Path, layout: str | None) -> Any:
+def _stored(name: str, value: Any, stem: Path, layout: str | None, fps: float | None) -> Any:
     if _is_file_or_blank(value):
         return value
     if name == "input_image":
         path = stem.with_suffix(".bmp")
         Image.fromarray(_in_layout(to_picture, value, name, layout)).save(path)
     elif name in ("input_video", "reference_video"):
-        path = stem
-        path.mkdir()
-        for index, frame in enumerate(_in_layout(to_frames, value, name, layout)):
-            Image.fromarray(frame).save(path / f"{index}.bmp")
+        path = stem.with_suffix(".npz")
+        frames = _in_layout(to_frames, value, name, layout)
+        if len({frame.shape for frame in frames}) != 1:
+            raise InputError(f"{name}: should hold frames that all have one size")
+        rate: dict[str, Any] = {"fps": fps} if fps else {}
+        np.savez(path, frames=frames, **rate)
     elif name == "camera_poses":
         path = stem.with_suffix(".npy")
         np.save(path, to_numpy(value, name))

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.errors import VideoError
-from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.networks.definition import Weights
 from worldatlas.metrics.sampling import Timeline
 
 Infer = Callable[[Weights, np.ndarray], np.ndarray]
@@ -37,16 +37,19 @@ class Frame:
     def resampled(self, size: tuple[int, int], cubic: bool, centre: int | None = None) -> np.ndarray:
         from worldatlas.metrics.features.resampling import resample  # numba is slow to import
 
-        if (key := (size, cubic, centre)) not in self._resampled:
-            self._resampled[key] = resample(self.rgb, *key)
+        key = size, cubic, centre
+        if key not in self._resampled:
+            self._resampled[key] = resample(self.rgb, size, cubic, centre)
         return self._resampled[key]
 
     def measured(self, feature: "FrameFeature") -> Any:
         """Another feature's value for this frame, which is worked out once."""
         key = identity(feature)
         if key not in self._measured:
+            # The feature is kept too: where its key is its address, no other may come to lie there.
             self._measured[key] = feature, feature.measure(self)
-        return self._measured[key][1]
+        _, value = self._measured[key]
+        return value
 
 
 @dataclass(frozen=True)
@@ -162,6 +165,7 @@ class NetworkFeature(Feature):
     batch: ClassVar[int] = 12
 
     def prepare(self, frame: Frame) -> np.ndarray:
+        """The network's input for this frame, of one shape throughout a video."""
         raise NotImplementedError
 
     def start(self, context: Context) -> _Batches:
@@ -170,7 +174,8 @@ class NetworkFeature(Feature):
     def update(self, batches: _Batches, frame: Frame) -> None:
         batches.waiting.append(self.prepare(frame))
         indices = batches.context.indices
-        if len(batches.waiting) < self.batch and frame.index != indices[-1]:
+        is_last = frame.index == indices[-1]
+        if len(batches.waiting) < self.batch and not is_last:
             return
         found = batches.context.infer(self.weights, np.stack(batches.waiting))
         if not batches.done:  # one array, as many small ones would pin the heap between the forward passes' buffers

@@ -35,6 +35,7 @@ class PiqBrisque(NetworkFeature):
 
 
 def _scene_statistics(picture: np.ndarray, dead_zone: float) -> np.ndarray:
+    """18 figures of asymmetric generalised Gaussians, fitted to the normalised picture and its four products."""
     from worldatlas.metrics.features.brisque_kernel import moments  # numba is slow to import
 
     def blur(values: np.ndarray) -> np.ndarray:
@@ -49,9 +50,12 @@ def _scene_statistics(picture: np.ndarray, dead_zone: float) -> np.ndarray:
     ratio = magnitudes**2 / (picture.size * (left_squares + right_squares))
     ratio *= (skew**3 + 1) * (skew + 1) / (skew**2 + 1) ** 2
     shapes, ratios = _shape_table()
-    nearest = np.searchsorted((ratios[1:] + ratios[:-1]) / 2, ratio)
-    fits = np.column_stack([shapes[nearest], (right - left) * np.sqrt(ratios[nearest]), left**2, right**2])
-    return np.concatenate([[fits[0, 0], fits[0, 2:].mean()], fits[1:].ravel()])
+    midpoints = (ratios[1:] + ratios[:-1]) / 2
+    nearest = np.searchsorted(midpoints, ratio)
+    means = (right - left) * np.sqrt(ratios[nearest])
+    own_fit, *product_fits = np.column_stack([shapes[nearest], means, left**2, right**2])
+    shape, _, left_variance, right_variance = own_fit
+    return np.concatenate([[shape, (left_variance + right_variance) / 2], *product_fits])
 
 
 @cache
@@ -72,5 +76,8 @@ def regressor() -> dict[str, np.ndarray]:
 def _regress(statistics: np.ndarray) -> float:
     model = regressor()
     low, high = model["ranges"]
-    distances = np.square(model["vectors"] - (2 * (statistics - low) / (high - low) - 1)).sum(axis=1)
-    return float(np.clip((np.exp(-model["gamma"] * distances) * model["coefficients"]).sum() - model["rho"], 0, 100))
+    scaled = 2 * (statistics - low) / (high - low) - 1
+    distances = np.square(model["vectors"] - scaled).sum(axis=1)
+    closeness = np.exp(-model["gamma"] * distances)
+    score = (closeness * model["coefficients"]).sum() - model["rho"]
+    return float(np.clip(score, 0, 100))

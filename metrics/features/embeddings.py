@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from worldatlas.metrics.features.base import Context, Feature, Frame, Infer, NetworkFeature
-from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.networks.definition import Weights
 
 _SIDE = 224
 
@@ -13,7 +13,8 @@ _SIDE = 224
 def _with_short_side(frame: Frame, pixels: int) -> tuple[int, int]:
     """Rounded down, as in torchvision's Resize."""
     height, width = frame.rgb.shape[:2]
-    return pixels * width // min(width, height), pixels * height // min(width, height)
+    short_side = min(width, height)
+    return pixels * width // short_side, pixels * height // short_side
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ class GramDistances(Feature):
 
     def update(self, styles: _Styles, frame: Frame) -> None:
         size = _with_short_side(frame, self.size) if self.keep_aspect else (self.size, self.size)
-        grams = styles.infer(self.weights, frame.resampled(size, cubic=False)[None])[0].astype(np.float64)
+        picture = frame.resampled(size, cubic=False)
+        (grams,) = styles.infer(self.weights, picture[None]).astype(np.float64)
         if styles.first is None:
             styles.first = grams
         else:

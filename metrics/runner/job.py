@@ -1,11 +1,13 @@
 """One video's work, as it travels to a worker and is done there."""
 
 import ctypes
+import gc
 import os
 import pickle
 import platform
 import threading
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -97,11 +99,24 @@ class Job:
 
 
 def run_locally(network: NetworkFile, batch: np.ndarray, device: str = "cpu") -> np.ndarray:
-    with _loading:  # threads that import torch's libraries at once can each find the other's half made
+    # Threads that import torch's libraries at once can each find the other's half made.
+    with _loading, _collector_paused():
         from worldatlas.metrics.networks.loading import load
 
         forward = load(*network, device)
     return forward(batch)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Importing torch makes many objects that all stay; looking among them for garbage only slows it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:
