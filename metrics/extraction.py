@@ -1,11 +1,13 @@
 """Running every feature over one decode of a video."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from worldatlas.metrics.features.base import Context, DerivedFeature, Feature, Frame, Infer, identity
+from worldatlas.metrics.features.relay import Receiver, Relay
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import Video
 from worldatlas.metrics.sampling import Timeline
@@ -24,28 +26,44 @@ class RunningFeature:
         self._feature, self._context, self._sources = feature, context, sources
         self._error: Exception | None = None
         self._found: list[Any] = []
-        try:
+        self.receivers: list[RunningFeature] = []
+        with self._keeping_the_error():
             self._state = feature.start(context)
-        except Exception as error:
-            self._error = error
+
+    def wants(self, index: int) -> bool:
+        if self._error or isinstance(self._feature, Receiver):
+            return False
+        return not isinstance(self._feature, Relay) or self._feature.wants(self._state, index)
 
     def show(self, frame: Frame) -> None:
-        try:
-            if not self._error:
+        with self._keeping_the_error():
+            if not isinstance(self._feature, Relay):
                 self._feature.update(self._state, frame)
-        except Exception as error:
-            self._error = error
+                return
+            for item in self._feature.relay(self._state, frame):
+                for receiver in self.receivers:
+                    receiver.receive(item)
+
+    def receive(self, item: Any) -> None:
+        if isinstance(self._feature, Receiver) and not self._error:
+            with self._keeping_the_error():
+                self._feature.receive(self._state, item)
 
     def result(self) -> Any:
         """What it found; or raises what stopped it."""
         if not (self._found or self._error):
-            try:
+            with self._keeping_the_error():
                 self._found.append(self._compute())
-            except Exception as error:
-                self._error = error
         if self._error:
             raise self._error
         return self._found[0]
+
+    @contextmanager
+    def _keeping_the_error(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._error = error
 
     def _compute(self) -> Any:
         if isinstance(self._feature, DerivedFeature):
@@ -70,6 +88,8 @@ class Extraction:
             sources = {name: self.request(source, indices) for name, source in wanted.items()}
             context = Context(self._root, self._timeline, indices, self._infer)
             self._running[key] = RunningFeature(feature, context, sources)
+            if isinstance(feature, Receiver):
+                self.request(feature.sender(), indices).receivers.append(self._running[key])
             for index in indices:
                 self._watchers[index].append(self._running[key])
         return self._running[key]
@@ -78,11 +98,12 @@ class Extraction:
         count = width = height = 0
         for index, pixels in enumerate(video.decode()):
             count += 1
-            if index == 0 or index in self._watchers:
+            watchers = [watcher for watcher in self._watchers.get(index, ()) if watcher.wants(index)]
+            if index == 0 or watchers:
                 rgb = pixels()
                 if index == 0:
                     height, width = rgb.shape[:2]
                 frame = Frame(index, resize(rgb, width, height), self._timeline.time(index))
-                for watcher in self._watchers[index]:
+                for watcher in watchers:
                     watcher.show(frame)
         return Decoded(count, width, height)

@@ -14,10 +14,20 @@ import numpy as np
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.features.keypoints import Keypoints
-from worldatlas.metrics.framing import Framing, error, fingerprint, fitted_framing, landmarks, sketch, usual_framings
+from worldatlas.metrics.framing import (
+    Box,
+    Framing,
+    distances,
+    error,
+    fingerprint,
+    fitted_framing,
+    landmarks,
+    sketch,
+    usual_framings,
+)
 from worldatlas.metrics.media.images import read_image
 from worldatlas.metrics.media.video import Video, open_video
-from worldatlas.metrics.repeats import copy_tolerance, opens_with, repeated_run
+from worldatlas.metrics.repeats import OPENING, copy_tolerance, moves, opens_with, repeated_run
 
 _MOST_KEPT = 1200  # of a clip's last frames
 _MOST_FITTED = 16
@@ -38,7 +48,7 @@ class Trimmed:
         return islice(self.whole.decode(), self.skipped, None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Given:
     """A case's input video, or its input image as a clip of one frame."""
 
@@ -47,31 +57,55 @@ class Given:
     """The last three frames, in full."""
     fps: float | None = None
 
+    @property
+    def is_clip(self) -> bool:
+        return len(self.sketches) > 1
+
+    @cached_property
+    def is_static(self) -> bool:
+        return not moves(_fingerprints(self, Box()))
+
     def repeated_in(self, video: Video) -> int:
         """How many of the video's first frames repeat these."""
+        return self.possible_repeats(video)[0]
+
+    def possible_repeats(self, video: Video) -> list[int]:
+        """The same; but where nothing moves to tell by, each number that it may be, the likeliest first."""
         sketches = (sketch(pixels()) for pixels in video.decode())
-        opening = list(islice(sketches, 3))
+        opening = list(islice(sketches, OPENING))
         if len(opening) < 2:
-            return 0
+            return [0]
         usual, fitted = self._framings(opening[0])
-        if run := self._run(chain(opening, sketches), fitted or usual, video.fps):
-            return run
-        frames = np.stack([fingerprint(frame, usual.copy) for frame in opening])
-        return int(opens_with(frames, fingerprint(self.sketches[-1], usual.original)))
+        last = fingerprint(self.sketches[-1], usual.original)
+        if self.is_clip and self.is_static:
+            as_long = islice(chain(opening, sketches), len(self.sketches))
+            rests = not any(moves(np.stack([fingerprint(frame, usual.copy), last])) for frame in as_long)
+            if rests:
+                return [0, len(self.sketches)]
+        elif self.is_clip and (run := self._run(chain(opening, sketches), fitted or usual, video.fps)):
+            return [run]
+        repeated = opens_with(np.stack([fingerprint(frame, usual.copy) for frame in opening]), last)
+        if repeated is None:
+            # By custom a video opens with its input image, and a continuation with a new frame.
+            return [0] if self.is_clip else [1, 0]
+        return [int(repeated)]
+
+    def least_error(self, frame: np.ndarray) -> float:
+        """How near this sketch is to any given frame."""
+        return min(self._usual_errors(frame).values())
 
     def replayed_by(self, opening: list[np.ndarray], fps: float | None) -> bool:
         """Whether a video that opens with these sketches plays the clip again."""
-        if len(self.sketches) < 2:
+        if not self.is_clip:
             return False
         usual, fitted = self._framings(opening[0])
         return self._run(opening, fitted or usual, fps) >= min(_REPLAY_FRAMES, len(opening), len(self.sketches))
 
     def _framings(self, frame: np.ndarray) -> tuple[Framing, Framing | None]:
         """The usual framing that brings this sketch nearest to a given one, and a free fit if that does far better."""
-        framings = usual_framings(self.sketches[0].shape, frame.shape)
-        errors = [min(error(given, frame, framing) for given in self.sketches) for framing in framings]
-        usual = framings[int(np.argmin(errors))]
-        if min(errors) < _NEGLIGIBLE_ERROR or len(self.sketches) < 2:
+        errors = self._usual_errors(frame)
+        usual = min(errors, key=errors.__getitem__)
+        if errors[usual] < _NEGLIGIBLE_ERROR or not self.is_clip:
             return usual, None
         in_frame = landmarks(frame)
         fits = {index: fitted_framing(in_given, in_frame) for index, in_given in self._landmarks.items()}
@@ -81,8 +115,16 @@ class Given:
         best = min(fit_errors, key=fit_errors.__getitem__)
         # A free fit takes the camera's motion for a crop, so it counts only if the clip's end fits far worse.
         error_at_the_end = fit_errors.get(len(self.sketches) - 1, math.inf)
-        convincing = fit_errors[best] < min(errors) / 4 and fit_errors[best] < error_at_the_end / 2
+        convincing = fit_errors[best] < errors[usual] / 4 and fit_errors[best] < error_at_the_end / 2
         return usual, fits[best] if convincing else None
+
+    def _usual_errors(self, frame: np.ndarray) -> dict[Framing, float]:
+        return {
+            framing: float(
+                distances(fingerprint(frame, framing.copy)[None], _fingerprints(self, framing.original)).min()
+            )
+            for framing in usual_framings(self.sketches[0].shape, frame.shape)
+        }
 
     @cached_property
     def _landmarks(self) -> dict[int, Keypoints]:
@@ -93,11 +135,16 @@ class Given:
     def _run(self, sketches: Iterable[np.ndarray], framing: Framing, fps: float | None) -> int:
         stated = [self.fps / fps] if self.fps and fps else []
         speeds = list(dict.fromkeys([*stated, *_USUAL_SPEEDS]))
-        given = np.stack([fingerprint(frame, framing.original) for frame in self.sketches])
+        given = _fingerprints(self, framing.original)
         longest = math.ceil(len(given) / min(speeds))
         frames = (fingerprint(frame, framing.copy) for frame in islice(sketches, longest))
         copies = _while_like_any(frames, given)
         return len(repeated_run(np.stack(copies), given, speeds)) if len(copies) > 1 else 0
+
+
+@lru_cache(maxsize=4)
+def _fingerprints(given: Given, box: Box) -> np.ndarray:
+    return np.stack([fingerprint(frame, box) for frame in given.sketches])
 
 
 def _while_like_any(frames: Iterable[np.ndarray], given: np.ndarray) -> list[np.ndarray]:
@@ -133,7 +180,12 @@ def read_given(root: Path, input_video: str, input_image: str = "") -> Given | N
     if not input_image:
         return None
     with case_file(root, input_image) as path:
-        picture = read_image(path)
+        return _read_picture(path.absolute(), path.stat().st_ctime_ns)
+
+
+@lru_cache(maxsize=2)
+def _read_picture(path: Path, _changed: int) -> Given:
+    picture = read_image(path)
     return Given([sketch(picture)], [picture])
 
 

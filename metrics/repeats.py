@@ -10,9 +10,11 @@ import numpy as np
 
 from worldatlas.metrics.framing import distance, distances
 
+OPENING = 3  # frames: enough to show which way a video begins to move
 _VISIBLE_LEVELS = 4  # an encoder's flicker stays below this in a fingerprint
 _COPY_ERROR = 0.1  # of a picture's variance
 _FLAT_VARIANCE = 40
+_SPOT = 12  # times the root mean square error
 
 
 def copy_tolerance(original: np.ndarray) -> float:
@@ -24,18 +26,26 @@ def moves(frames: np.ndarray) -> bool:
     return bool(np.abs(frames - frames[-1]).max() >= _VISIBLE_LEVELS)
 
 
-def opens_with(frames: np.ndarray, picture: np.ndarray) -> bool:
-    """Whether the first frame is the picture, and not the moment after it. No, where nothing moves to tell by."""
+def opens_with(frames: np.ndarray, picture: np.ndarray) -> bool | None:
+    """Whether the first frame is the picture, and not the moment after it. None where nothing moves to tell by."""
     error = distance(frames[0], picture)
-    if error > copy_tolerance(picture) or not moves(frames[:2]):
+    if error > copy_tolerance(picture):
         return False
-    if error < distance(frames[0], frames[1]) / 4:
-        return True
-    if len(frames) < 3:
+    offset, step = picture - frames[0], frames[1] - frames[0]
+    # A copy's error is spread over the picture. Where one spot differs as much as it goes on to, something has moved.
+    peak = float(np.abs(offset).max())
+    if peak > max(_VISIBLE_LEVELS, _SPOT * error**0.5, float(np.abs(step).max()) / 4):
+        return False
+    if not moves(frames[:2]):
+        return None
+    position = _along(offset, step)
+    where_it_moves = np.square(step)
+    if np.average(np.square(offset), weights=where_it_moves) < np.average(np.square(step), weights=where_it_moves) / 4:
+        return abs(position) < 0.2  # from rest, the moment before lies a third of a step behind
+    if len(frames) < OPENING:
         return False
     # In slow, steady motion the frame before lies a step behind, as the first does from the second.
     step_behind = _along(frames[0] - frames[1], frames[2] - frames[1])
-    position = _along(picture - frames[0], frames[1] - frames[0])
     return step_behind < -0.5 and abs(position) < -step_behind / 3
 
 

@@ -1,56 +1,120 @@
-"""Full-reference measures."""
+"""A video's frames, each beside the frame of the reference that it predicts."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.features.base import Context, Feature, Frame
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.features.base import Context, Frame
+from worldatlas.metrics.features.relay import Receiver, Relay
 from worldatlas.metrics.media.images import resize
-from worldatlas.metrics.media.video import check_count, open_video
-from worldatlas.metrics.similarity import psnr, ssim
+from worldatlas.metrics.pairing import Pairing
+from worldatlas.metrics.reference import Reference, read_reference
+from worldatlas.metrics.repeats import OPENING
+from worldatlas.metrics.sampling import frame_indices
+from worldatlas.metrics.shared_view import SharedView
 
 
-class Fidelity(NamedTuple):
-    psnr: float
-    ssim: float
+@dataclass
+class Pair:
+    frame: np.ndarray
+    reference: np.ndarray
+    view: SharedView
+
+    @cached_property
+    def truth(self) -> np.ndarray:
+        """The shared view, in the reference."""
+        return self.view.reference.cut(self.reference)
+
+    @cached_property
+    def prediction(self) -> np.ndarray:
+        """The shared view in the video, at the truth's size."""
+        height, width = self.truth.shape[:2]
+        return resize(self.view.video.cut(self.frame), width, height)
+
+
+class Compared(NamedTuple):
+    frames: list[int]
+    reference_frames: list[int]
+    view: float
+    """The share of the reference's picture."""
+
+
+@dataclass
+class _Progress:
+    context: Context
+    reference: Reference
+    opening: list[Frame] = field(default_factory=list)
+    partners: dict[int, int] = field(default_factory=dict)
+    pairs: Iterator[tuple[np.ndarray, SharedView]] | None = None
+    """The reference's half of each pair to come; None until the opening has shown how the two line up."""
+    view_share: float = 1.0
 
 
 @dataclass(frozen=True)
-class AgainstReference(Feature):
-    """Each sampled frame, at the reference's size, against the frame equally far through the reference."""
+class AgainstReference(Relay):
+    """Hands on a Pair for each compared frame. It picks these itself, so it must watch every frame."""
 
     reference_video: str
+    input_video: str
+    input_image: str
+    pairing: Pairing
+    frames: int | Literal["all"]
 
-    def start(self, context: Context) -> tuple[Iterator[np.ndarray], list[Fidelity]]:
-        return self._references(context), []
+    def start(self, context: Context) -> _Progress:
+        reference = read_reference(context.root, self.reference_video, self.input_video, self.input_image)
+        return _Progress(context, reference)
 
-    def update(self, state: tuple[Iterator[np.ndarray], list[Fidelity]], frame: Frame) -> None:
-        references, found = state
-        reference = next(references)
-        picture = resize(frame.rgb, reference.shape[1], reference.shape[0])
-        found.append(Fidelity(psnr(picture, reference), ssim(picture, reference)))
+    def wants(self, progress: _Progress, index: int) -> bool:
+        return index < OPENING or index in progress.partners
 
-    def compute(self, state: tuple[Iterator[np.ndarray], list[Fidelity]], context: Context) -> list[Fidelity]:
-        return state[1]
+    def relay(self, progress: _Progress, frame: Frame) -> Iterator[Pair]:
+        ready = [frame]
+        if progress.pairs is None:
+            progress.opening.append(frame)
+            if len(progress.opening) < min(OPENING, progress.context.timeline.frame_count):
+                return
+            ready, progress.opening = progress.opening, []
+            progress.pairs = self._line_up(progress, [frame.rgb for frame in ready])
+        for waiting in ready:
+            if waiting.index in progress.partners:
+                pair = Pair(waiting.rgb, *next(progress.pairs))
+                progress.view_share = pair.truth.size / pair.reference.size
+                yield pair
 
-    def _references(self, context: Context) -> Iterator[np.ndarray]:
-        with context.case_file(self.reference_video) as path:
-            last = _decoded_count(path, path.stat().st_ctime_ns) - 1
-            wanted = Counter(round(index * last / context.indices[-1]) for index in context.indices)
-            for index, pixels in enumerate(open_video(path).decode()):
-                for _ in range(wanted[index]):
-                    yield pixels()
+    def compute(self, progress: _Progress, context: Context) -> Compared:
+        return Compared(list(progress.partners), list(progress.partners.values()), progress.view_share)
+
+    def _line_up(self, progress: _Progress, opening: list[np.ndarray]) -> Iterator[tuple[np.ndarray, SharedView]]:
+        pairs, view = progress.reference.line_up(opening, progress.context.timeline, self.pairing)
+        progress.partners = dict(pairs[position] for position in frame_indices(len(pairs), self.frames))
+        frames = self._reference_frames(progress.context, progress.reference, set(progress.partners.values()))
+        return ((frame, view) for frame in frames)
+
+    def _reference_frames(self, context: Context, reference: Reference, wanted: set[int]) -> Iterator[np.ndarray]:
+        with context.case_file(self.reference_video):
+            for index, pixels in enumerate(reference.video.decode()):
+                if index in wanted:
+                    yield resize(pixels(), *reference.size)
+        raise VideoError("changed", "two decodes of the reference gave different numbers of frames")
 
 
-@lru_cache(maxsize=8)
-def _decoded_count(path: Path, _changed: int) -> int:
-    video = open_video(path)
-    check_count(video.count)
-    count = sum(1 for _ in video.decode())
-    check_count(count)
-    return count
+@dataclass(frozen=True)
+class PairReceiver(Receiver):
+    pairs: AgainstReference
+
+    def sender(self) -> Relay:
+        return self.pairs
+
+
+@dataclass(frozen=True)
+class EachPair(PairReceiver):
+    """A function of the prediction and the truth, for each pair."""
+
+    measure: Callable[[np.ndarray, np.ndarray], float]
+
+    def receive(self, values: list[Any], pair: Pair) -> None:
+        values.append(self.measure(pair.prediction, pair.truth))

@@ -2,21 +2,46 @@ from collections.abc import Mapping
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Metric, Terms
-from worldatlas.metrics.features.base import Feature, columns
-from worldatlas.metrics.features.fidelity import AgainstReference
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.fidelity import AgainstReference, PairReceiver
+from worldatlas.metrics.pairing import Pairing
+from worldatlas.metrics.sampling import Timeline
+
+
+def reference_axes(*per_frame: str, figures: tuple[str, ...] = ()) -> dict[str, str | None]:
+    plain = dict.fromkeys([*figures, "reference_ends", "view"])
+    return dict.fromkeys(per_frame, "frame") | plain
 
 
 class ReferenceMetric(Metric):
-    """A metric against the case's reference video. Its id names its one term."""
+    """A metric against the case's reference video.
 
-    reads = ("reference_video",)
-    preprocessing = "reference-size-piq"
+    Which frames it compares depends on the reference, so its term `frame` names them, and `indices` does not.
+    """
+
+    reads = ("reference_video", "input_image")
+    preprocessing = "shared-view-reference-size"
+
+    pairing: Pairing = "auto"
+
+    def receiver(self, pairs: AgainstReference) -> PairReceiver:
+        raise NotImplementedError
+
+    def own_terms(self, found: Found) -> Terms:
+        return {self.id: found["received"]}
 
     def applies(self, case: Case) -> bool:
         return bool(case.reference_video)
 
+    def watched(self, timeline: Timeline, case: Case) -> list[int]:
+        return list(range(timeline.frame_count))
+
     def features(self, case: Case) -> Mapping[str, Feature]:
-        return {"fidelity": AgainstReference(case.reference_video)}
+        pairs = AgainstReference(case.reference_video, case.input_video, case.input_image, self.pairing, self.frames)
+        return {"compared": pairs, "received": self.receiver(pairs)}
 
     def terms(self, found: Found, case: Case) -> Terms:
-        return {self.id: columns(found["fidelity"])[self.id]}
+        frames, reference_frames, view = found["compared"]
+        ends = [reference_frames[0], reference_frames[-1]]
+        named = {"frame": frames} if "frame" in self.axes.values() else {"ends": [frames[0], frames[-1]]}
+        return self.own_terms(found) | named | {"reference_ends": ends, "view": [view]}

@@ -1,16 +1,23 @@
 from worldatlas.metrics.definition import Score, Terms
-from worldatlas.metrics.formulas._reference import ReferenceMetric
+from worldatlas.metrics.features.fidelity import AgainstReference, EachPair
+from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.maths import clip, mean
+from worldatlas.metrics.similarity import ssim
 
 
 class Ssim(ReferenceMetric):
     id = "ssim"
+    revision = 2
+    axes = reference_axes("ssim")
     formulas = (
         r"\operatorname{SSIM}(x, y) = \operatorname{mean} \frac{(2 \mu_x \mu_y + c_1)(2 \sigma_{xy} + c_2)}"
         r"{(\mu_x^2 + \mu_y^2 + c_1)(\sigma_x^2 + \sigma_y^2 + c_2)}",
         r"\mathrm{score} = \operatorname{clip}\Bigl(\frac{1}{T}"
         r" \sum_{t=1}^{T} \operatorname{SSIM}(I_t, R_t),\ 0,\ 1\Bigr)",
     )
+
+    def receiver(self, pairs: AgainstReference) -> EachPair:
+        return EachPair(pairs, ssim)
 
     def reduce(self, terms: Terms) -> Score:
         raw = mean(terms["ssim"])

@@ -7,6 +7,7 @@ import pytest
 from tests import clips
 from worldatlas import score_video
 from worldatlas.metrics.case import Case
+from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.given import open_reference, without_input_video
 from worldatlas.metrics.media.encoding import encode_h264
 from worldatlas.metrics.media.video import open_video
@@ -113,17 +114,15 @@ def check_continuation(frames, folder):
     rest = save(folder / "rest.mp4", frames[CUT:], quality=12)
     whole = save(folder / "whole.mp4", frames, quality=12)
     replay = save(folder / "replay.mp4", frames[:CUT], quality=12)
-    for reference in (rest,):
-        results = [
-            score_video(video, ["ssim"], input_video=given, reference_video=reference)
-            for video in (rest, whole, replay)
-        ]
-        for result in results[:2]:
+    for video, reference in [(rest, whole), (whole, rest), (replay, rest)]:
+        result = score_video(video, ["ssim"], input_video=given, reference_video=reference)
+        if video == replay:
+            assert result.metrics["ssim"].score < 0.8
+            assert result.first_frame == "different"
+        else:
             assert result.frames == len(frames) - CUT
-            assert result.first_frame in ("verified", "inconclusive")
             assert result.metrics["ssim"].score >= 0.95
-        assert results[2].metrics["ssim"].score < 0.8
-        assert results[2].first_frame == "different"
+            assert result.first_frame in ("verified", "inconclusive")
 
 
 def test_a_rendered_continuation(tmp_path):
@@ -155,3 +154,23 @@ def test_the_next_frame_after_fast_motion_is_not_different(tmp_path):
     assert score_video(save(tmp_path / "next.mp4", frames[4:]), [], input_video=given).first_frame == "inconclusive"
     black = save(tmp_path / "black.mp4", np.zeros_like(frames[4:]))
     assert score_video(black, [], input_video=given).first_frame == "different"
+
+
+@pytest.mark.parametrize(("video_start", "reference_start"), [(0, CUT), (CUT, 0), (0, 0), (CUT, CUT)])
+def test_where_the_given_clip_stands_still_the_lengths_tell(video_start, reference_start, tmp_path):
+    frames = ball([(60, 30)] * 12 + [(60, 30 + 2 * step**2) for step in range(8)])
+    case = {
+        "input_video": save(tmp_path / "given.mp4", frames[:CUT]),
+        "reference_video": save(tmp_path / "reference.mp4", frames[reference_start:], quality=12),
+    }
+    found = score_video(save(tmp_path / "output.mp4", frames[video_start:], quality=12), ["psnr"], **case)
+    terms = found.metrics["psnr"].terms
+    assert terms["frame"][-1] == 19 - video_start and terms["reference_ends"][-1] == 19 - reference_start
+    assert min(terms["psnr"]) > 35
+
+
+def test_a_missing_input_video_is_the_fault_of_the_case(tmp_path):
+    video = open_video(save(tmp_path / "output.mp4", SCENES["pan"]))
+    with pytest.raises(VideoError, match=r"absent\.mp4 is missing") as raised:
+        without_input_video(video, Case(sample_id="a", input_video="absent.mp4"), tmp_path)
+    assert raised.value.reason == "case_file"

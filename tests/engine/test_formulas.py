@@ -112,19 +112,15 @@ def test_cuts_are_found_on_every_frame(cuts):
 
 
 def test_psnr_and_ssim_agree_with_scikit_image(tmp_path):
-    reference = clips.save(tmp_path / "reference.mp4", clips.pan(count=3))
+    # Large enough that an SSIM which shrinks its input first would differ.
+    reference = clips.save(tmp_path / "reference.mp4", [cv2.resize(frame, (600, 400)) for frame in clips.pan(count=3)])
     truth = clips.decode(reference)
-    frames = clips.with_fault(truth, faults.noise)[1:]
+    frames = clips.with_fault(truth // 2 + 100, faults.noise)
     found = score_frames(frames, ["psnr", "ssim"], reference_video=reference).metrics
-    pairs = list(zip(frames, truth[[0, 2]], strict=True))  # equally far through each
+    pairs = list(zip(frames, truth, strict=True))
     window = {"gaussian_weights": True, "use_sample_covariance": False, "channel_axis": 2}
-    assert found["psnr"].terms["psnr"] == pytest.approx([peak_signal_noise_ratio(*pair) for pair in pairs], abs=1e-3)
-    assert found["ssim"].terms["ssim"] == pytest.approx([structural_similarity(*p, **window) for p in pairs], abs=1e-3)
-
-
-def test_half_the_frame_rate_of_the_reference_costs_nothing(tmp_path):
-    reference = clips.save(tmp_path / "reference.mp4", clips.pan(count=33))
-    assert measure(clips.decode(reference)[::2], "psnr", reference_video=reference).score == 1
+    assert found["psnr"].terms["psnr"] == pytest.approx([peak_signal_noise_ratio(*pair) for pair in pairs], abs=1e-5)
+    assert found["ssim"].terms["ssim"] == pytest.approx([structural_similarity(*p, **window) for p in pairs], abs=1e-5)
 
 
 def test_input_fidelity_forgives_a_crop_and_not_a_blur(tmp_path):

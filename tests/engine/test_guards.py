@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import cv2
 import numpy as np
 import pytest
@@ -5,6 +8,7 @@ from PIL import Image
 
 from tests import clips
 from worldatlas import score_frames
+from worldatlas.metrics.similarity import ssim
 from worldatlas.site_builder.validity import faults
 
 PICTURE = cv2.resize(clips.photograph(0), (600, 400))
@@ -63,3 +67,26 @@ def test_a_textureless_input_is_not_held_against_the_video(tmp_path):
     sky = np.full((200, 300, 3), (90, 140, 220), np.uint8)
     Image.fromarray(sky).save(tmp_path / "sky.png")
     assert score_frames([sky, sky], [], input_image=tmp_path / "sky.png").first_frame == "inconclusive"
+
+
+def test_the_guards_ssim_equals_piqs():
+    import piq
+    import torch
+
+    grey = cv2.cvtColor(cv2.resize(PICTURE, (256, 171)), cv2.COLOR_RGB2GRAY)
+    noisy = np.clip(grey + np.random.default_rng(0).normal(0, 20, grey.shape), 0, 255).astype(np.uint8)
+    for other in (grey, noisy, cv2.blur(grey, (7, 7)), grey[:, ::-1].copy(), 255 - grey, np.full_like(grey, 255)):
+        tensors = (torch.tensor(picture, dtype=torch.float32)[None, None] for picture in (grey, other))
+        assert ssim(grey, other) == pytest.approx(float(piq.ssim(*tensors, data_range=255)), abs=1e-4)
+
+
+def test_the_guards_psnr_and_ssim_import_no_torch(tmp_path):
+    clips.save(tmp_path / "clip.mp4", clips.pan(count=3))
+    Image.fromarray(clips.pan()[0]).save(tmp_path / "input.png")
+    script = """
+import sys, worldatlas
+found = worldatlas.score_video("clip.mp4", ["psnr", "ssim"], input_image="input.png", reference_video="clip.mp4")
+print(found.first_frame, found.metrics["ssim"].score, "torch" in sys.modules)
+"""
+    printed = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert printed.stdout.split() == ["verified", "1.0", "False"]

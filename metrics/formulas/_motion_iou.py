@@ -1,0 +1,47 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from worldatlas.metrics.definition import Frames, Positive, Score, Terms
+from worldatlas.metrics.features.fidelity import AgainstReference
+from worldatlas.metrics.features.motion_masks import MotionOverlap, Overlap
+from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
+
+MASK_FORMULA = (
+    r"B_t = (1 - \alpha) B_{t-1} + \alpha\, G_t, \qquad"
+    r" M_t = \operatorname{close}\bigl(\operatorname{open}(\lvert G_t - B_t \rvert > \theta)\bigr)"
+)
+
+
+def iou(intersection: float, union: float) -> float:
+    """Where nothing moves in either, they agree."""
+    return intersection / union if union else 1.0
+
+
+class MotionIou(ReferenceMetric):
+    """One of Physics-IQ's comparisons of where things move."""
+
+    dimension = "geometry"
+    tolerance = 0.002
+
+    frames: Frames = "all"
+    update_rate: Annotated[float, Field(gt=0, lt=1)] = 0.3
+    least_change: Positive = 10
+    shrink: Annotated[int, Field(ge=1)] = 4
+
+    def receiver(self, pairs: AgainstReference) -> MotionOverlap:
+        return MotionOverlap(pairs, self.update_rate, self.least_change, self.shrink)
+
+
+class WholeVideoIou(MotionIou):
+    """Of one map of motion for each video."""
+
+    axes = reference_axes(figures=("intersection", "union", "ends"))
+
+    def overlap_terms(self, overlap: Overlap) -> Terms:
+        return {"intersection": [overlap.intersection], "union": [overlap.union]}
+
+    def reduce(self, terms: Terms) -> Score:
+        (intersection,), (union,) = terms["intersection"], terms["union"]
+        raw = iou(intersection, union)
+        return Score(raw, raw)

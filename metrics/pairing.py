@@ -1,0 +1,68 @@
+"""Which frame of a video is compared with which frame of its reference."""
+
+import math
+from itertools import product
+from typing import Literal, NamedTuple
+
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.sampling import Timeline
+
+Pairing = Literal["auto", "index", "time", "stretch"]
+
+
+class Side(NamedTuple):
+    """The video or its reference."""
+
+    timeline: Timeline
+    given: tuple[int, ...] = (0,)
+    """How many of its first frames were given to the model. Where content cannot tell, each choice, likeliest first."""
+
+
+def pair_frames(video: Side, reference: Side, pairing: Pairing, from_an_image: bool) -> list[tuple[int, int]]:
+    """Indices into both, for each frame of the slower one in the part that both have."""
+    skipped, reference_skipped = _given_frames(video, reference)
+    count = video.timeline.frame_count - skipped
+    reference_count = reference.timeline.frame_count - reference_skipped
+    # Time is counted from the input image, which lies one frame before the first new one.
+    lead = int(from_an_image and skipped + reference_skipped > 0)
+    equally_long = count == reference_count or video.timeline.frame_count == reference.timeline.frame_count
+    if pairing == "index" or (pairing == "auto" and equally_long):
+        speed = 1.0
+    elif pairing == "stretch":
+        speed = max(reference_count - 1 + lead, 1) / max(count - 1 + lead, 1)
+    elif video.timeline.fps and reference.timeline.fps:
+        speed = reference.timeline.fps / video.timeline.fps
+    else:
+        raise _unpaired(video, reference, "pairing by time needs both rates")
+    if speed >= 1:
+        pairs = _nearest(count, reference_count, speed, lead)
+    else:
+        pairs = [(index, other) for other, index in _nearest(reference_count, count, 1 / speed, lead)]
+    if len(pairs) < min(2, count, reference_count):
+        raise _unpaired(video, reference, "at these rates they have too little time in common")
+    return [(skipped + index, reference_skipped + other) for index, other in pairs]
+
+
+def _given_frames(video: Side, reference: Side) -> tuple[int, int]:
+    """The choice that leaves both equally long, or else the likeliest."""
+    surplus = video.timeline.frame_count - reference.timeline.frame_count
+    for skipped, reference_skipped in product(video.given, reference.given):
+        if skipped - reference_skipped == surplus:
+            return skipped, reference_skipped
+    return video.given[0], reference.given[0]
+
+
+def _nearest(slow_count: int, fast_count: int, speed: float, lead: int) -> list[tuple[int, int]]:
+    nearest = (math.floor((index + lead) * speed + 0.5) - lead for index in range(slow_count))
+    return [(index, other) for index, other in enumerate(nearest) if other < fast_count]
+
+
+def _unpaired(video: Side, reference: Side, cause: str) -> VideoError:
+    lengths = f"the video has {_length(video.timeline)} and its reference {_length(reference.timeline)}"
+    advice = "Set this metric's `pairing` to `index` if both run at one rate, or `stretch` if both span the same time"
+    return VideoError("case_file", f"{lengths}: {cause}. {advice}")
+
+
+def _length(timeline: Timeline) -> str:
+    rate = f"at {timeline.fps:g} fps" if timeline.fps else "without a rate"
+    return f"{timeline.frame_count} frames {rate}"

@@ -1,0 +1,119 @@
+"""A case's reference video, and how a model's video lines up with it."""
+
+import math
+from functools import cached_property, lru_cache
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from worldatlas.metrics.framing import Framing, error, fingerprint, sketch, usual_framings
+from worldatlas.metrics.given import Given, case_file, read_given
+from worldatlas.metrics.media.images import resize
+from worldatlas.metrics.media.video import check_count, open_video
+from worldatlas.metrics.pairing import Pairing, Side, pair_frames
+from worldatlas.metrics.repeats import OPENING, copy_tolerance, moves, opens_with
+from worldatlas.metrics.sampling import Timeline, frame_indices
+from worldatlas.metrics.shared_view import SharedView, find_framing, to_the_pixel
+
+
+class Reference:
+    def __init__(self, path: Path, given: Given | None) -> None:
+        self.video, self.given = open_video(path), given
+        check_count(self.video.count)
+        self.timeline = Timeline(sum(1 for _ in self.video.decode()), self.video.fps)
+        check_count(self.timeline.frame_count)
+        choices = given.possible_repeats(self.video) if given else [0]
+        self.repeats = tuple(count for count in choices if count < self.timeline.frame_count) or (0,)
+        # From the last given frame, if it has one, as a video may open with that or with the first new one.
+        start = max(self.repeats[0] - 1, 0)
+        self._opening = [pixels() for pixels in islice(self.video.decode(), start, start + OPENING)]
+        self._sketches = [sketch(frame) for frame in self._opening]
+        height, width = self._opening[0].shape[:2]
+        self.size = width, height
+
+    def line_up(
+        self, opening: list[np.ndarray], timeline: Timeline, pairing: Pairing
+    ) -> tuple[list[tuple[int, int]], SharedView]:
+        """For a video that opens with these frames: which frames are compared, and which of their pixels."""
+        sketches = [sketch(frame) for frame in opening]
+        places = self._places(timeline.frame_count)
+        match = find_framing(self._sketches, sketches, places, self._given_error(sketches[0]), lambda: self._change)
+        view = to_the_pixel(match.framing, self._opening[match.reference], opening[match.frame])
+        repeats, own_repeats = self._repeats(sketches, match.framing)
+        from_an_image = bool(self.given and not self.given.is_clip)
+        return pair_frames(Side(timeline, repeats), Side(self.timeline, own_repeats), pairing, from_an_image), view
+
+    def _places(self, frame_count: int) -> list[tuple[int, int]]:
+        """Which of its opening frames and of a video's may show one moment, the likeliest first."""
+        together, reference_earlier, video_earlier = (0, 0), (1, 0), (0, 1)
+        if not self.given:
+            return [together]
+        surplus = frame_count - self.timeline.frame_count
+        if not self.repeats[0]:
+            return [video_earlier, together] if surplus == 1 else [together, video_earlier]
+        if self.given.is_clip or surplus == -1:
+            return [reference_earlier, together]
+        return [together, reference_earlier]
+
+    def _given_error(self, frame: np.ndarray) -> float:
+        """Given frames of another shape say nothing of how the video frames the reference."""
+        if self.given and usual_framings(self._sketches[0].shape, self.given.sketches[0].shape) == [Framing()]:
+            return self.given.least_error(frame)
+        return math.inf
+
+    def _repeats(self, opening: list[np.ndarray], framing: Framing) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The choices of how many given frames the video has, and the reference."""
+        if not self.given:
+            return (0,), (0,)
+        if self.repeats[0]:
+            last_given, first_new = self._sketches[:2]
+            given_framing = framing
+        else:
+            last_given, first_new = self.given.sketches[-1], self._sketches[0]
+            framings = [framing, *usual_framings(last_given.shape, opening[0].shape)]
+            given_framing = min(framings, key=lambda framing: error(last_given, opening[0], framing))
+        given_print, new_print = (
+            fingerprint(last_given, given_framing.original),
+            fingerprint(first_new, framing.original),
+        )
+        to_given, to_new = error(last_given, opening[0], given_framing), error(first_new, opening[0], framing)
+        like_given = to_given <= copy_tolerance(given_print)
+        reference_moves = moves(np.stack([given_print, new_print]))
+
+        if self.given.is_clip:
+            # Every repeat that the clip alone can show is gone already.
+            one_frame = [1] if like_given and reference_moves and to_given < to_new else []
+            whole_clip = [len(self.given.sketches)] if like_given and self.given.is_static else []
+            return (0, *one_frame, *whole_clip), self.repeats
+
+        prints = np.stack([fingerprint(frame, given_framing.copy) for frame in opening])
+        if opens_with(prints, given_print):
+            # An image that is an unusual crop of the reference is found there only through the video's copy.
+            own_prints = np.stack([fingerprint(frame, framing.original) for frame in self._sketches])
+            in_both = not self.repeats[0] and opens_with(own_prints, fingerprint(opening[0], framing.copy))
+            return (1,), (1,) if in_both else self.repeats
+        if reference_moves and to_new < min(to_given, copy_tolerance(new_print)):
+            return (0,), self.repeats
+        # A first frame that is redrawn or ruined still stands for the image, where the reference begins with that.
+        return (1, 0) if like_given or self.repeats[0] else (0,), self.repeats
+
+    @cached_property
+    def _change(self) -> np.ndarray:
+        """The standard deviation of each pixel of a sketch, over the video."""
+        height, width = self._sketches[0].shape
+        sampled = set(frame_indices(self.timeline.frame_count, 12))
+        frames = (pixels() for index, pixels in enumerate(self.video.decode()) if index in sampled)
+        return np.std([resize(sketch(frame), width, height) for frame in frames], axis=0)
+
+
+def read_reference(root: Path, reference_video: str, input_video: str, input_image: str) -> Reference:
+    given = read_given(root, input_video, input_image)
+    with case_file(root, reference_video) as path:
+        return _read_reference(path.absolute(), given, path.stat().st_ctime_ns)
+
+
+@lru_cache(maxsize=2)
+def _read_reference(path: Path, given: Given | None, _changed: int) -> Reference:
+    """Work comes case by case, so one reading serves every model."""
+    return Reference(path, given)
