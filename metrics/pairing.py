@@ -60,7 +60,7 @@ def _nearest(slow_count: int, fast_count: int, speed: float, lead: int) -> list[
 def _unpaired(video: Side, reference: Side, cause: str) -> VideoError:
     lengths = f"the video has {_length(video.timeline)} and its reference {_length(reference.timeline)}"
     advice = "Set this metric's `pairing` to `index` if both run at one rate, or `stretch` if both span the same time"
-    return VideoError("case_file", f"{lengths}: {cause}. {advice}")
+    return VideoError("unpaired", f"{lengths}: {cause}. {advice}")
 
 
 def _length(timeline: Timeline) -> str:

@@ -61,7 +61,7 @@ def test_a_perfect_prediction_is_identical_whatever_its_length_and_rate(frames, 
 
 def test_lengths_that_differ_without_a_rate_fail_and_name_the_setting(tmp_path):
     found = psnr(tmp_path, TRUTH[::2], fps=None)
-    assert found.status == "failed"
+    assert (found.status, found.reason) == ("failed", "unpaired")
     assert all(words in found.detail for words in ("13 frames without a rate", "25 frames at 25 fps", "`pairing`"))
     assert psnr(tmp_path, TRUTH[::2], fps=None, pairing="stretch").raw == IDENTICAL
     assert psnr(tmp_path, TRUTH[:9], fps=None, pairing="index").raw == IDENTICAL
