@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,7 @@ def columns_by_clip(
         if len(values) not in (1, count):
             raise InputError(f"{name}: has {len(values)} items for {count} clip(s); pass one, or one for each clip")
         stored = [_stored(name, one, folder / f"{name}-{index}", layout, fps) for index, one in enumerate(values)]
-        for clip_columns, one in zip(by_clip, stored * (count // len(stored)), strict=True):
+        for clip_columns, one in zip(by_clip, cycle(stored)):
             clip_columns[name] = one
     return by_clip
 

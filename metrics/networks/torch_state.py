@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import torch
@@ -49,13 +49,22 @@ def _change_process_settings() -> None:
     _process_settings.callback(torch.set_rng_state, torch.get_rng_state())  # building a module draws numbers
     # TF32 keeps ten bits of each number and bfloat16 seven, which would move scores past their tolerances.
     backends: Any = torch.backends
-    for operation in (backends.cuda.matmul, backends.cudnn.conv, backends.mkldnn.matmul, backends.mkldnn.conv):
-        if operation.fp32_precision not in ("ieee", "none"):
-            _process_settings.callback(_restore_precision, operation, operation.fp32_precision)
+    operations = (backends.cuda.matmul, backends.cudnn.conv, backends.mkldnn.matmul, backends.mkldnn.conv)
+    for operation in operations:
+        _process_settings.callback(_restore_precision, operation, operation.fp32_precision)
+    # torch raises wherever it finds its older switch at odds with those, as it is if the caller used only the newer.
+    with suppress(RuntimeError):
+        if (precision := torch.get_float32_matmul_precision()) != "highest":
+            _process_settings.callback(torch.set_float32_matmul_precision, precision)
+            torch.set_float32_matmul_precision("highest")
+    for operation in operations:
+        if operation.fp32_precision != "none":
             operation.fp32_precision = "ieee"
 
 
 def _restore_precision(operation: Any, precision: str) -> None:
+    if operation.fp32_precision == precision:
+        return
     operation.fp32_precision = "none"  # it may have had no value of its own, and followed its backend's
     if operation.fp32_precision != precision:
         operation.fp32_precision = precision

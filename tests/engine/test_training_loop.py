@@ -11,6 +11,7 @@ from tests import clips
 from tests.folders import BRIGHTNESS, COLOUR, STYLE
 from worldatlas import InputError, score_frames, score_video
 from worldatlas.metrics.networks.loading import load
+from worldatlas.metrics.networks.torch_state import plain_torch
 from worldatlas.metrics.overall import overall_rule
 from worldatlas.metrics.registry import builtin
 
@@ -110,6 +111,15 @@ def test_the_default_overall_is_its_parts_times_its_credits():
     assert 0 < found.overall == pytest.approx(credit * np.mean(list(found.overall_parts.values())))
 
 
+@pytest.fixture(autouse=True)
+def _torch_as_imported():
+    yield
+    torch.set_default_dtype(torch.float32)
+    torch.set_float32_matmul_precision("highest")
+    for level in (torch.backends, torch.backends.cuda.matmul, torch.backends.mkldnn.matmul):
+        level.fp32_precision = "none"
+
+
 def torch_settings():
     backends = torch.backends
     operations = (backends.cuda.matmul, backends.cudnn.conv, backends.mkldnn.matmul, backends.mkldnn.conv)
@@ -130,15 +140,29 @@ def test_the_callers_torch_neither_moves_a_score_nor_is_changed(vgg19):
     expected = score()
     torch.set_default_dtype(torch.float64)
     torch.set_float32_matmul_precision("medium")
-    try:
-        with torch.autocast("cpu", torch.bfloat16), torch.device("meta"):
-            before = torch_settings()
-            found = score()
-            assert torch_settings() == before
-    finally:
-        torch.set_default_dtype(torch.float32)
-        torch.set_float32_matmul_precision("highest")
+    with torch.autocast("cpu", torch.bfloat16), torch.device("meta"):
+        before = torch_settings()
+        found = score()
+        assert torch_settings() == before
     assert found == expected and [metric.status for metric in found.metrics.values()] == ["ok", "ok"]
+
+
+@pytest.mark.parametrize(
+    "switch",
+    [
+        "torch.backends.cuda.matmul.allow_tf32 = True",
+        "torch.backends.cuda.matmul.fp32_precision = 'tf32'",
+        "torch.backends.fp32_precision = 'tf32'",
+    ],
+)
+def test_tf32_is_off_inside_and_on_again_after_however_it_was_turned_on(switch):
+    matmul, convolution = torch.backends.cuda.matmul, torch.backends.cudnn.conv
+    exec(switch)
+    with plain_torch():
+        with plain_torch():
+            pass
+        assert (matmul.fp32_precision, convolution.fp32_precision, matmul.allow_tf32) == ("ieee", "ieee", False)
+    assert (matmul.fp32_precision, convolution.fp32_precision) == ("tf32", "tf32")
 
 
 @pytest.mark.parametrize("status", ["ok", "unavailable"])
