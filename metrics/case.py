@@ -1,5 +1,7 @@
 """A benchmark case: what every model is given, and is asked to do."""
 
+import hashlib
+import json
 import unicodedata
 from typing import Annotated, Any
 
@@ -60,6 +62,15 @@ class Case(BaseModel):
     def stem(self) -> str:
         """The name of this case's videos, without the extension."""
         return self.prediction_stem or self.sample_id
+
+    @property
+    def prompt_digest(self) -> str:
+        """Of what a model is told."""
+        return hashlib.sha256(json.dumps([self.prompt, self.camera_path]).encode()).hexdigest()[:16]
+
+    @property
+    def file_names(self) -> list[str]:
+        return [getattr(self, name) for name in FILE_FIELDS if getattr(self, name)]
 
     @property
     def tags(self) -> dict[str, str]:

@@ -11,6 +11,7 @@ from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.files import refuse_unknown_keys
 from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.plugin_code import code_digest
 from worldatlas.metrics.sampling import Timeline, frame_indices
 
 Terms = dict[str, list[float]]
@@ -124,6 +125,8 @@ class Metric(BaseModel):
     def signature(self, digests: Mapping[Weights, str]) -> str:
         parts = {"rev": self.revision, **self.parameters(), "decode": DECODING, "prep": self.preprocessing}
         parts |= {weights.network: digests[weights][:16] for weights in self.networks()}
+        if code := code_digest(type(self)):
+            parts["code"] = code
         return "|".join([self.id, *(f"{name}:{parameter_text(value)}" for name, value in parts.items())])
 
     def case_values(self, case: Case) -> list[Any]:
@@ -134,11 +137,13 @@ class Metric(BaseModel):
         values = self.case_values(case)
         return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16] if values else None
 
-    def case_files(self, case: Case) -> list[str]:
+    def file_columns(self) -> list[str]:
         """Every score depends on the input video, as frames that repeat it are not scored."""
         columns = [name for name in self.case_fields() if name in (*FILE_FIELDS, *self.files)]
-        paths = (case.column(name) for name in dict.fromkeys([*columns, "input_video"]))
-        return [path for path in paths if path]
+        return list(dict.fromkeys([*columns, "input_video"]))
+
+    def case_files(self, case: Case) -> list[str]:
+        return [path for name in self.file_columns() if (path := case.column(name))]
 
 
 def parameter_text(value: Any) -> str:

@@ -31,6 +31,7 @@ OPTIONAL_METRICS = (
     "segment_continuity",
     "psnr",
     "ssim",
+    "lpips",
     "camera_following",
     "prompt_alignment",
     "input_fidelity",
@@ -40,7 +41,12 @@ OPTIONAL_METRICS = (
     "feature_match_coverage",
     "photometric_consistency",
     "revisit_consistency",
+    "spatial_iou",
+    "spatiotemporal_iou",
+    "weighted_spatial_iou",
 )
+# One is dear, and the others are for fixed cameras, so the name of a dimension does not bring them.
+_ONLY_BY_NAME = ("lpips", "spatial_iou", "spatiotemporal_iou", "weighted_spatial_iou")
 GUARDS = STILL, FIRST_FRAME = ("still", "first_frame")
 ALIASES = {"color_temperature_consistency": "color_temperature_constraint"}
 ENTRY_POINTS = "worldatlas.metrics"
@@ -75,7 +81,7 @@ def load_plugin(path: Path) -> list[type[Metric]]:
     name = _PLUGIN_PREFIX + hashlib.sha256(source.encode()).hexdigest()[:16]
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
+        vars(module).update(__file__=str(path), __source__=source)
         try:
             exec(compile(source, str(path), "exec"), vars(module))
         except Exception as error:
@@ -92,14 +98,12 @@ class Registry:
         self.classes = dict(builtin())
         for entry in entry_points(group=ENTRY_POINTS):
             self._add(entry.load(), f"entry point {entry.name}")
-        self.from_files = {
-            self._add(found, str(path)): path.name for path in self.plugins for found in load_plugin(path)
-        }
+        self.from_files = {self._add(found, str(path)): path for path in self.plugins for found in load_plugin(path)}
 
     def _add(self, found: type[Metric], place: str) -> str:
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", found.id):
             raise InputError(f"{place}: the id {found.id!r} should be lower-case letters, digits and underscores")
-        if found.id in (*self.classes, *ALIASES, *DIMENSIONS, "overall", "index"):
+        if found.id in (*self.classes, *ALIASES, *DIMENSIONS, "overall", "index", "validity", "videos"):
             raise InputError(f"{place}: the id {found.id!r} is taken")
         if found.dimension not in DIMENSIONS:
             raise InputError(f"{place}: unknown dimension {found.dimension!r}; {nearest(found.dimension, DIMENSIONS)}")
@@ -111,7 +115,8 @@ class Registry:
         ids, problems = [], []
         for name in names:
             if name in DIMENSIONS:
-                ids += [found.id for found in builtin().values() if found.dimension == name and not found.diagnostic]
+                members = (found for found in builtin().values() if found.dimension == name and not found.diagnostic)
+                ids += [found.id for found in members if found.id not in _ONLY_BY_NAME]
             elif canonical(name) in self.classes:
                 ids.append(canonical(name))
             else:

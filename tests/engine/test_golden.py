@@ -18,8 +18,6 @@ GOLDEN = {
     ("sharpness_energy_retention", 1): 0.99711,
     ("temporal_flickering", 1): 0.83437,
     ("segment_continuity", 1): 1.00000,
-    ("psnr", 1): 0.44048,
-    ("ssim", 1): 0.82630,
     ("psnr", 2): 0.44048,
     ("ssim", 2): 0.82630,
     ("camera_following", 1): 1.00000,
@@ -40,7 +38,7 @@ def scores(folder):
     case["reference_video"] = clips.encode(folder / "reference.mkv", there_and_back, "ffv1", "bgr0")
     for fault in (faults.soft_start, faults.hue_drift, faults.flicker, faults.warp):
         there_and_back = clips.with_fault(there_and_back, fault, 0.3)
-    names = [name for name, metric in builtin().items() if not metric().networks()]
+    names = [name for name, metric in builtin().items() if (name, metric.revision) in GOLDEN]
     found = score_frames(there_and_back, names, **case).metrics
     return {(name, builtin()[name].revision): result.score for name, result in found.items()}
 
