@@ -5,10 +5,19 @@ from difflib import get_close_matches
 from typing import Literal
 
 Reason = Literal[
-    "undecodable", "truncated", "too_short", "too_large", "unpaired", "case_file", "timeout", "crash", "changed", "error"
+    "undecodable",
+    "truncated",
+    "too_short",
+    "too_large",
+    "unpaired",
+    "case_file",
+    "timeout",
+    "crash",
+    "changed",
+    "error",
 ]
 # These say nothing about the video, so the next run tries it again.
-PASSING_REASONS = frozenset({"timeout", "crash", "changed", "error"})
+PASSING_REASONS = frozenset({"case_file", "timeout", "crash", "changed", "error"})
 
 
 class InputError(Exception):

@@ -52,3 +52,9 @@ class Measurement(Record):
     @property
     def will_retry(self) -> bool:
         return self.reason in PASSING_REASONS
+
+    def agrees_with(self, other: "Measurement", tolerance: float) -> bool:
+        """Whether two machines could have got these from one video. An audit and a merge both ask this."""
+        if self.score is None or other.score is None:
+            return self.status == other.status
+        return abs(self.score - other.score) <= tolerance and self.frames == other.frames

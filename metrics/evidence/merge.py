@@ -1,46 +1,49 @@
 """The union of evidence folders, whatever their order."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from pathlib import Path
 from typing import NamedTuple
 
+from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.current import Evidence
-from worldatlas.metrics.evidence.rows import Row
-from worldatlas.metrics.evidence.store import Key, Store, same_subject
+from worldatlas.metrics.evidence import format_1
+from worldatlas.metrics.evidence.current import Evidence, Records
+from worldatlas.metrics.evidence.journal import recover
+from worldatlas.metrics.evidence.layout import Key, case_files_path, short_digest, videos_path
+from worldatlas.metrics.evidence.rows import AnyLine, CaseFileRecord, Row, VideoId, VideoRecord, parse_lines
+from worldatlas.metrics.evidence.store import Store
 from worldatlas.metrics.files import read_text
-from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.networks.definition import Weights
+from worldatlas.metrics.registry import STILL
 
-# Two machines may differ by this much on one video, and still agree.
-_SAME_SCORE = 5e-4
+_CONFLICT_MARK = re.compile(r"^(<{7}|={7}|>{7}|\|{7}).*", re.MULTILINE)
 
 
 class Merged(NamedTuple):
     rows: int
     to_rescore: int
-    """Cases whose rows disagreed and were dropped: the video on disk decides, at the next `evaluate`."""
+    """Rows that disagreed and were dropped: the video on disk decides, at the next `evaluate`."""
 
 
 def merge(evidence: Evidence, others: Sequence[Store]) -> Merged:
-    stores = [evidence.store, *others]
-    for store in stores:
-        store.recover()
-    with evidence.store.locked():
-        keys = sorted({key for store in stores for key in store.keys()})  # noqa: SIM118
+    store, stores = evidence.store, [evidence.store, *others]
+    for each in stores:
+        recover(each)
+    with store.locked():
         digests = _weight_digests(stores)
         # A dry pass first, so that a refusal leaves everything as it was.
-        if conflicts := [conflict for key in keys for conflict in _union(evidence, stores, key)[2]]:
+        if conflicts := _Union(evidence, stores).run(write=False).conflicts:
             raise InputError(*conflicts)
-        rows = to_rescore = 0
-        for key in keys:
-            kept, dropped, _ = _union(evidence, stores, key)
-            evidence.store.write(key, kept)
-            rows, to_rescore = rows + len(kept), to_rescore + dropped
-    evidence.store.remember_weights(digests)
-    for run in (path for store in others for path in store.root.glob("runs/*.json")):
-        evidence.store.record_run(json.loads(read_text(run)))
-    return Merged(rows, to_rescore)
+        union = _Union(evidence, stores).run(write=True)
+    store.remember_weights(digests)
+    for run in (path for other in others for path in other.root.glob("runs/*.json")):
+        store.record_run(json.loads(read_text(run)))
+    return Merged(union.rows, union.dropped)
 
 
 def _weight_digests(stores: Sequence[Store]) -> dict[Weights, str]:
@@ -55,40 +58,130 @@ def _weight_digests(stores: Sequence[Store]) -> dict[Weights, str]:
     return {weights: digest for weights, (digest, _) in seen.items()}
 
 
-def _union(evidence: Evidence, stores: Sequence[Store], key: Key) -> tuple[list[Row], int, list[str]]:
-    claims: dict[str, list[tuple[Row, Store]]] = defaultdict(list)
-    for store in stores:
-        for row in store.rows(key):
-            claims[row.sample_id].append((row, store))
-    kept, dropped, conflicts = [], 0, []
-    for sample_id, claimed in claims.items():
-        rows = [row for row, _ in claimed]
-        winner = _agreed(rows)
-        on_disk = None if winner else evidence.video_hashes(key.suite, key.model).get(sample_id)
-        if on_disk:
-            winner = _agreed([row for row in rows if row.video_sha256 == on_disk])
-        if winner:
-            kept.append(winner)
-        elif on_disk:
-            dropped += 1
-        else:
-            sides = " and ".join(
-                f"{store.root / key.path} (video {row.video_sha256[:12]}, score {row.score})" for row, store in claimed
-            )
-            conflicts.append(f"{sample_id}: {sides} disagree, and the video is not here to decide")
-    return kept, dropped, conflicts
+def _lines(kind: type[AnyLine], path: Path) -> list[AnyLine]:
+    """Both sides' lines, where git left a conflict."""
+    text = _CONFLICT_MARK.sub("", read_text(path)) if path.exists() else ""
+    return list(parse_lines(kind, text, str(path)))
 
 
-def _agreed(rows: list[Row]) -> Row | None:
+@dataclass
+class _Union:
+    evidence: Evidence
+    stores: Sequence[Store]
+    rows: int = 0
+    dropped: int = 0
+    conflicts: list[str] = field(default_factory=list)
+
+    def run(self, write: bool) -> "_Union":
+        target = self.evidence.store
+        keys: dict[tuple[str, str], set[Key]] = defaultdict(set)
+        for key in (key for store in self.stores for key in store.keys()):  # noqa: SIM118
+            keys[key.suite, key.model].add(key)
+        for suite in sorted({suite for store in self.stores for suite in store.suites()}):
+            case_files = self._case_files(suite)
+            if write and case_files:
+                target.write_case_files(suite, case_files)
+            for model in sorted({model for store in self.stores for model in store.models(suite)}):
+                records = self._records(suite, model, keys[suite, model])
+                if write:
+                    target.write_videos(suite, model, records.values())
+                for key in sorted(keys[suite, model]):
+                    rows = self._rows(key, records, set(case_files.values()))
+                    self.rows += len(rows)
+                    if write:
+                        target.write_rows(key, rows)
+        return self
+
+    def _case_files(self, suite: str) -> dict[str, str]:
+        claims: dict[str, set[str]] = defaultdict(set)
+        for store in self.stores:
+            for record in _lines(CaseFileRecord, store.root / case_files_path(suite)):
+                claims[record.name_digest].add(record.digest)
+        agreed = {name: digests.pop() for name, digests in claims.items() if len(digests) == 1}
+        names = {name for case in self.evidence.suites.get(suite, ()) for name in case.file_names}
+        for name in sorted(names):
+            if len(claims[short_digest(name)]) > 1 and not (self.evidence.root / name).exists():
+                self.conflicts.append(
+                    f"{name}: the copies were scored on different files, and it is not here to decide"
+                )
+        return agreed
+
+    def _records(self, suite: str, model: str, keys: set[Key]) -> Records:
+        claims: dict[VideoId, list[tuple[VideoRecord, Store]]] = defaultdict(list)
+        for store in self.stores:
+            for record in _records_in(store, suite, model, keys):
+                claims[record.video_id].append((record, store))
+        records = {}
+        for video, claimed in claims.items():
+            candidates = [record for record, _ in claimed]
+            if len({record.video_sha256 for record in candidates}) > 1:
+                on_disk = self.evidence.video_hashes(suite, model).get(video)
+                candidates = [record for record in candidates if record.video_sha256 == on_disk]
+                if not on_disk:
+                    sides = [f"{store.root} (video {record.video_sha256[:12]})" for record, store in claimed]
+                    self._conflict(model, video, sides)
+            if candidates:
+                records[video] = max(
+                    candidates, key=lambda record: (bool(record.facts), record.format, record.as_line())
+                )
+        return records
+
+    def _rows(self, key: Key, records: Records, file_digests: set[str]) -> list[Row]:
+        claims: dict[VideoId, list[tuple[Row, Store]]] = defaultdict(list)
+        for store in self.stores:
+            for row in _lines(Row, store.root / key.path):
+                claims[row.video_id].append((row, store))
+        metric = next((metric for metric in self.evidence.metrics if metric.id == key.metric), None)
+        tolerance = (metric or Metric).tolerance
+        kept = []
+        for video, claimed in claims.items():
+            rows = [row for row, _ in claimed]
+            if video in records:
+                rows = [row for row in rows if row.video_sha256 == records[video].video_sha256] or rows[:1]
+            rows = [row for row in rows if _is_for(row, metric, self.evidence, key.suite, file_digests)] or rows
+            if winner := _agreed(rows, tolerance):
+                kept.append(winner)
+            elif video in self.evidence.video_hashes(key.suite, key.model):
+                self.dropped += 1
+            elif video in records:
+                sides = [f"{store.root / key.path} (score {row.score})" for row, store in claimed]
+                self._conflict(key.model, video, sides)
+        return kept
+
+    def _conflict(self, model: str, video: VideoId, sides: Sequence[str]) -> None:
+        self.conflicts.append(f"{model}, {video}: {' and '.join(sides)} disagree, and the video is not here to decide")
+
+
+def _records_in(store: Store, suite: str, model: str, keys: set[Key]) -> list[VideoRecord]:
+    """With those of format 1's rows that have none yet, as a branch from before the upgrade brings."""
+    records = _lines(VideoRecord, store.root / videos_path(suite, model))
+    recorded = {record.sample_id for record in records}
+    for key in sorted(keys):
+        rows = _lines(Row, store.root / key.path) if key.metric == STILL else []
+        for row in rows:
+            if row.sample_id not in recorded:
+                records += format_1.video_records([row]).values()
+    return records
+
+
+def _is_for(row: Row, metric: Metric | None, evidence: Evidence, suite: str, file_digests: set[str]) -> bool:
+    """Whether a row was scored for its case as it is today."""
+    case = evidence.cases.get(suite, {}).get(row.sample_id)
+    same_files = set(row.files_digest.split("+")) <= file_digests if row.files_digest else True
+    return bool(case and metric and same_files and row.case_digest == metric.case_digest(case))
+
+
+def _agreed(rows: list[Row], tolerance: float) -> Row | None:
     """The row that stands for all of these, if they agree."""
-    if len(rows) < 2:
-        return rows[0] if rows else None
-    if not all(same_subject(row, rows[0]) for row in rows):
+    if len({(row.video_sha256, row.case_digest, row.files_digest) for row in rows}) > 1:
         return None
-    # Our own rescoring outranks a report, and any result outranks a passing error.
-    best = min((row.will_retry, bool(row.self_reported)) for row in rows)
-    peers = [row for row in rows if (row.will_retry, bool(row.self_reported)) == best]
-    scores = [row.score or 0.0 for row in peers]
-    if len({(row.status, row.verdict) for row in peers}) > 1 or max(scores) - min(scores) > _SAME_SCORE:
+
+    def weakness(row: Row) -> tuple[bool, bool]:
+        """Any result outranks a passing error, and our own scoring outranks an author's report."""
+        return row.will_retry, bool(row.self_reported)
+
+    least = min(map(weakness, rows))
+    peers = [row for row in rows if weakness(row) == least]
+    if not all(one.agrees_with(other, tolerance) for one, other in combinations(peers, 2)):
         return None
-    return min(peers, key=Row.line)
+    return min(peers, key=Row.as_line)

@@ -1,8 +1,8 @@
-"""The rows of an evidence file."""
+"""The lines of the evidence files."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from pydantic import Field, ValidationError
 
@@ -11,54 +11,110 @@ from worldatlas.metrics.files import Record, explain, numbered_lines, read_text
 from worldatlas.metrics.measurement import Measurement, Short, VideoFacts
 
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+Seed = Annotated[int, Field(ge=0, lt=2**64)]
 
 
-class StoredFacts(VideoFacts):
-    file: Short | None = None
+class VideoId(NamedTuple):
+    """One of a model's videos in a suite."""
+
+    sample_id: str
+    seed: int | None = None
+
+    def __str__(self) -> str:
+        return self.sample_id if self.seed is None else f"{self.sample_id} (seed {self.seed})"
+
+    @property
+    def order(self) -> tuple[str, int]:
+        return self.sample_id, -1 if self.seed is None else self.seed
 
 
-class _Subject(Record):
-    format: Literal[1] = 1
-    sample_id: Short
-    video_sha256: Sha256
+class Line(Record):
+    format: Literal[1, 2] = 2
 
-
-class Row(Measurement, _Subject):
-    case_digest: Short | None = None
-    """Of the case's text fields that the metric reads."""
-    files_digest: Short | None = None
-    """Of the case's files that it reads."""
-    video: StoredFacts | None = None
-    """On the still guard's row, which every video has."""
-    self_reported: Literal[True] | None = None
-
-    def line(self) -> bytes:
+    def as_line(self) -> bytes:
         return self.__pydantic_serializer__.to_json(self, exclude_none=True) + b"\n"
 
 
-def parse_rows(text: str, place: str) -> Iterator[Row]:
+class AboutVideo(Line):
+    sample_id: Short
+    seed: Seed | None = None
+    video_sha256: Sha256
+
+    @property
+    def video_id(self) -> VideoId:
+        return VideoId(self.sample_id, self.seed)
+
+
+class VideoRecord(AboutVideo):
+    """Which file stands for a case and seed. Only rows about this file count, whether or not it is at hand."""
+
+    file: Short | None = None
+    """Its path from outputs/<model>/. Of a video that lies elsewhere, only its name."""
+    elsewhere: Literal[True] | None = None
+    facts: VideoFacts | None = None
+    """None until it has been decoded."""
+    prompt_digest: Short | None = None
+    """Of the case's prompt and camera path, as they read when the video came."""
+    copied: Literal[True] | None = None
+    """Another model had this very file first."""
+
+
+class CaseFileRecord(Line):
+    """What an input, reference or pose file held when it was last at hand."""
+
+    name_digest: Short
+    digest: Short
+
+
+class Format1Facts(VideoFacts):
+    file: Short | None = None
+
+
+class Row(Measurement, AboutVideo):
+    """One metric on one video."""
+
+    case_digest: Short | None = None
+    """Of what the metric takes from the case's text."""
+    files_digest: Short | None = None
+    """The digests of the case's files that it reads, joined by plus signs."""
+    video: Format1Facts | None = None
+    """Format 1 had no video records, and kept their facts on the still guard's row."""
+    self_reported: Literal[True] | None = None
+
+
+AnyLine = TypeVar("AnyLine", bound=Line)
+VideoLine = TypeVar("VideoLine", bound=AboutVideo)
+
+
+def parse_lines(kind: type[AnyLine], text: str, place: str) -> Iterator[AnyLine]:
     for number, line in numbered_lines(text, place):
         try:
-            yield Row.model_validate_json(line)
+            yield kind.model_validate_json(line)
         except ValidationError as error:
+            if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+                raise InputError(f"{place}, line {number}: a conflict in git; `worldatlas merge` settles it") from None
             if any(item["loc"] == ("format",) for item in error.errors()):
-                raise InputError(f"{place}, line {number}: not evidence format 1; upgrade worldatlas") from None
+                raise InputError(f"{place}, line {number}: a later evidence format; upgrade worldatlas") from None
             raise explain(error, f"{place}, line {number}") from None
 
 
-def by_sample(rows: Iterable[Row], place: str) -> dict[str, Row]:
-    unique: dict[str, Row] = {}
-    for row in rows:
-        first = unique.setdefault(row.sample_id, row)
-        if first is not row and first != row:
-            raise InputError(f"{place}: two different rows for {row.sample_id!r}; `worldatlas merge` settles that")
+def read_lines(kind: type[AnyLine], path: Path) -> Iterator[AnyLine]:
+    """An absent file has none."""
+    return parse_lines(kind, read_text(path) if path.exists() else "", str(path))
+
+
+def by_video(lines: Iterable[VideoLine], place: str) -> dict[VideoId, VideoLine]:
+    unique: dict[VideoId, VideoLine] = {}
+    for line in lines:
+        first = unique.setdefault(line.video_id, line)
+        if first is not line and first != line:
+            raise InputError(f"{place}: two different rows for {line.video_id}; `worldatlas merge` settles that")
     return unique
 
 
-def read_rows(path: Path) -> dict[str, Row]:
-    """By sample id. An absent file has none."""
-    return by_sample(parse_rows(read_text(path) if path.exists() else "", str(path)), str(path))
+def read_by_video(kind: type[VideoLine], path: Path) -> dict[VideoId, VideoLine]:
+    return by_video(read_lines(kind, path), str(path))
 
 
-def serialise(rows: Iterable[Row]) -> bytes:
-    return b"".join(row.line() for row in sorted(rows, key=lambda row: row.sample_id))
+def serialise(lines: Iterable[AboutVideo]) -> bytes:
+    return b"".join(line.as_line() for line in sorted(lines, key=lambda line: line.video_id.order))

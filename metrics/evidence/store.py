@@ -1,63 +1,49 @@
-"""The evidence folder: one file for each suite, metric signature and model."""
+"""The evidence folder: rows for each suite, metric signature and model, and records of the files they are about."""
 
-import hashlib
 import json
-import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.rows import Row, parse_rows, read_rows, serialise
-from worldatlas.metrics.files import append_durably, naming, read_json, read_text, untracked_folder, write_atomically
-from worldatlas.metrics.networks.catalogue import Weights
+from worldatlas.metrics.evidence import format_1
+from worldatlas.metrics.evidence.layout import (
+    SIGNATURE_FILE,
+    VIDEOS_FOLDER,
+    Key,
+    case_files_path,
+    short_digest,
+    videos_path,
+)
+from worldatlas.metrics.evidence.locking import locked
+from worldatlas.metrics.evidence.rows import (
+    CaseFileRecord,
+    Row,
+    VideoId,
+    VideoRecord,
+    read_by_video,
+    read_lines,
+    serialise,
+)
+from worldatlas.metrics.files import read_json, read_text, untracked_folder, write_atomically
+from worldatlas.metrics.networks.definition import Weights
+from worldatlas.metrics.registry import STILL
 
-_SIGNATURE_FILE = "signature.txt"
-
-
-class Key(NamedTuple):
-    suite: Name
-    signature: str
-    model: Name
-
-    @property
-    def metric(self) -> str:
-        return self.signature.partition("|")[0]
-
-    @property
-    def path(self) -> str:
-        return f"{self.suite}/{self.metric}/{_short_digest(self.signature)}/{self.model}.jsonl"
-
-
-Entry = tuple[Key, Row]
-_JOURNAL_LINE = TypeAdapter(list[Entry])
-
-
-def _short_digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+# Two branches that score other videos add lines at the same place. Git should keep both sides' lines.
+_GIT_ATTRIBUTES = b"*.jsonl merge=union\n"
 
 
 class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._work = root / ".work"
-
-    def rows(self, key: Key) -> Iterator[Row]:
-        """As they stand in the file, where a merge in git may have left two for one case."""
-        path = self.root / key.path
-        return parse_rows(read_text(path) if path.exists() else "", str(path))
-
-    def read(self, key: Key) -> dict[str, Row]:
-        return read_rows(self.root / key.path)
+        self.work = root / ".work"
 
     def keys(self) -> Iterator[Key]:
-        for named in sorted(self.root.glob(f"*/*/*/{_SIGNATURE_FILE}")):
+        for named in sorted(self.root.glob(f"*/*/*/{SIGNATURE_FILE}")):
             signature = read_text(named).strip()
             for path in sorted(named.parent.glob("[!.]*.jsonl")):
                 key = Key(named.parents[2].name, signature, path.stem)
@@ -65,76 +51,70 @@ class Store:
                     raise InputError(f"{named}: this signature does not belong in this folder")
                 yield key
 
-    def holds_anything(self) -> bool:
-        return any(self.keys()) or any(self._work.glob("*.journal"))
+    def signatures(self, suite: str, metric_id: str) -> list[str]:
+        named = (self.root / suite / metric_id).glob(f"*/{SIGNATURE_FILE}")
+        return sorted(read_text(path).strip() for path in named)
 
     def models(self, suite: str) -> set[str]:
-        return {path.stem for path in (self.root / suite).glob("*/*/[!.]*.jsonl")}
+        patterns = ("*/*/[!.]*.jsonl", f"{VIDEOS_FOLDER}/[!.]*.jsonl")
+        return {path.stem for pattern in patterns for path in (self.root / suite).glob(pattern)}
 
-    def write(self, key: Key, rows: Iterable[Row]) -> None:
-        path = self.root / key.path
-        if not (named := path.with_name(_SIGNATURE_FILE)).exists():
-            write_atomically(named, f"{key.signature}\n".encode())
-        write_atomically(path, serialise(rows))
+    def suites(self) -> list[str]:
+        return sorted(path.name for path in self.root.glob("[!.]*") if self.models(path.name))
+
+    def holds_anything(self) -> bool:
+        return bool(self.suites()) or any(self.work.glob("*.journal"))
+
+    def rows(self, key: Key) -> dict[VideoId, Row]:
+        return read_by_video(Row, self.root / key.path)
+
+    def write_rows(self, key: Key, rows: Iterable[Row]) -> None:
+        path, content = self.root / key.path, serialise(rows)
+        if content and not path.with_name(SIGNATURE_FILE).exists():
+            write_atomically(path.with_name(SIGNATURE_FILE), f"{key.signature}\n".encode())
+        self._write(path, content)
+
+    def videos(self, suite: str, model: str) -> dict[VideoId, VideoRecord]:
+        path = self.root / videos_path(suite, model)
+        return read_by_video(VideoRecord, path) if path.exists() else self.format_1_videos(suite, model)
+
+    def format_1_videos(self, suite: str, model: str) -> dict[VideoId, VideoRecord]:
+        keys = [Key(suite, signature, model) for signature in self.signatures(suite, STILL)]
+        return format_1.video_records(row for key in keys for row in self.rows(key).values())
+
+    def write_videos(self, suite: str, model: str, records: Iterable[VideoRecord]) -> None:
+        self._write(self.root / videos_path(suite, model), serialise(records))
+
+    def case_files(self, suite: str) -> dict[str, str] | None:
+        """Digests by the digest of the file's name; None if there is no record yet.
+
+        A file that a merge in git left with two digests has none until it is seen again.
+        """
+        path = self.root / case_files_path(suite)
+        if not path.exists():
+            return None
+        claims: dict[str, set[str]] = defaultdict(set)
+        for record in read_lines(CaseFileRecord, path):
+            claims[record.name_digest].add(record.digest)
+        return {name: digests.pop() for name, digests in claims.items() if len(digests) == 1}
+
+    def write_case_files(self, suite: str, digests: Mapping[str, str]) -> None:
+        records = (CaseFileRecord(name_digest=name, digest=digest) for name, digest in sorted(digests.items()))
+        write_atomically(self.root / case_files_path(suite), b"".join(record.as_line() for record in records))
+
+    def _write(self, path: Path, content: bytes) -> None:
+        if content:
+            write_atomically(path, content)
+        else:
+            path.unlink(missing_ok=True)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold this around any read that leads to a write."""
-        with FileLock(untracked_folder(self._work) / "store.lock"):
+        with locked(untracked_folder(self.work) / "store.lease"):
+            if not (self.root / ".gitattributes").exists():
+                write_atomically(self.root / ".gitattributes", _GIT_ATTRIBUTES)
             yield
-
-    @contextmanager
-    def journal(self) -> Iterator[Callable[[Sequence[Entry]], None]]:
-        """Gives a function that makes one video's rows durable. They reach their files when the block ends."""
-        path = self._work / f"{uuid.uuid4().hex}.journal"
-        owner = FileLock(path.with_suffix(".owner"))
-        with self.locked():
-            owner.acquire()
-            path.touch()
-
-        def append(entries: Sequence[Entry]) -> None:
-            with naming(path):
-                append_durably(path, _JOURNAL_LINE.dump_json(list(entries), exclude_none=True) + b"\n")
-
-        try:
-            yield append
-        finally:
-            owner.release()
-            self.recover()
-
-    def recover(self) -> None:
-        """Fold in the journals of runs that have ended, in whatever way."""
-        if not any(self._work.glob("*.journal")):
-            return
-        with self.locked():
-            for path in sorted(self._work.glob("*.journal"), key=lambda path: path.stat().st_mtime_ns):
-                try:
-                    with FileLock(path.with_suffix(".owner"), timeout=0):
-                        self._fold(path)
-                except Timeout:
-                    continue  # its run is still going
-                path.unlink()
-                path.with_suffix(".owner").unlink(missing_ok=True)
-            for draft in self.root.rglob(".*.draft"):
-                if draft.parent != self._work:  # every writer there holds the lock, so this one's writer died
-                    draft.unlink()
-
-    def _fold(self, journal: Path) -> None:
-        lines: dict[Key, list[bytes]] = defaultdict(list)  # as bytes, a third of the memory
-        with journal.open("rb") as file:
-            for line in file:
-                try:
-                    for key, row in _JOURNAL_LINE.validate_json(line):
-                        lines[key].append(row.line())
-                except ValidationError:
-                    continue  # torn by a crash; that video is scored again
-        for key, fresh in lines.items():
-            rows = self.read(key)
-            for row in map(Row.model_validate_json, fresh):
-                old = rows.get(row.sample_id)
-                if not (row.will_retry and old and old.status == "ok" and same_subject(old, row)):
-                    rows[row.sample_id] = row
-            self.write(key, rows.values())
 
     def weight_digests(self) -> dict[Weights, str]:
         """The weights last seen under each name, so that evidence stands where they are absent."""
@@ -159,12 +139,7 @@ class Store:
         """One file for each distinct set-up, named after its content, so that these merge too."""
         text = _json(facts)
         with self.locked():
-            write_atomically(self.root / "runs" / f"{_short_digest(text)}.json", text.encode())
-
-
-def same_subject(one: Row, other: Row) -> bool:
-    """Whether two rows are about the same video and the same case."""
-    return all(getattr(one, name) == getattr(other, name) for name in ("video_sha256", "case_digest", "files_digest"))
+            write_atomically(self.root / "runs" / f"{short_digest(text, 12)}.json", text.encode())
 
 
 def _json(value: Any) -> str:

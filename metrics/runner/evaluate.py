@@ -1,23 +1,21 @@
 """Bringing a benchmark's evidence up to date."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.evidence.current import Evidence
-from worldatlas.metrics.evidence.rows import Row, StoredFacts
-from worldatlas.metrics.evidence.store import Entry, Key
+from worldatlas.metrics.evidence.journal import Change, journal, recover, write_journal
+from worldatlas.metrics.evidence.rows import Row, VideoRecord
+from worldatlas.metrics.media.earlier import read_as_in_format_1
 from worldatlas.metrics.registry import GUARDS, STILL
 from worldatlas.metrics.runner.execute import environment, execute
 from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
-
-Pending = dict[tuple[str, str, str], list[str]]
-"""The metrics to run, by suite, sample id and model."""
 
 
 @dataclass
@@ -25,97 +23,138 @@ class Report:
     scored: int = 0
     up_to_date: int = 0
     failures: dict[Path, str] = field(default_factory=dict)
-    """Every video on disk that has a failed row, from this run or an earlier one."""
+    """Every video on disk that has a failed row, from this run or an earlier one, or cannot be read and has no row."""
     unavailable: dict[str, str] = field(default_factory=dict)
     """Metrics that had work to do and no usable weights, and why."""
 
 
-def evaluate(evidence: Evidence, settings: Settings, only: Collection[str] | None = None) -> Report:
-    evidence.store.recover()
+class _Work(NamedTuple):
+    """One video, and the metrics that it lacks."""
+
+    suite: str
+    model: str
+    record: VideoRecord
+    metric_ids: list[str]
+
+
+def evaluate(
+    evidence: Evidence, settings: Settings, only: Collection[str] | None = None, accept_edits: bool = False
+) -> Report:
+    recover(evidence.store)
+    evidence.save_records(accept_edits)
+    _check_format_1_videos(evidence, settings)
+    weight_files = evidence.weight_files
     metrics = [metric for metric in evidence.metrics if only is None or metric.id in (*only, *GUARDS)]
     pending, report = _plan(evidence, metrics)
     # Weights are fetched only for work that needs them. Their digest may show that the work is done already.
-    needed = {metric_id for ids in pending.values() for metric_id in ids}
-    lacking = [metric for metric in metrics if metric.id in needed and not evidence.weight_files.has(metric)]
-    if any([evidence.weight_files.fetch(metric) for metric in lacking]):  # noqa: C419
+    needed = {metric_id for work in pending for metric_id in work.metric_ids}
+    lacking = [metric for metric in metrics if metric.id in needed and not weight_files.has(metric)]
+    fetched = [metric for metric in lacking if weight_files.fetch(metric)]
+    if fetched:
         pending, report = _plan(evidence, metrics)
-    report.unavailable = {
-        metric.id: evidence.weight_files.problem(metric) for metric in lacking if not evidence.weight_files.has(metric)
-    }
-    evidence.store.remember_weights(evidence.weight_files.digests)
+    report.unavailable = {metric.id: weight_files.problem(metric) for metric in lacking if metric not in fetched}
+    evidence.store.remember_weights(weight_files.digests)
     evidence.hashes.save()
 
-    jobs = _jobs(evidence, pending, [metric for metric in metrics if metric.id not in report.unavailable])
+    runnable = [metric for metric in metrics if metric.id in needed and metric.id not in report.unavailable]
+    jobs = _jobs(evidence, pending, runnable)
     report.up_to_date -= len(jobs)
     if jobs:
         _run(evidence, jobs, settings, report)
     return report
 
 
-def _plan(evidence: Evidence, metrics: Sequence[Metric]) -> tuple[Pending, Report]:
-    pending: Pending = defaultdict(list)
-    report, wanted = Report(), {metric.id for metric in metrics}
-    for (suite, model), videos in evidence.videos.items():
-        report.up_to_date += len(videos)
-        for metric, rows in evidence.current(suite, model):
-            if metric.id not in wanted:
-                continue
-            for sample_id in videos.keys() & evidence.demands(suite, metric).keys():
-                row = rows.get(sample_id)
-                if row is None or row.will_retry or row.self_reported:
-                    pending[suite, sample_id, model].append(metric.id)
-                elif row.status == "failed":
-                    report.failures[videos[sample_id]] = str(row.detail)
+def _plan(evidence: Evidence, metrics: Sequence[Metric]) -> tuple[list[_Work], Report]:
+    pending, report = [], Report()
+    for (suite, model), paths in evidence.videos.items():
+        known, hashes = evidence.records(suite, model), evidence.video_hashes(suite, model)
+        for video in paths.keys() - hashes.keys() - known.keys():
+            report.failures[paths[video]] = f"it cannot be read: {evidence.unreadable[paths[video]]}"
+        records = {video: known[video] for video in hashes}
+        report.up_to_date += len(records)
+        works = {video: _Work(suite, model, record, []) for video, record in records.items()}
+        for metric in metrics:
+            rows = evidence.current(suite, model, metric, records)
+            for video in evidence.expected(suite, metric, records):
+                row = rows.get(video)
+                if _is_due(row, records[video], metric, paths[video]):
+                    works[video].metric_ids.append(metric.id)
+                elif row and row.status == "failed":
+                    report.failures[paths[video]] = str(row.detail)
+        pending += [work for work in works.values() if work.metric_ids]
     return pending, report
 
 
-def _jobs(evidence: Evidence, pending: Pending, runnable: Sequence[Metric]) -> list[Job]:
-    needed = {metric_id for ids in pending.values() for metric_id in ids} & {metric.id for metric in runnable}
-    setup = JobSetup.pack(
-        evidence.root, evidence.plugins, [metric for metric in runnable if metric.id in needed], evidence.weight_files
-    )
-    cases = {(suite, case.sample_id): case for suite in evidence.suites for case in evidence.suites[suite]}
-    return [
-        setup.job(
-            evidence.videos[suite, model][name],
-            cases[suite, name],
-            ids,
-            model,
-            evidence.video_hashes(suite, model)[name],
-        )
-        for (suite, name, model), asked in sorted(pending.items())
-        if (ids := tuple(metric_id for metric_id in asked if metric_id in needed))
-    ]
+def _is_due(row: Row | None, record: VideoRecord, metric: Metric, path: Path) -> bool:
+    if row is None or row.will_retry or row.self_reported:
+        return True
+    if row.status == "failed":
+        return path.is_dir()  # renumbering its frames mends a folder, and leaves its hash as it was
+    # A video that came back finds its rows still there, but its record needs a decode.
+    return metric.id == STILL and record.facts is None
+
+
+def _jobs(evidence: Evidence, pending: Sequence[_Work], metrics: Sequence[Metric]) -> list[Job]:
+    """Case by case, so that what is worked out from a case's files serves every model."""
+    setup = JobSetup.pack(evidence.root, evidence.plugins, metrics, evidence.weight_files)
+    jobs = []
+    for suite, model, record, metric_ids in sorted(pending, key=lambda work: (work.suite, work.record.video_id.order)):
+        path, case = evidence.videos[suite, model][record.video_id], evidence.cases[suite][record.sample_id]
+        jobs.append(setup.job(path, case, metric_ids, label=(model, record), sha256=record.video_sha256))
+    return [job for job in jobs if job.metric_ids]
 
 
 def _run(evidence: Evidence, jobs: Sequence[Job], settings: Settings, report: Report) -> None:
     evidence.store.record_run(environment(jobs, settings))
-    with evidence.store.journal() as append, closing(execute(jobs, settings)) as results:
+    with journal(evidence.store) as append, closing(execute(jobs, settings)) as results:
         for job, outcome in results:
-            append(_entries(evidence, job, outcome))
+            append(_change(evidence, job, outcome))
             report.scored += 1
             report.unavailable |= outcome.bad_weights
             for measurement in outcome.measurements.values():
                 if measurement.status == "failed":
-                    report.failures[evidence.videos[job.case.suite, str(job.label)][job.case.sample_id]] = str(
-                        measurement.detail
-                    )
+                    report.failures[job.video] = str(measurement.detail)
 
 
-def _entries(evidence: Evidence, job: Job, outcome: Outcome) -> list[Entry]:
-    suite, entries = job.case.suite, []
-    file = f"{suite}/{job.video.name}" if job.video.parent.name == suite != str(job.label) else job.video.name
-    facts = outcome.facts and StoredFacts(**dict(outcome.facts), file=file)
+def _subject(job: Job) -> tuple[str, VideoRecord]:
+    assert isinstance(job.label, tuple)
+    return job.label
+
+
+def _change(evidence: Evidence, job: Job, outcome: Outcome) -> Change:
+    model, record = _subject(job)
+    rows = {}
     for metric in evidence.metrics:
         if measurement := outcome.measurements.get(metric.id):
-            case_digest, files_digest = evidence.demands(suite, metric)[job.case.sample_id]
-            row = Row(
-                sample_id=job.case.sample_id,
-                video_sha256=str(job.sha256),
-                case_digest=case_digest,
-                files_digest=files_digest,
-                video=facts if metric.id == STILL else None,
-                **dict(measurement),
-            )
-            entries.append((Key(suite, str(evidence.weight_files.signature(metric)), str(job.label)), row))
-    return entries
+            demand = evidence.demands(job.case.suite, metric)[record.sample_id]
+            subject = record.model_dump(include={"sample_id", "seed", "video_sha256"})
+            rows[str(evidence.weight_files.signature(metric))] = Row(**subject, **demand._asdict(), **dict(measurement))
+    decoded = record.model_copy(update={"facts": outcome.facts}) if outcome.facts else None
+    return Change(suite=job.case.suite, model=model, video=decoded, rows=rows)
+
+
+def _check_format_1_videos(evidence: Evidence, settings: Settings) -> None:
+    """Format 1 misread some files. Where one is at hand and now decodes otherwise, its rows are dropped."""
+    still = next(metric for metric in evidence.metrics if metric.id == STILL)
+    changes, doubtful, old_rows = [], [], {}
+    for (suite, model), paths in evidence.videos.items():
+        records, at_hand = evidence.records(suite, model), evidence.video_hashes(suite, model)
+        unchecked = {video: record for video, record in records.items() if record.format == 1 and video in at_hand}
+        old_rows[suite, model] = evidence.current(suite, model, still, unchecked) if unchecked else {}
+        for video, record in unchecked.items():
+            checked = record.model_copy(update={"format": 2})
+            if record.facts and read_as_in_format_1(paths[video]):
+                changes.append(Change(suite=suite, model=model, video=checked))
+            else:
+                doubtful.append(_Work(suite, model, checked, [STILL]))
+    for job, outcome in execute(_jobs(evidence, doubtful, [still]), settings) if doubtful else ():
+        (model, record), suite, again = _subject(job), job.case.suite, outcome.measurements[STILL]
+        old = old_rows[suite, model].get(record.video_id)
+        same = old and old.status == "ok" and (old.terms, record.facts) == (again.terms, outcome.facts)
+        if not again.will_retry:
+            record = record.model_copy(update={"facts": outcome.facts})
+            changes.append(Change(suite=suite, model=model, forget=[] if same else [record.video_id], video=record))
+    if changes:
+        with evidence.store.locked():
+            write_journal(evidence.store, "format-1", changes)
+        recover(evidence.store)

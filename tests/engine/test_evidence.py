@@ -24,7 +24,7 @@ def rescored(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(command, "run_job", lambda job: jobs.append(job) or run_job(job))
             run("evaluate", root, *options)
-        return {(metric, job.label, job.case.sample_id) for job in jobs for metric in job.metric_ids}
+        return {(metric, job.label[0], job.case.sample_id) for job in jobs for metric in job.metric_ids}
 
     return evaluate
 
@@ -117,7 +117,7 @@ def test_a_remembered_hash_notices_a_swap_that_keeps_size_and_time(tmp_path, mon
     ("damage", "message"),
     [
         (lambda text: text[:-40], "line 3: Invalid JSON"),
-        (lambda text: text.replace('"format":1', '"format":2'), "upgrade worldatlas"),
+        (lambda text: text.replace('"format":2', '"format":3'), "upgrade worldatlas"),
         (lambda text: "<<<<<<< HEAD\n" + text, "line 1"),
     ],
 )

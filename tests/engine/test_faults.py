@@ -16,6 +16,7 @@ import pytest
 from tests import command
 from tests.command import run, spawn
 from tests.folders import COLOUR, COMMAND, configure, evidence, evidence_files
+from worldatlas.metrics.evidence.journal import Change, journal
 from worldatlas.metrics.evidence.store import Store
 
 FAULTY_DECODER = """
@@ -26,7 +27,7 @@ from worldatlas.metrics.media.container import ContainerVideo
 class Unused(TemporalFlickering):
     id = "unused"
 
-def frames(video, decode=ContainerVideo.frames):
+def frames(video, decode=ContainerVideo.decode):
     if video.path.with_suffix(".crash").exists():
         ctypes.string_at(0)
     if video.path.with_suffix(".hang").exists():
@@ -35,15 +36,17 @@ def frames(video, decode=ContainerVideo.frames):
         raise OSError(5, "Input/output error", str(video.path))
     return decode(video)
 
-ContainerVideo.frames = frames
+ContainerVideo.decode = frames
 """
 
 
 def finished(root):
     """The videos whose rows are on disk, in a journal or in their files."""
     lines = [line for path in root.glob("evidence/.work/*.journal") for line in path.read_bytes().splitlines(True)]
-    journalled = [json.loads(line)[0] for line in lines if line.endswith(b"\n")]
-    return {(key[2], row["sample_id"]) for key, row in journalled} | {key[1:] for key in evidence(root)}
+    journalled = [json.loads(line) for line in lines if line.endswith(b"\n")]
+    return {(change["model"], change["video"]["sample_id"]) for change in journalled} | {
+        key[1:] for key in evidence(root)
+    }
 
 
 def start(root, *options):
@@ -79,7 +82,7 @@ def evaluate_until_killed(root, outcomes, fatal_call, calls):
 
     for name in ("fsync", "replace", "unlink", "mkdir"):
         setattr(os, name, counted(getattr(os, name)))
-    command.run_job = lambda job: outcomes[job.label, job.case.sample_id]
+    command.run_job = lambda job: outcomes[job.label[0], job.case.sample_id]
     run("evaluate", root)
 
 
@@ -87,7 +90,7 @@ def test_fifty_kills_lose_no_finished_row(unscored, tmp_path, monkeypatch):
     outcomes, jobs, run_job = {}, [], command.run_job
 
     def remembered(job):
-        jobs.append(video := (job.label, job.case.sample_id))
+        jobs.append(video := (job.label[0], job.case.sample_id))
         return outcomes.get(video) or outcomes.setdefault(video, run_job(job))
 
     def killed_at(call):
@@ -147,13 +150,13 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(unscored, small):
 def test_a_torn_journal_line_costs_only_its_video(scored, tmp_path):
     store = Store(scored / "evidence")
     key = next(store.keys())
-    first, second, _ = store.rows(key)
-    with (other := Store(tmp_path / "other")).journal() as append:
-        append([(key, first)])
-        append([(key, second)])
-        (journal,) = other.root.glob(".work/*.journal")
-        os.truncate(journal, journal.stat().st_size - 20)
-    assert list(other.rows(key)) == [first]
+    first, second, _ = store.rows(key).values()
+    with journal(other := Store(tmp_path / "other")) as append:
+        for row in (first, second):
+            append(Change(suite=key.suite, model=key.model, rows={key.signature: row}))
+        (path,) = other.root.glob(".work/*.journal")
+        os.truncate(path, path.stat().st_size - 20)
+    assert list(other.rows(key).values()) == [first]
 
 
 def test_two_runs_at_once_corrupt_nothing(unscored, small):

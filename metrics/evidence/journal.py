@@ -1,0 +1,113 @@
+"""Changes reach the evidence through journals, so that a killed run loses nothing and leaves nothing half done.
+
+Any run takes in every journal that it finds, also that of a run which is still going: nobody has to tell the two apart.
+"""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from worldatlas.metrics.case import Name
+from worldatlas.metrics.evidence.layout import Key
+from worldatlas.metrics.evidence.rows import Row, VideoId, VideoRecord
+from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.files import Record, append_durably, naming, untracked_folder, write_atomically
+
+
+class Change(Record):
+    suite: Name
+    model: Name
+    forget: list[VideoId] = []
+    """Videos whose records and rows, under every signature, go first."""
+    video: VideoRecord | None = None
+    rows: dict[str, Row] = {}
+    """By signature."""
+
+    def as_line(self) -> bytes:
+        return self.__pydantic_serializer__.to_json(self, exclude_none=True) + b"\n"
+
+
+@contextmanager
+def journal(store: Store) -> Iterator[Callable[[Change], None]]:
+    """Gives a function that makes a change durable. The changes reach their files when the block ends."""
+    path = untracked_folder(store.work) / f"{uuid.uuid4().hex}.journal"
+
+    def append(change: Change) -> None:
+        with naming(path):
+            append_durably(path, change.as_line())
+            while not path.exists():  # another run took the journal in meanwhile, perhaps before this line
+                append_durably(path, change.as_line())
+
+    try:
+        yield append
+    finally:
+        recover(store)
+
+
+def write_journal(store: Store, name: str, changes: Iterable[Change]) -> None:
+    """Changes that must happen all together or not at all. Hold the store's lock, and `recover` afterwards."""
+    write_atomically(store.work / f"{name}.journal", b"".join(change.as_line() for change in changes))
+
+
+def is_unfinished(store: Store, name: str) -> bool:
+    return any(store.work.glob(f"{name}*.journal"))
+
+
+def recover(store: Store) -> None:
+    if not any(store.work.glob("*.journal")):
+        return
+    with store.locked():
+        for draft in store.root.rglob(".*.draft"):
+            if draft.parent != store.work:  # every writer there holds the lock, so this one's writer died
+                draft.unlink()
+        for path in sorted(store.work.glob("*.journal"), key=lambda path: path.stat().st_mtime_ns):
+            # Under a new name, so that a run which is still going starts a new file.
+            owner = path.name.partition(".")[0]
+            taken = path.rename(path.with_name(f"{owner}.{uuid.uuid4().hex}.journal"))
+            _take_in(store, taken)
+            taken.unlink()
+
+
+def _take_in(store: Store, path: Path) -> None:
+    lines: dict[tuple[str, str], list[bytes]] = defaultdict(list)  # as bytes, a third of the memory
+    with path.open("rb") as file:
+        for line in file:
+            try:
+                change = Change.model_validate_json(line)
+            except ValidationError:
+                continue  # torn by a crash; that video is scored again
+            lines[change.suite, change.model].append(line)
+    for (suite, model), of_model in lines.items():
+        _apply(store, suite, model, [Change.model_validate_json(line) for line in of_model])
+
+
+def _apply(store: Store, suite: str, model: str, changes: list[Change]) -> None:
+    records = store.videos(suite, model)
+    for change in changes:
+        for video_id in change.forget:
+            records.pop(video_id, None)
+        if change.video:
+            records[change.video.video_id] = change.video
+    store.write_videos(suite, model, records.values())
+
+    keys = {Key(suite, signature, model) for change in changes for signature in change.rows}
+    if any(change.forget for change in changes):
+        keys |= {key for key in store.keys() if (key.suite, key.model) == (suite, model)}  # noqa: SIM118
+    for key in sorted(keys):
+        rows = store.rows(key)
+        for change in changes:
+            for video_id in change.forget:
+                rows.pop(video_id, None)
+            row = change.rows.get(key.signature)
+            if row and not _would_lose_a_score(rows.get(row.video_id), row):
+                rows[row.video_id] = row
+        store.write_rows(key, rows.values())
+
+
+def _would_lose_a_score(old: Row | None, new: Row) -> bool:
+    """A failure that says nothing about the video never replaces that video's score."""
+    return bool(new.will_retry and old and old.status == "ok" and old.video_sha256 == new.video_sha256)
