@@ -28,7 +28,20 @@ _OPTIONAL = tuple(name for name in Case.model_fields if name not in ("sample_id"
 _COLUMNS = Columns(("sample_id",), _OPTIONAL, _EXACT)
 # What an entry of a curated manifest, ours or WorldAtlas's, says about its pair of videos.
 _PICK_KEYS = frozenset(
-    ("metric", "high", "low", "gap", "rank_score", "distribution", "source_path", "reason", "note", "notes", "comment")
+    (
+        "metric",
+        "high",
+        "low",
+        "gap",
+        "proposed",
+        "rank_score",
+        "distribution",
+        "source_path",
+        "reason",
+        "note",
+        "notes",
+        "comment",
+    )
 )
 # WorldAtlas asks for these too. A path that holds one is kept as text, and not scored as a path.
 _UNSCORED_MOVES = {"roll_cw", "roll_ccw", "pedestal_up", "pedestal_down"} - set(MOVES)

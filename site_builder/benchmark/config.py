@@ -7,17 +7,13 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.case import STANDARD_TAGS, Name
+from worldatlas.metrics.definition import Frames
+from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.files import read_text, refuse_unknown_keys, validate
 from worldatlas.metrics.limits import MAX_CONFIG_BYTES, MAX_NESTING
+from worldatlas.site_builder.benchmark.columns import column_name
 
-DEFAULT_OVERALL = [
-    "style_consistency",
-    "background_consistency",
-    "brightness_distribution_consistency",
-    "color_temperature_constraint",
-    "sharpness_retention",
-]
 _EMPTY = ("", "~", "null", None)
 
 
@@ -79,19 +75,60 @@ def _switch_or_parameters(value: Any) -> Any:
 
 
 Line = Annotated[str, Field(max_length=200)]
+Address = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
+Names = Annotated[list[str], BeforeValidator(_as_list)]
+MetricNames = Annotated[Names, Field(min_length=1)]
+
+
+def _day(text: str) -> str:
+    if text and not re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?", text):
+        raise ValueError(f"{text[:40]!r} should read YYYY-MM-DD, YYYY-MM or YYYY")
+    return text
 
 
 class Card(Section):
+    name: Line = ""
+    """What readers see in place of the model's id."""
     organisation: Line = ""
-    link: Annotated[str, Field(max_length=2000), AfterValidator(_web_address)] = ""
+    link: Address = ""
+    paper: Address = ""
+    code: Address = ""
+    released: Annotated[str, AfterValidator(_day)] = ""
     description: Text = Text()
+
+    def updated(self, other: "Card") -> "Card":
+        """With what the other card says. What it leaves blank stays."""
+        return Card(**{name: getattr(other, name) or getattr(self, name) for name in Card.model_fields})
 
 
 class SuiteSettings(Section):
     title: Text = Text()
     description: Text = Text()
+    overall: MetricNames | None = None
     allow_stills: bool = False
     controls: bool = False
+    seeds: int = Field(1, ge=1, le=1000)
+    """How many videos each case needs."""
+    duration: Annotated[float, Field(gt=0)] | None = None
+    pose_convention: str = ""
+    versions: Annotated[list[Name], BeforeValidator(_as_list)] = []
+    """Oldest first."""
+    current: str = ""
+
+    @model_validator(mode="after")
+    def _known_versions(self) -> Self:
+        if len(set(self.versions)) < len(self.versions):
+            raise ValueError("versions: a name is given twice")
+        if self.current and self.current not in self.versions:
+            raise ValueError(
+                f"current: {self.current!r} is not among `versions`; {nearest(self.current, self.versions)}"
+            )
+        return self
+
+    @property
+    def current_version(self) -> str:
+        """The one that heads the site: the first, until the maintainer moves on. Blank without versions."""
+        return self.current or next(iter(self.versions), "")
 
 
 class ExampleSettings(Section):
@@ -115,8 +152,12 @@ class Config(Section):
     title: Text = Text(en="WorldAtlas")
     description: Text = Text()
     docs: str = "docs"
-    overall: Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)] = DEFAULT_OVERALL
-    plugins: Annotated[list[str], BeforeValidator(_as_list)] = []
+    overall: MetricNames | None = None
+    filters: Annotated[list[Annotated[str, AfterValidator(column_name)]], BeforeValidator(_as_list)] = list(
+        STANDARD_TAGS
+    )
+    reference_frames: Frames | None = None
+    plugins: Names = []
     metrics: Annotated[
         dict[str, Annotated[dict[str, Any] | Literal[False], BeforeValidator(_switch_or_parameters)]],
         BeforeValidator(_by_name),
@@ -126,6 +167,12 @@ class Config(Section):
     examples: ExampleSettings = ExampleSettings()
     media: MediaSettings = MediaSettings()
     demo: bool = False
+
+    def suite(self, name: str) -> SuiteSettings:
+        return self.suites.get(name, _PLAIN_SUITE)
+
+
+_PLAIN_SUITE = SuiteSettings()
 
 
 class _TextLoader(yaml.BaseLoader):
@@ -151,8 +198,12 @@ class _TextLoader(yaml.BaseLoader):
         return {**inherited, **mapping} if isinstance(inherited, dict) else {"<<": inherited, **mapping}
 
 
+def config_files(root: Path) -> list[Path]:
+    return sorted(path for path in root.iterdir() if path.name.lower() in ("benchmark.yml", "benchmark.yaml"))
+
+
 def read_config(root: Path) -> tuple[Config, Path]:
-    found = [path for name in ("benchmark.yml", "benchmark.yaml") if (path := root / name).exists()]
+    found = config_files(root)
     if len(found) > 1:
         raise InputError(f"{found[0]} and {found[1]}: keep only one")
     if not found:

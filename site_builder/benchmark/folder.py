@@ -1,4 +1,4 @@
-"""A benchmark folder, read whole."""
+"""A benchmark folder, read whole. Reading it writes nothing into it."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -12,12 +12,18 @@ from worldatlas.metrics.evidence.current import Evidence
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.store import Store
 from worldatlas.metrics.files import read_json, validate
-from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, Registry, without_aliases
+from worldatlas.metrics.overall import OverallRule, overall_rule
+from worldatlas.metrics.registry import Registry
 from worldatlas.site_builder.benchmark.cases import case_file, collect, read_cases
-from worldatlas.site_builder.benchmark.config import Card, Config, read_config
+from worldatlas.site_builder.benchmark.config import Card, Config, SuiteSettings, read_config
+from worldatlas.site_builder.benchmark.manifest import Manifest, read_manifest
+from worldatlas.site_builder.benchmark.metric_choice import configured_metrics, listed_overall
+from worldatlas.site_builder.benchmark.near_misses import near_misses
 from worldatlas.site_builder.benchmark.outputs import Outputs, find_videos, model_folders
+from worldatlas.site_builder.benchmark.ratings import Rating, read_ratings
 from worldatlas.site_builder.benchmark.summaries import Summary, read_summaries
-from worldatlas.site_builder.examples.manifest import Manifest, read_manifest
+from worldatlas.site_builder.benchmark.versions import version_problems
+from worldatlas.site_builder.benchmark.workspace import workspace
 from worldatlas.site_builder.resources import MANIFEST
 
 
@@ -28,9 +34,9 @@ class Benchmark:
     registry: Registry
     metrics: list[Metric]
     """With the guards."""
-    overall: list[str]
     suites: dict[str, list[Case]]
     summaries: list[Summary]
+    ratings: list[Rating]
     manifest: Manifest
     outputs: Outputs
     problems: list[str]
@@ -41,14 +47,36 @@ class Benchmark:
         return self.root / self.config.docs
 
     @cached_property
+    def cases(self) -> list[Case]:
+        return [case for cases in self.suites.values() for case in cases]
+
+    @cached_property
+    def workspace(self) -> Path:
+        """Holds evidence/, previews/ and .cache/. It is `root`, unless that is read-only."""
+        return workspace(self.root)
+
+    @cached_property
     def evidence(self) -> Evidence:
-        store, hashes = Store(self.root / "evidence"), Hashes(self.root / ".cache")
+        store, hashes = Store(self.workspace / "evidence"), Hashes(self.workspace / ".cache")
         return Evidence(self.root, self.suites, self.metrics, self.outputs.videos, store, hashes, self.registry.plugins)
 
+    def overall_rule(self, suite: str) -> OverallRule:
+        listed = listed_overall(self.config, suite, self.registry, "benchmark.yml")
+        return overall_rule(self.metrics, listed, self.config.suite(suite).allow_stills)
+
+    def card_file(self, model: str) -> Path:
+        return self.root / "models" / f"{model}.json"
+
     def cards(self) -> dict[str, Card]:
-        """Those that came in bundles, unless benchmark.yml has its own."""
+        """Those that came in bundles, with what benchmark.yml says laid over them."""
         submitted = sorted((self.root / "models").glob("[!.]*.json"))
-        return {path.stem: validate(Card, read_json(path), str(path)) for path in submitted} | self.config.models
+        cards = {path.stem: validate(Card, read_json(path), str(path)) for path in submitted}
+        return cards | {model: cards.get(model, Card()).updated(own) for model, own in self.config.models.items()}
+
+    def require_writable(self) -> None:
+        """For commands whose result belongs in the benchmark folder."""
+        if self.workspace != self.root:
+            raise InputError(f"{self.root}: the folder is read-only")
 
 
 def open_benchmark(root: Path) -> Benchmark:
@@ -69,41 +97,37 @@ def read_benchmark(root: Path) -> Benchmark:
     try:
         config, config_path = read_config(root)
         registry = Registry(root / name for name in config.plugins)
-        metrics, overall = _configure(config, registry, str(config_path))
+        configured_metrics(config, (), registry, str(config_path))  # for its problems, whatever the cases have
     except InputError as error:
         fatal += error.problems
     summaries = read_summaries(root / "historical", problems)
-    suites: dict[str, list[Case]] = defaultdict(list)
     try:
         manifest = read_manifest(root / config.docs / MANIFEST, root, root / config.docs)
         listed = case_file(root)
         cases = read_cases(listed, problems) if listed else collect(manifest.case_records, problems, repeats=True)
         if not (cases or summaries or problems):
-            raise InputError(f"{listed or root}: no cases; list them in cases.csv, with sample_id and input_image")
+            raise InputError(f"{listed or root}: no cases; list them in cases.csv, by sample_id", *near_misses(root))
+        ratings = read_ratings(root, problems)
     except InputError as error:
         fatal += error.problems
     if fatal:
         raise InputError(*fatal, *problems)
+    suites: dict[str, list[Case]] = defaultdict(list)
     # Sorted, so that the order of a file's rows cannot move a bootstrap interval.
     for case in sorted(cases, key=lambda case: (case.suite, case.sample_id)):
-        suites[case.suite].append(case)
-    if config.demo:
-        from worldatlas.site_builder.validity.controls import render_controls
-
-        render_controls(root, cases)
+        suites[case.suite].append(_with_suite_settings(case, config.suite(case.suite)))
+    for suite, of_suite in suites.items():
+        problems += version_problems(suite, of_suite, config.suite(suite))
+    metrics = configured_metrics(
+        config, {*suites, *(summary.suite for summary in summaries)}, registry, str(config_path)
+    )
     outputs = find_videos(model_folders(root / "outputs", problems), suites)
     problems += outputs.problems
-    return Benchmark(root, config, registry, metrics, overall, dict(suites), summaries, manifest, outputs, problems)
+    return Benchmark(root, config, registry, metrics, dict(suites), summaries, ratings, manifest, outputs, problems)
 
 
-def _configure(config: Config, registry: Registry, place: str) -> tuple[list[Metric], list[str]]:
-    given = without_aliases(config.metrics)
-    registry.resolve([*given, *config.overall, *config.examples.min_gap], place)
-    off = registry.resolve((name for name, parameters in given.items() if parameters is False), place)
-    named = registry.resolve(config.overall, place)
-    overall = [metric_id for metric_id in named if metric_id not in off]
-    if guards := sorted(set(GUARDS) & {*off, *named}):
-        raise InputError(f"{place}: {guards[0]} is a guard: it always runs, and is no part of `overall`")
-    wanted = [*DEFAULT_METRICS, *registry.from_files, *overall, *registry.resolve(given, place)]
-    parameters = {name: parameters for name, parameters in given.items() if parameters}
-    return registry.configure(set(wanted) - set(off), parameters, f"{place}: metrics"), overall
+def _with_suite_settings(case: Case, settings: SuiteSettings) -> Case:
+    """A suite can fill these columns for all its cases that leave them blank."""
+    given = {"duration": settings.duration, "pose_convention": settings.pose_convention}
+    filled = {name: value for name, value in given.items() if value and not case.column(name)}
+    return case.model_copy(update=filled) if filled else case

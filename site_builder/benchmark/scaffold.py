@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from worldatlas.site_builder.benchmark.cases import case_file
+from worldatlas.site_builder.benchmark.config import config_files
 from worldatlas.site_builder.resources import MANIFEST, PROJECT
 
 _CONFIG = """\
@@ -26,10 +27,10 @@ def scaffold(root: Path, demo: bool) -> dict[Path, bool]:
     """Each starter file, and whether it was written: one that exists is left as it is."""
     root.mkdir(parents=True, exist_ok=True)
     has_cases = case_file(root) or (root / "docs" / MANIFEST).exists()
-    has_config = any(root.glob("benchmark.y*ml"))
+    has_config = config_files(root)
     if demo and (has_cases or has_config):
         # Half a demo would render controls for the user's own cases.
-        return dict.fromkeys((*root.glob("benchmark.y*ml"), *root.glob("cases.*")), False)
+        return dict.fromkeys((*config_files(root), *root.glob("cases.*")), False)
     files = _demo_files() if demo else {}
     if not demo and not has_config:
         files["benchmark.yml"] = _config()
@@ -37,7 +38,7 @@ def scaffold(root: Path, demo: bool) -> dict[Path, bool]:
         files["cases.csv"] = "sample_id,input_image,prompt\n"
     for folder in ("inputs", "outputs"):
         (root / folder).mkdir(exist_ok=True)
-    written = dict.fromkeys((*root.glob("benchmark.y*ml"), *root.glob("cases.*")), False)
+    written = dict.fromkeys((*config_files(root), *root.glob("cases.*")), False)
     for name, text in files.items():
         path = root / name
         written[path] = not path.exists()

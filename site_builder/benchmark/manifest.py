@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +27,8 @@ class Pick(BaseModel):
     metric: MetricId | None = None
     high: Side = None
     low: Side = None
+    proposed: bool = False
+    """`curate` wrote it, so it gives way to the maintainer's own picks and vetoes."""
 
 
 class Veto(Section):
@@ -38,6 +41,11 @@ class Veto(Section):
     metric: MetricId | None = None
     model: str | None = None
     reason: str = ""
+
+    @property
+    def hides_pictures(self) -> bool:
+        """One that names a case and no metric is about what the case shows, so no page may show it."""
+        return self.sample_id is not None and self.metric is None
 
 
 @dataclass
@@ -58,6 +66,10 @@ def read_manifest(path: Path, root: Path, docs: Path) -> Manifest:
         return Manifest()
     document = read_json(path)
     document = {"examples": document} if isinstance(document, list) else document
+    for key in document if isinstance(document, dict) else ():
+        meant = get_close_matches(key.lower(), ("examples", "vetoes"), n=1, cutoff=0.75)
+        if meant and key != meant[0]:
+            raise InputError(f"{path}: unknown key {key!r}; did you mean {meant[0]!r}?")
     if not isinstance(document, dict) or not {"examples", "vetoes"} & document.keys():
         raise InputError(f'{path}: should be a JSON object with an "examples" list')
     if document.get("format", 1) != 1:
