@@ -10,14 +10,15 @@ import yaml
 from PIL import Image
 
 from tests import clips
-from worldatlas.metrics.evidence.rows import Row, StoredFacts
-from worldatlas.metrics.evidence.store import Key
-from worldatlas.metrics.sampling import Timeline
+from worldatlas.metrics.evidence.layout import Key
+from worldatlas.metrics.evidence.rows import Row, VideoRecord
+from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import SuiteScores
-from worldatlas.site_builder.results.spec import spec_of
+from worldatlas.site_builder.results.sources import FolderSource
 from worldatlas.site_builder.validity import faults
 
 PROJECT = Path(__file__).parent.parent
@@ -29,6 +30,8 @@ SHARPNESS, ENERGY = "sharpness_retention", "sharpness_energy_retention"
 RESNET = "style_consistency_resnet18"
 NO_NETWORKS = dict.fromkeys((STYLE, BACKGROUND, RESNET), False)
 HISTOGRAMS_ONLY = NO_NETWORKS | {SHARPNESS: False, ENERGY: False}
+SEED_OVERALL = [STYLE, BACKGROUND, BRIGHTNESS, COLOUR, SHARPNESS]
+"""Listed, so that the default Overall's dearer metrics run only in the tests that are about them."""
 MODELS = {
     "steady": lambda frames: frames,
     "drifting": lambda frames: clips.with_fault(frames, faults.hue_drift),
@@ -60,7 +63,7 @@ def write_manifest(root, document):
     return path
 
 
-def with_videos(root, cases=({}, {}, {}), models=MODELS, metrics=HISTOGRAMS_ONLY):
+def with_videos(root, cases=({}, {}, {}), models=MODELS, metrics=HISTOGRAMS_ONLY, overall=SEED_OVERALL):
     """Each case is its columns; by default they are called 001, 002 and so on."""
     (root / "inputs").mkdir(parents=True)
     rows = []
@@ -71,7 +74,7 @@ def with_videos(root, cases=({}, {}, {}), models=MODELS, metrics=HISTOGRAMS_ONLY
         for model, change in models.items():
             clips.save(root / "outputs" / model / f"{row['sample_id']}.mp4", change(clips.pan(number)))
     write_table(root / "cases.csv", rows)
-    configure(root, metrics=metrics)
+    configure(root, metrics=metrics, overall=overall)
     return root
 
 
@@ -82,36 +85,43 @@ def without_videos(root, cases=4, **settings):
     write_table(root / "cases.csv", rows)
     metrics = dict.fromkeys((BRIGHTNESS, COLOUR, SHARPNESS, ENERGY, RESNET), False)
     configure(root, metrics=metrics | {name: {"weights": "absent.safetensors"} for name in (STYLE, BACKGROUND)})
-    configure(root, **settings)
+    configure(root, **{"overall": SEED_OVERALL} | settings)
     evidence = open_benchmark(root).evidence
     evidence.store.remember_weights({weights: "0" * 64 for metric in evidence.metrics for weights in metric.networks()})
     return root
 
 
-def plant(root, model, background, style=None, still=(), first_frames=None, reported=False):
+def plant(root, model, background, style=None, still=(), first_frames=None, reported=False, seed=None, fps=12):
     """Evidence with these background scores and style raws. None is no video, and "failed" a truncated one."""
     evidence = open_benchmark(root).evidence
     ((suite, cases),) = evidence.suites.items()
-    for metric in evidence.metrics:
-        rows = []
-        for number, (case, score) in enumerate(zip(cases, background, strict=True)):
-            if score is None:
-                continue
+    records, rows = evidence.store.videos(suite, model), {}
+    for number, (case, score) in enumerate(zip(cases, background, strict=True)):
+        if score is None:
+            continue
+        digest = hashlib.sha256(f"{model}/{case.sample_id}/{seed}".encode()).hexdigest()
+        subject = {"sample_id": case.sample_id, "seed": seed, "video_sha256": digest}
+        facts = None if score == "failed" else VideoFacts(frames=12, width=64, height=48, fps=fps)
+        record = VideoRecord(**subject, file=f"{case.sample_id}.mp4", facts=facts, prompt_digest=case.prompt_digest)
+        records[record.video_id] = record
+        for metric in (metric for metric in evidence.metrics if metric.applies(case)):
             fields = {"status": "failed", "reason": "truncated", "detail": "cut off"}
-            if score != "failed":
+            if facts:
                 terms = {
                     BACKGROUND: {"to_previous": [score] * 11},
                     STYLE: {"distance": [style[number] if style else 0.007 * (1 - score)] * 3},
                     "still": {"changed": [0.0 if number in still else 0.5] * 10},
                     "first_frame": _alignment((first_frames or {}).get(number, "verified")),
                 }[metric.id]
-                fields = {"status": "ok", "frames": metric.indices(Timeline(12), case), "terms": terms}
+                fields = {"status": "ok", "frames": metric.indices(facts.timeline, case), "terms": terms}
                 fields |= metric.reduce(terms)._asdict()
-                if metric.id == "still":
-                    fields["video"] = StoredFacts(frames=12, width=64, height=48, fps=12, file=f"{case.sample_id}.mp4")
-            digest = hashlib.sha256(f"{model}/{case.sample_id}".encode()).hexdigest()
-            rows.append(Row(sample_id=case.sample_id, video_sha256=digest, self_reported=reported or None, **fields))
-        evidence.store.write(Key(suite, evidence.weight_files.signature(metric), model), rows)
+            key = Key(suite, evidence.weight_files.signature(metric), model)
+            if key not in rows:
+                rows[key] = evidence.store.rows(key)
+            rows[key][record.video_id] = Row(**subject, self_reported=reported or None, **fields)
+    evidence.store.write_videos(suite, model, records.values())
+    for key, planted in rows.items():
+        evidence.store.write_rows(key, planted.values())
 
 
 def _alignment(verdict):
@@ -126,11 +136,7 @@ def _alignment(verdict):
 def board_of(root, suite="default"):
     benchmark = open_benchmark(root)
     spec = spec_of(benchmark)
-    scores = SuiteScores(next(found for found in spec.suites if found.name == suite), spec)
-    for model in scores.runs:
-        for metric, rows in benchmark.evidence.current(suite, model):
-            scores.add(model, metric.id, rows)
-    return Board(spec, scores)
+    return Board(spec, SuiteScores(spec, spec.suite(suite), FolderSource(benchmark.evidence, spec)))
 
 
 def rows_of(root, suite="default"):
@@ -142,9 +148,9 @@ def signature(root, metric_id):
 
 
 def evidence(root):
-    """Every stored row, by metric, model and case."""
+    """Every stored row, by metric, model and case, and its seed if it has one."""
     return {
-        (path.parts[-3], path.stem, row["sample_id"]): row
+        (path.parts[-3], path.stem, row["sample_id"], *([row["seed"]] if "seed" in row else [])): row
         for path in root.glob("evidence/*/*/*/*.jsonl")
         for row in map(json.loads, path.read_text(encoding="utf-8").splitlines())
     }
@@ -155,7 +161,7 @@ def contents(folder, pattern="**/*"):
 
 
 def evidence_files(root):
-    return contents(root / "evidence", "*/*/*/*")
+    return contents(root / "evidence", "*/*/*/*") | contents(root / "evidence", "*/videos/*")
 
 
 def read_json(path):

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from worldatlas.metrics.definition import Metric, Score
     from worldatlas.metrics.errors import InputError
     from worldatlas.metrics.features.base import DerivedFeature, Feature, FrameFeature, NetworkFeature, PairFeature
+    from worldatlas.metrics.networks.definition import Network, Weights
+    from worldatlas.site_builder.api import compare, load_results
 
 __all__ = [
     "DerivedFeature",
@@ -15,9 +17,13 @@ __all__ = [
     "FrameFeature",
     "InputError",
     "Metric",
+    "Network",
     "NetworkFeature",
     "PairFeature",
     "Score",
+    "Weights",
+    "compare",
+    "load_results",
     "score_frames",
     "score_video",
 ]
@@ -27,6 +33,8 @@ _NAMES_BY_MODULE = {
     "metrics.definition": ("Metric", "Score"),
     "metrics.errors": ("InputError",),
     "metrics.features.base": ("DerivedFeature", "Feature", "FrameFeature", "NetworkFeature", "PairFeature"),
+    "metrics.networks.definition": ("Network", "Weights"),
+    "site_builder.api": ("compare", "load_results"),
 }
 
 

@@ -1,130 +1,180 @@
-"""A suite's table: its cells, its Overall and its ranks."""
+"""A suite's table: its rows and their ranks."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from worldatlas.metrics.maths import mean
-from worldatlas.metrics.registry import GUARDS
+from worldatlas.metrics.evidence.layout import short_digest
+from worldatlas.metrics.overall import OverallRule
 from worldatlas.site_builder.benchmark.summaries import Summary
-from worldatlas.site_builder.results.cells import Cell, OverallCell, beside_summaries, from_evidence, percent
+from worldatlas.site_builder.benchmark.versions import is_in_version
+from worldatlas.site_builder.results.cells import Cell, beside_summaries, from_evidence, mean_over, percent
 from worldatlas.site_builder.results.intervals import intervals, standings
-from worldatlas.site_builder.results.scores import Run, SuiteScores
-from worldatlas.site_builder.results.spec import BenchmarkSpec
+from worldatlas.site_builder.results.model_scores import OVERALL
+from worldatlas.site_builder.results.overall_cell import OverallCell, overall_from_evidence, use_summaries
+from worldatlas.site_builder.results.remarks import Remarks, remarks_by_model
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.slices import Choice, slices
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
+
+Summaries = Mapping[tuple[str, str], list[Summary]]
+"""By model and metric."""
 
 
 class TableRow(BaseModel):
     model: str
+    name: str
+    """As readers see it."""
     rank: int | None = None
     rank_range: tuple[int, int] | None = None
     unranked: str | None = None
-    """Why."""
+    """Why: Overall's status, or rescore, zeroed or copy."""
     self_reported: bool
     overall: float | None
     overall_cell: OverallCell
+    remarks: Remarks
     cells: dict[str, Cell]
     standing: dict[str, int] = Field({}, exclude=True)
     """Against each other ranked model: 1 ahead, -1 behind, 0 within noise."""
 
 
 class Table(BaseModel):
+    suite: str
+    version: str | None
     cases: int
+    cases_digest: str
+    """Of the cases' ids, prompts and files. With the version's name, it says what was ranked."""
     columns: list[str]
+    overall_rule: OverallRule
     overall_metrics: list[str]
+    """Those of the rule that have a column."""
     overall_left_out: list[str]
     rows: list[TableRow]
 
 
 class Board:
-    """Makes one suite's table, for all its cases or for a slice of them."""
+    """Makes the table of a suite, or of one of its versions, for all its cases and for each slice of them."""
 
-    def __init__(self, spec: BenchmarkSpec, scores: SuiteScores) -> None:
-        self.scores = scores
-        self._summaries: dict[tuple[str, str], list[Summary]] = defaultdict(list)
+    def __init__(self, spec: BenchmarkSpec, scores: SuiteScores, version: str | None = None) -> None:
+        suite, settings = scores.suite, scores.suite.settings
+        self.spec, self.scores = spec, scores
+        self.version = version or settings.current_version
+        self.is_current = self.version == settings.current_version
+        self.name = suite.name if self.is_current else f"{suite.name}@{self.version}"
+        self.cases = np.array([is_in_version(case, settings, self.version) for case in suite.cases], bool)
+        summaries: dict[tuple[str, str], list[Summary]] = defaultdict(list)
         for summary in spec.summaries:
-            if summary.suite == scores.suite.name:
-                self._summaries[summary.model, summary.metric].append(summary)
-        published = {
-            metric for (_, metric), rows in self._summaries.items() if any(row.score is not None for row in rows)
-        }
-        listed = {metric for _, metric in self._summaries} | {
-            name for name, cases in scores.applicable.items() if cases.any()
-        }
-        self._columns = [
-            column
-            for column in spec.columns
-            if column.dimension != "guard"
-            and (column.id in listed or (column.id in spec.overall and not scores.positions))
-        ]
-        scored = {
-            name for run in scores.runs.values() for name, values in run.scores.items() if np.isfinite(values).any()
-        }
-        self.overall_metrics = [name for name in spec.overall if name in published | scored]
-        self._left_out = [name for name in spec.overall if name not in self.overall_metrics]
-        self.video_overall = {model: scores.overall(run, self.overall_metrics) for model, run in scores.runs.items()}
-        self.whole = self._table(np.ones(len(scores.positions), bool), None)
+            if summary.suite == suite.name and self.is_current:
+                summaries[summary.model, summary.metric].append(summary)
+        published = {metric for _, metric in summaries}
+        shown = [column for column in spec.columns if column.id in published or self._is_measured(column)]
+        self._columns = [column for column in shown if column.dimension != "guard"]
+        self.whole = self._table(self.cases, summaries, {})
 
-    def slice(self, cases: np.ndarray) -> Table:
+    def _is_measured(self, column: Column) -> bool:
+        if not column.measured:
+            return False
+        if not self.scores.models:
+            return bool(self.scores.applicable[column.id][self.cases].any()) and not column.least_duration
+        return any(model.case_scores(column.id)[1][self.cases].any() for model in self.scores.models.values())
+
+    @cached_property
+    def slices(self) -> dict[Choice, Table]:
         """Summaries cannot be sliced, and a slice ranks no row that the whole table does not."""
-        return self._table(cases, {row.model: row.unranked for row in self.whole.rows})
+        unranked = {row.model: row.unranked for row in self.whole.rows}
+        members = slices(self.scores.suite, self.cases)
+        return {choice: self._table(cases, {}, unranked) for choice, cases in members.items()}
 
-    def _table(self, cases: np.ndarray, unranked: dict[str, str | None] | None) -> Table:
-        summaries = self._summaries if unranked is None else {}
-        models = sorted({*self.scores.runs, *(model for model, _ in summaries)})
-        samples: list[tuple[Cell, np.ndarray, np.ndarray]] = []
-        rows = [self._row(model, cases, summaries, samples) for model in models]
-        _add_intervals(samples)
+    @property
+    def filters(self) -> dict[str, list[str]]:
+        """Each tag's values."""
+        values = defaultdict(list)
+        for tag, value in self.slices:
+            values[tag].append(value)
+        return dict(values)
+
+    def _table(self, cases: np.ndarray, summaries: Summaries, unranked: Mapping[str, str | None]) -> Table:
+        scores = self.scores
+        remarks = remarks_by_model(scores, cases)
+        models = sorted({*scores.models, *(model for model, _ in summaries)})
+        rows = [self._row(model, cases, summaries, remarks.get(model, Remarks())) for model in models]
+        self._add_intervals(rows, cases)
         for row in rows:
-            row.unranked = (unranked or {}).get(row.model) or _why_unranked(row.overall_cell)
+            row.unranked = unranked.get(row.model) or _why_unranked(row)
         self._rank([row for row in rows if not row.unranked], cases)
+        asked = [scores.suite.cases[position] for position in np.flatnonzero(cases)]
+        prints = [(case.sample_id, case.prompt_digest, scores.suite.file_digests.get(case.sample_id)) for case in asked]
         return Table(
-            cases=int(cases.sum()),
+            suite=scores.suite.name,
+            version=self.version or None,
+            cases=len(asked),
+            cases_digest=short_digest(repr(prints)),
             columns=[column.id for column in self._columns],
-            overall_metrics=self.overall_metrics,
-            overall_left_out=self._left_out,
-            rows=sorted(rows, key=lambda row: (row.rank is None, row.overall is None, -(row.overall or 0))),
+            overall_rule=scores.rule,
+            overall_metrics=[name for name in scores.rule.metrics if name not in scores.guards],
+            overall_left_out=scores.left_out,
+            rows=sorted(rows, key=_place),
         )
 
-    def _row(
-        self,
-        model: str,
-        cases: np.ndarray,
-        summaries: dict[tuple[str, str], list[Summary]],
-        samples: list[tuple[Cell, np.ndarray, np.ndarray]],
-    ) -> TableRow:
-        run = self.scores.runs.get(model)
-        reported = bool(run and run.reported.any())
-        nothing = np.full(len(cases), np.nan)
-        cells = {}
-        for column in self._columns:
-            counted = cases & self.scores.applicable.get(column.id, True)
-            values = run.scores.get(column.id, nothing) if run else nothing
-            cell = from_evidence(values[counted], _gaps(run, [column.id] * column.measured, values, counted))
-            cells[column.id] = beside_summaries(cell, column, summaries.get((model, column.id), ()))
-            samples.append((cell, values, counted))
-        values, counted = self.video_overall.get(model, (nothing, cases))
-        counted = counted & cases
-        overall = OverallCell(
-            **dict(from_evidence(values[counted], _gaps(run, [*GUARDS, *self.overall_metrics], values, counted)))
+    def _row(self, model: str, cases: np.ndarray, summaries: Summaries, remarks: Remarks) -> TableRow:
+        cells = {
+            column.id: beside_summaries(self._cell(model, column, cases), column, summaries.get((model, column.id), ()))
+            for column in self._columns
+        }
+        measured = self.scores.models.get(model)
+        if measured:
+            overall = overall_from_evidence(self.scores, model, cases)
+        else:
+            overall = OverallCell(expected=int((cases & self.scores.has_overall).sum()), why="no_evidence")
+        use_summaries(overall, self.scores, cells)
+        return TableRow(
+            model=model,
+            name=self.spec.display_name(model),
+            self_reported=bool(measured and measured.reported[cases[measured.case_of]].any()),
+            overall=overall.value,
+            overall_cell=overall,
+            remarks=remarks,
+            cells=cells,
         )
-        if run:
-            still, different = (flags & counted for flags in self.scores.zeroed(run))
-            overall.still, overall.different, overall.zeroed = (
-                int(flags.sum()) for flags in (still, different, still | different)
-            )
-        _use_summaries(overall, [cells[name] for name in self.overall_metrics if name in cells])
-        samples.append((overall, values, counted))
-        for cell in (*cells.values(), overall):
-            cell.self_reported = reported and cell.status not in ("historical", "missing")
-        return TableRow(model=model, self_reported=reported, overall=overall.value, overall_cell=overall, cells=cells)
+
+    def _cell(self, name: str, column: Column, cases: np.ndarray) -> Cell:
+        model = self.scores.models.get(name)
+        if not (model and column.measured):
+            return Cell(expected=int((cases & self.scores.applicable.get(column.id, True)).sum()))
+        earlier = column.id in self.scores.suite.earlier.get(name, {})
+        cell = from_evidence(model, column.id, cases, [column.id], earlier)
+        if column.unit and cell.value is not None:
+            scored = cases & np.isfinite(model.case_scores(column.id)[0])
+            cell.raw = round(mean_over(model, model.raws[column.id], scored[model.case_of]) or 0, 6)
+        return cell
+
+    def _samples(self, rows: list[TableRow], cases: np.ndarray) -> Iterator[tuple[Cell, np.ndarray, np.ndarray]]:
+        """Each complete cell, with the cases that it counts and their scores."""
+        for row in rows:
+            for name, cell in {**row.cells, OVERALL: row.overall_cell}.items():
+                if cell.complete:
+                    values, counted = self.scores.models[row.model].case_scores(name)
+                    yield cell, counted & cases, values[counted & cases]
+
+    def _add_intervals(self, rows: list[TableRow], cases: np.ndarray) -> None:
+        on_same_cases = defaultdict(list)
+        for cell, counted, values in self._samples(rows, cases):
+            on_same_cases[counted.tobytes()].append((cell, values))
+        for group in on_same_cases.values():
+            ends = intervals(np.column_stack([values for _, values in group]))
+            for (cell, _), (low, high) in zip(group, ends, strict=True):
+                cell.interval = round(percent(low), 4), round(percent(high), 4)
 
     def _rank(self, rows: list[TableRow], cases: np.ndarray) -> None:
         if not rows:
             return
-        counted = self.video_overall[rows[0].model][1] & cases
-        leads = standings(np.column_stack([self.video_overall[row.model][0][counted] for row in rows]))
+        counted = self.scores.has_overall & cases
+        leads = standings(
+            np.column_stack([self.scores.models[row.model].case_scores(OVERALL)[0][counted] for row in rows])
+        )
         values = np.array([row.overall for row in rows])
         for row, lead in zip(rows, leads, strict=True):
             row.rank = 1 + int((values > row.overall).sum())
@@ -132,41 +182,25 @@ class Board:
             row.standing = dict(zip((other.model for other in rows), lead.tolist(), strict=True))
 
 
-def _gaps(run: Run | None, metric_ids: list[str], values: np.ndarray, counted: np.ndarray) -> Counter[str]:
-    if not (run and metric_ids):
-        return Counter()
-
-    def why(position: int) -> str:
-        failed = (run.failures[name][position] for name in metric_ids if position in run.failures[name])
-        return next(failed, "unscored" if run.hashes[position] else "no_video")
-
-    return Counter(map(why, np.flatnonzero(counted & np.isnan(values)).tolist()))
+def boards_of(spec: BenchmarkSpec, scores: SuiteScores) -> list[Board]:
+    """The current version's first, and then the others', newest first."""
+    settings = scores.suite.settings
+    others = [version for version in reversed(settings.versions) if version != settings.current_version]
+    return [Board(spec, scores), *(Board(spec, scores, version) for version in others if scores.positions)]
 
 
-def _use_summaries(overall: OverallCell, parts: list[Cell]) -> None:
-    """Where any part is only a summary, Overall is the mean of the parts, and is historical too."""
-    if any(part.status == "historical" for part in parts):
-        values = [part.value for part in parts if part.value is not None]
-        overall.value, overall.status, overall.averaged = round(mean(values), 6), "historical", len(values)
-        overall.bounds = overall.why = None
-        overall.summary = max((part.summary for part in parts if part.summary), key=lambda summary: summary.date)
-    elif overall.status == "missing" and not parts:
-        overall.why = "no_overall"
-
-
-def _why_unranked(overall: OverallCell) -> str | None:
+def _why_unranked(row: TableRow) -> str | None:
+    overall = row.overall_cell
     if not overall.complete:
-        return overall.status
-    return "zeroed" if 2 * overall.zeroed > overall.expected else None
+        return "rescore" if overall.to_rescore and overall.status in ("missing", "earlier_revision") else overall.status
+    if 2 * overall.zeroed > overall.videos:
+        return "zeroed"
+    return "copy" if 2 * row.remarks.not_its_own > row.remarks.videos else None
 
 
-def _add_intervals(samples: Iterable[tuple[Cell, np.ndarray, np.ndarray]]) -> None:
-    by_cases = defaultdict(list)
-    for cell, values, counted in samples:
-        if cell.complete:
-            by_cases[counted.tobytes()].append((cell, values[counted]))
-    for group in by_cases.values():
-        for (cell, _), (low, high) in zip(
-            group, intervals(np.column_stack([values for _, values in group])), strict=True
-        ):
-            cell.interval = round(percent(low), 4), round(percent(high), 4)
+def _place(row: TableRow) -> tuple[bool, bool, float, int, float]:
+    """Ranked rows, then others by Overall, then those without one by how many figures they have, and how high."""
+    values = [cell.value for cell in row.cells.values() if cell.value is not None]
+    if row.overall is not None:
+        return row.rank is None, False, -row.overall, 0, 0
+    return True, True, 0, -len(values), -sum(values)

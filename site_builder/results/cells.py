@@ -8,18 +8,32 @@ import numpy as np
 from pydantic import BaseModel
 
 from worldatlas.site_builder.benchmark.summaries import Summary
+from worldatlas.site_builder.results.model_scores import ModelScores
 from worldatlas.site_builder.results.spec import Column
 
-Status = Literal["verified", "partial", "historical", "mismatch", "missing"]
-MARKS = {"verified": "✓", "partial": "◐", "historical": "†", "mismatch": "≠", "missing": "–", "reported": "◇"}
+Status = Literal["verified", "self_reported", "partial", "earlier_revision", "historical", "mismatch", "missing"]
+MARKS = {
+    "verified": "✓",
+    "self_reported": "◇",
+    "partial": "◐",
+    "earlier_revision": "‡",
+    "historical": "†",
+    "mismatch": "≠",
+    "missing": "–",
+}
 
 
 class Cell(BaseModel):
-    value: float | None
-    status: Status
-    scored: int
-    expected: int
+    value: float | None = None
+    status: Status = "missing"
+    scored: int = 0
+    expected: int = 0
+    """Both count cases."""
     interval: tuple[float, float] | None = None
+    raw: float | None = None
+    """The mean raw figure, where the metric has a customary unit."""
+    seed_spread: float | None = None
+    """The standard deviation between the videos of one case, pooled over the cases that have several."""
     bounds: tuple[float, float] | None = None
     """The lowest and highest that a partial value could end at."""
     gaps: dict[str, int] = {}
@@ -31,40 +45,60 @@ class Cell(BaseModel):
 
     @property
     def complete(self) -> bool:
-        return self.status in ("verified", "mismatch")
-
-    @property
-    def label(self) -> str:
-        """As readers see it: complete evidence that an author reported does not read as verified."""
-        return "reported" if self.self_reported and self.status == "verified" else self.status
+        return self.status in ("verified", "self_reported", "mismatch")
 
     @property
     def mark(self) -> str:
-        return MARKS[self.label]
-
-
-class OverallCell(Cell):
-    still: int = 0
-    different: int = 0
-    zeroed: int = 0
-    averaged: int | None = None
-    """How many cells a historical Overall is the mean of."""
+        return MARKS[self.status]
 
 
 def percent(value: float) -> float:
     return round(100 * float(value), 6)
 
 
-def from_evidence(scores: np.ndarray, gaps: Counter[str]) -> Cell:
-    """`scores` has a place for each case that counts, NaN where there is none."""
-    known = scores[np.isfinite(scores)]
-    counts = {"scored": len(known), "expected": len(scores), "gaps": dict(sorted(gaps.items()))}
+def from_evidence(model: ModelScores, name: str, cases: np.ndarray, rests_on: list[str], earlier: bool) -> Cell:
+    """A metric's cell, or Overall's, over these cases. `rests_on` are the metrics whose failures explain a gap."""
+    values, counted = model.case_scores(name)
+    counted = counted & cases
+    scored = counted & np.isfinite(values)
+    known, expected = values[scored], int(counted.sum())
+    cell = Cell(scored=len(known), expected=expected, gaps=_gaps(model, name, counted & ~scored, rests_on))
     if not len(known):
-        return Cell.model_validate({"value": None, "status": "missing", "why": "no_evidence", **counts})
-    if len(known) == len(scores):
-        return Cell.model_validate({"value": percent(known.mean()), "status": "verified", **counts})
-    bounds = percent(known.sum() / len(scores)), percent((known.sum() + len(scores) - len(known)) / len(scores))
-    return Cell.model_validate({"value": percent(known.mean()), "status": "partial", "bounds": bounds, **counts})
+        cell.why = "no_evidence"
+        return cell
+    slots = scored[model.case_of] & model.applies[name]
+    cell.value, cell.seed_spread = percent(known.mean()), _seed_spread(model, name, slots)
+    cell.self_reported = bool(model.reported[slots].any())
+    if len(known) < expected:
+        cell.status = "partial"
+        cell.bounds = percent(known.sum() / expected), percent((known.sum() + expected - len(known)) / expected)
+    else:
+        cell.status = "self_reported" if cell.self_reported else "verified"
+    if earlier:
+        cell.status = "earlier_revision"
+    return cell
+
+
+def mean_over(model: ModelScores, values: np.ndarray, slots: np.ndarray) -> float | None:
+    """Within each case first. Slots without a value are left out."""
+    by_case = model.by_case(values, slots & np.isfinite(values))
+    known = by_case[np.isfinite(by_case)]
+    return float(known.mean()) if len(known) else None
+
+
+def _gaps(model: ModelScores, name: str, unscored_cases: np.ndarray, rests_on: list[str]) -> dict[str, int]:
+    lacking = unscored_cases[model.case_of] & model.applies[name] & np.isnan(model.scores[name])
+    _, firsts = np.unique(model.case_of[lacking], return_index=True)
+    reasons = Counter(model.gap(slot, rests_on) for slot in np.flatnonzero(lacking)[firsts].tolist())
+    return dict(sorted(reasons.items()))
+
+
+def _seed_spread(model: ModelScores, name: str, slots: np.ndarray) -> float | None:
+    freedom = slots.sum() - np.count_nonzero(model.count_by_case(slots))
+    if not freedom:
+        return None
+    deviations = model.scores[name] - model.case_scores(name)[0][model.case_of]
+    return round(percent(np.sqrt(np.square(deviations[slots]).sum() / freedom)), 4)
 
 
 def beside_summaries(cell: Cell, column: Column, summaries: Sequence[Summary]) -> Cell:
@@ -78,10 +112,13 @@ def beside_summaries(cell: Cell, column: Column, summaries: Sequence[Summary]) -
     if summary is None or summary.score is None:
         if cell.status == "missing":
             cell.why = _why_missing(cell, column)
-    elif cell.value is None or not cell.complete:
-        cell.value, cell.status, cell.bounds, cell.why = summary.score, "historical", None, None
-    elif comparable(summary) and abs(cell.value - summary.score) > 0.5 * 10**-summary.decimals + 1e-6:
-        cell.status = "mismatch"
+    elif cell.value is None or cell.status == "partial":
+        cell.value, cell.status, cell.self_reported = summary.score, "historical", False
+        cell.bounds = cell.why = cell.raw = cell.seed_spread = None
+    elif cell.complete and comparable(summary):
+        rounding = 0.5 * 10**-summary.decimals + 1e-6
+        if abs(cell.value - summary.score) > rounding:
+            cell.status = "mismatch"
     return cell
 
 

@@ -62,6 +62,17 @@ def _bootstrap_t(scores: np.ndarray) -> np.ndarray:
     return scores.mean(axis=0) - np.quantile(_draws(t_values), HIGH_TAIL, axis=0) * scores.std(axis=0)
 
 
+def paired_interval(differences: np.ndarray) -> tuple[float, float]:
+    """For the mean of the differences between two models' scores on the same cases."""
+    from scipy.special import stdtrit
+
+    count, mean = len(differences), float(differences.mean())
+    if count < 2:
+        return -1.0, 1.0
+    margin = float(stdtrit(count - 1, 0.975) * differences.std(ddof=1) / np.sqrt(count))
+    return max(mean - margin, -1.0), min(mean + margin, 1.0)
+
+
 def standings(scores: np.ndarray) -> np.ndarray:
     """[i, j] is 1 where model i is ahead of model j by more than noise, -1 where it is behind, and otherwise 0.
 

@@ -1,75 +1,72 @@
-"""A suite's evidence as arrays over its cases. Per-frame terms are left on disk."""
+"""A suite's evidence: every model's scores, the Overall that holds for them, and whose videos are copies."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict
 
 import numpy as np
 
-from worldatlas.metrics.evidence.rows import Row
-from worldatlas.metrics.registry import FIRST_FRAME, STILL
+from worldatlas.metrics.evidence.case_files import file_digest
+from worldatlas.metrics.overall import LISTED
+from worldatlas.site_builder.results.model_scores import ModelScores
+from worldatlas.site_builder.results.sources import Source
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 
 
-class Run:
-    """One model on one suite. A score is NaN where there is none."""
-
-    def __init__(self, cases: int, metric_ids: list[str]) -> None:
-        self.scores = {metric_id: np.full(cases, np.nan) for metric_id in metric_ids}
-        self.failures: dict[str, dict[int, str]] = {metric_id: {} for metric_id in metric_ids}
-        self.hashes: list[str | None] = [None] * cases
-        self.files: list[str | None] = [None] * cases
-        self.motion = np.full(cases, np.nan)
-        self.first_frames = np.full(cases, None, dtype=object)
-        self.reported = np.zeros(cases, bool)
-        self.shapes: Counter[tuple[int, int, float | None, int]] = Counter()
-        """Width, height, frame rate and frames."""
-
-    @property
-    def moving(self) -> np.ndarray:
-        return self.scores[STILL] == 1
-
-
 class SuiteScores:
-    def __init__(self, suite: Suite, spec: BenchmarkSpec) -> None:
+    def __init__(self, spec: BenchmarkSpec, suite: Suite, source: Source) -> None:
         self.suite = suite
         self.positions = {case.sample_id: position for position, case in enumerate(suite.cases)}
-        measured = [column.id for column in spec.columns if column.measured]
-        self.runs = {model: Run(len(suite.cases), measured) for model in suite.models}
-        self.input_digests: list[str | None] = [None] * len(suite.cases)
-        self.applicable = {}
-        for metric_id in measured:
-            skipped = set(suite.not_applicable.get(metric_id, ()))
-            self.applicable[metric_id] = np.array([name not in skipped for name in self.positions], bool)
+        measured = [column for column in spec.columns if column.measured]
+        self.guards = [column.id for column in measured if column.dimension == "guard"]
+        self.applicable: dict[str, np.ndarray] = {}
+        """For each metric, an array over cases."""
+        for column in measured:
+            skipped = set(suite.not_applicable.get(column.id, ()))
+            self.applicable[column.id] = np.array([name not in skipped for name in self.positions], bool)
+        self.models: dict[str, ModelScores] = {}
+        for model in suite.models:
+            scores = self.models[model] = ModelScores(suite, source.videos(suite.name, model))
+            for column in measured:
+                scores.add(column, self.applicable[column.id], source.rows(suite.name, model, column.id))
 
-    def add(self, model: str, metric_id: str, rows: Mapping[str, Row]) -> None:
-        run = self.runs[model]
-        scores = run.scores[metric_id]
-        for sample_id, row in rows.items():
-            position = self.positions[sample_id]
-            run.hashes[position] = row.video_sha256
-            if row.self_reported:
-                run.reported[position] = True
-            if row.score is None:
-                run.failures[metric_id][position] = str(row.reason)
-                continue
-            scores[position] = row.score
-            if metric_id == STILL and (video := row.video):
-                run.motion[position], run.files[position] = row.raw, video.file
-                run.shapes[video.width, video.height, video.fps, video.frames] += 1
-            elif metric_id == FIRST_FRAME:
-                run.first_frames[position] = row.verdict
-                self.input_digests[position] = row.files_digest
+        named = suite.overall.metrics
+        idle = [name for name in named if self.models and not self.concerns(name)]
+        weightless = [
+            name for name in named if name not in idle and spec.column(name).weights and self._nobody_has(name)
+        ]
+        self.rule = suite.overall.restricted_to([name for name in named if name not in (*idle, *weightless)])
+        self.left_out = weightless + [name for name in suite.overall.parts.get(LISTED, ()) if name in idle]
+        """Metrics of Overall whose weights were never at hand, and listed ones that apply to no video."""
+        self.has_overall = np.zeros(len(self.positions), bool)
+        for applies in self.rule.part_applies(self.applicable).values():
+            self.has_overall |= applies
+        for scores in self.models.values():
+            scores.add_overall(self.rule, self.has_overall)
+        self._find_copies()
 
-    def zeroed(self, run: Run) -> tuple[np.ndarray, np.ndarray]:
-        """The videos that count 0 in Overall: the still ones, and those that start from a different picture."""
-        return (run.scores[STILL] == 0) & (not self.suite.settings.allow_stills), run.first_frames == "different"
+    def concerns(self, metric_id: str) -> bool:
+        """Whether the metric applies to any video that is here, or should be."""
+        return any(scores.applies[metric_id].any() for scores in self.models.values())
 
-    def overall(self, run: Run, metric_ids: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Each video's Overall, NaN unless all its parts and both guards are known; and the cases that have one."""
-        total, parts = np.zeros(len(self.positions)), np.zeros(len(self.positions))
-        for metric_id in metric_ids:
-            total += np.where(self.applicable[metric_id], run.scores[metric_id], 0)
-            parts += self.applicable[metric_id]
-        unguarded = np.isnan(run.scores[STILL]) | np.isnan(run.scores[FIRST_FRAME])
-        values = np.where(np.logical_or(*self.zeroed(run)), 0 * total, total) / np.maximum(parts, 1)
-        return np.where(unguarded | (parts == 0), np.nan, values), parts > 0
+    def file_digest(self, position: int, column: str) -> str | None:
+        return self.suite.file_digests.get(self.suite.cases[position].sample_id, {}).get(column)
+
+    def _nobody_has(self, metric_id: str) -> bool:
+        return bool(self.models) and not any(scores.has_rows(metric_id) for scores in self.models.values())
+
+    def _find_copies(self) -> None:
+        for position in range(len(self.positions)):
+            reference = self.file_digest(position, "reference_video")
+            claims = defaultdict(list)
+            for model, scores in self.models.items():
+                for slot in scores.slots_of(position):
+                    if video := scores.videos[slot]:
+                        # The first claim is that of whoever had the video first, and then of whoever was scored here.
+                        claims[video.sha256].append((video.copied, scores.reported[slot], model, slot))
+                        scores.is_reference[slot] = reference is not None and file_digest(video.sha256) == reference
+            for claimed in (claimed for claimed in claims.values() if len(claimed) > 1):
+                holders = [model for *_, model, _ in sorted(claimed)]
+                for *_, model, slot in claimed:
+                    if others := sorted(set(holders) - {model}):
+                        self.models[model].shared_with[slot] = others
+                    if model != holders[0]:
+                        self.models[model].copy_of[slot] = holders[0]

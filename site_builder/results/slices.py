@@ -1,30 +1,26 @@
-"""The subsets of cases that a reader can filter a table to."""
+"""The subsets of cases that a reader can filter a table to: one value of one tag."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.case import Case
+from worldatlas.site_builder.results.spec import Suite
 
-FIELDS = ("style", "environment", "scene")
-# Every combination is computed at build time, so a field that is nearly an id is not offered.
+# Every slice is ranked at build time, so a tag that is nearly an id is not offered.
 MOST_VALUES = 40
 
-Choice = tuple[str, ...]
-"""A value for each field, blank for any."""
+
+class Choice(NamedTuple):
+    tag: str
+    value: str
 
 
-def filters(cases: Sequence[Case]) -> dict[str, list[str]]:
-    values = {field: {getattr(case, field) for case in cases} for field in FIELDS}
-    return {field: sorted(found - {""}) for field, found in values.items() if 1 < len(found) <= MOST_VALUES}
-
-
-def slices(cases: Sequence[Case]) -> dict[Choice, np.ndarray]:
-    offered = filters(cases)
-    members: dict[Choice, np.ndarray] = defaultdict(lambda: np.zeros(len(cases), bool))
-    for position, case in enumerate(cases):
-        for choice in product(*({"", getattr(case, field) if field in offered else ""} for field in FIELDS)):
-            members[choice][position] = True
-    return {choice: members[choice] for choice in sorted(members) if any(choice)}
+def slices(suite: Suite, counted: np.ndarray) -> dict[Choice, np.ndarray]:
+    """For each choice, which of the counted cases it holds."""
+    members: dict[Choice, np.ndarray] = {}
+    for tag in suite.filters if suite.models else ():
+        column = np.array([str(case.column(tag) or "") for case in suite.cases], object)
+        values = set(column[counted])
+        if 1 < len(values) <= MOST_VALUES:
+            members |= {Choice(tag, value): (column == value) & counted for value in sorted(values - {""})}
+    return members

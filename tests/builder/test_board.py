@@ -4,7 +4,6 @@ import pytest
 
 from tests.folders import BACKGROUND, COLOUR, STYLE, board_of, configure, plant, rows_of, signature, without_videos
 from tests.folders import write_table as write
-from worldatlas.site_builder.results.slices import slices
 
 
 @pytest.fixture
@@ -69,7 +68,7 @@ def test_all_five_statuses_in_one_table(root):
     }
     assert (cells["partial"].bounds, cells["partial"].gaps) == ((40, 90), {"no_video": 1, "truncated": 1})
     assert all(bool(cell.interval) == (cell.status in ("verified", "mismatch")) for cell in cells.values())
-    assert (rows["published"].overall, rows["published"].overall_cell.status) == (99, "historical")
+    assert (rows["published"].overall, rows["published"].overall_cell.status) == (None, "missing")
     assert len({cell.mark for cell in cells.values()}) == 5
 
 
@@ -92,7 +91,7 @@ def test_freezing_the_worst_case_raises_the_columns_and_lowers_overall(root):
     plant(root, "honest", [0.9, 0.9, 0.9, 0.1])
     plant(root, "gamed", [0.9, 0.9, 0.9, 1.0], still=[3])
     honest, gamed = rows_of(root).values()
-    assert (honest.overall, gamed.overall, gamed.overall_cell.still) == pytest.approx((70, 67.5, 1))
+    assert (honest.overall, gamed.overall, gamed.overall_cell.zeroed) == pytest.approx((70, 67.5, 1))
     assert gamed.cells[BACKGROUND].value > honest.cells[BACKGROUND].value
 
 
@@ -103,12 +102,20 @@ def test_only_a_different_first_frame_is_penalised_and_a_suite_may_allow_stills(
     assert rows_of(root)["m"].overall == 75
 
 
-def test_a_metric_that_no_row_has_is_left_out_of_overall(root):
+def test_a_listed_metric_that_applies_to_no_case_is_left_out_of_overall(root):
+    plant(root, "m", [0.8] * 4)
+    configure(root, overall=[BACKGROUND, "psnr"])
+    table = board_of(root).whole
+    assert (table.overall_metrics, table.overall_left_out) == ([BACKGROUND], ["psnr"])
+    assert (table.rows[0].rank, table.rows[0].overall) == (1, 80)
+
+
+def test_evidence_that_lacks_a_metric_of_overall_keeps_its_cells_and_loses_its_rank(root):
     plant(root, "m", [0.8] * 4)
     configure(root, overall=[BACKGROUND, "temporal_flickering"])
-    table = board_of(root).whole
-    assert (table.overall_metrics, table.overall_left_out) == ([BACKGROUND], ["temporal_flickering"])
-    assert (table.rows[0].rank, table.rows[0].overall) == (1, 80)
+    row = rows_of(root)["m"]
+    assert (row.cells[BACKGROUND].value, row.overall, row.rank) == (80, None, None)
+    assert (row.unranked, row.overall_cell.to_rescore) == ("rescore", ["temporal_flickering"])
 
 
 def test_a_case_that_a_metric_does_not_apply_to_is_no_failure(scored):
@@ -129,7 +136,7 @@ def test_a_slice_is_ranked_anew_among_the_rows_ranked_on_the_whole(tmp_path):
     plant(tmp_path, "uneven", [0.8, 0.9, 0.1])
     plant(tmp_path, "partial", [1, 1, None])
     board = board_of(tmp_path)
-    table = board.slice(slices(board.scores.suite.cases)["a", "", ""])
+    table = board.slices["style", "a"]
     expected = [("uneven", 1, 85), ("even", 2, 70), ("partial", None, 100)]
     assert [(row.model, row.rank, row.overall) for row in table.rows] == expected
 

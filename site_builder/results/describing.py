@@ -1,0 +1,137 @@
+"""From a benchmark folder to what a site may say about it."""
+
+from importlib.metadata import version
+from typing import Any
+
+from worldatlas.metrics.case import FILE_FIELDS, Case
+from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.registry import builtin, without_aliases
+from worldatlas.site_builder.benchmark.config import Text
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.ratings import Rating
+from worldatlas.site_builder.benchmark.summaries import public_path
+from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Column, Suite
+from worldatlas.site_builder.wording import prose
+
+_DIMENSION_ORDER = ("quality", "control", "geometry", "other", "guard")
+
+
+def spec_of(benchmark: Benchmark) -> BenchmarkSpec:
+    config = benchmark.config
+    present = {*benchmark.suites, *(summary.suite for summary in benchmark.summaries)}
+    names = [name for name in dict.fromkeys([*config.suites, *benchmark.suites, *sorted(present)]) if name in present]
+    suites = [_suite(name, benchmark) for name in names]
+    columns = [_measured_column(metric, benchmark) for metric in benchmark.metrics]
+    only_published = {summary.metric for summary in benchmark.summaries} - {column.id for column in columns}
+    columns += [_summary_column(metric_id) for metric_id in sorted(only_published)]
+    measured = {model for suite in suites for model in suite.models}
+    shown = measured | {summary.model for summary in benchmark.summaries}
+    return BenchmarkSpec(
+        version=version("worldatlas"),
+        title=config.title,
+        description=config.description,
+        columns=sorted(columns, key=lambda column: _DIMENSION_ORDER.index(column.dimension)),
+        suites=suites,
+        cards={model: card for model, card in benchmark.cards().items() if model in shown},
+        summaries=benchmark.summaries,
+        ratings=_anonymous([rating for rating in benchmark.ratings if rating.model in measured]),
+        hide_model_names=config.examples.hide_model_names or benchmark.manifest.hides_names,
+        withheld=config.media.withhold_videos,
+    )
+
+
+def _anonymous(ratings: list[Rating]) -> list[Rating]:
+    """Raters are often listed by name or address, so they are published by number."""
+    numbers = {rater: str(number) for number, rater in enumerate(sorted({rating.rater for rating in ratings}), 1)}
+    return [rating.model_copy(update={"rater": numbers[rating.rater]}) for rating in ratings]
+
+
+def _suite(name: str, benchmark: Benchmark) -> Suite:
+    cases, evidence = benchmark.suites.get(name, []), benchmark.evidence
+    models = evidence.models(name) if cases else []
+    skipped = {
+        metric.id: [case.sample_id for case in cases if not metric.applies(case)] for metric in benchmark.metrics
+    }
+    earlier: dict[str, dict[str, str]] = {}
+    for model in models:
+        for metric in benchmark.metrics:
+            if signature := evidence.earlier_signature(name, model, metric):
+                earlier.setdefault(model, {})[metric.id] = signature
+    read = {column for metric in benchmark.metrics for column in metric.case_fields()}
+    paths = {*FILE_FIELDS, "prompt_source", *(column for metric in benchmark.metrics for column in metric.files)}
+    digests = {case.sample_id: evidence.case_files[name].of_case(case) for case in cases}
+    return Suite(
+        name=name,
+        settings=benchmark.config.suite(name),
+        overall=benchmark.overall_rule(name),
+        models=models,
+        cases=[_public(case, {*read, *benchmark.config.filters}, paths) for case in cases],
+        file_digests={sample_id: of_case for sample_id, of_case in digests.items() if of_case},
+        filters=benchmark.config.filters,
+        not_applicable={metric_id: ids for metric_id, ids in skipped.items() if ids},
+        earlier=earlier,
+    )
+
+
+def _public(case: Case, used_tags: set[str], paths: set[str]) -> Case:
+    """A column of the maintainer's own stays private, unless a filter or a metric uses it."""
+    columns = {name: value for name, value in case if name in Case.model_fields or name in used_tags}
+    return Case(**columns | {name: public_path(columns[name]) for name in paths & columns.keys()})
+
+
+def _labels(metric: type[Metric]) -> dict[str, Any]:
+    pages = {language: prose(metric, language) for language in LANGUAGES}
+
+    def in_both(field: str) -> Text:
+        return Text(**{language: getattr(page, field) for language, page in pages.items()})
+
+    def each_in_both(field: str) -> dict[str, Text]:
+        by_language = {language: getattr(page, field) for language, page in pages.items()}
+        keys = dict.fromkeys(key for labels in by_language.values() for key in labels)
+        return {key: Text(**{language: labels.get(key) for language, labels in by_language.items()}) for key in keys}
+
+    return {
+        "id": metric.id,
+        "dimension": metric.dimension,
+        "diagnostic": metric.diagnostic,
+        "credit": bool(metric.credit),
+        **{field: in_both(field) for field in ("title", "short", "raw_label")},
+        **{field: each_in_both(field) for field in ("terms", "verdicts")},
+    }
+
+
+def _measured_column(metric: Metric, benchmark: Benchmark) -> Column:
+    weight_files, networks = benchmark.evidence.weight_files, metric.networks()
+    weights_field = type(metric).model_fields.get("weights")
+    return Column(
+        **_labels(type(metric)),
+        measured=True,
+        signature=weight_files.signature(metric),
+        parameters=metric.model_dump(mode="json", exclude={"weights"}),
+        weights=networks[0].public_name if networks else "",
+        default_weights=weights_field is None or dict(metric)["weights"] == weights_field.default,
+        digests={found.network: weight_files.digests[found] for found in networks if found in weight_files.digests},
+        reads=list(metric.case_fields()),
+        least_duration=metric.least_duration(),
+        plugin=_plugin_file(metric.id, benchmark),
+        formula=metric.formulas[-1] if metric.formulas else "",
+        curve=metric.curve,
+        axes={term: axis or "" for term, axis in metric.axes.items()},
+        unit=metric.unit,
+        direction=metric.direction,
+        min_gap=without_aliases(benchmark.config.examples.min_gap).get(metric.id, metric.min_gap),
+    )
+
+
+def _plugin_file(metric_id: str, benchmark: Benchmark) -> str:
+    path = benchmark.registry.from_files.get(metric_id)
+    if path is None:
+        return ""
+    return public_path((path.relative_to(benchmark.root) if path.is_relative_to(benchmark.root) else path).as_posix())
+
+
+def _summary_column(metric_id: str) -> Column:
+    if metric_id in builtin():
+        return Column(**_labels(builtin()[metric_id]))
+    return Column(id=metric_id, title=Text(en=metric_id), short=Text(en=metric_id.replace("_", " ")))

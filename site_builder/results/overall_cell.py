@@ -1,0 +1,87 @@
+"""A row's Overall, with its parts and the credit that it lost."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from pydantic import BaseModel
+
+from worldatlas.site_builder.results.cells import Cell, from_evidence, mean_over, percent
+from worldatlas.site_builder.results.model_scores import OVERALL, ModelScores
+from worldatlas.site_builder.results.scores import SuiteScores
+
+
+class Loss(BaseModel):
+    metric: str
+    """A guard or a credit."""
+    reason: str
+    """Its verdict; blank if it gave none."""
+    videos: int
+    points: float
+
+
+class OverallCell(Cell):
+    parts: dict[str, float] = {}
+    """Each over the videos that it applies to."""
+    how_well: float | None = None
+    """What Overall would be with full credit. Less the points in `lost`, it is the value."""
+    lost: list[Loss] = []
+    videos: int = 0
+    zeroed: int = 0
+    """How many videos a guard sets to 0."""
+    to_rescore: list[str] = []
+    """Metrics that some video has not been scored on, or only by an earlier revision."""
+    sources: list[tuple[str, str]] = []
+    """The source and date of each summary that a historical Overall rests on."""
+
+
+def overall_from_evidence(scores: SuiteScores, name: str, cases: np.ndarray) -> OverallCell:
+    model, rule = scores.models[name], scores.rule
+    earlier = [metric for metric in rule.metrics if metric in scores.suite.earlier.get(name, {})]
+    cell = OverallCell(**dict(from_evidence(model, OVERALL, cases, rule.metrics, bool(earlier))))
+    counted = cases[model.case_of] & model.applies[OVERALL] & model.present
+    cell.videos = int(counted.sum())
+    cell.to_rescore = [metric for metric in rule.metrics if metric in earlier or _lacks_rows(model, metric, counted)]
+    guards = [guard for guard in scores.guards if guard in rule.credits]
+    cell.zeroed = int((counted & np.any([model.scores[guard] == 0 for guard in guards], axis=0)).sum())
+    if cell.value is None:
+        return cell
+    scored = counted & np.isfinite(model.case_scores(OVERALL)[0])[model.case_of]
+    means = {part: mean_over(model, values, scored) for part, values in model.parts.items()}
+    cell.parts = {part: percent(mean) for part, mean in means.items() if mean is not None}
+    losses = [loss for credit in rule.credits for loss in _losses(model, credit, scored)]
+    cell.lost = sorted(losses, key=lambda loss: -loss.points)
+    cell.how_well = round(cell.value + sum(loss.points for loss in losses), 4)
+    return cell
+
+
+def _lacks_rows(model: ModelScores, metric: str, counted: np.ndarray) -> bool:
+    lacking = counted & model.applies[metric] & np.isnan(model.scores[metric])
+    return any(model.gap(slot, [metric]) == "unscored" for slot in np.flatnonzero(lacking).tolist())
+
+
+def _losses(model: ModelScores, credit: str, scored: np.ndarray) -> list[Loss]:
+    losing, verdicts = scored & (model.losses[credit] > 0), model.verdicts[credit]
+    losses = []
+    for verdict in sorted(set(verdicts[losing]), key=str):
+        slots = losing & (verdicts == verdict)
+        mean = mean_over(model, np.where(slots, model.losses[credit], 0), scored) or 0
+        losses.append(Loss(metric=credit, reason=verdict or "", videos=int(slots.sum()), points=percent(mean)))
+    return losses
+
+
+def use_summaries(overall: OverallCell, scores: SuiteScores, cells: Mapping[str, Cell]) -> None:
+    """A row with published figures has a historical Overall only if it has every figure that Overall is made of."""
+    rule = scores.rule.restricted_to([name for name in scores.rule.metrics if name not in scores.guards])
+    needed = {name: cells.get(name, Cell()) for name in rule.metrics}
+    summaries = [cell.summary for cell in needed.values() if cell.summary and cell.status == "historical"]
+    if not rule.parts:
+        overall.why = "no_overall"
+    elif summaries and all(cell.complete or cell.status == "historical" for cell in needed.values()):
+        values = {name: np.array([cell.value]) / 100 for name, cell in needed.items()}
+        value = rule.overall(values, dict.fromkeys(needed, np.array([True])))[0]
+        overall.value, overall.status, overall.self_reported = percent(value), "historical", False
+        overall.bounds = overall.why = overall.how_well = overall.seed_spread = None
+        overall.parts, overall.lost = {}, []
+        overall.sources = sorted({(summary.source, summary.date) for summary in summaries})
+    elif overall.value is None and not overall.videos and any(cell.summary for cell in cells.values()):
+        overall.why = "too_few_summaries"
