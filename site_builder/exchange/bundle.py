@@ -1,66 +1,101 @@
 """A bundle: gzipped JSON lines, a header and then rows. It names no paths, so it can place no files."""
 
 import gzip
-import hashlib
-import json
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence import format_1
 from worldatlas.metrics.evidence.current import Evidence
-from worldatlas.metrics.evidence.rows import Row
+from worldatlas.metrics.evidence.rows import Row, VideoRecord
 from worldatlas.metrics.files import Record, parse_json, validate, write_atomically
 from worldatlas.metrics.limits import MAX_BUNDLE_BYTES, MAX_ROWS
-from worldatlas.metrics.registry import FIRST_FRAME
+from worldatlas.metrics.measurement import Short
+from worldatlas.metrics.registry import STILL
 from worldatlas.site_builder.benchmark.config import Card
 
 _LINE_BYTES = 32 << 20
 
 
+class CaseDigests(Record):
+    prompt: Short
+    files: dict[str, Short] = {}
+    """By column."""
+
+
 class Header(Record):
-    format: Literal[1]
+    format: Literal[2] = 2
+    release: Short
+    """Of the worldatlas that packed it."""
     model: Name
     card: Card
-    signatures: dict[str, str]
-    cases: dict[str, dict[str, tuple[str, str | None]]]
-    """By suite and id, digests of what the case asks for and of its input image."""
+    signatures: dict[str, Short]
+    cases: dict[str, dict[str, CaseDigests]]
+    """The cases that it answers, by suite and id."""
+    videos: dict[str, list[VideoRecord]]
+    """By suite."""
 
 
-class Line(Record):
+class BundledRow(Record):
     suite: str
     metric: str
     row: Row
 
 
-def case_prints(evidence: Evidence, suite: str) -> dict[str, tuple[str, str | None]]:
-    inputs = evidence.demands(suite, next(metric for metric in evidence.metrics if metric.id == FIRST_FRAME))
+class _Format1Header(Record):
+    format: Literal[1]
+    model: Name
+    card: Card
+    signatures: dict[str, Short]
+    cases: dict[str, dict[str, tuple[Short, Short | None]]]
+    """Digests of the prompt and of the input image."""
+
+
+def case_digests(evidence: Evidence, suite: str) -> dict[str, CaseDigests]:
+    files = evidence.case_files[suite]
     return {
-        case.sample_id: (
-            hashlib.sha256(json.dumps([case.prompt, case.camera_path]).encode()).hexdigest()[:16],
-            inputs[case.sample_id][1],
-        )
+        case.sample_id: CaseDigests(prompt=case.prompt_digest, files=files.of_case(case))
         for case in evidence.suites[suite]
     }
 
 
-def write_bundle(path: Path, header: Header, lines: Iterable[Line]) -> None:
-    text = "".join(record.model_dump_json(exclude_none=True) + "\n" for record in (header, *lines))
+def write_bundle(path: Path, header: Header, rows: Iterable[BundledRow]) -> None:
+    text = "".join(record.model_dump_json(exclude_none=True) + "\n" for record in (header, *rows))
     write_atomically(path, gzip.compress(text.encode(), mtime=0))
 
 
-def read_bundle(path: Path) -> tuple[Header, Iterator[tuple[str, Line]]]:
+def read_bundle(path: Path) -> tuple[Header, Iterator[tuple[str, BundledRow]]]:
     """The rows are read as they are asked for, so a bad bundle is refused at its first bad line."""
     records = _records(path)
     place, first = next(records, (str(path), None))
-    if not isinstance(first, dict) or first.get("format") != 1:
-        raise InputError(f"{path}: not a bundle of format 1; write it with `worldatlas pack`, or upgrade worldatlas")
-    return validate(Header, first, place), ((place, validate(Line, record, place)) for place, record in records)
+    if not isinstance(first, dict) or first.get("format") not in (1, 2):
+        raise InputError(
+            f"{path}: not a bundle of format 1 or 2; write it with `worldatlas pack`, or upgrade worldatlas"
+        )
+    rows = ((place, validate(BundledRow, record, place)) for place, record in records)
+    if first["format"] == 2:
+        return validate(Header, first, place), rows
+    old, listed = validate(_Format1Header, first, place), list(rows)
+    return _from_format_1(old, [bundled for _, bundled in listed]), iter(listed)
 
 
-def _records(path: Path) -> Iterator[tuple[str, object]]:
+def _from_format_1(old: _Format1Header, rows: list[BundledRow]) -> Header:
+    cases: dict[str, dict[str, CaseDigests]] = {suite: {} for suite in old.cases}
+    videos = {}
+    for suite, digests in old.cases.items():
+        for sample_id, (prompt, image) in digests.items():
+            cases[suite][sample_id] = CaseDigests(prompt=prompt, files={"input_image": image} if image else {})
+        still_rows = [bundled.row for bundled in rows if (bundled.suite, bundled.metric) == (suite, STILL)]
+        videos[suite] = list(format_1.video_records(still_rows).values())
+    return Header(
+        release="0.1.0", model=old.model, card=old.card, signatures=old.signatures, cases=cases, videos=videos
+    )
+
+
+def _records(path: Path) -> Iterator[tuple[str, Any]]:
     try:
         with gzip.open(path) as file:
             for number, line in enumerate(iter(lambda: file.readline(_LINE_BYTES), b""), 1):

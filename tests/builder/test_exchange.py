@@ -109,7 +109,7 @@ def colour_row(records):
         (lambda records: records[0].update(model="../../escape"), "cannot be a file name"),
         (lambda records: records[0].update(model="Steady"), "a model scored here"),
         (lambda records: records[0]["card"].update(link="javascript:alert(1)"), "https://"),
-        (lambda records: records[0].update(format=2), "upgrade worldatlas"),
+        (lambda records: records[0].update(format=3), "upgrade worldatlas"),
     ],
 )
 def test_a_tampered_bundle_is_refused_and_changes_nothing(scored, author, tmp_path, change, message):
