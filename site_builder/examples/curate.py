@@ -6,23 +6,21 @@ from pathlib import Path
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import write_atomically
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.examples.manifest import read_manifest
-from worldatlas.site_builder.examples.pairs import Selection, select
+from worldatlas.site_builder.benchmark.manifest import read_manifest
 from worldatlas.site_builder.examples.published import CASE_FIELDS
+from worldatlas.site_builder.examples.selection import Selection, select
 from worldatlas.site_builder.resources import MANIFEST
+from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import SuiteScores
-from worldatlas.site_builder.results.spec import spec_of
+from worldatlas.site_builder.results.sources import FolderSource
 
 
 def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Path, Selection]:
     """Adds to the manifest and removes nothing: a pick that fails today may hold again, and may define a case."""
+    benchmark.require_writable()
     manifest, spec = benchmark.manifest, spec_of(benchmark)
-    suites = {}
-    for suite in spec.suites:
-        suites[suite.name] = SuiteScores(suite, spec)
-        for model in suite.models:
-            for metric, rows in benchmark.evidence.current(suite.name, model):
-                suites[suite.name].add(model, metric.id, rows)
+    source = FolderSource(benchmark.evidence, spec)
+    suites = {suite.name: SuiteScores(spec, suite, source) for suite in spec.suites}
     written = list(manifest.picks)
     if other_manifest:
         if not other_manifest.is_file():
@@ -32,13 +30,13 @@ def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Pa
         ]
     selection = select(spec.scored_columns, suites, manifest)
     listed = {(pick.metric, pick.sample_id) for pick in written}
-    cases = {(case.suite, case.sample_id): case for cases in benchmark.suites.values() for case in cases}
     for pair in selection.pairs:
         if not (pair in selection.picked and (pair.metric, pair.sample_id) in listed):
-            case = cases[pair.suite, pair.sample_id]
+            case = benchmark.evidence.cases[pair.suite][pair.sample_id]
             fields = {name: getattr(case, name) for name in CASE_FIELDS if getattr(case, name)}
             sides = {"high": {"model": pair.high}, "low": {"model": pair.low}}
-            manifest.document["examples"].append({"metric": pair.metric, **fields, **sides})
+            origin = {} if pair in selection.picked else {"proposed": True}
+            manifest.document["examples"].append({"metric": pair.metric, **fields, **sides, **origin})
     path = benchmark.docs / MANIFEST
     write_atomically(path, (json.dumps(manifest.document, indent=2, ensure_ascii=False) + "\n").encode())
     return path, selection

@@ -1,37 +1,44 @@
 """The published manifest: each pair with the figures that verified it."""
 
-from collections.abc import Callable
 from typing import Any
 
-from worldatlas.metrics.evidence.rows import Row
-from worldatlas.metrics.registry import FIRST_FRAME
+from worldatlas.metrics.case import STANDARD_TAGS
+from worldatlas.metrics.registry import FIRST_FRAME, STILL
 from worldatlas.site_builder.examples.pairs import Pair
 from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.sources import Source
 
-CASE_FIELDS = ("suite", "sample_id", "input_image", "prompt", "prompt_source", "style", "environment", "scene")
-ReadRow = Callable[[str, str, str, str], Row]
-"""By suite, model, metric and sample id."""
+CASE_FIELDS = ("suite", "sample_id", "input_image", "input_video", "prompt", "prompt_source", *STANDARD_TAGS)
+_ROW_FIELDS = {"seed", "video_sha256", "score", "raw", "verdict", "frames", "terms"}
 
 
-def describe(pair: Pair, scores: SuiteScores, read_row: ReadRow, hide_names: bool) -> dict[str, Any]:
+def describe(pair: Pair, scores: SuiteScores, source: Source, hide_names: bool) -> dict[str, Any]:
+    """Where the case has no input, `first_frame` is None on both sides: they only share a prompt."""
     position = scores.positions[pair.sample_id]
     case = scores.suite.cases[position]
 
-    def side(model: str) -> dict[str, Any]:
-        row, guard = (read_row(pair.suite, model, metric, pair.sample_id) for metric in (pair.metric, FIRST_FRAME))
-        figures = {name: values[0] for name, values in (guard.terms or {}).items()}
+    def side(name: str) -> dict[str, Any]:
+        model = scores.models[name]
+        slot = model.first_slots[position]
+        video = model.videos[slot]
+        assert video
+        row = source.rows(pair.suite, name, pair.metric)[video.id]
+        guard = source.rows(pair.suite, name, FIRST_FRAME).get(video.id)
+        figures = {term: values[0] for term, values in ((guard and guard.terms) or {}).items()}
         return {
-            **({} if hide_names else {"model": model}),
-            **row.model_dump(include={"video_sha256", "score", "raw", "verdict", "frames", "terms"}, exclude_none=True),
-            "motion": float(scores.runs[model].motion[position]),
-            "first_frame": {"verdict": guard.verdict, **figures},
+            **({} if hide_names else {"model": name}),
+            **row.model_dump(include=_ROW_FIELDS, exclude_none=True),
+            "motion": float(model.raws[STILL][slot]),
+            "first_frame": guard and {"verdict": guard.verdict, **figures},
         }
 
     high, low = side(pair.high), side(pair.low)
     return {
         "metric": pair.metric,
-        **{name: getattr(case, name) for name in CASE_FIELDS},
-        "input_digest": scores.input_digests[position],
+        **{name: case.column(name) for name in CASE_FIELDS},
+        "input_digest": scores.file_digest(position, "input_image"),
+        "input_video_digest": scores.file_digest(position, "input_video"),
+        "reference_digest": scores.file_digest(position, "reference_video"),
         "gap": round(high["score"] - low["score"], 9),
         "high": high,
         "low": low,

@@ -14,6 +14,8 @@ from worldatlas.metrics.media.images import read_image, resize, scale
 from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.sampling import spread
 
+VIDEO_FILES = (".mp4", ".jpg", ".strip.jpg")
+IMAGE_FILES = (".input.jpg",)
 _LONG_SIDE = 512
 _MOST_FRAMES = 160
 _STRIP_FRAMES = 6
@@ -28,9 +30,7 @@ class Preview(NamedTuple):
 
     @property
     def files(self) -> list[str]:
-        return [
-            f"{self.name}{suffix}" for suffix in ((".mp4", ".jpg", ".strip.jpg") if self.is_video else (".input.jpg",))
-        ]
+        return [f"{self.name}{suffix}" for suffix in (VIDEO_FILES if self.is_video else IMAGE_FILES)]
 
 
 def preview_name(digest: str) -> str:

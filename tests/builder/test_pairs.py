@@ -21,9 +21,9 @@ from tests.folders import (
     write_manifest,
 )
 from worldatlas.site_builder.benchmark.folder import open_benchmark
-from worldatlas.site_builder.examples.pairs import select
+from worldatlas.site_builder.examples.selection import select
 from worldatlas.site_builder.resources import MANIFEST
-from worldatlas.site_builder.results.spec import spec_of
+from worldatlas.site_builder.results.describing import spec_of
 
 
 def selection(root):
