@@ -1,18 +1,18 @@
 """Why numbers moved between two sites."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from worldatlas.metrics.evidence.rows import Row, read_rows
+from worldatlas.metrics.evidence.rows import Row, VideoId
 from worldatlas.metrics.files import read_json, validate
 from worldatlas.metrics.registry import GUARDS
 from worldatlas.site_builder.benchmark.check import some
 from worldatlas.site_builder.publish.data import LEADERBOARD_FILE
 from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
+from worldatlas.site_builder.results.sources import SiteSource
 from worldatlas.site_builder.results.spec import read_spec
 
 
@@ -25,13 +25,13 @@ class _Site:
         self.folder, self.spec = folder, read_spec(folder)
         path = folder / LEADERBOARD_FILE
         self.tables = validate(_Leaderboard, read_json(path), str(path)).suites
-        self._rows = lru_cache(maxsize=4)(read_rows)
-        self.suites = {suite.name: suite for suite in self.spec.suites}
+        self._source = SiteSource(folder, self.spec)
+        self.suites = {name: self.spec.suite(table.suite) for name, table in self.tables.items()}
         self.signatures = {column.id: column.signature for column in self.spec.columns}
 
-    def rows(self, suite: str, model: str, metric: str) -> dict[str, Row]:
+    def rows(self, suite: str, model: str, metric: str) -> Mapping[VideoId, Row]:
         known = self.signatures.get(metric) and model in self.suites[suite].models
-        return self._rows(self.folder / str(self.spec.evidence_file(suite, model, metric))) if known else {}
+        return self._source.rows(self.suites[suite].name, model, metric) if known else {}
 
 
 def explain_changes(old_folder: Path, new_folder: Path) -> Iterator[str]:
@@ -97,9 +97,10 @@ def _causes(old: _Site, new: _Site, suite: str, model: str, metric: str) -> list
         "case set: added": sorted(cases[1] - cases[0]),
         "case set: removed": sorted(cases[0] - cases[1]),
     }
-    for name in sorted(cases[0] & cases[1]) if all(signatures) else ():
-        if kind := _row_change(before.get(name), after.get(name), signatures[0] == signatures[1]):
-            found.setdefault(kind, []).append(name)
+    for video in sorted({*before, *after}, key=lambda video: video.order) if all(signatures) else ():
+        kind = _row_change(before.get(video), after.get(video), signatures[0] == signatures[1])
+        if kind and video.sample_id in cases[0] & cases[1]:
+            found.setdefault(kind, []).append(str(video))
     return causes + [f"{kind} {len(names)} ({some(names)})" for kind, names in found.items() if names]
 
 

@@ -10,22 +10,24 @@ from pydantic_core import from_json
 
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.rows import Row, by_sample, parse_rows
-from worldatlas.metrics.evidence.soundness import row_fault
-from worldatlas.metrics.files import read_text, validate
-from worldatlas.metrics.registry import GUARDS, STILL, Registry
+from worldatlas.metrics.files import validate
+from worldatlas.metrics.overall import LISTED, overall_rule
+from worldatlas.metrics.registry import GUARDS, Registry
 from worldatlas.site_builder.audit.compare import differences, page_differences
+from worldatlas.site_builder.audit.rows import CheckedSource
 from worldatlas.site_builder.benchmark.check import some
 from worldatlas.site_builder.examples.pairs import Pair, objection
 from worldatlas.site_builder.examples.published import describe
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, derive
 from worldatlas.site_builder.publish.media import MEDIA_FOLDER
 from worldatlas.site_builder.publish.render import Renderer
-from worldatlas.site_builder.publish.site import is_cited, row_reader
+from worldatlas.site_builder.publish.site import is_cited
 from worldatlas.site_builder.publish.views import unpack_view, view_path
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.results.spec import Column, read_spec
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.sources import SiteSource
+from worldatlas.site_builder.results.spec import SPEC_FILE, Column, read_spec
 
 _MOST_PER_FILE = 8
 
@@ -39,27 +41,29 @@ class Audit:
         self.notes: list[str] = []
         self.metrics: dict[str, Metric] = {}
         self.boards: dict[str, Board] = {}
+        self.suites: dict[str, SuiteScores] = {}
         self._expected_files: set[str] = set()
-        self._recomputed = 0
-        self._cases = {suite.name: {case.sample_id: case for case in suite.cases} for suite in self.spec.suites}
+        self._digests: dict[str, str] = {}
 
     def run(self) -> None:
         measured = {column.id for column in self.spec.columns if column.measured}
-        if not {*GUARDS} <= measured or not {*self.spec.overall} <= {column.id for column in self.spec.columns}:
-            self.findings.append("data/benchmark.json: a guard, or a metric of Overall, is not among its columns")
+        if not measured >= {*GUARDS, *(name for suite in self.spec.suites for name in suite.overall.metrics)}:
+            self.findings.append(f"{SPEC_FILE}: a guard, or a metric of Overall, is not among its columns")
             return
         for column in self.spec.columns:
             if column.measured and (metric := self._metric(column)):
                 self.metrics[column.id] = metric
         self._check_applicability()
-        self.boards, correlations = derive(self.spec, self._read_run, self)
+        self._check_overall()
+        source = CheckedSource(self.spec, self.metrics, self._evidence, self.findings)
+        self.suites, self.boards, correlations = derive(self.spec, source, self)
         examples = self._check_examples()
         self._check_pages(examples, correlations, self._check_digest())
         self._list_unverifiable()
         self.findings.sort(key=lambda finding: finding.startswith("data/views/"))
         cells = sum(1 + len(row.cells) for board in self.boards.values() for row in board.whole.rows)
         self.notes.append(
-            f"Recomputed {self._recomputed} evidence rows, {cells} cells and {len(examples)} example pairs."
+            f"Recomputed {source.recomputed} evidence rows, {cells} cells and {len(examples)} example pairs."
         )
         if self.spec.version != version("worldatlas"):
             self.notes.append(f"The site was built by worldatlas {self.spec.version}: audit it with that version.")
@@ -83,6 +87,8 @@ class Audit:
             self.findings.append(
                 f"data/benchmark.json: {column.id}: its parameters give the signature {metric.signature(digests)}"
             )
+        if (column.least_duration, column.credit) != (metric.least_duration(), bool(metric.credit)):
+            self.findings.append(f"{SPEC_FILE}: {column.id}: it is not counted as its metric says")
         return metric
 
     def _check_applicability(self) -> None:
@@ -92,24 +98,23 @@ class Audit:
                 if wrong := sorted(skipped.symmetric_difference(suite.not_applicable.get(metric.id, ()))):
                     self.findings.append(f"{suite.name} / {metric.id}: wrongly counted or left out: {some(wrong)}")
 
-    def _read_run(self, suite: str, model: str) -> Iterator[tuple[str, Mapping[str, Row]]]:
-        cases = self._cases[suite]
-        guarded: dict[str, Row] = {}
-        for column in sorted(self.spec.columns, key=lambda column: column.id != STILL):
-            path = self.spec.evidence_file(suite, model, column.id)
-            if not (column.measured and path and self._bytes(path, required=False)):
-                continue
-            try:
-                rows = by_sample(parse_rows(read_text(self.site / path), path), path)
-            except InputError as error:
-                self.findings += error.problems
-                continue
-            guarded = rows if column.id == STILL else guarded
-            for name, row in rows.items():
-                if fault := row_fault(self.metrics.get(column.id), row, cases.get(name), guarded.get(name)):
-                    self.findings.append(f"{path}: row {name}: {fault}")
-            self._recomputed += len(rows) * (column.id in self.metrics)
-            yield column.id, {name: row for name, row in rows.items() if name in cases}
+    def _check_overall(self) -> None:
+        """It is the default one or a list, with every guard."""
+        for suite in self.spec.suites:
+            listed = (
+                [name for name in suite.overall.metrics if name not in GUARDS]
+                if LISTED in suite.overall.parts
+                else None
+            )
+            expected = overall_rule(list(self.metrics.values()), listed, suite.settings.allow_stills)
+            if suite.overall.parts and suite.overall.restricted_to(self.metrics) != expected:
+                self.findings.append(f"{SPEC_FILE}: {suite.name}: its Overall is neither the default nor a list")
+
+    def _evidence(self, path: str) -> bytes:
+        content = self._bytes(path, required=False)
+        if content is not None:
+            self._digests[path] = hashlib.sha256(content).hexdigest()
+        return content or b""
 
     def _bytes(self, path: str, required: bool = True) -> bytes | None:
         self._expected_files.add(path)
@@ -149,17 +154,18 @@ class Audit:
 
     def _check_examples(self) -> list[dict[str, Any]]:
         """Gives the examples as the evidence describes them."""
-        suites = {name: board.scores for name, board in self.boards.items()}
-        read_row, examples = row_reader(self.site, self.spec), []
+        suites, source, examples = self.suites, SiteSource(self.site, self.spec), []
         try:
             for shown in from_json(self._bytes(MANIFEST) or b"")["examples"]:
                 place = f"{MANIFEST}: {shown['metric']} / {shown['sample_id']}"
                 scores = suites[shown["suite"]]
                 position = scores.positions[shown["sample_id"]]
                 # Model names may be hidden, but a hash finds its video. Copies of one video score alike.
-                by_hash = {
-                    run.hashes[position]: model for model, run in scores.runs.items() if not run.reported[position]
-                }
+                by_hash = {}
+                for name, model in scores.models.items():
+                    slot = model.first_slots[position]
+                    if (video := model.videos[slot]) and not model.reported[slot]:
+                        by_hash[video.sha256] = name
                 models = [
                     shown[side].get("model") or by_hash.get(shown[side]["video_sha256"], "?")
                     for side in ("high", "low")
@@ -168,16 +174,18 @@ class Audit:
                 if reason := objection(pair, self.spec.column(pair.metric), suites):
                     self.findings.append(f"{place}: {reason}")
                     continue
-                examples.append(describe(pair, scores, read_row, self.spec.hide_model_names))
+                examples.append(describe(pair, scores, source, self.spec.hide_model_names))
                 self._report(differences(shown, examples[-1], place))
-        except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, InputError) as error:
             self.findings.append(f"{MANIFEST}: an entry does not describe this site's evidence ({error!r})")
         return examples
 
     def _check_digest(self) -> str:
         present = {path.relative_to(self.site).as_posix() for path in (self.site / "data").rglob("*") if path.is_file()}
         digests = {
-            path: hashlib.sha256(self._cited(path)).hexdigest() for path in (*present, MANIFEST) if is_cited(path)
+            path: self._digests.get(path) or hashlib.sha256(self._cited(path)).hexdigest()
+            for path in (*present, MANIFEST)
+            if is_cited(path)
         }
         lines = (self._bytes(CHECKSUMS_FILE) or b"").decode(errors="replace").split("\n")
         listed = {path: digest for digest, _, path in (line.partition("  ") for line in lines if line)}
@@ -199,7 +207,7 @@ class Audit:
             site = Renderer(self.spec, language)
             pages = {
                 "index": site.overview(self.boards, digest),
-                "leaderboard": "".join([site.legend(), *map(site.board, self.boards.values()), site.citation(digest)]),
+                "leaderboard": "".join([site.legend(), *site.boards(self.boards), site.citation(digest)]),
                 "metrics/validity": site.correlations(correlations),
                 **{f"metrics/{column.id}": site.cards(column, examples, media) for column in self.spec.scored_columns},
             }
@@ -215,8 +223,10 @@ class Audit:
         for suite, board in self.boards.items():
             for row in board.whole.rows:
                 cells = {"overall": row.overall_cell, **row.cells}
-                if historical := [name for name, cell in cells.items() if cell.status == "historical"]:
-                    self.unverifiable.append(f"UNVERIFIABLE {suite} / {row.model}: historical: {', '.join(historical)}")
+                for status in ("historical", "earlier_revision"):
+                    if names := [name for name, cell in cells.items() if cell.status == status]:
+                        kind = status.replace("_", " ")
+                        self.unverifiable.append(f"UNVERIFIABLE {suite} / {row.model}: {kind}: {', '.join(names)}")
                 if row.self_reported:
                     self.unverifiable.append(
                         f"UNVERIFIABLE {suite} / {row.model}: self-reported; only its arithmetic is checked"

@@ -56,15 +56,30 @@ def chosen_metrics(benchmark: "Benchmark", text: str | None) -> list[str] | None
     return ids
 
 
+def open_for_scoring(folder: Path) -> "Benchmark":
+    """The demo's videos are rendered when they are first needed."""
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+
+    benchmark = open_benchmark(folder)
+    if benchmark.config.demo:
+        from worldatlas.site_builder.validity.controls import render_controls
+
+        render_controls(benchmark.root, benchmark.cases)
+        benchmark = open_benchmark(folder)
+    if benchmark.workspace != benchmark.root:
+        list_on_stderr("note", [f"{benchmark.root} is read-only, so new evidence goes to {benchmark.workspace}"])
+    return benchmark
+
+
 def warn_about(benchmark: "Benchmark") -> None:
     from worldatlas.metrics.errors import InputError
     from worldatlas.site_builder.benchmark.check import cautions, missing_videos
 
     found = cautions(benchmark)
-    if not any(benchmark.evidence.runs()) and not benchmark.summaries:
+    if not any(benchmark.evidence.suites_and_models()) and not benchmark.summaries:
         if benchmark.outputs.strays:
             raise InputError(*found)
-        found += missing_videos(benchmark.outputs, benchmark.suites)
+        found += missing_videos(benchmark.outputs, benchmark.suites, benchmark.config)
     list_on_stderr("warning", found)
 
 

@@ -12,8 +12,12 @@ def pack(
     folder: Folder,
     videos: Annotated[Path, typer.Argument(help="The folder of your videos, named <sample_id>.mp4.")],
     model: Annotated[str, typer.Option(help="Your model's name on the leaderboard.")],
+    name: Annotated[str, typer.Option(help="What readers see, if not --model.")] = "",
     organisation: str = "",
     link: str = "",
+    paper: Annotated[str, typer.Option(help="The address of its paper.")] = "",
+    code: Annotated[str, typer.Option(help="The address of its code.")] = "",
+    released: Annotated[str, typer.Option(metavar="YYYY-MM-DD")] = "",
     description: str = "",
     out: Annotated[Path | None, typer.Option(help="Default: <model>.bundle.")] = None,
     partial: Annotated[
@@ -28,7 +32,8 @@ def pack(
     from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.exchange.packing import Submission
 
-    card = {"organisation": organisation, "link": link, "description": description}
+    card = {"name": name, "organisation": organisation, "description": description, "released": released}
+    card |= {"link": link, "paper": paper, "code": code}
     submission = Submission(open_benchmark(folder), videos, model, card, out or Path(f"{model}.bundle"))
     list_on_stderr("warning", submission.strays)
     gaps = submission.missing

@@ -12,6 +12,7 @@ from worldatlas.site_builder.cli.console import (
     Workers,
     chosen_metrics,
     names,
+    open_for_scoring,
     say,
 )
 
@@ -27,11 +28,10 @@ def probe(
     """Measure how each metric responds to graded faults."""
     from worldatlas.metrics.runner.evaluate import evaluate
     from worldatlas.metrics.runner.settings import Settings
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.validity import probe as probing
     from worldatlas.site_builder.validity.responses import PROBE_FILE, profile
 
-    benchmark, settings = open_benchmark(folder), Settings(workers, device)
+    benchmark, settings = open_for_scoring(folder), Settings(workers, device)
     only = chosen_metrics(benchmark, metrics)
     evaluate(benchmark.evidence, settings, only=())  # the guards say which videos are sound
     result = probing.probe(benchmark, videos, names(models), only, settings)
@@ -40,4 +40,4 @@ def probe(
         found = profile(metric_id, {"own": result})
         for fault, response in found.responses.items() if found else ():
             say(f"{metric_id}\t{fault}\t{response.change:+.3f}\t{response.correlation:+.2f}\t{response.verdict}")
-    say(f"Wrote {benchmark.root / PROBE_FILE}; the next build shows it.")
+    say(f"Wrote {benchmark.workspace / PROBE_FILE}; the next build shows it.")

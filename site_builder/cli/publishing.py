@@ -16,6 +16,7 @@ from worldatlas.site_builder.cli.console import (
     Timeout,
     Workers,
     list_on_stderr,
+    open_for_scoring,
     say,
     summarise,
     warn_about,
@@ -47,10 +48,9 @@ def curate(
     """Propose example pairs, in the curated manifest."""
     from worldatlas.metrics.runner.evaluate import evaluate
     from worldatlas.metrics.runner.settings import Settings
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.examples import curate as curating
 
-    benchmark = open_benchmark(folder)
+    benchmark = open_for_scoring(folder)
     warn_about(benchmark)
     summarise(evaluate(benchmark.evidence, Settings(workers, device)))
     path, selection = curating.curate(benchmark, other)
@@ -62,7 +62,11 @@ def build(
     folder: Folder = HERE,
     out: Out = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit 1 if weights are lacking, a video fails or a pick is dropped.")
+        bool,
+        typer.Option(
+            "--strict",
+            help="Exit 1 if weights are lacking, a video fails, a pick is dropped or a veto matches nothing.",
+        ),
     ] = False,
     engine: Annotated[Engine, typer.Option(help="What turns the pages into HTML.")] = Engine.mkdocs,
     workers: Workers = None,
@@ -72,11 +76,11 @@ def build(
     """Score what is outdated, then write the site."""
     from worldatlas.metrics.runner.evaluate import evaluate
     from worldatlas.metrics.runner.settings import Settings
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.benchmark.check import idle_vetoes
     from worldatlas.site_builder.publish.destination import check_destination
     from worldatlas.site_builder.publish.site import publish
 
-    benchmark, settings = open_benchmark(folder), Settings(workers, device, timeout)
+    benchmark, settings = open_for_scoring(folder), Settings(workers, device, timeout)
     out = check_destination(out or folder / "site", benchmark.root)
     warn_about(benchmark)
     report = evaluate(benchmark.evidence, settings)
@@ -86,7 +90,7 @@ def build(
     summarise(report)
     list_on_stderr("dropped example", published.dropped)
     say(f"Wrote {out / 'index.html'} with {published.pairs} example pair(s). Data digest: {published.digest}")
-    if strict and (report.unavailable or report.failures or published.dropped):
+    if strict and (report.unavailable or report.failures or published.dropped or any(idle_vetoes(benchmark))):
         raise typer.Exit(1)
 
 

@@ -14,6 +14,7 @@ from worldatlas.site_builder.cli.console import (
     Timeout,
     Workers,
     chosen_metrics,
+    open_for_scoring,
     say,
     summarise,
     warn_about,
@@ -26,6 +27,9 @@ def evaluate(
     metrics: Metrics = None,
     shard: Annotated[str, typer.Option(metavar="I/N", help="Score only the Ith of N parts, counting from 1.")] = "1/1",
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score on this Dask cluster.")] = None,
+    accept_edits: Annotated[
+        bool, typer.Option("--accept-edits", help="Take every video as an answer to its prompt as it now reads.")
+    ] = False,
     workers: Workers = None,
     device: Device = "auto",
     timeout: Timeout = 1800,
@@ -33,14 +37,15 @@ def evaluate(
     """Write missing or outdated evidence."""
     from worldatlas.metrics.runner import evaluate as runner
     from worldatlas.metrics.runner.settings import Settings
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
 
     number, _, count = shard.partition("/")
     if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count)):
         raise InputError(f"--shard {shard}: should read I/N, with I from 1 to N")
-    benchmark = open_benchmark(folder)
+    benchmark = open_for_scoring(folder)
     only = chosen_metrics(benchmark, metrics)
     benchmark.evidence.keep_shard(int(number), int(count))
+    if accept_edits:
+        benchmark.evidence.save_records(accept_edits=True)
     warn_about(benchmark)
     summarise(runner.evaluate(benchmark.evidence, Settings(workers, device, timeout, scheduler), only))
 
@@ -59,7 +64,9 @@ def merge(
     stores = [Store(other / "evidence" if (other / "evidence").is_dir() else other) for other in others or []]
     if empty := [f"{store.root}: holds no evidence" for store in stores if not store.holds_anything()]:
         raise InputError(*empty)
-    merged = merging.merge(open_benchmark(folder).evidence, stores)
+    benchmark = open_benchmark(folder)
+    benchmark.require_writable()
+    merged = merging.merge(benchmark.evidence, stores)
     say(f"The evidence now holds {merged.rows} rows.")
     if merged.to_rescore:
         say(f"{merged.to_rescore} row(s) disagreed and were left out; `worldatlas evaluate` rescores them.")

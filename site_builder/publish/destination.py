@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
-
 from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.locking import locked
 from worldatlas.site_builder.resources import LANGUAGES
 
 _MARKER = ".worldatlas-site"
-_OURS = {_MARKER, ".nojekyll", "index.html", "assets", "data", *LANGUAGES}
+_NO_CONVERSION = b"* -text"
+_OURS = {_MARKER, ".gitattributes", ".nojekyll", "index.html", "assets", "data", *LANGUAGES}
 
 
 def is_site(folder: Path) -> bool:
@@ -33,7 +33,7 @@ def check_destination(out: Path, benchmark: Path) -> Path:
 def replacing(out: Path) -> Iterator[Path]:
     """Gives an empty folder, which becomes `out` only if the block succeeds."""
     draft, previous = (out.with_name(f".{out.name}.worldatlas-{role}") for role in ("draft", "previous"))
-    with FileLock(Path(tempfile.gettempdir(), f"worldatlas-{hashlib.sha256(bytes(out)).hexdigest()[:16]}.lock")):
+    with locked(Path(tempfile.gettempdir(), f"worldatlas-{hashlib.sha256(bytes(out)).hexdigest()[:16]}.lease")):
         _finish_swap(previous, out)  # in case the last build was killed during it
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
@@ -41,12 +41,20 @@ def replacing(out: Path) -> Iterator[Path]:
             yield draft
             (draft / _MARKER).write_text("worldatlas replaces this folder's site at every build.\n")
             (draft / ".nojekyll").touch()
+            _write_git_attributes(draft, out)
             if out.exists():
                 out.rename(previous)
             draft.rename(out)
         finally:
             _finish_swap(previous, out)
             shutil.rmtree(draft, ignore_errors=True)
+
+
+def _write_git_attributes(draft: Path, out: Path) -> None:
+    """Git must not convert line ends, or the checksums and the audit fail. The user's own rules stay."""
+    own = (out / ".gitattributes").read_bytes().splitlines() if (out / ".gitattributes").exists() else []
+    lines = [line for line in own if line != _NO_CONVERSION]
+    (draft / ".gitattributes").write_bytes(b"\n".join([*lines, _NO_CONVERSION, b""]))
 
 
 def _finish_swap(previous: Path, out: Path) -> None:

@@ -11,7 +11,15 @@ from worldatlas.site_builder.wording import catalogue
 
 # An underscore inside a word is plain text.
 _MARKDOWN_SIGNS = r"[\\`*\[\]<>|&$~!#{}:@]|(?<![^\W_])_|_(?![^\W_])"
-_LATEX_MARKS = {"✓": r"\surd", "◐": r"\circ", "†": r"\dagger", "≠": r"\neq", "–": "-", "◇": r"\diamond"}
+_LATEX_MARKS = {
+    "✓": r"\surd",
+    "◐": r"\circ",
+    "†": r"\dagger",
+    "≠": r"\neq",
+    "–": "-",
+    "◇": r"\diamond",
+    "‡": r"\ddagger",
+}
 _LATEX_ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",

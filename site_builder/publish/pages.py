@@ -56,7 +56,7 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
         "leaderboard.md": site.render(
             "leaderboard.md",
             legend=site.legend(),
-            boards=[site.board(board) for board in content.boards.values()],
+            boards=site.boards(content.boards),
             titles=[site.suite_title(suite) for suite in content.spec.suites],
             citation=site.citation(content.digest),
         ),

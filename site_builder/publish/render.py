@@ -21,7 +21,7 @@ from worldatlas.site_builder.publish.tooltips import CellView, view
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import MARKS
-from worldatlas.site_builder.results.slices import FIELDS, Choice, filters
+from worldatlas.site_builder.results.slices import Choice
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column, Suite
 from worldatlas.site_builder.wording import catalogue
 
@@ -68,7 +68,10 @@ class Renderer:
             self.t("board.all_cases") if suite.name == "default" else suite.name
         )
 
-    def board(self, board: Board) -> Markup:
+    def boards(self, boards: Mapping[str, Board]) -> list[Markup]:
+        return [self._board(board, number) for number, board in enumerate(boards.values())]
+
+    def _board(self, board: Board, number: int) -> Markup:
         suite, table = board.scores.suite, board.whole
         columns = self._shown_columns(suite, table)
         groups = [(name, len(list(group))) for name, group in groupby(column.dimension for column in columns)]
@@ -79,21 +82,22 @@ class Renderer:
         return self.render(
             "board.html",
             suite=suite,
-            number=self.spec.suites.index(suite),
+            number=number,
             title=self.suite_title(suite),
             table=table,
             shown=columns,
             groups=groups,
             included=listed[0],
             left_out=listed[1],
-            filters=filters(suite.cases) if suite.models else {},
+            filters=board.filters,
             noun="control" if suite.settings.controls else "model",
-            body=self.table_body(suite, table),
+            body=self.table_body(board, number, table),
         )
 
-    def table_body(self, suite: Suite, table: Table, choice: Choice = ("", "", "")) -> Markup:
+    def table_body(self, board: Board, number: int, table: Table, choice: Choice | None = None) -> Markup:
+        suite = board.scores.suite
         columns = self._shown_columns(suite, table)
-        where = {"suite": suite.name, **dict(zip(FIELDS, choice, strict=True))}
+        where = {"suite": suite.name} | ({choice.tag: choice.value} if choice else {})
         grid = [[self._cell(row, column, where) for column in (None, *columns)] for row in table.rows]
         for cells in zip(*grid, strict=True):
             _shade(cells)
@@ -111,7 +115,6 @@ class Renderer:
             }
             for row, cells in zip(table.rows, grid, strict=True)
         ]
-        number = next(number for number, other in enumerate(self.spec.suites) if other is suite)
         return self.render("rows.html", rows=rows, suite=suite, number=number)
 
     def _rank_note(self, row: TableRow) -> str:
@@ -127,7 +130,10 @@ class Renderer:
         )
 
     def _notes(self, row: TableRow) -> str:
-        notes = [self.spec.cards.get(row.model, Card()).organisation, self.t("status.reported") * row.self_reported]
+        notes = [
+            self.spec.cards.get(row.model, Card()).organisation,
+            self.t("status.self_reported") * row.self_reported,
+        ]
         notes += [self.t(f"rank.short_{row.unranked}")] if row.unranked in ("partial", "zeroed") else []
         return " · ".join(filter(None, notes))
 
@@ -154,10 +160,10 @@ class Renderer:
         return self.render("citation.html", digest=digest)
 
     def overview(self, boards: Mapping[str, Board], digest: str) -> Markup:
-        runs = [run for board in boards.values() for run in board.scores.runs.values()]
+        models = [model for board in boards.values() if board.is_current for model in board.scores.models.values()]
         cells = [cell for board in boards.values() for row in board.whole.rows for cell in row.cells.values()]
         figures = {
-            "videos": sum(digest is not None for run in runs for digest in run.hashes),
+            "videos": sum(int(model.present.sum()) for model in models),
             "metrics": sum(bool(column.signature) for column in self.spec.scored_columns),
             "verified": sum(cell.complete and not cell.self_reported for cell in cells),
             "historical": sum(cell.status == "historical" for cell in cells),

@@ -2,9 +2,8 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
-from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,12 +11,13 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from worldatlas.metrics.evidence.rows import Row, read_rows, serialise
+from worldatlas.metrics.evidence.current import Records
+from worldatlas.metrics.evidence.rows import Row, VideoId, serialise
 from worldatlas.metrics.files import naming
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.examples.pairs import select
-from worldatlas.site_builder.examples.published import ReadRow, describe
+from worldatlas.site_builder.examples.published import describe
+from worldatlas.site_builder.examples.selection import select
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, LEADERBOARD_FILE, as_json, checksums, derive
 from worldatlas.site_builder.publish.destination import replacing
 from worldatlas.site_builder.publish.generator import finish_generator, start_generator
@@ -26,11 +26,16 @@ from worldatlas.site_builder.publish.pages import Content, write_pages
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.publish.views import pack_view, view_path
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
-from worldatlas.site_builder.results.spec import SPEC_FILE, BenchmarkSpec, spec_of
+from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.describing import spec_of
+from worldatlas.site_builder.results.sources import FolderSource, SiteSource, Source
+from worldatlas.site_builder.results.spec import SPEC_FILE, BenchmarkSpec
 from worldatlas.site_builder.validity.responses import probes, profile
 
 
 class Published(NamedTuple):
+    spec: BenchmarkSpec
+    boards: dict[str, Board]
     pairs: int
     dropped: list[str]
     unmeasured: list[str]
@@ -40,15 +45,6 @@ class Published(NamedTuple):
 def is_cited(path: str) -> bool:
     """The data digest covers what was measured and concluded, and none of the files that only present it."""
     return path in (SPEC_FILE, LEADERBOARD_FILE, MANIFEST) or path.startswith("data/evidence/")
-
-
-def row_reader(site: Path, spec: BenchmarkSpec) -> ReadRow:
-    rows = lru_cache(maxsize=8)(read_rows)
-
-    def read_row(suite: str, model: str, metric: str, sample_id: str) -> Row:
-        return rows(site / str(spec.evidence_file(suite, model, metric)))[sample_id]
-
-    return read_row
 
 
 class _Writer:
@@ -67,43 +63,54 @@ class _Writer:
         self.file(view_path(name), pack_view(name, content))
 
 
+class _CopiedSource:
+    """Puts the evidence on the site while it is read."""
+
+    def __init__(self, source: Source, spec: BenchmarkSpec, writer: _Writer) -> None:
+        self._source, self._spec, self._writer = source, spec, writer
+
+    def videos(self, suite: str, model: str) -> Records:
+        records = self._source.videos(suite, model)
+        if records:
+            self._writer.file(self._spec.videos_file(suite, model), serialise(records.values()))
+        return records
+
+    def rows(self, suite: str, model: str, metric_id: str) -> Mapping[VideoId, Row]:
+        rows = self._source.rows(suite, model, metric_id)
+        if rows:
+            self._writer.file(str(self._spec.evidence_file(suite, model, metric_id)), serialise(rows.values()))
+        return rows
+
+
 def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "mkdocs") -> Published:
     spec = spec_of(benchmark)
     with replacing(out) as site:
         writer = _Writer(site)
-
-        def publish_run(suite: str, model: str) -> Iterator[tuple[str, Mapping[str, Row]]]:
-            for metric, rows in benchmark.evidence.current(suite, model):
-                if rows:
-                    writer.file(str(spec.evidence_file(suite, model, metric.id)), serialise(rows.values()))
-                yield metric.id, rows
-
         writer.file(SPEC_FILE, to_json(spec, exclude_none=True) + b"\n")
-        boards, correlations = derive(spec, publish_run, writer)
-        suites = {name: board.scores for name, board in boards.items()}
+        source = _CopiedSource(FolderSource(benchmark.evidence, spec), spec, writer)
+        suites, boards, correlations = derive(spec, source, writer)
         selection = select(spec.scored_columns, suites, benchmark.manifest)
-        read_row = row_reader(site, spec)
-        examples = [describe(pair, suites[pair.suite], read_row, spec.hide_model_names) for pair in selection.pairs]
+        copied = SiteSource(site, spec)
+        examples = [describe(pair, suites[pair.suite], copied, spec.hide_model_names) for pair in selection.pairs]
         writer.file(MANIFEST, as_json({"format": 1, "examples": examples, "without_pairs": selection.why_none}))
         listing, digest = checksums(writer.digests)
         writer.file(CHECKSUMS_FILE, listing)
 
-        media = publish_media(benchmark, boards, selection.pairs, site, settings)
+        media = publish_media(benchmark, suites, selection.pairs, site, settings)
         writer.file("assets/media/index.js", pack_view("media", to_json(sorted(media))))
-        sources = probes(benchmark.root, {column.id: column.signature for column in spec.columns})
+        sources = probes(benchmark.workspace, {column.id: column.signature for column in spec.columns})
         profiles = {column.id: found for column in spec.scored_columns if (found := profile(column.id, sources))}
-        for source in {found.source for found in profiles.values()}:
-            writer.file(f"data/probes/{source}.json", to_json(sources[source]) + b"\n")
+        for name in {found.source for found in profiles.values()}:
+            writer.file(f"data/probes/{name}.json", to_json(sources[name]) + b"\n")
 
         content = Content(benchmark, spec, boards, correlations, examples, selection.why_none, media, profiles, digest)
         _write_languages(content, site, engine)
         shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
         writer.file("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())
         writer.file("index.html", Renderer(spec, "en").render("entrance.html").encode())
-    unmeasured = [
-        column.id for column in spec.scored_columns if not column.signature and any(benchmark.evidence.runs())
-    ]
-    return Published(len(examples), selection.dropped, unmeasured, digest)
+    in_use = [column for column in spec.scored_columns if any(scores.concerns(column.id) for scores in suites.values())]
+    unmeasured = [column.id for column in in_use if not column.signature]
+    return Published(spec, boards, len(examples), selection.dropped, unmeasured, digest)
 
 
 def _write_languages(content: Content, site: Path, engine: str) -> None:

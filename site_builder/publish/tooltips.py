@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.summaries import Summary
-from worldatlas.site_builder.results.cells import Cell, OverallCell
+from worldatlas.site_builder.results.cells import Cell
+from worldatlas.site_builder.results.overall_cell import OverallCell
 from worldatlas.site_builder.results.spec import Column
 
 Translate = Callable[..., str]
@@ -31,7 +32,7 @@ class CellView:
 
 def view(cell: Cell, column: Column | None, t: Translate, language: str) -> CellView:
     """Without a column, the cell is Overall."""
-    label = t(f"status.{cell.label}")
+    label = t(f"status.{cell.status}")
     title = column.title[language] if column else t("board.overall")
     shown = CellView(cell, column.id if column else "overall", title, label, _lines(cell, column, t))
     if column and cell.status in ("verified", "mismatch", "partial"):
@@ -48,10 +49,12 @@ def _lines(cell: Cell, column: Column | None, t: Translate) -> list[str]:
         lines.append(t("tip.complete", **counts))
     elif cell.status == "partial":
         lines.append(t("tip.partial", **counts))
+    elif cell.status == "earlier_revision":
+        lines.append(t("tip.earlier_revision"))
     elif cell.status == "historical":
         lines.append(t("tip.historical"))
         if isinstance(cell, OverallCell):
-            lines.append(t("tip.historical_overall", count=cell.averaged))
+            lines += [t("tip.source", source=source, date=date) for source, date in cell.sources]
         if cell.expected and (cell.scored or cell.gaps):
             lines.append(t("tip.progress", **counts))
     else:
@@ -65,9 +68,8 @@ def _lines(cell: Cell, column: Column | None, t: Translate) -> list[str]:
         lines.append(t("tip.bounds", low=f"{cell.bounds[0]:.2f}", high=f"{cell.bounds[1]:.2f}"))
     if cell.interval:
         lines.append(t("tip.interval", low=f"{cell.interval[0]:.2f}", high=f"{cell.interval[1]:.2f}"))
-    if isinstance(cell, OverallCell) and cell.status in ("verified", "partial"):
-        zeroed = t("tip.zeroed", count=cell.zeroed, still=cell.still, different=cell.different)
-        lines += [t("tip.overall"), zeroed if cell.zeroed else t("tip.none_zeroed")]
+    if isinstance(cell, OverallCell) and cell.zeroed:
+        lines.append(t("tip.zeroed", count=cell.zeroed))
     if cell.self_reported:
         lines.append(t("tip.reported"))
     if cell.summary:

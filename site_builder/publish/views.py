@@ -4,10 +4,19 @@ import base64
 import gzip
 import re
 import zlib
+from typing import Protocol
 
 from worldatlas.metrics.limits import MAX_FILE_BYTES
 
 _VIEW = re.compile(rb'atlas\.receive\("[\w-]+","([\w+/=]*)"\);\n')
+
+
+class Sink(Protocol):
+    """Takes the data files: a build writes them, and an audit compares them."""
+
+    def file(self, path: str, content: bytes) -> None: ...
+
+    def view(self, name: str, content: bytes, about: str) -> None: ...
 
 
 def view_path(name: str) -> str:

@@ -25,7 +25,7 @@
       const { model, summary, videos } = result;
       const hash = videos.hashes[entry.position];
       const name = h("a", { href: view.link({ view: "cell", model }) }, model);
-      const note = [view.note(summary, videos, metric, entry), summary.row.self_reported && t("status.reported")].filter(Boolean).join(" · ");
+      const note = [view.note(summary, videos, metric, entry), summary.row.self_reported && t("status.self_reported")].filter(Boolean).join(" · ");
       const caption = h("figcaption", {}, name, h("b", {}, percent(score(result))), h("small", {}, note));
       return h("figure", {}, view.video(hash, model), view.strip(hash), caption);
     };

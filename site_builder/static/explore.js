@@ -130,7 +130,7 @@
     h("dl", { class: "wa-facts" }, pairs.filter(([, value]) => value).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
   const figures = (pairs) =>
     h("dl", { class: "wa-figures" }, pairs.filter(([, value]) => value).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
-  const status = (cell) => t(`status.${cell.self_reported && cell.status === "verified" ? "reported" : cell.status}`);
+  const status = (cell) => t(`status.${cell.status}`);
   const range = (pair, format = String) => pair && [...new Set(pair.map(format))].join("–");
   const table = (heads, rows) =>
     h(

@@ -6,15 +6,17 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.rows import VideoId
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.media.encoding import encode_h264
 from worldatlas.metrics.media.video import open_video
-from worldatlas.metrics.registry import FIRST_FRAME, GUARDS, STILL
+from worldatlas.metrics.registry import GUARDS
 from worldatlas.metrics.runner.execute import execute
 from worldatlas.metrics.runner.job import JobSetup
 from worldatlas.metrics.runner.settings import Settings
@@ -66,11 +68,11 @@ def probe(
         *((name, 1.0) for name in CHANGES),
     ]
     videos, jobs = [], {}
-    for case, model in _sample(benchmark, count, models):
-        digest = evidence.video_hashes(case.suite, model)[case.sample_id]
+    for case, model, video_id in _sample(benchmark, count, models):
+        digest = evidence.video_hashes(case.suite, model)[video_id]
         video = ProbedVideo(suite=case.suite, model=model, sample_id=case.sample_id, video_sha256=digest, scores={})
         videos.append(video)
-        path = evidence.videos[case.suite, model][case.sample_id]
+        path = evidence.videos[case.suite, model][video_id]
         for name, strength in variants:
             label = f"{len(videos)} {name} {strength}"
             opener = open_video if name == "none" else partial(Altered, name, strength)
@@ -84,29 +86,41 @@ def probe(
     result = Probe(
         signatures={metric.id: str(evidence.weight_files.signature(metric)) for metric in metrics}, videos=videos
     )
-    write_atomically(benchmark.root / PROBE_FILE, result.model_dump_json().encode() + b"\n")
+    write_atomically(benchmark.workspace / PROBE_FILE, result.model_dump_json().encode() + b"\n")
     return result
 
 
-def _sample(benchmark: Benchmark, count: int, models: Collection[str]) -> list[tuple[Case, str]]:
-    """Moving videos that start from their input, in an order drawn by hash, over as many cases and models as can be."""
-    sound = []
-    for (suite, model), videos in benchmark.evidence.videos.items():
-        if not models or model in models:
-            rows = {metric.id: rows for metric, rows in benchmark.evidence.current(suite, model) if metric.id in GUARDS}
-            passed = [{name for name, row in rows[guard].items() if row.score == 1} for guard in (STILL, FIRST_FRAME)]
-            sound += [
-                (case, model)
-                for case in benchmark.suites[suite]
-                if all(case.sample_id in names for names in (*passed, videos))
-            ]
+class _Sound(NamedTuple):
+    case: Case
+    model: str
+    video_id: VideoId
+
+
+def _sample(benchmark: Benchmark, count: int, models: Collection[str]) -> list[_Sound]:
+    """Videos that pass their guards, in an order drawn by hash, over as many cases and models as can be."""
+    evidence, sound = benchmark.evidence, []
+    guards = [metric for metric in benchmark.metrics if metric.id in GUARDS]
+    for suite, model in evidence.videos:
+        if models and model not in models:
+            continue
+        records, passing = evidence.records(suite, model), set(evidence.video_hashes(suite, model))
+        for guard in guards:
+            rows = evidence.current(suite, model, guard, records)
+            passing -= {
+                video
+                for video in evidence.expected(suite, guard, records)
+                if video not in rows or not rows[video].score
+            }
+        sound += [_Sound(evidence.cases[suite][video.sample_id], model, video) for video in passing]
     if not sound:
         raise InputError(f"{benchmark.root}: no video here both moves and starts from its input, so none can be probed")
-    sound.sort(key=lambda video: hashlib.sha256(f"{video[1]}/{video[0].sample_id}".encode()).digest())
-    chosen: list[tuple[Case, str]] = []
+    sound.sort(key=lambda video: hashlib.sha256(f"{video.model}/{video.video_id}".encode()).digest())
+    chosen: list[_Sound] = []
+
+    def likeness(video: _Sound) -> int:
+        return sum(2 * (video.case is other.case) + (video.model == other.model) for other in chosen)
+
     while sound and len(chosen) < count:
-        chosen.append(
-            min(sound, key=lambda video: sum(2 * (video[0] is case) + (video[1] == model) for case, model in chosen))
-        )
+        chosen.append(min(sound, key=likeness))
         sound.remove(chosen[-1])
     return chosen

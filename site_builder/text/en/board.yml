@@ -9,8 +9,10 @@ status:
   mismatch_text: our evidence differs from the published figure
   missing: Missing
   missing_text: neither evidence nor a summary
-  reported: Self-reported
-  reported_text: scored by its author, not yet rescored here
+  self_reported: Self-reported
+  self_reported_text: scored by its author, not yet rescored here
+  earlier_revision: Earlier revision
+  earlier_revision_text: scored by an earlier revision of the metric, and not yet rescored
 board:
   intro: Scores run from 0 to 100, and higher is better. Hover over, tap or focus a cell to see what it rests on.
   how: How ranks are made
@@ -47,19 +49,19 @@ rank:
   zeroed: Not ranked, because more than half of its videos are still or start from another picture.
   short_partial: incomplete
   short_zeroed: most videos count 0
+  rescore: Not ranked, because its evidence lacks scores that Overall needs.
+  earlier_revision: Not ranked, because its Overall rests on an earlier revision of a metric.
+  copy: Not ranked, because most of its videos are the references or another model's.
 tip:
   complete: "{scored} of {expected} videos have current evidence."
   partial: Only {scored} of {expected} videos have a score, and this is their mean.
   historical: This is a published summary without matching per-video evidence. It cannot be recomputed here.
-  historical_overall: It is the mean of the row's {count} cells that count towards Overall.
   progress: Our own evidence covers {scored} of {expected} videos so far.
   gaps: "Without a score: {gaps}."
   gap: "{count} {reason}"
   bounds: With the rest, it could end anywhere from {low} to {high}.
   interval: "95% interval: {low} to {high}."
   overall: Each video's mean on the Overall metrics, averaged over cases.
-  zeroed: "{count} count 0: {still} still, {different} starting from another picture."
-  none_zeroed: No video counts 0 for being still or starting from another picture.
   reported: Its author scored these videos. The arithmetic was checked, but they have not been rescored here.
   mismatch: The published figure is {published}; the evidence, with the same signature, gives {ours}. The cell shows ours.
   agrees: It agrees with the published {published}, which has the same signature.
@@ -70,12 +72,15 @@ tip:
   not_given: not given
   open_evidence: Open the evidence
   open_source: Open the source
+  earlier_revision: An earlier revision of the metric gave this value. It stands until the videos are scored again.
+  zeroed: "{count} videos count 0, as they are still or start from another picture."
 missing:
   weights: Not measured, because the weights {weights} could not be fetched or read. Setting metrics.{metric}.weights in benchmark.yml to a local file fixes it.
   no_evidence: No video has a score, and no summary was published.
   unpublished: No summary was published for this cell, and it is not measured here.
   error_ref: Only a mean raw error was published. Each video's error must be converted before averaging, so no score follows from it.
   no_overall: There is no Overall, as none of its metrics has a value here.
+  too_few_summaries: There is no Overall, as only some of the figures that it is made of were published.
 reason:
   no_video: with no video
   unscored: not scored yet
@@ -89,3 +94,5 @@ reason:
   crash: lost to a crash
   changed: changed while being scored
   error: stopped by an error
+  too_few_seeds: with fewer seeds than the suite needs
+  other_prompt: self-reported for a prompt that has since been edited

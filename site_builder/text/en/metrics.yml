@@ -66,6 +66,7 @@ card:
   manifest: Audit manifest, with hashes, scores and matching figures
   input: Input image
   verified: input verified · same benchmark case · gap {gap}
+  same_prompt: same prompt · same benchmark case · gap {gap}
   no_prompt: None was recorded.
   high: Higher
   low: Lower

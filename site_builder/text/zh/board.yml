@@ -9,8 +9,10 @@ status:
   mismatch_text: 我们的证据与已发表数值不符
   missing: 缺失
   missing_text: 既无证据也无汇总值
-  reported: 作者自报
-  reported_text: 由作者评测，本站尚未复评
+  self_reported: 作者自报
+  self_reported_text: 由作者评测，本站尚未复评
+  earlier_revision: 旧版指标
+  earlier_revision_text: 由该指标的旧版评出，尚未重新评测
 board:
   intro: 分数范围为 0 到 100，越高越好。悬停、点按或聚焦任一单元格，即可查看它的依据。
   how: 名次如何得出
@@ -47,19 +49,19 @@ rank:
   zeroed: 不参与排名：超过一半的视频静止，或起始画面与输入不符。
   short_partial: 证据不完整
   short_zeroed: 多数视频计 0 分
+  rescore: 不参与排名：其证据缺少总分所需的分数。
+  earlier_revision: 不参与排名：其总分依据的是旧版指标。
+  copy: 不参与排名：其多数视频就是参考视频或其他模型的视频。
 tip:
   complete: "{expected} 个视频中有 {scored} 个具备现行证据。"
   partial: "{expected} 个视频中只有 {scored} 个有分数，此处是它们的平均值。"
   historical: 这是已发表的汇总值，没有与之对应的逐视频证据，无法在本站复算。
-  historical_overall: 它是该行计入总分的 {count} 个单元格的平均值。
   progress: 我们自己的证据目前覆盖 {expected} 个视频中的 {scored} 个。
   gaps: "没有分数的用例：{gaps}。"
   gap: "{count} 个{reason}"
   bounds: 补齐其余用例后，最终结果会在 {low} 到 {high} 之间。
   interval: "95% 置信区间：{low} 至 {high}。"
   overall: 先对每个视频在各项总分指标上取平均，再对用例取平均。
-  zeroed: "{count} 个视频计 0 分：{still} 个静止，{different} 个起始画面不符。"
-  none_zeroed: 没有视频因静止或起始画面不符而计 0 分。
   reported: 这些视频由作者自行评测。计算过程已核对，但本站尚未重新评测。
   mismatch: 已发表的数值为 {published}；签名相同的证据得出 {ours}。单元格显示的是我们的结果。
   agrees: 与签名相同的已发表数值 {published} 一致。
@@ -70,12 +72,15 @@ tip:
   not_given: 未注明
   open_evidence: 查看证据
   open_source: 查看来源
+  earlier_revision: 该数值由这项指标的旧版评出，在视频重新评测之前予以保留。
+  zeroed: "{count} 个视频因静止或起始画面不符而计 0 分。"
 missing:
   weights: 未评测：无法获取或读取权重 {weights}。在 benchmark.yml 中把 metrics.{metric}.weights 设为本地文件即可解决。
   no_evidence: 没有任何视频有分数，也没有已发表的汇总值。
   unpublished: 这一项没有已发表的汇总值，本站也未评测。
   error_ref: 已发表的只有平均原始误差。误差必须先逐视频换算再取平均，因此无法由它得出分数。
   no_overall: 没有总分，因为构成总分的指标在这里都没有数值。
+  too_few_summaries: 没有总分，因为构成总分的数值只发表了一部分。
 reason:
   no_video: 缺少视频
   unscored: 尚未评测
@@ -89,3 +94,5 @@ reason:
   crash: 评测进程崩溃
   changed: 评测期间文件被改动
   error: 评测出错
+  too_few_seeds: 随机种子数少于测试集的要求
+  other_prompt: 由作者自报，但提示词此后已被修改

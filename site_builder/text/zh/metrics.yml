@@ -66,6 +66,7 @@ card:
   manifest: 审计清单（含哈希、分数和匹配数据）
   input: 输入图
   verified: 输入已核验 · 同一评测用例 · 分差 {gap}
+  same_prompt: 提示词相同 · 同一用例 · 分差 {gap}
   no_prompt: 未记录。
   high: 较高
   low: 较低
