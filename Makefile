@@ -2,6 +2,7 @@ BENCHMARK ?= data
 SITE ?= site
 PYTHON ?= python3
 BIN := .venv/bin
+PRETTIER := npx --yes prettier@3.6.2 --print-width 120
 
 .PHONY: site serve test lint bench clean
 
@@ -18,6 +19,8 @@ test: .venv/.installed-dev
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(PRETTIER) --check "site_builder/static/*.{js,css}"
+	$(BIN)/djlint --check site_builder/templates
 	rm -rf build/typing && mkdir -p build/typing/worldatlas
 	ln -s $(foreach path,$(wildcard worldatlas/*.py) metrics site_builder,"$(CURDIR)/$(path)") build/typing/worldatlas
 	cd build/typing && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p worldatlas

@@ -24,9 +24,13 @@
     const sign = order.startsWith("-") ? -1 : 1;
     const compare = column === "model" ? new Intl.Collator(atlas.language, { numeric: true }).compare : (a, b) => a - b;
     const keyed = [...body.rows].map((row) => [sortKey(row, column), row]);
-    keyed.sort(([a, one], [b, other]) => (a === null) - (b === null) || sign * compare(a, b) || one.dataset.order - other.dataset.order);
+    keyed.sort(
+      ([a, one], [b, other]) =>
+        (a === null) - (b === null) || sign * compare(a, b) || one.dataset.order - other.dataset.order,
+    );
     if (keyed.some(([, row], index) => row !== body.rows[index])) body.append(...keyed.map(([, row]) => row));
-    for (const head of heads) head.ariaSort = head.dataset.sort !== column ? null : sign > 0 ? "ascending" : "descending";
+    for (const head of heads)
+      head.ariaSort = head.dataset.sort !== column ? null : sign > 0 ? "ascending" : "descending";
   }
 
   function filter(body) {
@@ -34,7 +38,10 @@
     const verified = state.has("verified");
     for (const row of body.rows) {
       const { model, unverified, reported } = row.dataset;
-      row.hidden = !model.toLowerCase().includes(wanted) || (verified && unverified === "") || (state.has("rescored") && reported === "");
+      row.hidden =
+        !model.toLowerCase().includes(wanted) ||
+        (verified && unverified === "") ||
+        (state.has("rescored") && reported === "");
       for (const cell of row.querySelectorAll("[data-status=historical], [data-status=partial]")) {
         cell.classList.toggle("wa-veiled", verified);
       }
@@ -42,8 +49,10 @@
   }
 
   function showColumns(board, heads, dimension) {
-    for (const head of board.querySelectorAll("[data-dimension]")) head.hidden = Boolean(dimension) && head.dataset.dimension !== dimension;
-    for (const row of board.querySelector("tbody").rows) heads.forEach((head, index) => (row.cells[index].hidden = head.hidden));
+    for (const head of board.querySelectorAll("[data-dimension]"))
+      head.hidden = Boolean(dimension) && head.dataset.dimension !== dimension;
+    for (const row of board.querySelector("tbody").rows)
+      heads.forEach((head, index) => (row.cells[index].hidden = head.hidden));
   }
 
   function setUp(board) {
@@ -67,7 +76,8 @@
     }
 
     async function update() {
-      const chosen = () => JSON.stringify(["style", "environment", "scene"].map((field) => state.get(key(field)) ?? ""));
+      const chosen = () =>
+        JSON.stringify(["style", "environment", "scene"].map((field) => state.get(key(field)) ?? ""));
       const slice = chosen();
       for (const select of selects) select.value = state.get(key(select.dataset.field)) ?? "";
       if (slice !== shownSlice) {

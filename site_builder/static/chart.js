@@ -25,12 +25,16 @@
       const style = getComputedStyle(holder);
       const colour = (name) => style.getPropertyValue(`--wa-${name}`).trim();
       const values = cells.map((cell) => Number(cell.dataset.value));
-      const ends = cells.map((cell, index) => cell.dataset.interval?.split(" ").map(Number) ?? [values[index], values[index]]);
+      const ends = cells.map(
+        (cell, index) => cell.dataset.interval?.split(" ").map(Number) ?? [values[index], values[index]],
+      );
       const symbols = { historical: "diamond-open", partial: "circle-open" };
       const trace = {
         x: values,
         y: cells.map((_, index) => index),
-        text: cells.map((cell) => `${plain(cell.parentElement.dataset.model)} · ${cell.querySelector(".wa-sr").textContent}`),
+        text: cells.map(
+          (cell) => `${plain(cell.parentElement.dataset.model)} · ${cell.querySelector(".wa-sr").textContent}`,
+        ),
         hovertemplate: "%{text}: %{x:.2f}<extra></extra>",
         mode: "markers",
         marker: {

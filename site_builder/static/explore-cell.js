@@ -24,14 +24,20 @@
     const worst = cases.filter((entry) => entry.score !== null).sort((one, other) => one.score - other.score)[0];
     const first = view.case ?? worst ?? cases[0];
     if (first) await open(first);
-    const list = caseList(view, cases, first, (entry) => view.note(summary, videos, metric, entry), async (entry) => {
-      view.state.case = entry.sample_id;
-      history.replaceState(null, "", view.link({}));
-      atlas.keepViewInLanguageLink();
-      document.querySelector(".wa-tabs").replaceWith(view.tabs());
-      await open(entry);
-      if (detail.getBoundingClientRect().top > innerHeight / 2) detail.scrollIntoView();
-    });
+    const list = caseList(
+      view,
+      cases,
+      first,
+      (entry) => view.note(summary, videos, metric, entry),
+      async (entry) => {
+        view.state.case = entry.sample_id;
+        history.replaceState(null, "", view.link({}));
+        atlas.keepViewInLanguageLink();
+        document.querySelector(".wa-tabs").replaceWith(view.tabs());
+        await open(entry);
+        if (detail.getBoundingClientRect().top > innerHeight / 2) detail.scrollIntoView();
+      },
+    );
 
     // A filtered mean is on the leaderboard; these figures are the whole cell's.
     const cell = metric === "overall" ? summary.row.overall_cell : summary.row.cells[metric];
@@ -51,7 +57,11 @@
     );
     return {
       controls: [view.modelSelect(), view.metricSelect(), view.filterSelects()],
-      body: [h("h2", {}, `${model} · ${view.title(metric)}`), headline, h("div", { class: "wa-split" }, left, first && detail)],
+      body: [
+        h("h2", {}, `${model} · ${view.title(metric)}`),
+        headline,
+        h("div", { class: "wa-split" }, left, first && detail),
+      ],
     };
   };
 
@@ -78,8 +88,18 @@
         choose(entry);
       };
       const note = noteOf(entry);
-      const name = h("td", {}, h("a", { href: view.link({ case: entry.sample_id }) }, entry.sample_id), note && h("small", {}, note));
-      return h("tr", { click, "aria-current": entry.position === current.position && "true" }, name, h("td", {}, percent(entry.score)));
+      const name = h(
+        "td",
+        {},
+        h("a", { href: view.link({ case: entry.sample_id }) }, entry.sample_id),
+        note && h("small", {}, note),
+      );
+      return h(
+        "tr",
+        { click, "aria-current": entry.position === current.position && "true" },
+        name,
+        h("td", {}, percent(entry.score)),
+      );
     }
 
     function draw() {
@@ -95,8 +115,19 @@
     draw();
     const input = (event) => ((wanted = event.target.value.trim().toLowerCase()), draw());
     return [
-      cases.length > 20 && h("input", { type: "search", input, placeholder: t("explore.find_case"), "aria-label": t("explore.find_case") }),
-      h("div", { class: "wa-list wa-cases" }, h("table", { class: "wa-plain wa-numbers" }, h("thead", {}, h("tr", {}, heads)), body), more),
+      cases.length > 20 &&
+        h("input", {
+          type: "search",
+          input,
+          placeholder: t("explore.find_case"),
+          "aria-label": t("explore.find_case"),
+        }),
+      h(
+        "div",
+        { class: "wa-list wa-cases" },
+        h("table", { class: "wa-plain wa-numbers" }, h("thead", {}, h("tr", {}, heads)), body),
+        more,
+      ),
     ];
   }
 
@@ -106,20 +137,33 @@
     const hash = videos.hashes[position];
     const score = (metric) => summary.scores[metric]?.[position];
     // Overall has no curve of its own, so its weakest part is shown.
-    const parts = view.state.metric === "overall" ? view.suite.overall_metrics.filter((part) => summary.scores[part] && view.applies(part, entry)) : [];
+    const parts =
+      view.state.metric === "overall"
+        ? view.suite.overall_metrics.filter((part) => summary.scores[part] && view.applies(part, entry))
+        : [];
     const metric = [...parts].sort((one, other) => (score(one) ?? -1) - (score(other) ?? -1))[0] ?? view.state.metric;
     const hasRow = metric !== "overall" && (score(metric) !== null || summary.failures[metric][position]);
     const [raw, frames, terms, remark] = hasRow ? (await view.details(model, metric))[entry.sample_id] : [];
     const about = view.index.metrics[metric];
     const note = view.note(summary, videos, view.state.metric, entry);
     const partLink = (part) =>
-      h("a", { class: "wa-chip", href: view.link({ metric: part, case: entry.sample_id }) }, `${words(view.index.metrics[part].short)} ${percent(score(part))}`);
+      h(
+        "a",
+        { class: "wa-chip", href: view.link({ metric: part, case: entry.sample_id }) },
+        `${words(view.index.metrics[part].short)} ${percent(score(part))}`,
+      );
     const firstFrame = videos.first_frames[position];
-    const evidence = hasRow && `${view.suite.evidence[metric]}/${model}.jsonl`.split("/").map(encodeURIComponent).join("/");
+    const evidence =
+      hasRow && `${view.suite.evidence[metric]}/${model}.jsonl`.split("/").map(encodeURIComponent).join("/");
     return h(
       "div",
       {},
-      h("h3", {}, entry.sample_id, h("a", { href: view.link({ view: "case", case: entry.sample_id }) }, t("explore.all_results"))),
+      h(
+        "h3",
+        {},
+        entry.sample_id,
+        h("a", { href: view.link({ view: "case", case: entry.sample_id }) }, t("explore.all_results")),
+      ),
       note && h("p", { class: "wa-notice" }, note, !terms && remark && ` (${remark})`),
       entry.prompt && h("p", { class: "wa-prompt" }, entry.prompt),
       videos.files[position] && [view.video(hash, model), view.strip(hash)],
@@ -136,7 +180,16 @@
         [t("metric.signature"), hasRow && h("code", {}, about.signature)],
         [t("explore.evidence_file"), evidence && h("a", { href: atlas.url(evidence) }, `${model}.jsonl`)],
       ]),
-      terms && h("details", {}, h("summary", {}, t("explore.terms")), table([t("explore.term"), t("metric.value")], Object.entries(terms).map(([name, values]) => [atlas.termName(name), values.join(" ")]))),
+      terms &&
+        h(
+          "details",
+          {},
+          h("summary", {}, t("explore.terms")),
+          table(
+            [t("explore.term"), t("metric.value")],
+            Object.entries(terms).map(([name, values]) => [atlas.termName(name), values.join(" ")]),
+          ),
+        ),
       hasRow && videos.files[position] && command(videos.files[position], about, entry),
     );
   }
@@ -145,7 +198,9 @@
     const holder = h("div");
     const draw = (term) => holder.replaceChildren(atlas.curves(term, [[frames, terms[term]]]));
     const first = about.curve in terms ? about.curve : Object.keys(terms)[0];
-    const series = Object.keys(terms).filter((name) => name === first || terms[name].length >= Math.max(2, frames.length - 1));
+    const series = Object.keys(terms).filter(
+      (name) => name === first || terms[name].length >= Math.max(2, frames.length - 1),
+    );
     const option = (name) => h("option", { value: name, selected: name === first }, atlas.termName(name));
     draw(first);
     const select = h("select", { change: (event) => draw(event.target.value) }, series.map(option));
@@ -154,9 +209,20 @@
 
   /* Its pieces were quoted for the shell at build time. */
   function command(file, about, entry) {
-    const text = ["worldatlas score", file, ...about.reads.map((field) => entry.options[field]), about.options].filter(Boolean).join(" ");
-    const click = (event) => navigator.clipboard.writeText(text).then(() => (event.target.textContent = t("explore.copied")), () => {});
+    const text = ["worldatlas score", file, ...about.reads.map((field) => entry.options[field]), about.options]
+      .filter(Boolean)
+      .join(" ");
+    const click = (event) =>
+      navigator.clipboard.writeText(text).then(
+        () => (event.target.textContent = t("explore.copied")),
+        () => {},
+      );
     const copy = navigator.clipboard && h("button", { type: "button", class: "wa-button", click }, t("explore.copy"));
-    return h("div", { class: "wa-command" }, h("p", {}, h("strong", {}, t("explore.command")), copy), h("code", {}, text));
+    return h(
+      "div",
+      { class: "wa-command" },
+      h("p", {}, h("strong", {}, t("explore.command")), copy),
+      h("code", {}, text),
+    );
   }
 })();

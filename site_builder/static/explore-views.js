@@ -5,13 +5,18 @@
   const { views, FIELDS, percent, facts, figures, status, range, table } = atlas.explorer;
   const LISTED = 8;
   const signed = (value) => `${value > 0 ? "+" : ""}${value.toFixed(2)}`;
-  const scored = (view, ...series) => view.cases.filter((entry) => series.every((scores) => scores[entry.position] !== null));
+  const scored = (view, ...series) =>
+    view.cases.filter((entry) => series.every((scores) => scores[entry.position] !== null));
 
   views.case = async function (view) {
     const { metric } = view.state;
     const entry = view.case ?? view.filtered[0];
     const controls = () => [
-      view.select("case", t("field.sample_id"), view.filtered.map(({ sample_id }) => [sample_id, sample_id])),
+      view.select(
+        "case",
+        t("field.sample_id"),
+        view.filtered.map(({ sample_id }) => [sample_id, sample_id]),
+      ),
       view.metricSelect(),
       view.filterSelects(),
     ];
@@ -25,7 +30,9 @@
       const { model, summary, videos } = result;
       const hash = videos.hashes[entry.position];
       const name = h("a", { href: view.link({ view: "cell", model }) }, model);
-      const note = [view.note(summary, videos, metric, entry), summary.row.self_reported && t("status.self_reported")].filter(Boolean).join(" · ");
+      const note = [view.note(summary, videos, metric, entry), summary.row.self_reported && t("status.self_reported")]
+        .filter(Boolean)
+        .join(" · ");
       const caption = h("figcaption", {}, name, h("b", {}, percent(score(result))), h("small", {}, note));
       return h("figure", {}, view.video(hash, model), view.strip(hash), caption);
     };
@@ -37,10 +44,16 @@
       [t("field.prompt"), h("span", { class: "wa-prompt" }, entry.prompt || t("card.no_prompt"))],
       [t("field.prompt_source"), entry.prompt_source],
     ]);
-    const picture = input && h("figure", {}, h("img", { src: input, alt: t("card.input") }), h("figcaption", {}, t("card.input")));
+    const picture =
+      input && h("figure", {}, h("img", { src: input, alt: t("card.input") }), h("figcaption", {}, t("card.input")));
     return {
       controls: controls(),
-      body: [h("h2", {}, entry.sample_id), h("div", { class: "wa-case" }, picture, about), videos.length > 0 && atlas.inStep(videos), grid],
+      body: [
+        h("h2", {}, entry.sample_id),
+        h("div", { class: "wa-case" }, picture, about),
+        videos.length > 0 && atlas.inStep(videos),
+        grid,
+      ],
     };
   };
 
@@ -50,25 +63,71 @@
     const { row, scores } = summary;
     const card = Object.hasOwn(view.index.cards, model) ? view.index.cards[model] : { description: {} };
     const shape = ([count, width, height, fps, frames]) =>
-      h("div", {}, t("explore.shape_text", { count, width, height, fps: fps ?? "–", frames, seconds: fps ? (frames / fps).toFixed(1) : "–" }));
+      h(
+        "div",
+        {},
+        t("explore.shape_text", {
+          count,
+          width,
+          height,
+          fps: fps ?? "–",
+          frames,
+          seconds: fps ? (frames / fps).toFixed(1) : "–",
+        }),
+      );
     const metricRow = (metric) => {
       const cell = row.cells[metric];
-      return [h("a", { href: view.link({ view: "cell", metric, case: "" }) }, view.title(metric)), status(cell), cell.value?.toFixed(2) ?? "–"];
+      return [
+        h("a", { href: view.link({ view: "cell", metric, case: "" }) }, view.title(metric)),
+        status(cell),
+        cell.value?.toFixed(2) ?? "–",
+      ];
     };
     const sliceRow = (slice) => [
-      h("a", { href: view.link({ view: "cell", metric: "overall", case: "", style: "", environment: "", scene: "", [slice.field]: slice.value }) }, `${t(`field.${slice.field}`)}: ${slice.value}`),
+      h(
+        "a",
+        {
+          href: view.link({
+            view: "cell",
+            metric: "overall",
+            case: "",
+            style: "",
+            environment: "",
+            scene: "",
+            [slice.field]: slice.value,
+          }),
+        },
+        `${t(`field.${slice.field}`)}: ${slice.value}`,
+      ),
       String(slice.cases),
       range(slice.range) ?? "–",
       slice.overall === null ? "–" : `${slice.overall.toFixed(2)}${slice.status === "partial" ? " ◐" : ""}`,
       slice.overall === null || row.overall_cell.status === "historical" ? "–" : signed(slice.overall - row.overall),
     ];
-    const worst = scored(view, scores.overall).sort((one, other) => scores.overall[one.position] - scores.overall[other.position]);
+    const worst = scored(view, scores.overall).sort(
+      (one, other) => scores.overall[one.position] - scores.overall[other.position],
+    );
     const worstTile = (entry) => {
-      const name = h("a", { href: view.link({ view: "cell", metric: "overall", case: entry.sample_id }) }, entry.sample_id);
+      const name = h(
+        "a",
+        { href: view.link({ view: "cell", metric: "overall", case: entry.sample_id }) },
+        entry.sample_id,
+      );
       const note = h("small", {}, view.note(summary, videos, "overall", entry));
-      return h("figure", {}, view.strip(videos.hashes[entry.position]), h("figcaption", {}, name, h("b", {}, percent(scores.overall[entry.position])), note));
+      return h(
+        "figure",
+        {},
+        view.strip(videos.hashes[entry.position]),
+        h("figcaption", {}, name, h("b", {}, percent(scores.overall[entry.position])), note),
+      );
     };
-    const sliceHeads = [t("explore.slice"), t("explore.cases"), t("board.rank"), t("board.overall"), t("explore.from_overall")];
+    const sliceHeads = [
+      t("explore.slice"),
+      t("explore.cases"),
+      t("board.rank"),
+      t("board.overall"),
+      t("explore.from_overall"),
+    ];
     const left = h(
       "div",
       {},
@@ -84,7 +143,9 @@
       "div",
       {},
       h("h3", {}, t("explore.strengths")),
-      summary.strengths.length ? table(sliceHeads, summary.strengths.map(sliceRow)) : h("p", { class: "wa-muted" }, t("explore.no_slices")),
+      summary.strengths.length
+        ? table(sliceHeads, summary.strengths.map(sliceRow))
+        : h("p", { class: "wa-muted" }, t("explore.no_slices")),
       h("h3", {}, t("explore.worst")),
       h("div", { class: "wa-worst" }, worst.slice(0, LISTED).map(worstTile)),
     );
@@ -95,13 +156,17 @@
       [t("explore.status"), status(row.overall_cell)],
     ]);
     const why = row.unranked && h("p", { class: "wa-notice" }, t(`rank.${row.unranked}`));
-    return { controls: view.modelSelect(), body: [h("h2", {}, model), headline, why, h("div", { class: "wa-split" }, left, right)] };
+    return {
+      controls: view.modelSelect(),
+      body: [h("h2", {}, model), headline, why, h("div", { class: "wa-split" }, left, right)],
+    };
   };
 
   views.versus = async function (view) {
     const { model, metric } = view.state;
     const others = view.suite.order.filter((name) => name !== model);
-    if (!others.length) return { controls: view.modelSelect(), body: h("p", { class: "wa-notice" }, t("explore.alone")) };
+    if (!others.length)
+      return { controls: view.modelSelect(), body: h("p", { class: "wa-notice" }, t("explore.alone")) };
     const other = (view.state.other = view.choose(view.state.other === model ? "" : view.state.other, others));
     const [ours, theirs] = await Promise.all([view.summary(model), view.summary(other)]);
     const standing = Object.hasOwn(ours.standing, other) ? ours.standing[other] : null;
@@ -122,7 +187,10 @@
       ...pair.map((scores) => percent(scores[entry.position])),
       signed(lead(entry)),
     ];
-    const left = table([t("explore.metric"), model, other, t("explore.difference"), t("explore.won_lost")], Object.entries(ours.versus[other]).map(metricRow));
+    const left = table(
+      [t("explore.metric"), model, other, t("explore.difference"), t("explore.won_lost")],
+      Object.entries(ours.versus[other]).map(metricRow),
+    );
     const right = h(
       "div",
       {},
@@ -130,7 +198,15 @@
       table([t("field.sample_id"), model, other, t("explore.difference")], widest.slice(0, 2 * LISTED).map(caseRow)),
     );
     return {
-      controls: [view.modelSelect(), view.select("other", t("explore.against"), others.map((name) => [name, name])), view.metricSelect()],
+      controls: [
+        view.modelSelect(),
+        view.select(
+          "other",
+          t("explore.against"),
+          others.map((name) => [name, name]),
+        ),
+        view.metricSelect(),
+      ],
       body: [h("h2", {}, verdict), h("div", { class: "wa-split" }, left, right)],
     };
   };

@@ -15,7 +15,10 @@
       this.media = new Set(media);
       this.suites = index.suites.filter((suite) => suite.models.length);
       this.state = { ...asked, view: Object.hasOwn(views, asked.view) ? asked.view : "cell" };
-      this.state.suite = this.choose(asked.suite, this.suites.map((suite) => suite.name));
+      this.state.suite = this.choose(
+        asked.suite,
+        this.suites.map((suite) => suite.name),
+      );
       this.suite = this.suites.find((suite) => suite.name === this.state.suite);
       if (!this.suite) return;
       this.prefix = `s${index.suites.indexOf(this.suite)}`;
@@ -42,7 +45,9 @@
       const { cases, not_applicable } = await atlas.shard(`${this.prefix}-cases`);
       this.cases = cases.map((entry, position) => ({ ...entry, position }));
       this.skipped = Object.fromEntries(Object.entries(not_applicable).map(([metric, ids]) => [metric, new Set(ids)]));
-      this.filtered = this.cases.filter((entry) => FIELDS.every((field) => !this.state[field] || entry[field] === this.state[field]));
+      this.filtered = this.cases.filter((entry) =>
+        FIELDS.every((field) => !this.state[field] || entry[field] === this.state[field]),
+      );
       this.case = this.cases.find((entry) => entry.sample_id === this.state.case);
       if (this.state.case && !this.case) this.unknown.push(this.state.case);
     }
@@ -56,10 +61,13 @@
     note(summary, videos, metric, entry) {
       const { position } = entry;
       if (!this.applies(metric, entry)) return t("explore.not_applicable");
-      if (summary.scores[metric][position] !== null) return summary.zeroed[position] && t(`explore.${summary.zeroed[position]}`);
+      if (summary.scores[metric][position] !== null)
+        return summary.zeroed[position] && t(`explore.${summary.zeroed[position]}`);
       const parts = metric === "overall" ? ["still", "first_frame", ...this.suite.overall_metrics] : [metric];
       const failure = parts.map((part) => summary.failures[part]?.[position]).find(Boolean);
-      return t("explore.no_score", { reason: t(`reason.${failure ?? (videos.hashes[position] ? "unscored" : "no_video")}`) });
+      return t("explore.no_score", {
+        reason: t(`reason.${failure ?? (videos.hashes[position] ? "unscored" : "no_video")}`),
+      });
     }
 
     select(name, label, options, changes = {}) {
@@ -68,11 +76,23 @@
       return h("label", {}, label, h("select", { change, "data-name": name }, options.map(option)));
     }
 
-    modelSelect = (name = "model", label = this.noun()) => this.select(name, label, this.suite.order.map((model) => [model, model]));
-    metricSelect = () => this.select("metric", t("explore.metric"), ["overall", ...this.suite.columns].map((id) => [id, this.title(id)]));
+    modelSelect = (name = "model", label = this.noun()) =>
+      this.select(
+        name,
+        label,
+        this.suite.order.map((model) => [model, model]),
+      );
+    metricSelect = () =>
+      this.select(
+        "metric",
+        t("explore.metric"),
+        ["overall", ...this.suite.columns].map((id) => [id, this.title(id)]),
+      );
     filterSelects = () =>
       Object.entries(this.suite.filters).map(([field, values]) =>
-        this.select(field, t(`field.${field}`), [["", t("board.any")], ...values.map((value) => [value, value])], { case: "" }),
+        this.select(field, t(`field.${field}`), [["", t("board.any")], ...values.map((value) => [value, value])], {
+          case: "",
+        }),
       );
 
     file(digest, suffix) {
@@ -83,7 +103,15 @@
     video(hash, label) {
       const src = this.file(hash, ".mp4");
       if (!src) return h("p", { class: "wa-absent" }, atlasText.withheld || t("card.no_preview"));
-      return h("video", { src, poster: this.file(hash, ".jpg"), muted: true, playsinline: true, controls: true, preload: "none", "aria-label": label });
+      return h("video", {
+        src,
+        poster: this.file(hash, ".jpg"),
+        muted: true,
+        playsinline: true,
+        controls: true,
+        preload: "none",
+        "aria-label": label,
+      });
     }
 
     strip(hash) {
@@ -93,7 +121,11 @@
 
     tabs() {
       const tab = (name) =>
-        h("a", { href: this.link({ view: name }), "aria-current": name === this.state.view && "page" }, name === "model" ? this.noun() : t(`explore.${name}`));
+        h(
+          "a",
+          { href: this.link({ view: name }), "aria-current": name === this.state.view && "page" },
+          name === "model" ? this.noun() : t(`explore.${name}`),
+        );
       return h("nav", { class: "wa-tabs", "aria-label": t("explore.views") }, Object.keys(views).map(tab));
     }
 
@@ -108,12 +140,21 @@
     const mine = ++renders;
     let content;
     try {
-      const view = new View(...(await Promise.all([atlas.shard("index"), atlas.shard("media", "assets/media/index.js")])));
+      const view = new View(
+        ...(await Promise.all([atlas.shard("index"), atlas.shard("media", "assets/media/index.js")])),
+      );
       if (view.suite) {
         await view.loadCases();
         const { controls, body } = await views[view.state.view](view);
         const notices = view.unknown.map((name) => h("p", { class: "wa-notice" }, t("explore.unknown", { name })));
-        content = h("div", {}, view.tabs(), h("div", { class: "wa-filters" }, view.suiteSelect(), controls), notices, body);
+        content = h(
+          "div",
+          {},
+          view.tabs(),
+          h("div", { class: "wa-filters" }, view.suiteSelect(), controls),
+          notices,
+          body,
+        );
       }
     } catch (error) {
       console.error(error);
@@ -127,9 +168,17 @@
 
   const percent = (score) => (score == null ? "–" : (100 * score).toFixed(2));
   const facts = (pairs) =>
-    h("dl", { class: "wa-facts" }, pairs.filter(([, value]) => value).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+    h(
+      "dl",
+      { class: "wa-facts" },
+      pairs.filter(([, value]) => value).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+    );
   const figures = (pairs) =>
-    h("dl", { class: "wa-figures" }, pairs.filter(([, value]) => value).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+    h(
+      "dl",
+      { class: "wa-figures" },
+      pairs.filter(([, value]) => value).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+    );
   const status = (cell) => t(`status.${cell.status}`);
   const range = (pair, format = String) => pair && [...new Set(pair.map(format))].join("–");
   const table = (heads, rows) =>
@@ -139,8 +188,26 @@
       h(
         "table",
         { class: "wa-plain wa-numbers" },
-        h("thead", {}, h("tr", {}, heads.map((head) => h("th", { scope: "col" }, head)))),
-        h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))))),
+        h(
+          "thead",
+          {},
+          h(
+            "tr",
+            {},
+            heads.map((head) => h("th", { scope: "col" }, head)),
+          ),
+        ),
+        h(
+          "tbody",
+          {},
+          rows.map((cells) =>
+            h(
+              "tr",
+              {},
+              cells.map((cell) => h("td", {}, cell)),
+            ),
+          ),
+        ),
       ),
     );
 

@@ -4,7 +4,8 @@
   const { h, svg, t } = atlas;
   const short = (value) => String(Number(value.toPrecision(4)));
   const linear = (low, high, from, to) => (value) => from + ((to - from) * (value - low)) / (high - low || 1);
-  const extent = (values) => values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
+  const extent = (values) =>
+    values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
   const label = (x, y, anchor, text) => svg("text", { x, y, "text-anchor": anchor }, text);
 
   /* Drawn at the width it gets, so that text keeps its size on a phone. */
@@ -42,7 +43,11 @@
         const at = frames.slice(-values.length);
         const points = values.map((value, index) => [x(at[index] / (frames.at(-1) || 1)), y(value)]);
         const dot = ([cx, cy], index) =>
-          svg("circle", { cx, cy, r: 3 }, svg("title", {}, `${t("explore.frame")} ${at[index]}: ${short(values[index])}`));
+          svg(
+            "circle",
+            { cx, cy, r: 3 },
+            svg("title", {}, `${t("explore.frame")} ${at[index]}: ${short(values[index])}`),
+          );
         const line = svg("polyline", { points: points.join(" ") });
         return svg("g", { class: `wa-series-${number}` }, line, points.length <= 40 && points.map(dot));
       });
@@ -51,7 +56,10 @@
           svg("line", { x1: left, x2: width - 14, y1: y(mark), y2: y(mark) }),
           label(left - 8, y(mark) + 4, "end", String(mark)),
         ]),
-        [label(x(0), 143, "start", along(0)), last > 0 && [label(x(0.5), 143, "middle", along(0.5)), label(x(1), 143, "end", along(1))]],
+        [
+          label(x(0), 143, "start", along(0)),
+          last > 0 && [label(x(0.5), 143, "middle", along(0.5)), label(x(1), 143, "end", along(1))],
+        ],
         lines,
       ];
     });
@@ -76,7 +84,11 @@
         ),
         count === Math.max(...counts) && label((x(bin) + x(bin + 1)) / 2, y(count) - 4, "middle", String(count)),
       ];
-      const axis = [label(2, 106, "start", edge(0)), label(width / 2, 106, "middle", edge(12.5)), label(width - 2, 106, "end", edge(25))];
+      const axis = [
+        label(2, 106, "start", edge(0)),
+        label(width / 2, 106, "middle", edge(12.5)),
+        label(width - 2, 106, "end", edge(25)),
+      ];
       return [svg("line", { x1: 0, x2: width, y1: 90, y2: 90 }), counts.map(bar), axis];
     });
   };
@@ -84,22 +96,38 @@
   atlas.sparkline = function (scores) {
     const points = scores.map((score, index) => [3 + (94 * index) / (scores.length - 1), 41 - 38 * score]);
     const frame = [3, 41].map((y) => svg("line", { x1: 0, x2: 100, y1: y, y2: y }));
-    return svg("svg", { viewBox: "0 0 100 44", "aria-hidden": "true" }, frame, svg("polyline", { points: points.join(" ") }));
+    return svg(
+      "svg",
+      { viewBox: "0 0 100 44", "aria-hidden": "true" },
+      frame,
+      svg("polyline", { points: points.join(" ") }),
+    );
   };
 
   /* Clips differ in length, so each runs at the rate that makes all of them end together. Gives the controls. */
   atlas.inStep = function (videos) {
     let playing = false;
     let wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const button = h("button", { type: "button", class: "wa-button", click: () => run((wanted = !playing)) }, t("card.play"));
-    const slider = h("input", { type: "range", min: 0, max: 1, step: 0.005, value: 0, "aria-label": t("card.progress") });
+    const button = h(
+      "button",
+      { type: "button", class: "wa-button", click: () => run((wanted = !playing)) },
+      t("card.play"),
+    );
+    const slider = h("input", {
+      type: "range",
+      min: 0,
+      max: 1,
+      step: 0.005,
+      value: 0,
+      "aria-label": t("card.progress"),
+    });
     const share = (video) => video.currentTime / video.duration || 0;
     const seek = (to) => videos.forEach((video) => video.duration && (video.currentTime = to * video.duration));
     const ready = (video) =>
       new Promise((resolve) => {
         if (video.readyState >= 3) return resolve();
         for (const event of ["canplay", "error"]) video.addEventListener(event, resolve, { once: true });
-        if (video.preload !== "auto") (video.preload = "auto"), video.load();
+        if (video.preload !== "auto") ((video.preload = "auto"), video.load());
       });
 
     async function run(play) {

@@ -56,7 +56,7 @@ var atlas = (function () {
 
   function whenVisible(element, action) {
     const observer = new IntersectionObserver((entries) => {
-      if (entries.some((entry) => entry.isIntersecting)) observer.disconnect(), action();
+      if (entries.some((entry) => entry.isIntersecting)) (observer.disconnect(), action());
     });
     observer.observe(element);
   }

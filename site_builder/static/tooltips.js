@@ -47,7 +47,7 @@
   });
   document.addEventListener("focusin", (event) => {
     const trigger = triggerOf(event);
-    if (trigger?.matches(":focus-visible") && trigger !== dismissed) (dismissed = null), show(trigger);
+    if (trigger?.matches(":focus-visible") && trigger !== dismissed) ((dismissed = null), show(trigger));
     else if (!trigger && !event.target.closest(".wa-tip")) hide();
   });
   document.addEventListener("click", (event) => {
@@ -59,7 +59,7 @@
     pinned = true;
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && isOpen()) (dismissed = shown), hide();
+    if (event.key === "Escape" && isOpen()) ((dismissed = shown), hide());
   });
   document.addEventListener("scroll", place, { capture: true, passive: true });
 })();
