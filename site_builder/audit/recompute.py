@@ -1,7 +1,7 @@
 """Recomputing a published site from its own evidence, without torch and without its videos."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,10 +18,12 @@ from worldatlas.site_builder.audit.rows import CheckedSource
 from worldatlas.site_builder.benchmark.check import some
 from worldatlas.site_builder.examples.pairs import Pair, objection
 from worldatlas.site_builder.examples.published import describe
-from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, derive
+from worldatlas.site_builder.publish.cards import cards
+from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, Derived, checksums, derive
 from worldatlas.site_builder.publish.media import MEDIA_FOLDER
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.publish.site import is_cited
+from worldatlas.site_builder.publish.validity_page import audited_part
 from worldatlas.site_builder.publish.views import unpack_view, view_path
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.board import Board
@@ -56,9 +58,10 @@ class Audit:
         self._check_applicability()
         self._check_overall()
         source = CheckedSource(self.spec, self.metrics, self._evidence, self.findings)
-        self.suites, self.boards, correlations = derive(self.spec, source, self)
+        derived = derive(self.spec, source, self)
+        self.suites, self.boards = derived.suites, derived.boards
         examples = self._check_examples()
-        self._check_pages(examples, correlations, self._check_digest())
+        self._check_pages(examples, derived, self._check_digest())
         self._list_unverifiable()
         self.findings.sort(key=lambda finding: finding.startswith("data/views/"))
         cells = sum(1 + len(row.cells) for board in self.boards.values() for row in board.whole.rows)
@@ -201,15 +204,15 @@ class Audit:
     def _cited(self, path: str) -> bytes:
         return (self.site / path).read_bytes() if (self.site / path).is_file() else b""
 
-    def _check_pages(self, examples: list[dict[str, Any]], correlations: Mapping[str, Any], digest: str) -> None:
+    def _check_pages(self, examples: list[dict[str, Any]], derived: Derived, digest: str) -> None:
         media = {path.name for path in (self.site / MEDIA_FOLDER).glob("*")}
         for language in LANGUAGES:
             site = Renderer(self.spec, language)
             pages = {
                 "index": site.overview(self.boards, digest),
                 "leaderboard": "".join([site.legend(), *site.boards(self.boards), site.citation(digest)]),
-                "metrics/validity": site.correlations(correlations),
-                **{f"metrics/{column.id}": site.cards(column, examples, media) for column in self.spec.scored_columns},
+                "metrics/validity": audited_part(site, derived),
+                **{f"metrics/{column.id}": cards(site, column, examples, media) for column in self.spec.scored_columns},
             }
             for name, expected in pages.items():
                 if (shown := self._bytes(path := f"{language}/{name}.html")) is not None:

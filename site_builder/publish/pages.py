@@ -12,12 +12,14 @@ from worldatlas.metrics.definition import DIMENSIONS, Metric, parameter_text
 from worldatlas.metrics.files import read_text
 from worldatlas.metrics.registry import GUARDS, builtin
 from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.publish.cards import cards
+from worldatlas.site_builder.publish.data import Derived
 from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.validity_page import validity_page
 from worldatlas.site_builder.resources import PROJECT
 from worldatlas.site_builder.results import intervals
-from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
-from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, LEAST_FALL, MEANT_FOR, STEADY_FALL, Profile
+from worldatlas.site_builder.validity.responses import FAULTS, Profile
 from worldatlas.site_builder.wording import catalogue, prose
 
 MANUAL = ("start", "benchmark", "commands", "submit", "publish", "scale", "extend", "formats")
@@ -27,8 +29,7 @@ MANUAL = ("start", "benchmark", "commands", "submit", "publish", "scale", "exten
 class Content:
     benchmark: Benchmark
     spec: BenchmarkSpec
-    boards: Mapping[str, Board]
-    correlations: Mapping[str, Any]
+    derived: Derived
     examples: Sequence[dict[str, Any]]
     why_no_pair: Mapping[str, str]
     media: Sequence[str]
@@ -51,18 +52,18 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
     unused = [name for name in builtin() if name not in metrics]
     pages: dict[str, str] = {
         "index.md": site.render(
-            "home.md", overview=site.overview(content.boards, content.digest), groups=groups, texts=texts
+            "home.md", overview=site.overview(content.derived.boards, content.digest), groups=groups, texts=texts
         ),
         "leaderboard.md": site.render(
             "leaderboard.md",
             legend=site.legend(),
-            boards=site.boards(content.boards),
+            boards=site.boards(content.derived.boards),
             titles=[site.suite_title(suite) for suite in content.spec.suites],
             citation=site.citation(content.digest),
         ),
         "explore.md": site.render("explore.md"),
         "metrics/index.md": site.render("metrics.md", groups=groups, texts=texts, unused=unused),
-        "metrics/validity.md": _validity_page(site, content, columns),
+        "metrics/validity.md": validity_page(site, content.derived, content.profiles),
         "method.md": _method_page(site, metrics),
     }
     pages |= {f"metrics/{column.id}.md": _metric_page(site, content, column, metrics[column.id]) for column in columns}
@@ -123,7 +124,7 @@ def _metric_page(site: Renderer, content: Content, column: Column, metric: Metri
             "examples.md",
             column=column,
             responses=site.render("responses.html", profile=profile, faults=FAULTS) if profile else "",
-            cards=site.cards(column, content.examples, set(content.media)),
+            cards=cards(site, column, content.examples, set(content.media)),
             why_none=content.why_no_pair.get(column.id),
         ),
     }
@@ -132,33 +133,6 @@ def _metric_page(site: Renderer, content: Content, column: Column, metric: Metri
         marker = f"<!-- {name} -->"
         body = body.replace(marker, str(part)) if marker in body else f"{body}\n\n{part}"
     return site.render("metric.md", column=column, text=text, body=Markup(body))
-
-
-def _validity_page(site: Renderer, content: Content, columns: Sequence[Column]) -> str:
-    profiles = {column.id: content.profiles[column.id] for column in columns if column.id in content.profiles}
-    sources: dict[tuple[str, int], list[str]] = {}
-    for name, found in profiles.items():
-        sources.setdefault((found.source, found.videos), []).append(site.spec.column(name).short[site.language])
-    return site.render(
-        "validity.md",
-        profiles=profiles,
-        sources=sources,
-        faults=FAULTS,
-        changes=CHANGES,
-        meant_for=MEANT_FOR,
-        misses=[
-            (name, MEANT_FOR[name])
-            for name, found in profiles.items()
-            if name in MEANT_FOR and found.responses[MEANT_FOR[name]].verdict != "sees"
-        ],
-        unseen=[
-            fault for fault in FAULTS if all(found.responses[fault].verdict != "sees" for found in profiles.values())
-        ],
-        unprobed=[column for column in columns if column.id not in profiles],
-        steady_fall=-STEADY_FALL,
-        least_fall=100 * LEAST_FALL,
-        correlations=site.correlations(content.correlations),
-    )
 
 
 def _method_page(site: Renderer, metrics: Mapping[str, Metric]) -> str:

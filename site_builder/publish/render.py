@@ -3,9 +3,9 @@
 Users' text appears only inside raw HTML blocks, escaped and on one line, where Markdown leaves it alone.
 """
 
-import json
+import re
 from bisect import bisect_left
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -16,7 +16,6 @@ from markupsafe import Markup, escape
 
 from worldatlas.site_builder.benchmark.config import Card
 from worldatlas.site_builder.publish.exports import rank_text
-from worldatlas.site_builder.publish.previews import preview_name
 from worldatlas.site_builder.publish.tooltips import CellView, view
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.board import Board, Table, TableRow
@@ -34,9 +33,17 @@ def _as_text(value: Any) -> Any:
     return value
 
 
+class _Unindented(FileSystemLoader):
+    """Templates are indented for their readers. Markdown would take that for code, and pages would grow."""
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        source, path, is_current = super().get_source(environment, template)
+        return re.sub(r"(?m)^ +", "", source) if template.endswith(".html") else source, path, is_current
+
+
 @cache
 def _environment() -> Environment:
-    loader = FileSystemLoader(PACKAGE / "templates")
+    loader = _Unindented(PACKAGE / "templates")
     return Environment(
         loader=loader,
         autoescape=True,
@@ -178,25 +185,6 @@ class Renderer:
             for board in boards.values()
         ]
         return self.render("overview.html", figures=figures, leaders=leaders, citation=self.citation(digest))
-
-    def cards(self, column: Column, examples: Sequence[dict[str, Any]], media: Collection[str]) -> Markup:
-        def url(digest: str | None, suffix: str) -> str:
-            name = f"{preview_name(digest or '')}{suffix}"
-            return f"../../assets/media/{name}" if name in media else ""
-
-        def curves(example: dict[str, Any]) -> str:
-            sides = example["high"], example["low"]
-            term = column.curve or next(iter(sides[0]["terms"]))
-            return json.dumps(
-                {"term": term, "series": [[side["frames"], side["terms"].get(term, [])] for side in sides]}
-            )
-
-        controls = {suite.name for suite in self.spec.suites if suite.settings.controls}
-        ours = [example for example in examples if example["metric"] == column.id]
-        return self.render("cards.html", column=column, examples=ours, url=url, curves=curves, controls=controls)
-
-    def correlations(self, matrix: Mapping[str, Mapping[str, float | None]]) -> Markup:
-        return self.render("correlations.html", matrix=matrix)
 
 
 def _shade(cells: Sequence[CellView]) -> None:

@@ -88,7 +88,8 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
         writer = _Writer(site)
         writer.file(SPEC_FILE, to_json(spec, exclude_none=True) + b"\n")
         source = _CopiedSource(FolderSource(benchmark.evidence, spec), spec, writer)
-        suites, boards, correlations = derive(spec, source, writer)
+        derived = derive(spec, source, writer)
+        suites = derived.suites
         selection = select(spec.scored_columns, suites, benchmark.manifest)
         copied = SiteSource(site, spec)
         examples = [describe(pair, suites[pair.suite], copied, spec.hide_model_names) for pair in selection.pairs]
@@ -103,14 +104,14 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
         for name in {found.source for found in profiles.values()}:
             writer.file(f"data/probes/{name}.json", to_json(sources[name]) + b"\n")
 
-        content = Content(benchmark, spec, boards, correlations, examples, selection.why_none, media, profiles, digest)
+        content = Content(benchmark, spec, derived, examples, selection.why_none, media, profiles, digest)
         _write_languages(content, site, engine)
         shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
         writer.file("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())
         writer.file("index.html", Renderer(spec, "en").render("entrance.html").encode())
     in_use = [column for column in spec.scored_columns if any(scores.concerns(column.id) for scores in suites.values())]
     unmeasured = [column.id for column in in_use if not column.signature]
-    return Published(spec, boards, len(examples), selection.dropped, unmeasured, digest)
+    return Published(spec, derived.boards, len(examples), selection.dropped, unmeasured, digest)
 
 
 def _write_languages(content: Content, site: Path, engine: str) -> None:
