@@ -1,4 +1,4 @@
-/* The evidence page: one page whose view is kept in the URL's hash, and which loads only the shards that it shows. */
+/* The evidence page: one page whose view is kept in the URL's hash, and which loads only the view files that it shows. */
 (function () {
   "use strict";
   const { h, t, words } = atlas;
@@ -35,14 +35,14 @@
       return `#${new URLSearchParams(Object.entries({ ...this.state, ...changes }).filter(([, value]) => value))}`;
     }
 
-    summary = (model) => atlas.shard(`${this.prefix}-m${this.suite.models.indexOf(model)}`);
-    videos = (model) => atlas.shard(`${this.prefix}-v${this.suite.models.indexOf(model)}`);
-    details = (model, metric) => atlas.shard(`${this.prefix}-m${this.suite.models.indexOf(model)}-${metric}`);
+    summary = (model) => atlas.load(`${this.prefix}-m${this.suite.models.indexOf(model)}`);
+    videos = (model) => atlas.load(`${this.prefix}-v${this.suite.models.indexOf(model)}`);
+    details = (model, metric) => atlas.load(`${this.prefix}-m${this.suite.models.indexOf(model)}-${metric}`);
     title = (metric) => (metric === "overall" ? t("board.overall") : words(this.index.metrics[metric].title));
     noun = () => t(this.suite.controls ? "board.control" : "board.model");
 
     async loadCases() {
-      const { cases, not_applicable } = await atlas.shard(`${this.prefix}-cases`);
+      const { cases, not_applicable } = await atlas.load(`${this.prefix}-cases`);
       this.cases = cases.map((entry, position) => ({ ...entry, position }));
       this.skipped = Object.fromEntries(Object.entries(not_applicable).map(([metric, ids]) => [metric, new Set(ids)]));
       this.filtered = this.cases.filter((entry) =>
@@ -141,7 +141,7 @@
     let content;
     try {
       const view = new View(
-        ...(await Promise.all([atlas.shard("index"), atlas.shard("media", "assets/media/index.js")])),
+        ...(await Promise.all([atlas.load("index"), atlas.load("media", "assets/media/index.js")])),
       );
       if (view.suite) {
         await view.loadCases();

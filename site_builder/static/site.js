@@ -3,7 +3,7 @@ var atlas = (function () {
   "use strict";
   const root = new URL("..", document.currentScript.src);
   const language = document.documentElement.lang.slice(0, 2);
-  const loading = new Map();
+  const started = new Map();
   const received = new Map();
 
   const url = (path) => new URL(path, root).href;
@@ -23,30 +23,52 @@ var atlas = (function () {
   const svg = (tag, attributes, ...children) =>
     fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-  function load(path) {
-    if (!loading.has(path)) {
-      const added = (resolve, reject) => {
-        const events = { load: resolve, error: () => (loading.delete(path), reject(new Error(path))) };
-        const style = path.endsWith(".css");
-        const source = style ? { rel: "stylesheet", href: url(path) } : { src: url(path) };
-        document.head.append(h(style ? "link" : "script", { ...source, ...events }));
-      };
-      loading.set(path, new Promise(added));
+  /* Runs `start` once for each key. A failure is forgotten, so that the next call tries again. */
+  function once(key, start) {
+    if (!started.has(key)) {
+      const attempt = start();
+      started.set(key, attempt);
+      attempt.catch(() => started.delete(key));
     }
-    return loading.get(path);
+    return started.get(key);
   }
 
-  function receive(name, base64) {
-    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-    received.set(name, new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json());
+  function attach(path) {
+    const style = path.endsWith(".css");
+    const element = style ? h("link", { rel: "stylesheet", href: url(path) }) : h("script", { src: url(path) });
+    return new Promise((resolve, reject) => {
+      element.addEventListener("load", resolve);
+      element.addEventListener("error", () => {
+        element.remove();
+        reject(new Error(`${path} did not load`));
+      });
+      document.head.append(element);
+    });
   }
-  const shard = (name, path = `data/views/${name}.js`) => load(path).then(() => received.get(name));
+
+  /* A view file is a script that calls this with its name and its gzipped JSON. */
+  const receive = (name, base64) => void received.set(name, base64);
+
+  function unpack(base64) {
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
+  }
+
+  /* The content of a view file. */
+  const load = (name, path = `data/views/${name}.js`) =>
+    once(path, async () => {
+      await attach(path);
+      const packed = received.get(name);
+      if (!received.delete(name)) throw new Error(`${path} is not a view file`);
+      return unpack(packed);
+    });
 
   async function typeset(elements) {
     const waiting = [...elements].filter((element) => !("typeset" in element.dataset));
     if (!waiting.length) return;
     for (const element of waiting) element.dataset.typeset = "";
-    await Promise.all([load("assets/vendor/katex/katex.min.js"), load("assets/vendor/katex/katex.min.css")]);
+    const files = ["assets/vendor/katex/katex.min.js", "assets/vendor/katex/katex.min.css"];
+    await Promise.all(files.map((path) => once(path, () => attach(path))));
     for (const element of waiting) {
       const source = element.textContent.trim();
       const tex = source.replace(/^\\[[(]|\\[\])]$/g, "");
@@ -76,5 +98,5 @@ var atlas = (function () {
   keepViewInLanguageLink();
   typeset(document.querySelectorAll(".arithmatex"));
 
-  return { h, svg, t, words, url, language, load, receive, shard, typeset, whenVisible, keepViewInLanguageLink };
+  return { h, svg, t, words, url, language, load, receive, shard: load, typeset, whenVisible, keepViewInLanguageLink };
 })();
