@@ -12,6 +12,7 @@ from worldatlas.metrics.odometry.tracking import Tracker
 from worldatlas.metrics.poses import Poses, poses_for_scoring
 from worldatlas.metrics.sampling import frame_indices, spread
 
+KEYFRAMES, TRACK_SIDE = 13, 384
 _LONGEST_GAP = 8  # frames between keyframes; optical flow cannot follow a long video from a dozen frames
 
 
@@ -28,8 +29,7 @@ def tracked_frames(frame_count: int, frames: int | Literal["all"]) -> list[int]:
 
 
 class Paths(NamedTuple):
-    """At each keyframe."""
-
+    keyframes: list[int]
     asked: Poses
     measured: Poses
     """Its unit of length is the distance of the median corner."""
@@ -37,33 +37,41 @@ class Paths(NamedTuple):
     """For each keyframe after the first, whether the camera could be followed into it."""
 
 
-class _Tracking(NamedTuple):
-    asked: Poses
-    keyframes: frozenset[int]
-    tracker: Tracker
+class Following:
+    """One video's camera, being followed. The solver takes the lens from the poses, and never the path."""
+
+    def __init__(self, poses: Poses, frame_count: int, frames: int | Literal["all"], long_side: int) -> None:
+        self._keyframes = keyframes(frame_count, frames)
+        self._asked = poses.at(self._keyframes, frame_count)
+        self._long_side = long_side
+        self._tracker = Tracker()
+
+    def show(self, frame: Frame) -> None:
+        """Each of the `tracked_frames`, in order."""
+        self._tracker.show(with_long_side(frame.grey, self._long_side), frame.index in self._keyframes)
+
+    def solve(self) -> Paths:
+        from worldatlas.metrics.odometry.solving import solve  # SciPy is slow to import
+
+        height, width = self._tracker.picture.shape
+        path = solve(self._tracker.sightings, (width, height), self._asked.intrinsics)
+        return Paths(self._keyframes, self._asked, Poses(path.rotations, path.centres), path.tracked)
 
 
 @dataclass(frozen=True)
 class CameraPath(Feature):
-    """To be shown the `tracked_frames`. It takes the lens from the poses, and never the path."""
-
     camera_poses: str
     convention: str
-    frames: int | Literal["all"]
-    long_side: int
+    frames: int | Literal["all"] = KEYFRAMES
+    long_side: int = TRACK_SIDE
 
-    def start(self, context: Context) -> _Tracking:
+    def start(self, context: Context) -> Following:
         with context.case_file(self.camera_poses) as path:
             poses = poses_for_scoring(path, self.convention)
-        solved = keyframes(context.timeline.frame_count, self.frames)
-        return _Tracking(poses.at(solved, context.timeline.frame_count), frozenset(solved), Tracker())
+        return Following(poses, context.timeline.frame_count, self.frames, self.long_side)
 
-    def update(self, tracking: _Tracking, frame: Frame) -> None:
-        tracking.tracker.show(with_long_side(frame.grey, self.long_side), frame.index in tracking.keyframes)
+    def update(self, following: Following, frame: Frame) -> None:
+        following.show(frame)
 
-    def compute(self, tracking: _Tracking, context: Context) -> Paths:
-        from worldatlas.metrics.odometry.solving import solve  # SciPy is slow to import
-
-        height, width = tracking.tracker.picture.shape
-        path = solve(tracking.tracker.sightings, (width, height), tracking.asked.intrinsics)
-        return Paths(tracking.asked, Poses(path.rotations, path.centres), path.tracked)
+    def compute(self, following: Following, context: Context) -> Paths:
+        return following.solve()

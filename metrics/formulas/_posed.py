@@ -6,12 +6,11 @@ import numpy as np
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Frames, Metric, Pixels, Positive, Score, Terms
 from worldatlas.metrics.features.base import Feature
-from worldatlas.metrics.features.camera_path import CameraPath, Paths, keyframes, tracked_frames
+from worldatlas.metrics.features.camera_path import KEYFRAMES, TRACK_SIDE, CameraPath, Paths, keyframes, tracked_frames
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.poses import POSE_COLUMNS
 from worldatlas.metrics.sampling import Timeline
 
-KEYFRAMES, TRACK_SIDE = 13, 384
 _LEAST_TURN = 0.25  # degrees; a frozen clip with noise reads under a fifth of this
 
 
@@ -45,7 +44,7 @@ class PosedMetric(Metric):
 
     def _scaled_centres(self, paths: Paths) -> tuple[np.ndarray, np.ndarray]:
         """The asked and the measured, each with its farthest point at 1. Noise is not scaled up into a path."""
-        asked, measured, _ = paths
+        asked, measured = paths.asked, paths.measured
         least = self.least_travel if asked.reach else self.allowed_sway
         # The farther a camera turns, the more its tracks drift.
         travelled = measured.reach >= least * (1 + math.radians(measured.turns.max()))

@@ -17,7 +17,7 @@ class RotationError(PosedMetric):
     floor: Positive = 2
 
     def terms(self, found: Found, case: Case) -> Terms:
-        asked, measured, _ = found["paths"]
+        asked, measured = found["paths"].asked, found["paths"].measured
         return {
             "error": short(degrees(asked.rotations.swapaxes(1, 2) @ measured.rotations)),
             "asked_turn": short(asked.turns),
