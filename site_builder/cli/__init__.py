@@ -22,7 +22,7 @@ def _run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # exports hold marks that other encodings lack
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        _make_app()(prog_name="worldatlas")
+        make_app()(prog_name="worldatlas")
     except InputError as error:
         list_on_stderr("error", error.problems)
         sys.exit(2)
@@ -31,10 +31,19 @@ def _run() -> None:
         sys.exit(2)
 
 
-def _make_app() -> "typer.Typer":
+def make_app() -> "typer.Typer":
     import typer
 
-    from worldatlas.site_builder.cli import exchanging, probing, publishing, scoring, single, starting
+    from worldatlas.site_builder.cli import (
+        examining,
+        exchanging,
+        exporting,
+        probing,
+        publishing,
+        scoring,
+        single,
+        starting,
+    )
 
     app = typer.Typer(
         help="Score video and world models, and publish a leaderboard whose every number can be traced and recomputed.",
@@ -55,18 +64,12 @@ def _make_app() -> "typer.Typer":
         publishing.curate,
         publishing.build,
         publishing.serve,
-        publishing.audit,
-        publishing.diff,
-        publishing.export,
+        examining.audit,
+        examining.diff,
+        exporting.export,
         exchanging.pack,
         exchanging.add,
     ):
         app.command()(command)
     app.command("import")(exchanging.import_results)
     return app
-
-
-def __getattr__(name: str) -> "typer.Typer":
-    if name == "app":
-        return _make_app()
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

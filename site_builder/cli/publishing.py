@@ -1,4 +1,4 @@
-"""Commands that make a site, and examine one."""
+"""Commands that make a site."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -11,8 +11,6 @@ from worldatlas.site_builder.cli.console import (
     HERE,
     Device,
     Folder,
-    Plugins,
-    Site,
     Timeout,
     Workers,
     list_on_stderr,
@@ -28,13 +26,6 @@ Out = Annotated[Path | None, typer.Option(metavar="SITE", help="Where the site g
 class Engine(StrEnum):
     mkdocs = "mkdocs"
     zensical = "zensical"
-
-
-class Format(StrEnum):
-    csv = "csv"
-    json = "json"
-    markdown = "markdown"
-    latex = "latex"
 
 
 def curate(
@@ -115,57 +106,3 @@ def serve(
     with server:
         say(f"Serving {folder} at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops it)")
         server.serve_forever()
-
-
-def audit(
-    site: Site,
-    videos: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The benchmark folder: check hashes and rescore.")
-    ] = None,
-    sample: Annotated[int, typer.Option(min=0, help="How many videos to rescore.")] = 8,
-    everything: Annotated[bool, typer.Option("--all", help="Rescore every video.")] = False,
-    seed: Annotated[int, typer.Option(help="Draws the sample. Choose one that the publisher could not foresee.")] = 17,
-    plugins: Plugins = None,
-    workers: Workers = None,
-    device: Device = "auto",
-) -> None:
-    """Recompute every number on a site from its evidence."""
-    from worldatlas.metrics.runner.settings import Settings
-    from worldatlas.site_builder.audit.recompute import Audit
-
-    checked = Audit(site, plugins or [])
-    checked.run()
-    if videos:
-        from worldatlas.site_builder.audit.videos import check_videos
-
-        check_videos(checked, videos, None if everything else sample, seed, Settings(workers, device))
-    else:
-        checked.notes.append(
-            "Without --videos, this shows only that the site follows from its own evidence. It cannot show that "
-            "the per-frame terms were measured on the videos named, that a model made those videos, or that no "
-            "run was left out."
-        )
-    for line in (*checked.unverifiable, *checked.notes, *(f"DIFFERS {finding}" for finding in checked.findings)):
-        say(line)
-    say(f"{len(checked.findings)} difference(s)." if checked.findings else "No differences.")
-    raise typer.Exit(bool(checked.findings))
-
-
-def diff(
-    old: Annotated[Path, typer.Argument(help="The earlier site.")],
-    new: Annotated[Path, typer.Argument(help="The later one.")],
-) -> None:
-    """Explain each number that moved between two sites."""
-    from worldatlas.site_builder.audit.diff import explain_changes
-
-    changes = list(explain_changes(old, new))
-    for line in changes or ["No number moved."]:
-        say(line)
-
-
-def export(site: Site, form: Annotated[Format, typer.Option("--format")] = Format.csv) -> None:
-    """Print a site's leaderboard, with its provenance marks."""
-    from worldatlas.metrics.files import read_text
-
-    suffix = {"markdown": "md", "latex": "tex"}.get(form.value, form.value)
-    say(read_text(site / "data" / f"leaderboard.{suffix}").rstrip("\n"))

@@ -12,12 +12,12 @@ from tests.folders import PROJECT, configure, published_rows, read_json, rows_of
 from worldatlas import InputError, score_frames
 from worldatlas.metrics.registry import Registry
 from worldatlas.site_builder.benchmark.folder import open_benchmark
-from worldatlas.site_builder.cli import app
+from worldatlas.site_builder.cli import make_app
 from worldatlas.site_builder.publish.pages import MANUAL
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.validity import faults
 
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = typer.main.get_command(make_app()).commands
 
 
 def page(name, language="en"):
