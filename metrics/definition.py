@@ -57,6 +57,8 @@ class Metric(BaseModel):
     diagnostic: ClassVar[bool] = False
     credit: ClassVar[Literal["motion", "other"] | None] = None
     """A credit multiplies Overall, and its verdict says why it is under 1. `allow_stills` waives those for motion."""
+    void_verdict: ClassVar[str | None] = None
+    """A row with this verdict counts as not applicable, for where only scoring can tell."""
     reads: ClassVar[tuple[str, ...]] = ()
     """The case's columns that the score depends on."""
     files: ClassVar[tuple[str, ...]] = ()

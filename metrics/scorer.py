@@ -89,6 +89,10 @@ class Scorer:
 
     def _metric_result(self, metric: Metric, job: Job, outcome: Outcome) -> MetricResult:
         if measurement := outcome.measurements.get(metric.id):
+            if measurement.verdict and measurement.verdict == metric.void_verdict:
+                return MetricResult(
+                    "not_applicable", detail=f"it does not apply: {measurement.verdict.replace('_', ' ')}"
+                )
             fields = measurement.model_dump(include=set(MetricResult.__dataclass_fields__))
             return MetricResult(signature=self.weight_files.signature(metric), **fields)
         if not metric.applies(job.case):

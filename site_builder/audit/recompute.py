@@ -90,7 +90,8 @@ class Audit:
             self.findings.append(
                 f"data/benchmark.json: {column.id}: its parameters give the signature {metric.signature(digests)}"
             )
-        if (column.least_duration, column.credit) != (metric.least_duration(), bool(metric.credit)):
+        counted = metric.least_duration(), bool(metric.credit), metric.void_verdict
+        if (column.least_duration, column.credit, column.void_verdict) != counted:
             self.findings.append(f"{SPEC_FILE}: {column.id}: it is not counted as its metric says")
         return metric
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.locking import locked
+from worldatlas.site_builder.benchmark.workspace import is_writable
 from worldatlas.site_builder.resources import LANGUAGES
 
 _MARKER = ".worldatlas-site"
@@ -26,6 +27,8 @@ def check_destination(out: Path, benchmark: Path) -> Path:
         raise InputError(f"{out}: the site cannot go around the benchmark, or among its videos or evidence")
     if out.exists() and not is_site(out) and (not out.is_dir() or any(out.iterdir())):
         raise InputError(f"{out}: exists and is not a worldatlas site, so it is left alone; choose another --out")
+    if not is_writable(next(folder for folder in out.parents if folder.exists())):
+        raise InputError(f"{out}: its folder is read-only; choose another with --out")
     return out
 
 

@@ -114,6 +114,7 @@ def _measured_column(metric: Metric, benchmark: Benchmark) -> Column:
         digests={found.network: weight_files.digests[found] for found in networks if found in weight_files.digests},
         reads=list(metric.case_fields()),
         least_duration=metric.least_duration(),
+        void_verdict=metric.void_verdict,
         plugin=_plugin_file(metric.id, benchmark),
         formula=metric.formulas[-1] if metric.formulas else "",
         curve=metric.curve,

@@ -98,6 +98,9 @@ class ModelScores:
             if row.score is None:
                 self.failures[name][slot] = str(row.reason)
                 continue
+            if row.verdict and row.verdict == column.void_verdict:
+                applies[slot] = False
+                continue
             # An earlier revision may have scored cases that today's does not.
             scores[slot], raws[slot], verdicts[slot], applies[slot] = row.score, row.raw, row.verdict, True
             if axis in _TIME_AXES and row.terms and {axis, column.curve} <= row.terms.keys():

@@ -34,6 +34,7 @@ class Column(Record):
     digests: dict[str, str] = {}
     reads: list[str] = []
     least_duration: float = 0
+    void_verdict: str | None = None
     plugin: str = ""
     """Its file, from the benchmark folder."""
     formula: str = ""

@@ -28,6 +28,7 @@ GOLDEN = {
     ("feature_match_coverage", 1): 0.65211,
     ("photometric_consistency", 1): 0.56909,
     ("revisit_consistency", 1): 0.78604,
+    ("revisit_consistency", 2): 0.78604,
 }
 
 
