@@ -52,6 +52,24 @@ rank:
   rescore: Not ranked, because its evidence lacks scores that Overall needs.
   earlier_revision: Not ranked, because its Overall rests on an earlier revision of a metric.
   copy: Not ranked, because most of its videos are the references or another model's.
+  elsewhere: Not ranked, because it lacks current scores on cases outside this filter.
+note:
+  to_rescore: "Its videos must be scored again on: {metrics}."
+  loss: "Lost {points} points: {reason} ({count} of {videos} videos)."
+  slight_loss: "Lost under 0.01 points: {reason} ({count} of {videos} videos)."
+  low: low on {metric}
+  low_with_verdict: "{metric}, {verdict}"
+  same_videos: "Same files as {other}: {count} of {videos} videos."
+  references: "Copies of the reference video: {count} of {videos} videos."
+  other_prompt: "Made before the prompt was edited: {count} of {videos} videos."
+  shorter: Its clips last {own} s and the other models' {others} s, which leaves it less time to go wrong.
+  seeds: Each case is the mean of {count} seeds.
+  seed_spread: Between seeds, Overall varies by {spread} (standard deviation).
+guard_verdict:
+  still:
+    still: nothing moves
+  first_frame:
+    different: does not start from the input
 tip:
   complete: "{scored} of {expected} videos have current evidence."
   partial: Only {scored} of {expected} videos have a score, and this is their mean.

@@ -52,6 +52,24 @@ rank:
   rescore: 不参与排名：其证据缺少总分所需的分数。
   earlier_revision: 不参与排名：其总分依据的是旧版指标。
   copy: 不参与排名：其多数视频就是参考视频或其他模型的视频。
+  elsewhere: 不参与排名：它在本筛选范围之外的用例上缺少现行分数。
+note:
+  to_rescore: "其视频需要重新评测以下指标：{metrics}。"
+  loss: "扣 {points} 分：{reason}（{videos} 个视频中的 {count} 个）。"
+  slight_loss: "扣分不足 0.01：{reason}（{videos} 个视频中的 {count} 个）。"
+  low: "{metric}偏低"
+  low_with_verdict: "{metric}，{verdict}"
+  same_videos: "{videos} 个视频中有 {count} 个与 {other} 的文件完全相同。"
+  references: "{videos} 个视频中有 {count} 个是参考视频的副本。"
+  other_prompt: "{videos} 个视频中有 {count} 个生成于提示词修改之前。"
+  shorter: 其视频时长为 {own} 秒，其他模型为 {others} 秒；视频越短，出错的机会越少。
+  seeds: 每个用例取 {count} 个随机种子的平均值。
+  seed_spread: 总分在不同随机种子之间的标准差为 {spread}。
+guard_verdict:
+  still:
+    still: 画面静止
+  first_frame:
+    different: 起始画面与输入不符
 tip:
   complete: "{expected} 个视频中有 {scored} 个具备现行证据。"
   partial: "{expected} 个视频中只有 {scored} 个有分数，此处是它们的平均值。"

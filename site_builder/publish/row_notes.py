@@ -1,0 +1,85 @@
+"""What a reader must be told about a row: why it has no rank, what it lost points for, and whose its videos are.
+
+Every sentence is plain text, and may hold users' words.
+"""
+
+from worldatlas.site_builder.results.board import TableRow
+from worldatlas.site_builder.results.overall_cell import Loss
+from worldatlas.site_builder.results.spec import BenchmarkSpec
+from worldatlas.site_builder.wording import catalogue
+
+_LEAST_SHOWN = 0.005
+
+
+def row_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]:
+    return [*rank_notes(row, spec, language), *loss_notes(row, spec, language), *remark_notes(row, spec, language)]
+
+
+def unranked_reason(row: TableRow) -> str | None:
+    """As `row.unranked`, or "elsewhere" where a filter hides the cases that cost the row its rank."""
+    overall = row.overall_cell
+    if row.unranked in (None, "zeroed", "copy"):
+        return row.unranked
+    if row.unranked == "rescore":
+        return "rescore" if overall.to_rescore else "elsewhere"
+    return "elsewhere" if overall.complete else overall.status
+
+
+def rank_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]:
+    """Nothing for a ranked row."""
+    words, reason = catalogue(language), unranked_reason(row)
+    if reason is None:
+        return []
+    notes = [words[f"rank.{reason}"]]
+    if to_rescore := row.overall_cell.to_rescore:
+        titles = words["separator"].join(spec.column(name).title[language] for name in to_rescore)
+        notes.append(words["note.to_rescore"].format(metrics=titles))
+    return notes
+
+
+def loss_reason(loss: Loss, spec: BenchmarkSpec, language: str) -> str:
+    """A few words. A plugin's verdict that has no label is given as it is, after its metric's name."""
+    words, column = catalogue(language), spec.column(loss.metric)
+    if loss.reason in column.verdicts:
+        return column.verdicts[loss.reason][language]
+    if label := words.get(f"guard_verdict.{loss.metric}.{loss.reason}"):
+        return label
+    key = "note.low_with_verdict" if loss.reason else "note.low"
+    return words[key].format(metric=column.title[language], verdict=loss.reason)
+
+
+def loss_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]:
+    """The largest first."""
+    words, overall = catalogue(language), row.overall_cell
+    return [
+        words["note.loss" if loss.points >= _LEAST_SHOWN else "note.slight_loss"].format(
+            points=f"{loss.points:.2f}",
+            reason=loss_reason(loss, spec, language),
+            count=loss.videos,
+            videos=overall.videos,
+        )
+        for loss in overall.lost
+    ]
+
+
+def remark_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]:
+    words, remarks, notes = catalogue(language), row.remarks, []
+
+    def note(key: str, **values: object) -> None:
+        notes.append(words[f"note.{key}"].format(videos=remarks.videos, **values))
+
+    for other, count in remarks.same_videos_as.items():
+        note("same_videos", count=count, other=spec.display_name(other))
+    if remarks.references:
+        note("references", count=remarks.references)
+    if remarks.other_prompt:
+        note("other_prompt", count=remarks.other_prompt)
+    if remarks.shorter:
+        own, others = remarks.shorter
+        note("shorter", own=f"{own:g}", others=f"{others:g}")
+    if remarks.seeds:
+        fewest, most = remarks.seeds
+        note("seeds", count=most if fewest == most else f"{fewest}–{most}")
+    if row.overall_cell.seed_spread is not None:
+        note("seed_spread", spread=f"{row.overall_cell.seed_spread:.2f}")
+    return notes
