@@ -1,10 +1,11 @@
 """A suite's versions. Each holds the cases of the one before it, and those whose `since` names it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import nearest
-from worldatlas.site_builder.benchmark.config import SuiteSettings
+from worldatlas.metrics.evidence.current import Evidence
+from worldatlas.site_builder.benchmark.config import Config, SuiteSettings
 
 
 def joined_in(case: Case, settings: SuiteSettings) -> str:
@@ -29,3 +30,35 @@ def version_problems(suite: str, cases: Sequence[Case], settings: SuiteSettings)
         f"cases: suite {suite} has no version {name!r} under `versions`; {nearest(name, settings.versions)}"
         for name in sorted(unknown)
     ]
+
+
+def how_to_start_versions(suite: str) -> str:
+    return (
+        f"set `suites: {{{suite}: {{versions: [v1, v2]}}}}` in benchmark.yml, "
+        "and write v2 in a `since` column of the new cases"
+    )
+
+
+def ranks_lost_to_new_cases(evidence: Evidence, config: Config) -> Iterator[str]:
+    """A case is taken for new while no model has evidence on it."""
+    for suite, cases in evidence.suites.items():
+        settings = config.suite(suite)
+        ranked_on = {case.sample_id for case in cases if is_in_version(case, settings, settings.current_version)}
+        stored = {
+            model: {video.sample_id for video in evidence.store.videos(suite, model)}
+            for model in evidence.store.models(suite)
+        }
+        new = ranked_on.difference(*stored.values())
+        losing = []
+        for model, answered in stored.items():
+            on_disk = {video.sample_id for video in evidence.videos.get((suite, model), ())}
+            if new != ranked_on and answered >= ranked_on - new and not on_disk >= new:
+                losing.append(model)
+        if losing:
+            advice = (
+                "name a later version in their `since` column" if settings.versions else how_to_start_versions(suite)
+            )
+            yield (
+                f"suite {suite}: {len(losing)} model(s) are unranked only for want of {len(new)} case(s) that nobody "
+                f"has been scored on, such as {min(new)}. If those are new, the ranks can stay as they were: {advice}"
+            )

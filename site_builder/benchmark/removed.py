@@ -1,0 +1,22 @@
+"""removed.txt: models that stay off the site, though their videos, ratings or published figures are still here."""
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from worldatlas.metrics.files import read_text, write_atomically
+
+REMOVED_FILE = "removed.txt"
+
+
+def removed_models(root: Path) -> set[str]:
+    path = root / REMOVED_FILE
+    lines = read_text(path).splitlines() if path.exists() else []
+    return {unicodedata.normalize("NFC", line.strip()) for line in lines} - {""}
+
+
+def write_removed(root: Path, models: Iterable[str]) -> None:
+    if text := "".join(f"{model}\n" for model in sorted(models)):
+        write_atomically(root / REMOVED_FILE, text.encode())
+    else:
+        (root / REMOVED_FILE).unlink(missing_ok=True)
