@@ -119,12 +119,11 @@ class Given:
         return usual, fits[best] if convincing else None
 
     def _usual_errors(self, frame: np.ndarray) -> dict[Framing, float]:
-        return {
-            framing: float(
-                distances(fingerprint(frame, framing.copy)[None], _fingerprints(self, framing.original)).min()
-            )
-            for framing in usual_framings(self.sketches[0].shape, frame.shape)
-        }
+        errors = {}
+        for framing in usual_framings(self.sketches[0].shape, frame.shape):
+            to_each = distances(fingerprint(frame, framing.copy)[None], _fingerprints(self, framing.original))
+            errors[framing] = float(to_each.min())
+        return errors
 
     @cached_property
     def _landmarks(self) -> dict[int, Keypoints]:

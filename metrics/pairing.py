@@ -25,7 +25,8 @@ def pair_frames(video: Side, reference: Side, pairing: Pairing, from_an_image: b
     reference_count = reference.timeline.frame_count - reference_skipped
     # Time is counted from the input image, which lies one frame before the first new one.
     lead = int(from_an_image and skipped + reference_skipped > 0)
-    equally_long = count == reference_count or video.timeline.frame_count == reference.timeline.frame_count
+    equal_with_the_image = from_an_image and video.timeline.frame_count == reference.timeline.frame_count
+    equally_long = count == reference_count or equal_with_the_image
     if pairing == "index" or (pairing == "auto" and equally_long):
         speed = 1.0
     elif pairing == "stretch":

@@ -73,10 +73,8 @@ class Reference:
             last_given, first_new = self.given.sketches[-1], self._sketches[0]
             framings = [framing, *usual_framings(last_given.shape, opening[0].shape)]
             given_framing = min(framings, key=lambda framing: error(last_given, opening[0], framing))
-        given_print, new_print = (
-            fingerprint(last_given, given_framing.original),
-            fingerprint(first_new, framing.original),
-        )
+        given_print = fingerprint(last_given, given_framing.original)
+        new_print = fingerprint(first_new, framing.original)
         to_given, to_new = error(last_given, opening[0], given_framing), error(first_new, opening[0], framing)
         like_given = to_given <= copy_tolerance(given_print)
         reference_moves = moves(np.stack([given_print, new_print]))
@@ -92,11 +90,12 @@ class Reference:
             # An image that is an unusual crop of the reference is found there only through the video's copy.
             own_prints = np.stack([fingerprint(frame, framing.original) for frame in self._sketches])
             in_both = not self.repeats[0] and opens_with(own_prints, fingerprint(opening[0], framing.copy))
-            return (1,), (1,) if in_both else self.repeats
+            return ((1,), (1,)) if in_both else ((1,), self.repeats)
         if reference_moves and to_new < min(to_given, copy_tolerance(new_print)):
             return (0,), self.repeats
         # A first frame that is redrawn or ruined still stands for the image, where the reference begins with that.
-        return (1, 0) if like_given or self.repeats[0] else (0,), self.repeats
+        may_be_the_image = like_given or self.repeats[0] > 0
+        return ((1, 0) if may_be_the_image else (0,)), self.repeats
 
     @cached_property
     def _change(self) -> np.ndarray:

@@ -14,6 +14,8 @@ OPENING = 3  # frames: enough to show which way a video begins to move
 _VISIBLE_LEVELS = 4  # an encoder's flicker stays below this in a fingerprint
 _COPY_ERROR = 0.1  # of a picture's variance
 _FLAT_VARIANCE = 40
+_FAINT_ERROR = 4
+_NOISE_SHARE = 0.005
 _SPOT = 12  # times the root mean square error
 
 
@@ -39,8 +41,9 @@ def opens_with(frames: np.ndarray, picture: np.ndarray) -> bool | None:
     if not moves(frames[:2]):
         return None
     position = _along(offset, step)
-    where_it_moves = np.square(step)
-    if np.average(np.square(offset), weights=where_it_moves) < np.average(np.square(step), weights=where_it_moves) / 4:
+    # A faint error is compared only where things move, or it would drown the step of a small object.
+    weights = np.square(step) if error < _FAINT_ERROR else None
+    if np.average(np.square(offset), weights=weights) < np.average(np.square(step), weights=weights) / 4:
         return abs(position) < 0.2  # from rest, the moment before lies a third of a step behind
     if len(frames) < OPENING:
         return False
@@ -52,29 +55,35 @@ def opens_with(frames: np.ndarray, picture: np.ndarray) -> bool | None:
 def repeated_run(frames: np.ndarray, given: np.ndarray, speeds: Iterable[float]) -> np.ndarray:
     """The given frames that the first frames show, if these play the clip from some point on; otherwise empty.
 
-    The run ends with the clip or with `frames`. A speed is in given frames per frame.
+    The run ends with the clip or with `frames`. Speeds are in given frames per frame, the likeliest first.
     """
     apart = distances(frames, given)
     # A continuation is nearest to the clip's end, so a run must explain the frames better than the end alone does.
     gains = apart[:, -1:] - apart
-    runs = (run for speed in speeds for run in _runs(len(frames), len(given), speed))
-    best = max(runs, key=lambda run: gains[np.arange(len(run)), run].sum())
+
+    def gain_of(run: np.ndarray) -> float:
+        return float(gains[np.arange(len(run)), run].sum())
+
+    starts = np.flatnonzero(apart[0] <= 2 * apart[0].min() + 1).tolist()
+    at_each_speed = [max(_runs(starts, len(frames), len(given), speed), key=gain_of) for speed in speeds]
+    most = max(map(gain_of, at_each_speed))
+    # A clip that comes to rest fits several speeds but for noise.
+    best = next(run for run in at_each_speed if gain_of(run) >= most - _NOISE_SHARE * abs(most))
     shown, copies = given[best], frames[: len(best)]
     # In periodic motion, a true continuation plays what followed when the clip last looked as it does at its end.
     periodic = best[0] > 0 and not moves(given[[best[0] - 1, -1]])
     if periodic or not moves(shown):
         return best[:0]
-    gain = gains[np.arange(len(best)), best].sum()
     gain_of_a_copy = distances(shown, given[-1:]).sum()
     follows_the_motion = _along(copies - copies[-1], shown - shown[-1]) > 0.6
-    return best if gain > gain_of_a_copy / 2 and follows_the_motion else best[:0]
+    return best if gain_of(best) > gain_of_a_copy / 2 and follows_the_motion else best[:0]
 
 
-def _runs(most: int, given_count: int, speed: float) -> Iterable[np.ndarray]:
+def _runs(starts: list[int], most: int, given_count: int, speed: float) -> Iterable[np.ndarray]:
     phases = [0.0] if speed == round(speed) else [0.0, 0.25, 0.5, 0.75]
     for phase in phases:
         offsets = np.floor(phase + speed * np.arange(most) + 1e-6).astype(int)
-        for start in range(given_count):
+        for start in starts:
             yield start + offsets[offsets < given_count - start]
 
 

@@ -92,5 +92,6 @@ def _failed(error: Exception) -> Measurement:
     if isinstance(error, VideoError):
         return Measurement(status="failed", reason=error.reason, detail=error.detail)
     message = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+    # The detail is published, and a path is private.
     words = ("<path>" if "/" in word or "\\" in word else word for word in message.split())
     return Measurement(status="failed", reason="error", detail=f"{type(error).__name__}: {' '.join(words)}"[:300])

@@ -33,7 +33,8 @@ def save(path, frames, fps=12, quality=23):
 
 
 def given_frames(folder, given, frames, fps=12):
-    save(folder / "given.mp4", given, quality=18)
+    if not (folder / "given.mp4").exists():
+        save(folder / "given.mp4", given, quality=18)
     video = open_video(save(folder / "output.mp4", frames, fps))
     return without_input_video(video, Case(sample_id="a", input_video="given.mp4"), folder).skipped
 
@@ -132,7 +133,7 @@ def test_a_rendered_continuation(tmp_path):
 @pytest.mark.parametrize("number", range(5))
 def test_a_filmed_continuation(number, shared, tmp_path):
     path = sorted((shared("posed") / "outputs" / "filmed").glob("*.mp4"))[number]
-    check_continuation(clips.decode(path)[:13], tmp_path)
+    check_continuation(clips.decode(path)[:12, ::2, ::2], tmp_path)
 
 
 def test_the_guard_checks_against_the_end_of_the_clip(tmp_path):
@@ -174,3 +175,18 @@ def test_a_missing_input_video_is_the_fault_of_the_case(tmp_path):
     with pytest.raises(VideoError, match=r"absent\.mp4 is missing") as raised:
         without_input_video(video, Case(sample_id="a", input_video="absent.mp4"), tmp_path)
     assert raised.value.reason == "case_file"
+
+
+def test_a_repeat_that_comes_to_rest_is_not_taken_for_a_slower_one(tmp_path):
+    clean = ball((60 + 9 * min(step, 5), 30) for step in range(20))
+    frames = np.clip(clean + np.random.default_rng(0).normal(0, 2, clean.shape), 0, 255).astype(np.uint8)
+    assert given_frames(tmp_path, frames[:CUT], frames[4:]) == CUT - 4
+
+
+def test_new_frames_at_twice_the_rate_pair_by_time_though_the_whole_reference_has_as_many(tmp_path):
+    frames = sliding(2, count=4 * CUT)
+    given = save(tmp_path / "given.mp4", frames[: 2 * CUT : 2])
+    reference = save(tmp_path / "reference.mp4", frames[::2])
+    output = save(tmp_path / "output.mp4", frames[2 * CUT :], fps=24)
+    terms = score_video(output, ["psnr"], input_video=given, reference_video=reference).metrics["psnr"].terms
+    assert terms["frame"] == list(range(0, 2 * CUT, 2)) and terms["reference_ends"] == [CUT, 2 * CUT - 1]
