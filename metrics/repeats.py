@@ -45,7 +45,8 @@ def opens_with(frames: np.ndarray, picture: np.ndarray) -> bool | None:
     weights = np.square(step) if error < _FAINT_ERROR else None
     if np.average(np.square(offset), weights=weights) < np.average(np.square(step), weights=weights) / 4:
         return abs(position) < 0.2  # from rest, the moment before lies a third of a step behind
-    if len(frames) < OPENING:
+    # What is left is a good copy whose noise is as large as a step, which happens only where steps are small.
+    if len(frames) < OPENING or error > copy_tolerance(picture) / 5:
         return False
     # In slow, steady motion the frame before lies a step behind, as the first does from the second.
     step_behind = _along(frames[0] - frames[1], frames[2] - frames[1])
