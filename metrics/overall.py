@@ -15,9 +15,18 @@ DEFAULT_PARTS = {
         "brightness_distribution_consistency",
         "color_temperature_constraint",
         "sharpness_retention",
+        "sharpness_energy_retention",
+        "rollout_drift",
     ],
+    "geometry": ["scene_rigidity"],
+    "control": ["camera_following", "rotation_error", "translation_error"],
 }
-DEFAULT_CREDITS: list[str] = []
+DEFAULT_CREDITS = ["length_credit", "motion_credit"]
+# Within a part, the others weigh 1. The first falls from 1 to 0 at one BRISQUE value, which must not decide a rank.
+# The second is all that looks at how a long video holds up, so it weighs about as much as the rest of its part.
+DEFAULT_WEIGHTS = {"sharpness_retention": 0.25, "rollout_drift": 4.0}
+# This credit gives a still video nothing, as the guard does, and it also knows when a case asks for no motion.
+_STANDS_IN_FOR = {"still": "motion_credit"}
 LISTED = "listed"
 """The one part of an Overall whose metrics a benchmark lists."""
 
@@ -28,6 +37,8 @@ Scores = Mapping[str, np.ndarray]
 class OverallRule(Record):
     parts: dict[str, list[str]]
     credits: list[str]
+    weights: dict[str, float] = {}
+    """Of the metrics that do not weigh 1 within their part."""
 
     @property
     def metrics(self) -> list[str]:
@@ -38,11 +49,12 @@ class OverallRule(Record):
         return OverallRule(
             parts={part: names for part, names in parts.items() if names},
             credits=[name for name in self.credits if name in available],
+            weights={name: weight for name, weight in self.weights.items() if name in available},
         )
 
     def part_scores(self, scores: Scores, applies: Scores) -> dict[str, np.ndarray]:
         """The mean of each part's metrics that apply. NaN where none does, or one has no score."""
-        return {part: _mean_where(names, scores, applies) for part, names in self.parts.items()}
+        return {part: _mean_where(names, scores, applies, self.weights) for part, names in self.parts.items()}
 
     def part_applies(self, applies: Scores) -> dict[str, np.ndarray]:
         return {part: np.any([applies[name] for name in names], axis=0) for part, names in self.parts.items()}
@@ -52,27 +64,28 @@ class OverallRule(Record):
 
     def overall(self, scores: Scores, applies: Scores) -> np.ndarray:
         """NaN where no part applies, or any metric that applies has no score. The rule must have a part."""
-        how_well = _mean_where(list(self.parts), self.part_scores(scores, applies), self.part_applies(applies))
+        how_well = _mean_where(list(self.parts), self.part_scores(scores, applies), self.part_applies(applies), {})
         return self.credit(scores, applies) * how_well
 
 
-def _mean_where(names: Sequence[str], scores: Scores, applies: Scores) -> np.ndarray:
-    total = np.sum([np.where(applies[name], scores[name], 0) for name in names], axis=0)
-    count = np.sum([applies[name] for name in names], axis=0)
-    return np.where(count > 0, total / np.maximum(count, 1), np.nan)
+def _mean_where(names: Sequence[str], scores: Scores, applies: Scores, weights: Mapping[str, float]) -> np.ndarray:
+    total = np.sum([np.where(applies[name], weights.get(name, 1) * scores[name], 0) for name in names], axis=0)
+    weight = np.sum([weights.get(name, 1) * applies[name] for name in names], axis=0)
+    return total / np.where(weight > 0, weight, np.nan)
 
 
 def overall_rule(metrics: Sequence[Metric], listed: Sequence[str] | None = None, stills: bool = False) -> OverallRule:
     """The default rule, or the mean of the listed metrics, over those of `metrics` that it names.
 
-    The guards always count, and a listed credit multiplies. With `stills`, no credit depends on motion.
+    The guards count in both, and a listed credit multiplies. With `stills`, no credit depends on motion.
     """
     by_id = {metric.id: metric for metric in metrics}
+    guards = [metric.id for metric in metrics if metric.dimension == "guard"]
     if listed is None:
-        parts, credits = DEFAULT_PARTS, DEFAULT_CREDITS
+        guards = [name for name in guards if _STANDS_IN_FOR.get(name) not in by_id]
+        rule = OverallRule(parts=DEFAULT_PARTS, credits=[*guards, *DEFAULT_CREDITS], weights=DEFAULT_WEIGHTS)
     else:
         credits = [name for name in listed if name in by_id and by_id[name].credit]
-        parts = {LISTED: [name for name in listed if name not in credits]}
-    guards = [metric.id for metric in metrics if metric.dimension == "guard"]
-    available = [metric.id for metric in metrics if not (stills and metric.credit == "motion")]
-    return OverallRule(parts=parts, credits=[*guards, *credits]).restricted_to(available)
+        averaged = [name for name in listed if name not in credits]
+        rule = OverallRule(parts={LISTED: averaged}, credits=[*guards, *credits])
+    return rule.restricted_to([metric.id for metric in metrics if not (stills and metric.credit == "motion")])

@@ -1,16 +1,15 @@
 """The camera's motion between neighbouring frames, from tracked corners."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.base import Frame, PairFeature
+from worldatlas.metrics.features.base import Context, DerivedFeature, Feature, Frame, PairFeature
+from worldatlas.metrics.features.tracks import LEAST_TRACKS, TrackedCorners, Tracks, follow, levelled
 from worldatlas.metrics.media.images import with_long_side
-
-_LEAST_TRACKS = 20
-_ROUND_TRIP_PX = 1.0
 
 
 class CameraStep(NamedTuple):
@@ -27,6 +26,8 @@ class CameraStep(NamedTuple):
     """The k of the vertical flow k·x·y, which only a turn of the camera causes. Positive when it turns left."""
     parallax: float = 0.0
     """The spread of horizontal flow that no turn or zoom explains."""
+    roll: float = 0.0
+    """How far the picture spun clockwise, in radians."""
 
 
 @dataclass(frozen=True)
@@ -34,36 +35,47 @@ class CameraSteps(PairFeature):
     long_side: int
 
     def prepare(self, frame: Frame) -> np.ndarray:
-        grey = with_long_side(frame.grey, self.long_side)
-        # The tracker takes a change of brightness for motion, so fades are evened out first.
-        mean, deviation = (float(value[0, 0]) for value in cv2.meanStdDev(grey))
-        gain = 48 / max(deviation, 4)
-        return cv2.addWeighted(grey, gain, grey, 0, 128 - gain * mean)
+        return levelled(with_long_side(frame.grey, self.long_side))
 
     def compare(self, earlier: np.ndarray, later: np.ndarray) -> CameraStep:
         # Tracking both ways makes a reversed video give exactly the opposite step.
         forward, backward = _track(earlier, later), _track(later, earlier)
         start, end = np.concatenate([forward[0], backward[1]]), np.concatenate([forward[1], backward[0]])
-        if len(start) < _LEAST_TRACKS:
-            return CameraStep()
-        centre = (np.array(earlier.shape[::-1]) - 1) / 2
-        return _explain(((start + end) / 2 - centre) / self.long_side, (end - start) / self.long_side)
+        return _step(start, end, earlier.shape[::-1])
+
+
+@dataclass(frozen=True)
+class TrackedSteps(DerivedFeature):
+    """The same steps, from the tracks that other metrics share."""
+
+    long_side: int
+
+    def sources(self) -> Mapping[str, Feature]:
+        return {"tracks": TrackedCorners(self.long_side)}
+
+    def derive(self, found: Mapping[str, Any], context: Context) -> list[CameraStep]:
+        return steps_along(found["tracks"])
+
+
+def steps_along(tracks: Tracks) -> list[CameraStep]:
+    pairs = (tracks.through(picture, picture + 1) for picture in range(len(tracks.pictures) - 1))
+    return [_step(start, end, tracks.size) for start, end in pairs]
 
 
 def _track(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     corners = cv2.goodFeaturesToTrack(one, 250, 0.003, max(one.shape) / 36)
     if corners is None:
         return np.empty((0, 2)), np.empty((0, 2))
-    settings = {
-        "winSize": (15, 15),
-        "maxLevel": 4,
-        "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 0.02),
-    }
-    there, found, _ = cv2.calcOpticalFlowPyrLK(one, other, corners, None, **settings)
-    back, returned, _ = cv2.calcOpticalFlowPyrLK(other, one, there, None, **settings)
-    start, end, back = (points.reshape(-1, 2).astype(np.float64) for points in (corners, there, back))
-    kept = (found & returned).ravel().astype(bool) & (np.hypot(*(back - start).T) < _ROUND_TRIP_PX)
-    return start[kept], end[kept]
+    start = corners.reshape(-1, 2)
+    end, kept = follow(one, other, start)
+    return start[kept].astype(np.float64), end[kept].astype(np.float64)
+
+
+def _step(start: np.ndarray, end: np.ndarray, size: tuple[int, ...]) -> CameraStep:
+    if len(start) < LEAST_TRACKS:
+        return CameraStep()
+    centre = (np.array(size) - 1) / 2
+    return _explain(((start + end) / 2 - centre) / max(size), (end - start) / max(size))
 
 
 def _explain(points: np.ndarray, flow: np.ndarray) -> CameraStep:
@@ -76,7 +88,7 @@ def _explain(points: np.ndarray, flow: np.ndarray) -> CameraStep:
     # A slanted surface stretches along the travel only; a zoom stretches both ways.
     zoom = min(growth_x, growth_y, key=abs) if growth_x * growth_y > 0 else 0.0
     low, high = np.percentile(across - growth_y * x, (4, 96))
-    return CameraStep(1.0, *map(float, (shift_x, shift_y, zoom, keystone, high - low)))
+    return CameraStep(1.0, *map(float, (shift_x, shift_y, zoom, keystone, high - low, roll)))
 
 
 def _robust_fit(design: np.ndarray, values: np.ndarray) -> np.ndarray:

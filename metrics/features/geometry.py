@@ -35,7 +35,7 @@ class Epipolar(PairFeature):
         unmatched = EpipolarFit(min(len(earlier.points), len(later.points)), len(source), 0, 0.0)
         if len(source) < self.min_matches:
             return unmatched
-        fundamental = _fundamental_matrix(source, target, self.ransac_px)
+        fundamental = fundamental_matrix(source, target, self.ransac_px)
         if fundamental is None:
             return unmatched
         errors = sampson_errors(fundamental, source, target)
@@ -46,7 +46,7 @@ class Epipolar(PairFeature):
         return unmatched._replace(inliers=inliers, error=float(np.median(errors)))
 
 
-def _fundamental_matrix(source: np.ndarray, target: np.ndarray, ransac_px: float) -> np.ndarray | None:
+def fundamental_matrix(source: np.ndarray, target: np.ndarray, ransac_px: float) -> np.ndarray | None:
     try:
         fundamental, _ = cv2.findFundamentalMat(source, target, cv2.USAC_MAGSAC, ransac_px, 0.999, 2000)
     except cv2.error:  # USAC asserts on some degenerate sets of points

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.features.base import Context, Feature, Frame
-from worldatlas.metrics.media.images import scale
+from worldatlas.metrics.features.tracks import Small
 
 _BLUR = 1.5
 
@@ -33,24 +33,27 @@ class ChangedShare(Feature):
     def update(self, changes: _Changes, frame: Frame) -> None:
         if frame.index < changes.reference_index:
             return
-        picture = scale(frame.rgb, min(1, self.long_side / max(frame.rgb.shape[:2]))).astype(np.float32)
+        is_large = max(frame.rgb.shape[:2]) > self.long_side
+        picture = (frame.measured(Small(self.long_side)) if is_large else frame.rgb).astype(np.float32)
         if changes.reference is None:
             changes.reference = picture
         else:
-            changes.shares.append(self._changed(changes.reference, picture))
+            change, noise = change_and_noise(changes.reference, picture)
+            changes.shares.append(float(np.mean(change > self.least_change + self.noise_factor * noise)))
 
     def compute(self, changes: _Changes, context: Context) -> list[float]:
         return changes.shares
 
-    def _changed(self, reference: np.ndarray, picture: np.ndarray) -> float:
-        smooth_reference, smooth = (cv2.GaussianBlur(values, (0, 0), _BLUR) for values in (reference, picture))
-        gain, offset = _exposure_change(smooth_reference, smooth)
-        change = smooth - gain * smooth_reference - offset
-        # Noise lives in the detail that the blur removes; motion survives the blur.
-        detail = (picture - gain * reference - offset - change)[::3, ::3]
-        threshold = self.least_change + self.noise_factor * float(np.median(np.abs(detail)))
-        red, green, blue = cv2.split(np.abs(change))
-        return float(np.mean(np.maximum(np.maximum(red, green), blue) > threshold))
+
+def change_and_noise(reference: np.ndarray, picture: np.ndarray) -> tuple[np.ndarray, float]:
+    """How far each pixel of two float32 RGB pictures differs, and the level of their fine noise."""
+    smooth_reference, smooth = (cv2.GaussianBlur(values, (0, 0), _BLUR) for values in (reference, picture))
+    gain, offset = _exposure_change(smooth_reference, smooth)
+    change = smooth - gain * smooth_reference - offset
+    # Noise lives in the detail that the blur removes; motion survives the blur.
+    detail = picture[::3, ::3] - gain * reference[::3, ::3] - offset - change[::3, ::3]
+    red, green, blue = cv2.split(np.abs(change))
+    return np.maximum(np.maximum(red, green), blue), float(np.median(np.abs(detail)))
 
 
 def _exposure_change(reference: np.ndarray, picture: np.ndarray) -> tuple[float, float]:

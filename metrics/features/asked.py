@@ -1,0 +1,149 @@
+"""How much motion, and how long a video, a case's reference and poses ask for."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.extraction import Extraction
+from worldatlas.metrics.features.base import Context, Feature
+from worldatlas.metrics.features.movement import Movement, Moving
+from worldatlas.metrics.features.tracks import tracked_frames
+from worldatlas.metrics.given import open_reference
+from worldatlas.metrics.media.video import Video, check_count
+from worldatlas.metrics.poses import Poses, poses_for_scoring
+from worldatlas.metrics.sampling import Timeline, frame_indices
+
+_USUAL_FOCAL = 0.6  # of the long side: a wide view, so that poses without intrinsics never ask too much
+_AT_REST = 0.02  # of the path's mean speed
+
+
+class Reference(NamedTuple):
+    """A case's reference video. A repeat of the input image stays in it, as it does in a model's video."""
+
+    name: str
+    input_video: str
+
+    def stamped(self, context: Context) -> "_ReferenceFile":
+        changed = []
+        for name in filter(None, self):
+            with context.case_file(name) as path:
+                changed.append(path.stat().st_ctime_ns)
+        return _ReferenceFile(context.root.absolute(), self, tuple(changed))
+
+
+class _ReferenceFile(NamedTuple):
+    """Equal only while the files are unchanged, so that what is measured on it can serve every model."""
+
+    root: Path
+    reference: Reference
+    changed: tuple[int, ...]
+
+    def open(self) -> Video:
+        name, input_video = self.reference
+        return open_reference(Case(sample_id="reference", reference_video=name, input_video=input_video), self.root)
+
+
+def share_of_reference(video: Timeline, reference: Timeline) -> float:
+    """How long the video is, as a multiple of its reference. Equal counts match, give or take the input image."""
+    if abs(video.frame_count - reference.frame_count) <= 1:
+        return 1
+    if video.duration and reference.duration:
+        return video.duration / reference.duration
+    return video.frame_count / reference.frame_count
+
+
+@dataclass(frozen=True)
+class VideoTimeline(Feature):
+    def compute(self, state: Any, context: Context) -> Timeline:
+        return context.timeline
+
+
+@dataclass(frozen=True)
+class ReferenceTimeline(Feature):
+    reference: Reference
+
+    def compute(self, state: Any, context: Context) -> Timeline:
+        return _timeline(self.reference.stamped(context))
+
+
+@lru_cache(maxsize=64)
+def _timeline(file: _ReferenceFile) -> Timeline:
+    video = file.open()
+    return Timeline(video.count, video.fps)
+
+
+@dataclass(frozen=True)
+class ReferenceMovement(Feature):
+    reference: Reference
+    long_side: int
+    per_second: float
+    least_frames: int
+
+    def compute(self, state: Any, context: Context) -> Movement:
+        return _movement(self.reference.stamped(context), self)
+
+
+@lru_cache(maxsize=4096)  # about 2 kB each
+def _movement(file: _ReferenceFile, feature: ReferenceMovement) -> Movement:
+    video = file.open()
+
+    def measure(timeline: Timeline) -> tuple[int, Any]:
+        check_count(timeline.frame_count)
+        extraction = Extraction(timeline, file.root, _no_network)
+        indices = tracked_frames(timeline, feature.per_second, feature.least_frames)
+        moving = extraction.request(Moving(feature.long_side), tuple(indices))
+        return extraction.run(video).frame_count, moving
+
+    try:
+        decoded, moving = measure(Timeline(video.count, video.fps))
+        if decoded != video.count:  # the packets misled us
+            _, moving = measure(Timeline(decoded, video.fps))
+    except VideoError as fault:
+        raise VideoError("case_file", f"{Path(file.reference.name).name}: {fault}") from None
+    return moving.result()
+
+
+def _no_network(*_: Any) -> np.ndarray:
+    raise NotImplementedError("tracking needs no network")
+
+
+class PosedMotion(NamedTuple):
+    """For each step between the poses of the frames that are watched."""
+
+    travels: np.ndarray
+    """Whether the camera changes its place. How far that moves the picture depends on depths that nobody states."""
+    turn: np.ndarray
+    """How far its turn alone would shift the picture, as a share of the long side."""
+    sure_shift: np.ndarray
+    """The same, but 0 where it travels against the turn, as an orbit does to hold its subject in place."""
+
+
+@dataclass(frozen=True)
+class MotionOfPoses(Feature):
+    camera_poses: str
+    convention: str
+
+    def compute(self, state: Any, context: Context) -> PosedMotion:
+        with context.case_file(self.camera_poses) as path:
+            poses = poses_for_scoring(path, self.convention)
+        count = context.timeline.frame_count
+        return posed_motion(poses.at(frame_indices(count, 12), count))
+
+
+def posed_motion(poses: Poses) -> PosedMotion:
+    to_earlier_camera = poses.rotations[:-1].swapaxes(1, 2)
+    turns = np.array([cv2.Rodrigues(turn)[0].ravel() for turn in to_earlier_camera @ poses.rotations[1:]])
+    moves = np.einsum("nij,nj->ni", to_earlier_camera, np.diff(poses.centres, axis=0))
+    # The smaller focal length is the one that is a share of the long side.
+    focal = _USUAL_FOCAL if poses.intrinsics is None else poses.intrinsics[0, :2].min()
+    looking = focal * np.column_stack([turns[:, 1], -turns[:, 0]])  # right and down
+    turn = np.linalg.norm(looking, axis=1)
+    against = (looking * moves[:, :2]).sum(axis=1) < 0
+    distances = np.linalg.norm(moves, axis=1)
+    return PosedMotion(distances > _AT_REST * distances.mean(), turn, np.where(against, 0, turn))

@@ -1,0 +1,52 @@
+from collections.abc import Mapping
+
+from pydantic import Field
+
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Found, Metric, Positive, Score, Terms
+from worldatlas.metrics.features.asked import Reference, ReferenceTimeline, VideoTimeline, share_of_reference
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.sampling import Timeline
+
+
+class LengthCredit(Metric):
+    id = "length_credit"
+    dimension = "control"
+    credit = "other"
+    reads = ("duration", "reference_video")
+    axes = {"frame_count": None, "frames_asked": None}
+    formulas = (r"\mathrm{score} = \min\Bigl(1,\ \frac{N}{N_{\mathrm{asked}} - 1}\Bigr)",)
+
+    least_frames: int = Field(8, ge=2)
+    least_fps: Positive = 4
+
+    def indices(self, timeline: Timeline, case: Case) -> list[int]:
+        return [0, timeline.frame_count - 1]
+
+    def watched(self, timeline: Timeline, case: Case) -> list[int]:
+        return []
+
+    def features(self, case: Case) -> Mapping[str, Feature]:
+        features: dict[str, Feature] = {"video": VideoTimeline()}
+        if case.reference_video:
+            features["reference"] = ReferenceTimeline(Reference(case.reference_video, case.input_video))
+        return features
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        video: Timeline = found["video"]
+        terms = {"frame_count": [float(video.frame_count)]}
+        if case.duration:
+            terms["frames_asked"] = [case.duration * max(video.fps or 0, self.least_fps)]
+        elif reference := found.get("reference"):
+            at_least = min(reference.frame_count, (reference.duration or 0) * self.least_fps)
+            terms["frames_asked"] = [max(video.frame_count / share_of_reference(video, reference), at_least)]
+        return terms
+
+    def reduce(self, terms: Terms) -> Score:
+        (count,) = terms["frame_count"]
+        (asked,) = terms.get("frames_asked", [self.least_frames + 1])
+        # Models differ on whether the input image is a frame, so one is forgiven.
+        share = count / max(asked - 1, 1)
+        if share >= 1:
+            return Score(share, 1)
+        return Score(share, share, "too_short" if "frames_asked" in terms else "too_few_frames")
