@@ -35,6 +35,7 @@ def cautions(benchmark: Benchmark) -> list[str]:
     return [
         *near_misses(benchmark.root),
         *case_warnings(benchmark.cases),
+        *benchmark.outputs.warnings,
         *stray_videos(benchmark.outputs, benchmark.suites),
         *_lookalike_ids(benchmark),
         *_unknown_names(benchmark),
@@ -51,13 +52,14 @@ def stray_videos(outputs: Outputs, suites: Mapping[str, Sequence[Case]]) -> Iter
         if model not in matched and stems:
             example = (get_close_matches(strays[0].stem, stems[:5000], n=1, cutoff=0) if strays else stems)[0]
             found = f"{strays[0].parent.name}/{strays[0].name}" if strays else "no video"
-            yield f"{model}: no file matches any case; expected a name like {example}.mp4, found {found}"
+            expected = " or ".join(outputs.patterns.get(model, [f"{example}.mp4"]))
+            yield f"{model}: no file matches any case; expected a name like {expected}, found {found}"
         elif strays:
             yield f"{model}: {len(strays)} stray video(s) match no case: {some([path.name for path in strays])}"
 
 
 def missing_videos(outputs: Outputs, suites: Mapping[str, Sequence[Case]], config: Config) -> Iterator[str]:
-    if suites and not outputs.strays:
+    if suites and not (outputs.strays or outputs.warnings):
         yield "outputs: no model's folder; put videos at outputs/<model>/<sample_id>.mp4"
     for (suite, model), videos in outputs.videos.items():
         counts, seeds = Counter(video.sample_id for video in videos), config.suite(suite).seeds
@@ -105,7 +107,7 @@ def _unknown_names(benchmark: Benchmark) -> Iterator[str]:
             yield f"historical: {metric!r} gets a column of its own; did you mean {close[0]!r}?"
     suites = {*benchmark.suites, *(summary.suite for summary in summaries)}
     stored = {model for _, model in benchmark.evidence.suites_and_models()}
-    models = {*benchmark.outputs.strays, *stored, *(summary.model for summary in summaries)}
+    models = {*benchmark.outputs.strays, *config.video_patterns, *stored, *(summary.model for summary in summaries)}
     columns = {*Case.model_fields, *STANDARD_TAGS, *(tag for case in benchmark.cases for tag in case.tags)}
     named: dict[str, tuple[Iterable[str], set[str]]] = {
         "suite": (config.suites, suites),

@@ -7,12 +7,13 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from worldatlas.metrics.case import STANDARD_TAGS, Name
+from worldatlas.metrics.case import STANDARD_TAGS, Name, check_name
 from worldatlas.metrics.definition import Frames
 from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.files import read_text, refuse_unknown_keys, validate
 from worldatlas.metrics.limits import MAX_CONFIG_BYTES, MAX_NESTING
 from worldatlas.site_builder.benchmark.columns import column_name
+from worldatlas.site_builder.benchmark.patterns import parse_pattern
 
 _EMPTY = ("", "~", "null", None)
 
@@ -101,6 +102,24 @@ class Card(Section):
         return Card(**{name: getattr(other, name) or getattr(self, name) for name in Card.model_fields})
 
 
+def _one_or_more(value: Any) -> Any:
+    if isinstance(value, dict):
+        raise ValueError("put quotes around a pattern that starts with a brace")
+    return [value] if isinstance(value, str) else value
+
+
+def _pattern(text: str) -> str:
+    parse_pattern(text, Path())
+    return text
+
+
+class ModelSettings(Card):
+    videos: Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_one_or_more)] = Field(
+        [], exclude=True
+    )
+    """Where they lie, if not in outputs/<model>/. It is private, so it is left out of every dump."""
+
+
 class SuiteSettings(Section):
     title: Text = Text()
     description: Text = Text()
@@ -163,10 +182,21 @@ class Config(Section):
         BeforeValidator(_by_name),
     ] = {}
     suites: Annotated[dict[str, SuiteSettings], BeforeValidator(_by_name)] = {}
-    models: Annotated[dict[str, Card], BeforeValidator(_by_name)] = {}
+    models: Annotated[dict[str, ModelSettings], BeforeValidator(_by_name)] = {}
     examples: ExampleSettings = ExampleSettings()
     media: MediaSettings = MediaSettings()
     demo: bool = False
+
+    @model_validator(mode="after")
+    def _models_can_be_stored(self) -> Self:
+        for model in self.video_patterns:
+            check_name(model)
+        return self
+
+    @property
+    def video_patterns(self) -> dict[str, list[str]]:
+        """Of the models that have any."""
+        return {model: settings.videos for model, settings in self.models.items() if settings.videos}
 
     def suite(self, name: str) -> SuiteSettings:
         return self.suites.get(name, _PLAIN_SUITE)
@@ -213,7 +243,8 @@ def read_config(root: Path) -> tuple[Config, Path]:
         content = yaml.load(read_text(path, MAX_CONFIG_BYTES), _TextLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{line}: {error.problem}") from None
+        is_pattern = error.problem_mark and re.search(r"videos:|\{\w+\}", error.problem_mark.get_snippet() or "")
+        raise InputError(f"{path}{line}: {error.problem}{'; put patterns in quotes' if is_pattern else ''}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
     return validate(Config, content, str(path)), path

@@ -1,6 +1,7 @@
 """A benchmark folder, read whole. Reading it writes nothing into it."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,10 +17,11 @@ from worldatlas.metrics.overall import OverallRule, overall_rule
 from worldatlas.metrics.registry import Registry
 from worldatlas.site_builder.benchmark.cases import case_file, collect, read_cases
 from worldatlas.site_builder.benchmark.config import Card, Config, SuiteSettings, read_config
+from worldatlas.site_builder.benchmark.locating import locate_videos, videos_at
 from worldatlas.site_builder.benchmark.manifest import Manifest, read_manifest
 from worldatlas.site_builder.benchmark.metric_choice import configured_metrics, listed_overall
 from worldatlas.site_builder.benchmark.near_misses import near_misses
-from worldatlas.site_builder.benchmark.outputs import Outputs, find_videos, model_folders
+from worldatlas.site_builder.benchmark.outputs import Outputs
 from worldatlas.site_builder.benchmark.ratings import Rating, read_ratings
 from worldatlas.site_builder.benchmark.summaries import Summary, read_summaries
 from worldatlas.site_builder.benchmark.versions import version_problems
@@ -41,6 +43,8 @@ class Benchmark:
     outputs: Outputs
     problems: list[str]
     """Any of these stops every command but `check`."""
+    listed_cases: Sequence[Case] = ()
+    """In their table's own order."""
 
     @property
     def docs(self) -> Path:
@@ -72,6 +76,10 @@ class Benchmark:
         submitted = sorted((self.root / "models").glob("[!.]*.json"))
         cards = {path.stem: validate(Card, read_json(path), str(path)) for path in submitted}
         return cards | {model: cards.get(model, Card()).updated(own) for model, own in self.config.models.items()}
+
+    def videos_at(self, place: str, model: str) -> Outputs:
+        """From a folder or a pattern on the command line, whatever benchmark.yml says of the model."""
+        return videos_at(place, model, self.listed_cases)
 
     def require_writable(self) -> None:
         """For commands whose result belongs in the benchmark folder."""
@@ -121,9 +129,33 @@ def read_benchmark(root: Path) -> Benchmark:
     metrics = configured_metrics(
         config, {*suites, *(summary.suite for summary in summaries)}, registry, str(config_path)
     )
-    outputs = find_videos(model_folders(root / "outputs", problems), suites)
-    problems += outputs.problems
-    return Benchmark(root, config, registry, metrics, dict(suites), summaries, ratings, manifest, outputs, problems)
+    outputs = locate_videos(root, config.video_patterns, cases)
+    benchmark = Benchmark(
+        root, config, registry, metrics, dict(suites), summaries, ratings, manifest, outputs, problems, cases
+    )
+    benchmark.problems += [*outputs.problems, *_reassigned(benchmark)]
+    return benchmark
+
+
+def _reassigned(benchmark: Benchmark) -> Iterator[str]:
+    """Videos that are matched by position would change cases whenever the table is sorted, or gains or loses a row."""
+    for model in sorted(benchmark.outputs.by_position):
+        evidence = benchmark.evidence
+        scored_as: dict[str, set[str]] = defaultdict(set)
+        for suite in benchmark.suites:
+            for record in evidence.store.videos(suite, model).values():
+                scored_as[record.video_sha256].add(record.sample_id)
+        moved = [
+            f"{evidence.videos[suite, model][video]} was scored as {min(scored_as[sha256])}, not {video.sample_id}"
+            for suite in benchmark.suites
+            for video, sha256 in evidence.video_hashes(suite, model).items()
+            if sha256 in scored_as and video.sample_id not in scored_as[sha256]
+        ]
+        if moved:
+            yield (
+                f"{model}: the order of the cases has changed, and {{index}} would give {len(moved)} video(s) to other "
+                f"cases: {moved[0]}. Restore the order, or give each case its number in a column named index"
+            )
 
 
 def _with_suite_settings(case: Case, settings: SuiteSettings) -> Case:

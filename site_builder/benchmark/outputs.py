@@ -1,8 +1,6 @@
 """Matching the files in a model's folder to the cases."""
 
-import os
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,8 +10,8 @@ from typing import NamedTuple
 from worldatlas.metrics.case import Case, check_name
 from worldatlas.metrics.evidence.rows import VideoId
 from worldatlas.metrics.media.video import ARRAY_SUFFIXES, VIDEO_SUFFIXES, frame_files, is_video_file
+from worldatlas.site_builder.benchmark.listing import composed, entries
 
-_CLUTTER = ("__MACOSX", "__pycache__", "@eaDir")
 _WITH_SEED = re.compile(r"(?P<stem>.+)(?:-|_seed)(?P<seed>[0-9]{1,19})")
 
 
@@ -24,6 +22,25 @@ class Outputs:
     strays: dict[str, list[Path]] = field(default_factory=dict)
     """For every model's folder, the videos that match no case."""
     problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    patterns: dict[str, list[str]] = field(default_factory=dict)
+    """By model. They are private: for messages only."""
+    by_position: set[str] = field(default_factory=set)
+    """The models whose videos are matched by the order of the table's rows."""
+
+    def add(self, suite: str, model: str, video: VideoId, path: Path) -> None:
+        videos = self.videos.setdefault((suite, model), {})
+        first = videos.setdefault(video, path)
+        if first is path or first == path:
+            return
+        # An array beside a video of the same name holds its depth or its latents, and not its frames.
+        if _is_array(first) == _is_array(path):
+            self.problems.append(f"{first} and {path}: two files for one case; keep one, or tell them apart by seed")
+        elif _is_array(first):
+            videos[video] = path
+
+    def away(self, model: str, cause: str) -> None:
+        self.warnings.append(f"{model}: cannot list {cause}; any evidence for the videos there stands")
 
 
 class _Found(NamedTuple):
@@ -33,44 +50,48 @@ class _Found(NamedTuple):
     path: Path
 
 
-def model_folders(outputs: Path, problems: list[str]) -> dict[str, Path]:
+def model_folders(outputs: Path, problems: list[str], warnings: list[str]) -> dict[str, Path]:
     folders = {}
-    for entry in _entries(outputs) if outputs.is_dir() else ():
+    for entry in entries(outputs) if outputs.is_dir() else ():
+        path = Path(entry)
         try:
-            if entry.is_dir():
-                folders[check_name(entry.name)] = Path(entry)
-            elif Path(entry).suffix.lower() in VIDEO_SUFFIXES:
-                problems.append(f"{entry.path}: a video belongs in its model's folder, outputs/<model>/")
+            if path.is_dir():
+                folders[check_name(entry.name)] = path
+            elif path.suffix.lower() in VIDEO_SUFFIXES:
+                problems.append(f"{path}: a video belongs in its model's folder, outputs/<model>/")
+            elif not path.exists():
+                warnings.append(f"{path}: the link leads nowhere; any evidence for the videos there stands")
         except ValueError as error:
             problems.append(f"{outputs}: {error}")
     return folders
 
 
 def find_videos(folders: Mapping[str, Path], suites: Mapping[str, Sequence[Case]]) -> Outputs:
-    names = _CaseNames(suites)
     outputs = Outputs()
     for model, folder in folders.items():
-        strays = outputs.strays[model] = []
-        # Arrays come last: one beside a video of the same name holds its depth or its latents, and not its frames.
-        for found in sorted(_videos_in(folder, names), key=lambda found: _is_array(found.path)):
-            cases, seed = names.match(found.name, found.suite)
-            if len(cases) > 1:
-                outputs.problems.append(f"{found.path}: several suites have this case; put it in its suite's folder")
-            elif cases:
-                videos = outputs.videos.setdefault((cases[0].suite, model), {})
-                first = videos.setdefault(VideoId(cases[0].sample_id, seed), found.path)
-                if first is not found.path and _is_array(first) == _is_array(found.path):
-                    outputs.problems.append(f"{first} and {found.path}: two files for one case; keep one")
-            elif not _is_array(found.path):
-                strays.append(found.path)
+        add_folder(outputs, model, folder, [case for cases in suites.values() for case in cases])
     return outputs
 
 
+def add_folder(outputs: Outputs, model: str, folder: Path, cases: Sequence[Case]) -> None:
+    """Its videos are named after their cases, and may lie in a folder for each suite."""
+    names, strays = _CaseNames(cases), outputs.strays.setdefault(model, [])
+    # Arrays come last, so that two beside one video are no conflict.
+    for found in sorted(_videos_in(folder, names), key=lambda found: _is_array(found.path)):
+        named, seed = names.match(found.name, found.suite)
+        if len(named) > 1:
+            outputs.problems.append(f"{found.path}: several suites have this case; put it in its suite's folder")
+        elif named:
+            outputs.add(named[0].suite, model, VideoId(named[0].sample_id, seed), found.path)
+        elif not _is_array(found.path):
+            strays.append(found.path)
+
+
 class _CaseNames:
-    def __init__(self, suites: Mapping[str, Sequence[Case]]) -> None:
-        self.suites = suites
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self.suites = {case.suite for case in cases}
         self._by_stem: dict[str, list[Case]] = defaultdict(list)
-        for case in (case for cases in suites.values() for case in cases):
+        for case in cases:
             self._by_stem[case.stem].append(case)
 
     def match(self, name: str, suite: str | None = None) -> tuple[list[Case], int | None]:
@@ -85,8 +106,8 @@ class _CaseNames:
 
 
 def _videos_in(folder: Path, names: _CaseNames, suite: str | None = None) -> Iterator[_Found]:
-    for entry in _entries(folder):
-        path, name = Path(entry), unicodedata.normalize("NFC", entry.name)  # macOS spells accents its own way
+    for entry in entries(folder):
+        path, name = Path(entry), composed(entry.name)
         if not entry.is_dir():
             if is_video_file(path):
                 yield _Found(suite, name.rpartition(".")[0], path)
@@ -99,14 +120,8 @@ def _videos_in(folder: Path, names: _CaseNames, suite: str | None = None) -> Ite
         elif holds_frames:
             yield _Found(suite, name, path)
         else:  # videos in a folder that is no suite's are strays; logs are not
-            yield from (_Found(None, "", inner) for inner in map(Path, _entries(path)) if is_video_file(inner))
+            yield from (_Found(None, "", inner) for inner in map(Path, entries(path)) if is_video_file(inner))
 
 
 def _is_array(path: Path) -> bool:
     return path.suffix.lower() in ARRAY_SUFFIXES
-
-
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    with os.scandir(folder) as entries:
-        visible = [entry for entry in entries if not entry.name.startswith(".") and entry.name not in _CLUTTER]
-    return sorted(visible, key=lambda entry: entry.name)

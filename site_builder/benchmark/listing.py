@@ -1,0 +1,71 @@
+"""The videos under a folder, at any depth."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from worldatlas.metrics.media.images import IMAGE_SUFFIXES
+from worldatlas.metrics.media.video import ARRAY_SUFFIXES, VIDEO_SUFFIXES
+
+FRAMES = "/"
+"""Stands for the suffix of a folder of frames."""
+SUFFIXES = VIDEO_SUFFIXES | ARRAY_SUFFIXES
+
+_CLUTTER = ("__MACOSX", "__pycache__", "@eaDir")
+
+
+class Listed(NamedTuple):
+    name: str
+    """Its path from the folder, without the suffix."""
+    suffix: str
+    path: Path
+
+
+def entries(folder: Path) -> list[os.DirEntry[str]]:
+    with os.scandir(folder) as found:
+        visible = [entry for entry in found if not entry.name.startswith(".") and entry.name not in _CLUTTER]
+    return sorted(visible, key=lambda entry: entry.name)
+
+
+def composed(name: str) -> str:
+    """macOS spells accents its own way."""
+    return unicodedata.normalize("NFC", name)
+
+
+def list_videos(
+    folder: Path,
+    unreadable: list[str],
+    enters: Callable[[Sequence[str]], bool] = lambda _: True,
+    suffixes: frozenset[str] = SUFFIXES,
+) -> Iterator[Listed]:
+    """`enters` is given the names that lead to each subfolder. A folder that cannot be listed goes to `unreadable`."""
+    stills = IMAGE_SUFFIXES - suffixes  # a WebP file is a frame only where it is not sought as a video
+
+    def walk(here: Path, names: tuple[str, ...], above: tuple[str, ...]) -> Iterator[Listed]:
+        real = os.path.realpath(here)
+        if real in above:  # a link back up
+            return
+        try:
+            found = entries(here)
+        except OSError as error:
+            unreadable.append(f"{here}: {error.strerror}")
+            return
+        frames = [entry for entry in found if _suffix(entry.name) in stills and re.search(r"\d", entry.name)]
+        if names and len(frames) >= 2:
+            yield Listed("/".join(names), FRAMES, here)
+        for entry in found:
+            name, suffix = composed(entry.name), _suffix(entry.name)
+            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
+                if enters((*names, name)):
+                    yield from walk(here / entry.name, (*names, name), (*above, real))
+            elif suffix in suffixes:
+                yield Listed("/".join((*names, name[: -len(suffix)])), suffix, here / entry.name)
+
+    return walk(folder, (), ())
+
+
+def _suffix(name: str) -> str:
+    return os.path.splitext(name)[1].lower()
