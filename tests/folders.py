@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -54,6 +55,19 @@ def configure(root, **settings):
     for name, value in settings.items():
         config[name] = config.get(name, {}) | value if isinstance(value, dict) else value
     path.write_text(yaml.safe_dump(config, allow_unicode=True), encoding="utf-8")
+
+
+def edit_cases(root, old, new):
+    """The first place only."""
+    (root / "cases.csv").write_text((root / "cases.csv").read_text().replace(old, new, 1))
+
+
+def far_copy(root):
+    """What the manual says to commit: the folder without its videos, inputs and references."""
+    far = root.with_name(f"{root.name}-far")
+    shutil.rmtree(far, ignore_errors=True)
+    left = shutil.ignore_patterns("outputs", "inputs", "references", "site", ".cache", ".work")
+    return shutil.copytree(root, far, ignore=left)
 
 
 def write_manifest(root, document):

@@ -1,9 +1,23 @@
 """The leaderboard's rules, on planted evidence."""
 
+import shutil
+
 import pytest
 
-from tests.folders import BACKGROUND, COLOUR, STYLE, board_of, configure, plant, rows_of, signature, without_videos
+from tests.folders import (
+    BACKGROUND,
+    COLOUR,
+    STYLE,
+    board_of,
+    configure,
+    plant,
+    read_json,
+    rows_of,
+    signature,
+    without_videos,
+)
 from tests.folders import write_table as write
+from worldatlas.site_builder.resources import MANIFEST
 
 
 @pytest.fixture
@@ -70,6 +84,78 @@ def test_all_five_statuses_in_one_table(root):
     assert all(bool(cell.interval) == (cell.status in ("verified", "mismatch")) for cell in cells.values())
     assert (rows["published"].overall, rows["published"].overall_cell.status) == (None, "missing")
     assert len({cell.mark for cell in cells.values()}) == 5
+
+
+def test_a_published_style_figure_takes_nothing_from_models_measured_without_style(root):
+    plant(root, "m", [0.8] * 4)
+    shutil.rmtree(root / "evidence/default" / STYLE)
+    before = rows_of(root)["m"]
+    publish(root, {"model": "old", "score": 90}, {"model": "old", "metric": STYLE, "score": 10})
+    rows = rows_of(root)
+    assert (before.rank, before.overall) == (1, 80) and rows["m"] == before
+    assert (rows["old"].overall, board_of(root).whole.overall_left_out) == (90, [STYLE])
+
+
+def test_a_historical_overall_needs_every_figure_and_cites_every_source(root):
+    plant(root, "m", [0.8] * 4)
+    style = {"metric": STYLE, "score": 70, "source": "another paper", "date": "2025"}
+    publish(root, {"model": "one_cell", "score": 99}, {"model": "whole", "score": 90}, {"model": "whole"} | style)
+    rows = rows_of(root)
+    assert [(model, row.overall) for model, row in rows.items()] == [("m", 80), ("whole", 80), ("one_cell", None)]
+    assert rows["whole"].overall_cell.sources == [("a paper", "2026-01-02"), ("another paper", "2025")]
+    assert rows["one_cell"].overall_cell.why == "too_few_summaries"
+
+
+def test_a_self_reported_cell_is_not_called_verified(root):
+    plant(root, "m", [0.8] * 4, reported=True)
+    row = rows_of(root)["m"]
+    assert {cell.status for cell in (row.overall_cell, *row.cells.values())} == {"self_reported"} and row.rank == 1
+
+
+def test_the_points_that_each_guard_takes_add_up(root):
+    plant(root, "m", [0.8, 0.6, 0.4, 1], still=[0, 1], first_frames={1: "different", 2: "different"})
+    cell = rows_of(root)["m"].overall_cell
+    assert [(loss.reason, loss.videos, loss.points) for loss in cell.lost] == [("still", 2, 35), ("different", 1, 10)]
+    assert (cell.value, cell.how_well, cell.parts, cell.zeroed) == (25, 70, {"listed": 70}, 3)
+
+
+def test_much_shorter_clips_are_remarked_on_unless_the_suite_asks_for_a_length(root):
+    for model, fps in {"long": 3, "also_long": 4, "short": 12}.items():
+        plant(root, model, [0.8] * 4, fps=fps)
+    remarks = {model: row.remarks.shorter for model, row in rows_of(root).items()}
+    assert remarks == {"long": None, "also_long": None, "short": (1, 3.5)}
+    configure(root, suites={"default": {"duration": 4}})
+    assert rows_of(root)["short"].remarks.shorter is None
+
+
+def test_slices_grow_with_the_tags_and_not_with_their_product(tmp_path):
+    tags = [{"level": f"l{number % 4}", "light": f"d{number // 4}", "unlisted": number % 2} for number in range(12)]
+    plant(without_videos(tmp_path, tags, filters=["level", "light"]), "m", [0.8] * 12)
+    assert {tag: len(values) for tag, values in board_of(tmp_path).filters.items()} == {"level": 4, "light": 3}
+    assert len(board_of(tmp_path).slices) == 4 + 3
+
+
+def test_suites_of_two_kinds_share_a_benchmark_each_with_its_own_overall(scored):
+    from tests.command import run
+
+    cases = [
+        "suite,sample_id,input_image,prompt",
+        "images,001,inputs/0.png,",
+        "texts,002,,A cat.",
+        "texts,003,,A bike.",
+    ]
+    (scored / "cases.csv").write_text("\n".join(cases))
+    configure(scored, suites={"texts": {"overall": ["temporal_flickering"]}})
+    run("build", scored)
+    texts, images = board_of(scored, "texts").whole, board_of(scored, "images").whole
+    assert texts.overall_rule.metrics == ["temporal_flickering", "still"] and COLOUR in images.overall_metrics
+    assert all(row.rank and row.overall == row.cells["temporal_flickering"].value for row in texts.rows)
+    examples = read_json(scored / "site" / MANIFEST)["examples"]
+    assert {example["suite"]: example["low"]["first_frame"] is None for example in examples} == {
+        "texts": True,
+        "images": False,
+    }
+    run("audit", scored / "site", "--videos", scored)
 
 
 def test_a_frozen_model_and_a_partial_one_are_unranked(root):

@@ -92,6 +92,17 @@ def test_curate_proposes_and_a_build_verifies_again_without_touching_the_manifes
         assert all(side["first_frame"]["distinct"] >= 10 and side["motion"] > 0.1 for side in sides)
 
 
+def test_proposals_give_way_to_the_maintainers_picks_and_vetoes_without_a_word(root):
+    run("curate", root)
+    document = read_json(root / "docs" / MANIFEST)
+    write_manifest(
+        root, {"examples": [*document["examples"], pick("c3", "good", "bad")], "vetoes": [{"sample_id": "c0"}]}
+    )
+    chosen = selection(root)
+    assert [pair.sample_id for pair in chosen.pairs] == ["c3", "c1", "c2"]
+    assert [message for message in chosen.dropped if message.startswith(BACKGROUND)] == []
+
+
 def test_a_folder_with_only_the_manifest_and_outputs_builds(unscored):
     shutil.rmtree(unscored / "outputs/drifting")
     (unscored / "cases.csv").unlink()
