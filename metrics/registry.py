@@ -33,12 +33,15 @@ OPTIONAL_METRICS = (
     "ssim",
     "lpips",
     "rollout_drift",
+    "length_credit",
+    "motion_credit",
     "camera_following",
     "rotation_error",
     "translation_error",
     "prompt_alignment",
     "input_fidelity",
     "motion_magnitude",
+    "scene_rigidity",
     "epipolar_error",
     "epipolar_inlier_rate",
     "feature_match_coverage",
@@ -48,8 +51,9 @@ OPTIONAL_METRICS = (
     "spatiotemporal_iou",
     "weighted_spatial_iou",
 )
-# One is dear, and the others are for fixed cameras, so the name of a dimension does not bring them.
-_ONLY_BY_NAME = ("lpips", "spatial_iou", "spatiotemporal_iou", "weighted_spatial_iou")
+# The name of a dimension does not bring these: they are dear, for fixed cameras only, or made for the default Overall.
+_ONLY_BY_NAME = {"lpips", "spatial_iou", "spatiotemporal_iou", "weighted_spatial_iou"}
+_ONLY_BY_NAME |= {"length_credit", "motion_credit", "scene_rigidity"}
 GUARDS = STILL, FIRST_FRAME = ("still", "first_frame")
 ALIASES = {"color_temperature_consistency": "color_temperature_constraint"}
 ENTRY_POINTS = "worldatlas.metrics"

@@ -21,7 +21,7 @@ def workspace(root: Path) -> Path:
     """The benchmark folder itself or, if that is read-only, a folder in the user's cache that starts as its copy."""
     if all(is_writable(folder) for folder in (root, *(root / name for name in _WRITTEN)) if folder.exists()):
         return root
-    copy = _cache_home() / short_digest(str(root))
+    copy = cache_home() / short_digest(str(root))
     found = [root / "probe.json", *(path for name in _WRITTEN for path in sorted((root / name).rglob("*")))]
     files = [path for path in found if path.is_file()]
     stamp = short_digest(repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]))
@@ -37,7 +37,7 @@ def workspace(root: Path) -> Path:
     return copy
 
 
-def _cache_home() -> Path:
+def cache_home() -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "worldatlas" / "benchmarks"
     with suppress(OSError):
         cache.mkdir(parents=True, exist_ok=True)

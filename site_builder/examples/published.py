@@ -28,6 +28,7 @@ def describe(pair: Pair, scores: SuiteScores, source: Source, hide_names: bool) 
         return {
             **({} if hide_names else {"model": name}),
             **row.model_dump(include=_ROW_FIELDS, exclude_none=True),
+            "facts": video.facts and video.facts.model_dump(exclude_none=True),
             "motion": float(model.raws[STILL][slot]),
             "first_frame": guard and {"verdict": guard.verdict, **figures},
         }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from pydantic_core import to_json
 from tqdm import tqdm
 
 from worldatlas.metrics.runner.pool import in_processes
@@ -16,10 +17,12 @@ from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.examples.pairs import Pair
 from worldatlas.site_builder.publish.previews import IMAGE_FILES, VIDEO_FILES, Preview, make_preview, preview_name
+from worldatlas.site_builder.publish.views import pack_view
 from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.results.scores import SuiteScores
 
 MEDIA_FOLDER = "assets/media"
+ABSENT_FILE = "assets/absent-media.js"
 _WORST_VIDEOS = 8
 _SHOWN_CASE_FILES = {"input_image": False, "input_video": True, "reference_video": True}
 """Whether each is a video."""
@@ -66,13 +69,22 @@ def publish_media(
             spent += size(preview) or 0
 
     published: list[str] = []
+    away: list[str] = []
     (site / MEDIA_FOLDER).mkdir(parents=True)
-    for preview in catalogue.wanted(pairs) if sizes else ():
-        if (known := size(preview)) is not None:
-            budget -= known
-            if budget < 0:
-                break
+    for preview in catalogue.wanted(pairs):
+        known = size(preview)
+        budget -= known or 0
+        if budget < 0 or (known is None and budget == 0):
+            absent = {"away": away, "rest": "budget"}
+            break
+        if known is None:
+            away.append(preview.name)
+        else:
             published += preview.files
+    else:
+        absent = {"away": [], "rest": "away"}
+    # Why each preview that the site lacks is not there.
+    (site / ABSENT_FILE).write_bytes(pack_view("absent", to_json({"vetoed": sorted(catalogue.vetoed), **absent})))
     for name in published:
         shutil.copyfile(folder / name, site / MEDIA_FOLDER / name)
     return published
@@ -86,10 +98,10 @@ class PreviewCatalogue:
         self._benchmark = benchmark
         self._suites = {name: scores for name, scores in suites.items() if scores.models}
         self._videos_withheld = bool(benchmark.config.media.withhold_videos)
-        self._vetoed = {preview.name for place in self._vetoed_places() for preview in self._previews(place)}
+        self.vetoed = {preview.name for place in self._vetoed_places() for preview in self._previews(place)}
 
     def wanted(self, pairs: Sequence[Pair]) -> Iterator[Preview]:
-        seen = set(self._vetoed)
+        seen = set(self.vetoed)
         for place in chain(self._of_pairs(pairs), self._worst_videos(), self._whole_cases()):
             for preview in (*self._previews(place._replace(model=None)), *self._previews(place)):
                 if preview.name not in seen and not (preview.is_video and self._videos_withheld):
@@ -101,7 +113,7 @@ class PreviewCatalogue:
 
         Under a veto, that includes previews of files that have since been replaced, which nothing ties to a case.
         """
-        allowed = {name for preview in self.wanted([]) for name in preview.files} if self._vetoed else None
+        allowed = {name for preview in self.wanted([]) for name in preview.files} if self.vetoed else None
         for path in self.folder.glob("[!.]*"):
             name, dot, suffix = path.name.partition(".")
             is_ours = re.fullmatch("[0-9a-f]{16}", name) and dot + suffix in (*VIDEO_FILES, *IMAGE_FILES)

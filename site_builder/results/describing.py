@@ -111,6 +111,7 @@ def _measured_column(metric: Metric, benchmark: Benchmark) -> Column:
         parameters=metric.model_dump(mode="json", exclude={"weights"}),
         weights=networks[0].public_name if networks else "",
         default_weights=weights_field is None or dict(metric)["weights"] == weights_field.default,
+        weights_file=public_path(networks[0].source) if networks and networks[0].is_file else "",
         digests={found.network: weight_files.digests[found] for found in networks if found in weight_files.digests},
         reads=list(metric.case_fields()),
         least_duration=metric.least_duration(),

@@ -27,7 +27,7 @@ class OverallCell(Cell):
     lost: list[Loss] = []
     videos: int = 0
     zeroed: int = 0
-    """How many videos a guard sets to 0."""
+    """How many videos fail a guard and count 0."""
     to_rescore: list[str] = []
     """Metrics that some video has not been scored on, or only by an earlier revision."""
     sources: list[tuple[str, str]] = []
@@ -41,8 +41,8 @@ def overall_from_evidence(scores: SuiteScores, name: str, cases: np.ndarray) -> 
     counted = cases[model.case_of] & model.applies[OVERALL] & model.present
     cell.videos = int(counted.sum())
     cell.to_rescore = [metric for metric in rule.metrics if metric in earlier or _lacks_rows(model, metric, counted)]
-    guards = [guard for guard in scores.guards if guard in rule.credits]
-    cell.zeroed = int((counted & np.any([model.scores[guard] == 0 for guard in guards], axis=0)).sum())
+    fails_a_guard = np.any([model.scores[guard] == 0 for guard in scores.guards], axis=0)
+    cell.zeroed = int((counted & fails_a_guard & (model.scores[OVERALL] == 0)).sum())
     if cell.value is None:
         return cell
     scored = counted & np.isfinite(model.case_scores(OVERALL)[0])[model.case_of]

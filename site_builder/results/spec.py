@@ -31,6 +31,8 @@ class Column(Record):
     parameters: dict[str, Any] = {}
     weights: str = ""
     default_weights: bool = True
+    weights_file: str = ""
+    """Where the weights are a file, its path from the benchmark folder; of one outside, only its name."""
     digests: dict[str, str] = {}
     reads: list[str] = []
     least_duration: float = 0

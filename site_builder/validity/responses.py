@@ -48,6 +48,8 @@ MEANT_FOR = {
     "rollout_drift": "fade",
     "rotation_error": "freeze",
     "translation_error": "freeze",
+    "motion_credit": "freeze",
+    "scene_rigidity": "warp",
     "camera_following": "freeze",
     "prompt_alignment": "black_out",
     "input_fidelity": "soft_start",
