@@ -1,95 +1,110 @@
-"""What a leaderboard cell shows, and what its tooltip says."""
+"""What the tooltips of the leaderboard say."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-
+from worldatlas.metrics.overall import LISTED
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.summaries import Summary
+from worldatlas.site_builder.publish.row_notes import loss_notes, rank_notes
+from worldatlas.site_builder.publish.table_columns import TableColumn
+from worldatlas.site_builder.publish.templating import Templates
+from worldatlas.site_builder.results.board import Board, TableRow
 from worldatlas.site_builder.results.cells import Cell
 from worldatlas.site_builder.results.overall_cell import OverallCell
 from worldatlas.site_builder.results.spec import Column
 
-Translate = Callable[..., str]
+
+def rank_lines(site: Templates, row: TableRow) -> list[str]:
+    if not row.rank_range:
+        return rank_notes(row, site.spec, site.language)
+    low, high = row.rank_range
+    key = "rank.exact" if low == high else "rank.range"
+    return [site.t(key, rank=row.rank, low=low, high=high, cases=row.overall_cell.expected)]
 
 
-@dataclass
-class CellView:
-    cell: Cell
-    metric: str
-    title: str
-    label: str
-    lines: list[str]
-    formula: str = ""
-    signature: str = ""
-    links: list[tuple[str, str]] = field(default_factory=list)
-    heat: float = 0
-    best: bool = False
-
-    @property
-    def text(self) -> str:
-        return "" if self.cell.value is None else f"{self.cell.value:.2f}"
+def sources(cell: Cell) -> list[tuple[str, str]]:
+    """The source and date of each published figure that a cell rests on, or is compared with."""
+    if isinstance(cell, OverallCell):
+        return cell.sources
+    return [(cell.summary.source, cell.summary.date)] if cell.summary else []
 
 
-def view(cell: Cell, column: Column | None, t: Translate, language: str) -> CellView:
-    """Without a column, the cell is Overall."""
-    label = t(f"status.{cell.status}")
-    title = column.title[language] if column else t("board.overall")
-    shown = CellView(cell, column.id if column else "overall", title, label, _lines(cell, column, t))
-    if column and cell.status in ("verified", "mismatch", "partial"):
-        shown.formula, shown.signature = column.formula, column.signature or ""
-    if cell.summary and is_web_address(cell.summary.source):
-        shown.links.append((t("tip.open_source"), cell.summary.source))
-    return shown
+def source_links(site: Templates, cell: Cell) -> list[tuple[str, str]]:
+    addresses = dict.fromkeys(source for source, _ in sources(cell) if is_web_address(source))
+    label = site.t("tip.open_source")
+    return [(f"{label} {n}" if len(addresses) > 1 else label, address) for n, address in enumerate(addresses, 1)]
 
 
-def _lines(cell: Cell, column: Column | None, t: Translate) -> list[str]:
-    counts = {"scored": cell.scored, "expected": cell.expected}
-    lines = []
-    if cell.complete:
-        lines.append(t("tip.complete", **counts))
-    elif cell.status == "partial":
-        lines.append(t("tip.partial", **counts))
-    elif cell.status == "earlier_revision":
-        lines.append(t("tip.earlier_revision"))
-    elif cell.status == "historical":
-        lines.append(t("tip.historical"))
-        if isinstance(cell, OverallCell):
-            lines += [t("tip.source", source=source, date=date) for source, date in cell.sources]
-        if cell.expected and (cell.scored or cell.gaps):
-            lines.append(t("tip.progress", **counts))
-    else:
-        lines.append(t(f"missing.{cell.why}", metric=column and column.id, weights=column and column.weights))
-    if cell.gaps and cell.why != "weights":
-        gaps = t("separator").join(
-            t("tip.gap", count=count, reason=t(f"reason.{why}")) for why, count in cell.gaps.items()
-        )
-        lines.append(t("tip.gaps", gaps=gaps))
-    if cell.bounds:
-        lines.append(t("tip.bounds", low=f"{cell.bounds[0]:.2f}", high=f"{cell.bounds[1]:.2f}"))
-    if cell.interval:
-        lines.append(t("tip.interval", low=f"{cell.interval[0]:.2f}", high=f"{cell.interval[1]:.2f}"))
-    if isinstance(cell, OverallCell) and cell.zeroed:
-        lines.append(t("tip.zeroed", count=cell.zeroed))
+def tooltip_lines(site: Templates, board: Board, row: TableRow, column: TableColumn) -> list[str]:
+    if column.kind in ("part", "lost"):
+        return _part_lines(site, board, row, column)
+    t, cell = site.t, column.cell(row)
+    lines = [*_coverage_lines(site, cell, column.metric), *_figure_lines(site, cell, column)]
+    if column.kind == "overall" and row.overall_cell.lost:
+        lines.append(t("tip.how_well", value=f"{row.overall_cell.how_well:.2f}"))
+        lines += loss_notes(row, site.spec, site.language)
     if cell.self_reported:
         lines.append(t("tip.reported"))
-    if cell.summary:
-        lines += _summary_lines(cell, cell.summary, column, t)
+    if cell.status == "earlier_revision" and column.metric:
+        lines.append(board.scores.suite.earlier[row.model][column.key])
+    if cell.summary and column.metric:
+        lines += _summary_lines(site, cell, cell.summary, column.metric)
+    unknown = t("tip.not_given")
+    return lines + [t("tip.source", source=source or unknown, date=date or unknown) for source, date in sources(cell)]
+
+
+def _part_lines(site: Templates, board: Board, row: TableRow, column: TableColumn) -> list[str]:
+    t, overall = site.t, row.overall_cell
+    if column.figure(row) is None:
+        return [t("tip.no_parts" if overall.how_well is None else "tip.part_does_not_apply")]
+    if column.kind == "lost":
+        lines = loss_notes(row, site.spec, site.language) or [t("tip.nothing_lost")]
+    else:
+        metrics = site.metric_titles(board.whole.overall_rule.parts[column.part])
+        lines = [t("tip.listed" if column.part == LISTED else "tip.part", metrics=metrics)]
+    return [*lines, *_coverage_lines(site, overall, None)]
+
+
+def _coverage_lines(site: Templates, cell: Cell, metric: Column | None) -> list[str]:
+    t, counts = site.t, {"scored": cell.scored, "expected": cell.expected}
+    if cell.complete:
+        lines = [t("tip.complete", **counts)]
+    elif cell.status == "missing":
+        lines = [t(f"missing.{cell.why}", metric=metric and metric.id, weights=metric and metric.weights)]
+    else:
+        lines = [t(f"tip.{cell.status}", **counts)]
+    if cell.status in ("historical", "earlier_revision") and cell.gaps:
+        lines.append(t("tip.progress", **counts))
+    if cell.gaps and cell.why != "weights":
+        gaps = [t("tip.gap", count=count, reason=t(f"reason.{why}")) for why, count in cell.gaps.items()]
+        lines.append(t("tip.gaps", gaps=t("separator").join(gaps)))
     return lines
 
 
-def _summary_lines(cell: Cell, summary: Summary, column: Column | None, t: Translate) -> list[str]:
-    lines = []
-    if cell.complete and column and summary.score is not None:
-        comparable = summary.signature == column.signature
-        key = "tip.mismatch" if cell.status == "mismatch" else "tip.agrees" if comparable else "tip.not_comparable"
-        lines.append(
-            t(key, published=f"{summary.score:.{summary.decimals}f}", ours=f"{cell.value:.{max(2, summary.decimals)}f}")
-        )
-    if summary.error_ref is not None and column:
+def _figure_lines(site: Templates, cell: Cell, column: TableColumn) -> list[str]:
+    t, lines = site.t, []
+    if column.unit and cell.raw is not None:
+        key = "tip.lower_is_better" if column.lower_is_better else "tip.higher_is_better"
+        lines += [t(key, raw=column.text(cell.raw), unit=column.unit), t("tip.as_score", value=f"{cell.value:.2f}")]
+    elif column.unit and cell.value is not None:
+        lines.append(t("tip.score_only", unit=column.unit))
+    for key, ends in (("tip.bounds", cell.bounds), ("tip.interval", cell.interval)):
+        if ends:
+            lines.append(t(key, low=f"{ends[0]:.2f}", high=f"{ends[1]:.2f}"))
+    if cell.seed_spread is not None:
+        lines.append(t("tip.seed_spread", spread=f"{cell.seed_spread:.2f}"))
+    return lines
+
+
+def _summary_lines(site: Templates, cell: Cell, summary: Summary, metric: Column) -> list[str]:
+    t, lines = site.t, []
+    if cell.complete and summary.score is not None:
+        if cell.status == "mismatch":
+            key = "tip.mismatch"
+        else:
+            key = "tip.agrees" if summary.signature == metric.signature else "tip.not_comparable"
+        published, ours = f"{summary.score:.{summary.decimals}f}", f"{cell.value:.{max(2, summary.decimals)}f}"
+        lines.append(t(key, published=published, ours=ours))
+    if summary.error_ref is not None:
         lines.append(t("tip.error_ref", value=f"{summary.error_ref:g}"))
-    if summary.samples and column:
+    if summary.samples:
         lines.append(t("tip.samples", count=summary.samples))
-    return [
-        *lines,
-        t("tip.source", source=summary.source or t("tip.not_given"), date=summary.date or t("tip.not_given")),
-    ]
+    return lines

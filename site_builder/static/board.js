@@ -1,117 +1,195 @@
-/* Sorting and filtering the leaderboard. Every figure, also of a filtered table, was computed at build time. */
+/* Sorting and filtering the leaderboard. Every figure, also of a filtered table, was computed at build time.
+   The address holds the whole state, so that a link, a reload and Back all show what it says. */
 (function () {
   "use strict";
   const { h, t } = atlas;
-  const state = new URLSearchParams(location.search);
+  const switches = [...document.querySelectorAll("[data-state]")];
   const updates = [];
+  const state = () => new URLSearchParams(location.search);
 
-  function set(name, value) {
-    value ? state.set(name, value) : state.delete(name);
-    history.replaceState(null, "", `${location.pathname}${state.size ? "?" : ""}${state}${location.hash}`);
+  function remember(changes) {
+    const address = new URL(location);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value) address.searchParams.set(name, value);
+      else address.searchParams.delete(name);
+    }
+    history.replaceState(null, "", address);
+  }
+
+  function showState() {
+    for (const input of switches) {
+      if (input.type === "checkbox") input.checked = state().has(input.dataset.state);
+      else input.value = state().get(input.dataset.state) ?? "";
+    }
     atlas.keepViewInLanguageLink();
     for (const update of updates) update();
   }
 
-  function sortKey(row, column) {
-    if (column === "rank") return Number(row.dataset.order);
-    if (column === "model") return row.dataset.model;
-    const cell = [...row.cells].find((cell) => cell.dataset.metric === column && !cell.matches(".wa-veiled"));
-    return cell?.dataset.value ? Number(cell.dataset.value) : null;
+  function set(changes) {
+    remember(changes);
+    showState();
   }
 
+  function sortKey(row, head) {
+    if (head.matches(".wa-rank")) return Number(row.dataset.order);
+    if (head.matches(".wa-name")) return row.dataset.name;
+    const cell = row.cells[head.cellIndex];
+    return cell.matches("[data-value]:not(.wa-veiled)") ? Number(cell.dataset.value) : null;
+  }
+
+  /* Rows without a figure come last, whichever way the column is sorted. */
   function sort(body, heads, order) {
-    const column = order.replace(/^-/, "");
+    const head = heads.find((head) => head.dataset.sort === order.replace(/^-/, ""));
     const sign = order.startsWith("-") ? -1 : 1;
-    const compare = column === "model" ? new Intl.Collator(atlas.language, { numeric: true }).compare : (a, b) => a - b;
-    const keyed = [...body.rows].map((row) => [sortKey(row, column), row]);
-    keyed.sort(
-      ([a, one], [b, other]) =>
-        (a === null) - (b === null) || sign * compare(a, b) || one.dataset.order - other.dataset.order,
-    );
-    if (keyed.some(([, row], index) => row !== body.rows[index])) body.append(...keyed.map(([, row]) => row));
-    for (const head of heads)
-      head.ariaSort = head.dataset.sort !== column ? null : sign > 0 ? "ascending" : "descending";
+    const byName = new Intl.Collator(atlas.language, { numeric: true }).compare;
+    const compare = head?.matches(".wa-name") ? byName : (one, other) => one - other;
+    const entries = [...body.rows].map((row) => ({ row, key: head ? sortKey(row, head) : null }));
+    entries.sort((one, other) => one.row.dataset.order - other.row.dataset.order);
+    const filled = entries.filter(({ key }) => key !== null).sort((one, other) => sign * compare(one.key, other.key));
+    const rows = [...filled, ...entries.filter(({ key }) => key === null)].map(({ row }) => row);
+    if (rows.some((row, index) => row !== body.rows[index])) body.append(...rows);
+    for (const other of heads) other.ariaSort = null;
+    if (head) head.ariaSort = sign > 0 ? "ascending" : "descending";
   }
 
-  function filter(body) {
-    const wanted = (state.get("model") ?? "").trim().toLowerCase();
-    const verified = state.has("verified");
+  function hideRows(body) {
+    const wanted = (state().get("model") ?? "").trim().toLowerCase();
+    const onlyVerified = state().has("verified");
+    const onlyRescored = state().has("rescored");
     for (const row of body.rows) {
-      const { model, unverified, reported } = row.dataset;
-      row.hidden =
-        !model.toLowerCase().includes(wanted) ||
-        (verified && unverified === "") ||
-        (state.has("rescored") && reported === "");
-      for (const cell of row.querySelectorAll("[data-status=historical], [data-status=partial]")) {
-        cell.classList.toggle("wa-veiled", verified);
-      }
+      const { model, name } = row.dataset;
+      const found = [model, name].some((words) => words.toLowerCase().includes(wanted));
+      const ruledOut = (onlyVerified && "unverified" in row.dataset) || (onlyRescored && "reported" in row.dataset);
+      row.hidden = !found || ruledOut;
+      for (const cell of row.querySelectorAll("[data-unverified]")) cell.classList.toggle("wa-veiled", onlyVerified);
     }
   }
 
-  function showColumns(board, heads, dimension) {
-    for (const head of board.querySelectorAll("[data-dimension]"))
-      head.hidden = Boolean(dimension) && head.dataset.dimension !== dimension;
-    for (const row of board.querySelector("tbody").rows)
-      heads.forEach((head, index) => (row.cells[index].hidden = head.hidden));
+  /* Overall and its parts always show. `wanted` is "summary", "all" or a dimension. */
+  function showColumns(board, wanted) {
+    const buttons = [...board.querySelectorAll("[data-show]")];
+    const offered = buttons.map((button) => button.dataset.show);
+    const atFirst = offered.includes("summary") ? "summary" : "all";
+    const chosen = offered.includes(wanted) ? wanted : atFirst;
+    for (const button of buttons) button.ariaPressed = String(button.dataset.show === chosen);
+    const metrics = [...board.querySelectorAll("th[data-group]")];
+    for (const head of metrics) {
+      head.hidden = chosen === "summary" ? "folded" in head.dataset : ![head.dataset.group, "all"].includes(chosen);
+      for (const row of board.querySelector("tbody").rows) row.cells[head.cellIndex].hidden = head.hidden;
+    }
+    for (const heading of board.querySelectorAll("[data-heads]:not([data-heads=parts])")) {
+      const shown = metrics.filter((head) => head.dataset.group === heading.dataset.heads && !head.hidden);
+      heading.hidden = !shown.length;
+      heading.colSpan = shown.length || 1;
+    }
+  }
+
+  /* Browsers scroll a focused cell into the box, but do not know that the sticky cells cover part of it. */
+  function keepFocusClear(scroller) {
+    scroller.addEventListener("focusin", ({ target }) => {
+      if (!target.matches(":focus-visible") || target === scroller || target.closest(".wa-tip")) return;
+      const cell = target.closest("th, td");
+      const box = cell.getBoundingClientRect();
+      const names = scroller.querySelector(".wa-heads .wa-name").getBoundingClientRect();
+      if (!cell.matches(".wa-rank, .wa-name")) scroller.scrollLeft -= Math.max(0, names.right - box.left);
+      if (cell.closest("tbody")) scroller.scrollTop -= Math.max(0, names.bottom - box.top);
+    });
+  }
+
+  function describeSlice(option) {
+    const command = h("code", {}, option.dataset.command);
+    return [h("p", {}, h("strong", {}, option.dataset.count)), h("p", {}, t("board.not_in_downloads"), " ", command)];
+  }
+
+  async function loadRows(option) {
+    const template = h("template");
+    template.innerHTML = await atlas.load(`${option.value}-${atlas.language}`); // escaped at build time
+    return [...template.content.children];
   }
 
   function setUp(board) {
-    const key = (name) => `${board.dataset.suite}.${name}`;
+    const key = (name) => `${board.dataset.name}.${name}`;
     const body = board.querySelector("tbody");
     const heads = [...board.querySelectorAll("th[data-sort]")];
-    const selects = [...board.querySelectorAll("select[data-field]")];
-    const columns = board.querySelector("[data-columns]");
-    const redraw = atlas.chart(board, (metric) => set(key("chart"), metric));
+    const select = board.querySelector("[data-filter]");
+    const slices = [...board.querySelectorAll("option[data-tag]")];
+    const notice = board.querySelector(".wa-filtered");
+    const drawCharts = atlas.charts(board, (chart, figure) => set({ [key(chart)]: figure }));
     const unfiltered = [...body.rows];
-    let shownSlice = JSON.stringify(["", "", ""]);
+    let shown; // the option whose rows are in the table, if it is filtered
 
-    async function sliceRows(choice) {
-      if (!choice.some(Boolean)) return unfiltered;
-      const { slices } = (await atlas.shard("index")).suites[board.dataset.number];
-      const position = slices.findIndex((slice) => slice.every((value, index) => value === choice[index]));
-      if (position < 0) return [];
-      const template = h("template");
-      template.innerHTML = await atlas.shard(`s${board.dataset.number}-slice${position}-${atlas.language}`); // escaped at build time
-      return [...template.content.children];
+    const filterOf = (option) => ({ [key("tag")]: option?.dataset.tag, [key("value")]: option?.dataset.value });
+    const isWanted = ({ dataset }) =>
+      dataset.tag === state().get(key("tag")) && dataset.value === state().get(key("value"));
+
+    function showSlice(option, rows) {
+      shown = option;
+      body.replaceChildren(...rows);
+      notice.replaceChildren(...(option ? describeSlice(option) : []));
     }
 
-    async function update() {
-      const chosen = () =>
-        JSON.stringify(["style", "environment", "scene"].map((field) => state.get(key(field)) ?? ""));
-      const slice = chosen();
-      for (const select of selects) select.value = state.get(key(select.dataset.field)) ?? "";
-      if (slice !== shownSlice) {
-        const rows = await sliceRows(JSON.parse(slice));
-        if (slice !== chosen()) return; // the reader has chosen again meanwhile
-        body.replaceChildren(...rows);
-        shownSlice = slice;
+    function giveUpFilter(...explanation) {
+      showSlice(undefined, unfiltered);
+      notice.append(h("p", { class: "wa-notice" }, explanation));
+      set(filterOf(undefined));
+    }
+
+    async function fetchSlice(option) {
+      const rows = await loadRows(option).catch(() => null);
+      if (!isWanted(option) || shown === option) return; // the reader has chosen again meanwhile
+      if (rows) {
+        showSlice(option, rows);
+        update();
+      } else {
+        const again = () => set(filterOf(option));
+        const retry = h("button", { type: "button", class: "wa-button", click: again }, t("board.retry"));
+        giveUpFilter(t("board.filter_failed"), " ", retry);
       }
-      if (columns) showColumns(board, heads, (columns.value = state.get(key("columns")) ?? ""));
-      filter(body);
-      sort(body, heads, state.get(key("sort")) ?? "rank");
-      board.querySelector(".wa-empty").textContent = body.querySelector("tr:not([hidden])") ? "" : t("board.no_rows");
-      redraw(state.get(key("chart")));
+    }
+
+    function update() {
+      const wanted = slices.find(isWanted);
+      if (!wanted && state().has(key("tag"))) return giveUpFilter(t("board.filter_unknown"));
+      if (!wanted && shown) showSlice(undefined, unfiltered);
+      if (select) select.value = wanted?.value ?? "";
+      board.ariaBusy = wanted === shown ? null : "true";
+      if (wanted !== shown) fetchSlice(wanted);
+
+      showColumns(board, state().get(key("columns")));
+      hideRows(body);
+      sort(body, heads, state().get(key("sort")) ?? "rank");
+      const models = [...body.rows].filter((row) => !row.hidden).map((row) => row.dataset.model);
+      board.querySelector(".wa-empty").textContent = models.length ? "" : t("board.no_rows");
+      drawCharts({
+        view: shown?.value ?? board.dataset.view,
+        includes: (point) => models.includes(point.model) && (point.verified || !state().has("verified")),
+        figureOf: (chart) => state().get(key(chart)),
+        cases: shown?.dataset.count,
+      });
     }
 
     for (const head of heads) {
-      const column = head.dataset.sort;
       head.firstElementChild.replaceWith(h("button", { type: "button" }, head.firstElementChild.textContent));
       head.addEventListener("click", (event) => {
-        const descending = head.ariaSort ? head.ariaSort === "ascending" : "title" in head.dataset;
-        if (!event.target.closest("a")) set(key("sort"), descending ? `-${column}` : column);
+        if (event.target.closest("a")) return;
+        const descending = head.ariaSort ? head.ariaSort === "ascending" : head.dataset.best === "highest";
+        set({ [key("sort")]: (descending ? "-" : "") + head.dataset.sort });
       });
     }
-    for (const select of selects) select.addEventListener("change", () => set(key(select.dataset.field), select.value));
-    columns?.addEventListener("change", () => set(key("columns"), columns.value));
+    for (const button of board.querySelectorAll("[data-show]")) {
+      button.addEventListener("click", () => set({ [key("columns")]: button.dataset.show }));
+    }
+    select?.addEventListener("change", () => set(filterOf(select.selectedOptions[0])));
+    keepFocusClear(board.querySelector(".wa-scroll"));
     updates.push(update);
-    update();
   }
 
-  for (const input of document.querySelectorAll("[data-state]")) {
-    const name = input.dataset.state;
-    const isSwitch = input.type === "checkbox";
-    isSwitch ? (input.checked = state.has(name)) : (input.value = state.get(name) ?? "");
-    input.addEventListener("input", () => set(name, isSwitch ? input.checked && "1" : input.value));
+  for (const input of switches) {
+    const value = () => (input.type === "checkbox" ? input.checked && "1" : input.value);
+    input.addEventListener("input", () => set({ [input.dataset.state]: value() }));
   }
   document.querySelectorAll(".wa-board").forEach(setUp);
+  addEventListener("popstate", showState);
+  addEventListener("pageshow", showState); // after the browser has put its own memory into the controls
+  showState();
 })();

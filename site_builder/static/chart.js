@@ -1,75 +1,95 @@
-/* The comparison chart. It draws what its table shows, and loads plotly only once it is in view. */
+/* The charts under a table. Their figures come from the build, and plotly is loaded only once one is in view. */
 (function () {
   "use strict";
   const { h, t } = atlas;
-  // plotly reads a few HTML tags in labels, and a model's name is text.
-  const plain = (text) => text.replace(/[&<>]/g, (sign) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[sign]);
+  const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: false, doubleClick: false };
+  /* A download goes into a paper, whatever the screen's size and colours. */
+  const ON_PAPER = {
+    width: 720,
+    font: "Helvetica, Arial, sans-serif",
+    page: "#ffffff",
+    text: "#14212a",
+    line: "#e2e8e9",
+    accent: "#0b6e66",
+    amber: "#92500a",
+  };
 
-  atlas.chart = function (board, choose) {
-    const holder = board.querySelector(".wa-chart");
-    const heads = [...board.querySelectorAll("th[data-title]")];
-    const options = heads.map((head) => h("option", { value: head.dataset.sort }, head.dataset.title));
-    const select = h("select", { change: () => choose(select.value) }, options);
-    const plot = h("div", { class: "wa-plot", role: "img", "aria-label": t("board.chart_note") });
-    const note = h("span", { class: "wa-muted" }, t("board.chart_note"));
-    holder.append(h("div", { class: "wa-filters" }, h("label", {}, t("board.chart"), select), note), plot);
-    let loaded = false;
+  function onScreen(plot) {
+    const style = getComputedStyle(plot);
+    const names = ["page", "text", "line", "accent", "amber"];
+    const colours = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--wa-${name}`).trim()]));
+    return { width: plot.clientWidth, font: style.fontFamily, ...colours };
+  }
 
-    function draw() {
-      const cells = [...board.querySelectorAll("tbody tr:not([hidden]) td[data-value]:not(.wa-veiled)")]
-        .filter((cell) => cell.dataset.metric === select.value)
-        .sort((one, other) => one.dataset.value - other.dataset.value);
-      const height = cells.length ? 56 + 24 * cells.length : 0;
-      plot.style.height = `${height}px`;
-      if (!loaded || !height) return;
-      const style = getComputedStyle(holder);
-      const colour = (name) => style.getPropertyValue(`--wa-${name}`).trim();
-      const values = cells.map((cell) => Number(cell.dataset.value));
-      const ends = cells.map(
-        (cell, index) => cell.dataset.interval?.split(" ").map(Number) ?? [values[index], values[index]],
-      );
-      const symbols = { historical: "diamond-open", partial: "circle-open" };
-      const trace = {
-        x: values,
-        y: cells.map((_, index) => index),
-        text: cells.map(
-          (cell) => `${plain(cell.parentElement.dataset.model)} · ${cell.querySelector(".wa-sr").textContent}`,
-        ),
-        hovertemplate: "%{text}: %{x:.2f}<extra></extra>",
-        mode: "markers",
-        marker: {
-          size: 9,
-          line: { width: cells.map((cell) => (cell.dataset.interval ? 0 : 2)) },
-          color: cells.map((cell) => colour(cell.dataset.interval ? "accent" : "amber")),
-          symbol: cells.map((cell) => symbols[cell.dataset.status] ?? "circle"),
-        },
-        error_x: {
-          array: ends.map(([, high], index) => high - values[index]),
-          arrayminus: ends.map(([low], index) => values[index] - low),
-          color: colour("accent"),
-          thickness: 1.5,
-          width: 0,
-        },
-      };
-      const axis = { gridcolor: colour("line"), zeroline: false, fixedrange: true, automargin: true };
-      const names = cells.map((cell) => `${plain(cell.parentElement.dataset.model)} `);
-      const layout = {
-        height,
-        margin: { l: 8, r: 12, t: 8, b: 32 },
-        font: { family: style.fontFamily, color: colour("text"), size: 12 },
-        paper_bgcolor: "rgba(0,0,0,0)",
-        plot_bgcolor: "rgba(0,0,0,0)",
-        xaxis: axis,
-        yaxis: { ...axis, tickvals: trace.y, ticktext: names, range: [-0.7, cells.length - 0.3] },
-      };
-      Plotly.react(plot, [trace], layout, { displayModeBar: false, showSendToCloud: false, responsive: true });
+  function setUp(holder, tableName, choose) {
+    const kind = holder.dataset.chart;
+    const select = holder.querySelector("select");
+    const plot = holder.querySelector(".wa-plot");
+    const status = holder.querySelector(".wa-chart-status");
+    const download = holder.querySelector("[data-download]");
+    let table; // what the table shows now
+    let inView = false;
+
+    async function figure(look) {
+      const asked = table;
+      const [data] = await Promise.all([
+        atlas.load(`${asked.view}-charts`),
+        atlas.script("assets/vendor/plotly.min.js"),
+      ]);
+      const choice = { key: select.value, ...select.selectedOptions[0].dataset };
+      return atlas.plots[kind](data, choice, asked, look);
     }
 
-    atlas.whenVisible(plot, () => atlas.load("assets/vendor/plotly.min.js").then(() => ((loaded = true), draw())));
+    function showInstead(...explanation) {
+      window.Plotly?.purge(plot);
+      download.disabled = true;
+      status.replaceChildren(...explanation);
+    }
+
+    async function draw() {
+      if (!inView) return;
+      const asked = table;
+      try {
+        const drawn = await figure(onScreen(plot));
+        if (asked !== table) return; // the reader has chosen again meanwhile
+        if (!drawn) return showInstead(t("chart.empty"));
+        status.replaceChildren();
+        download.disabled = false;
+        await Plotly.react(plot, drawn.data, drawn.layout, CONFIG);
+      } catch {
+        const retry = h("button", { type: "button", class: "wa-button", click: draw }, t("board.retry"));
+        if (asked === table) showInstead(t("chart.failed"), " ", retry);
+      }
+    }
+
+    download.addEventListener("click", async () => {
+      const drawn = await figure(ON_PAPER);
+      const { width, height } = drawn.layout;
+      const filename = [tableName, kind, select.value].join("-");
+      Plotly.downloadImage({ ...drawn, config: CONFIG }, { format: "svg", width, height, filename });
+    });
+    select.addEventListener("change", () => choose(kind, select.value));
+    atlas.whenVisible(plot, () => {
+      inView = true;
+      let width;
+      new ResizeObserver(() => {
+        if (width !== plot.clientWidth) draw();
+        width = plot.clientWidth;
+      }).observe(plot);
+    });
     new MutationObserver(draw).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
-    return (metric) => {
-      select.value = heads.some((head) => head.dataset.sort === metric) ? metric : "overall";
+
+    return (shown) => {
+      table = shown;
+      select.value = table.figureOf(kind);
+      if (select.selectedIndex < 0) select.selectedIndex = 0;
       setTimeout(draw); // after the table has been painted
     };
+  }
+
+  /* Gives a function that redraws a table's charts, given what the table shows. */
+  atlas.charts = function (board, choose) {
+    const redraws = [...board.querySelectorAll(".wa-chart")].map((holder) => setUp(holder, board.dataset.name, choose));
+    return (shown) => redraws.forEach((redraw) => redraw(shown));
   };
 })();

@@ -1,6 +1,7 @@
 /* A cell's popover opens on a click without this script. This adds hover and focus, and puts it beside the cell. */
 (function () {
   "use strict";
+  const EDGE = 8; // pixels kept clear around the window
   let shown = null;
   let pinned = false;
   let dismissed = null;
@@ -8,15 +9,33 @@
   const triggerOf = (event) => event.target.closest?.(".wa-table [popovertarget]");
   const isOpen = () => shown?.popoverTargetElement?.matches(":popover-open");
 
+  /* Where something of this length starts, after the cell if it fits there and otherwise before it. */
+  function clearOf(cellStart, cellEnd, length, room) {
+    const fitsAfter = cellEnd + length + EDGE <= room;
+    const start = fitsAfter || room - cellEnd > cellStart ? cellEnd : cellStart - length;
+    return Math.max(EDGE, Math.min(start, room - length - EDGE));
+  }
+
+  /* At a corner of the cell, so that the pointer can go on down the column or along the row. */
   function place() {
     if (!isOpen()) return;
     const tip = shown.popoverTargetElement;
-    const cell = shown.getBoundingClientRect();
+    const cell = shown.parentElement.getBoundingClientRect();
     const { width, height } = tip.getBoundingClientRect();
-    const within = (value, most) => `${Math.max(8, Math.min(value, most - 8))}px`;
-    const top = cell.bottom + height + 8 < innerHeight || cell.top < innerHeight / 2 ? cell.bottom : cell.top - height;
-    const left = within(cell.right - width + 40, document.documentElement.clientWidth - width);
-    Object.assign(tip.style, { inset: "auto", margin: 0, left, top: within(top, innerHeight - height) });
+    const left = clearOf(cell.left, cell.right, width, document.documentElement.clientWidth);
+    const top = clearOf(cell.top, cell.bottom, height, innerHeight);
+    Object.assign(tip.style, { inset: "auto", margin: 0, left: `${left}px`, top: `${top}px` });
+  }
+
+  /* The page holds a metric's formula and signature once. They apply to the figures that today's metric gave. */
+  function addDefinition(cell, tip) {
+    const { metric, status } = cell.dataset;
+    if (!["verified", "self_reported", "mismatch", "partial"].includes(status) || tip.querySelector("div")) return;
+    const definitions = [...cell.closest(".wa-board").querySelectorAll(":scope > [data-about]")];
+    const copy = definitions.find((definition) => definition.dataset.about === metric)?.cloneNode(true);
+    if (!copy) return;
+    copy.hidden = false;
+    tip.insertBefore(copy, tip.querySelector(".wa-go"));
   }
 
   function show(trigger) {
@@ -24,9 +43,11 @@
     if (!trigger.isConnected || (shown === trigger && isOpen())) return;
     hide();
     shown = trigger;
-    trigger.popoverTargetElement.showPopover();
+    const tip = trigger.popoverTargetElement;
+    addDefinition(trigger.parentElement, tip);
+    tip.showPopover();
     place();
-    atlas.typeset(trigger.popoverTargetElement.querySelectorAll(".wa-tex")).then(place);
+    atlas.typeset(tip.querySelectorAll(".wa-tex")).then(place);
   }
 
   function hide() {
@@ -39,16 +60,20 @@
     if (event.pointerType === "touch" || (pinned && isOpen())) return;
     const trigger = triggerOf(event);
     clearTimeout(timer);
-    if (trigger === dismissed && trigger) return;
+    if (trigger && trigger === dismissed) return;
     dismissed = null;
     // The delays let the pointer cross other cells on its way to a link in the tooltip.
-    if (trigger) timer = setTimeout(show, isOpen() ? 160 : 60, trigger);
-    else if (!event.target.closest(".wa-tip") && !shown?.matches(":focus-visible")) timer = setTimeout(hide, 200);
+    if (trigger) timer = setTimeout(show, isOpen() ? 220 : 60, trigger);
+    else if (!event.target.closest(".wa-tip") && !shown?.matches(":focus-visible")) timer = setTimeout(hide, 250);
   });
   document.addEventListener("focusin", (event) => {
     const trigger = triggerOf(event);
-    if (trigger?.matches(":focus-visible") && trigger !== dismissed) ((dismissed = null), show(trigger));
-    else if (!trigger && !event.target.closest(".wa-tip")) hide();
+    if (trigger?.matches(":focus-visible") && trigger !== dismissed) {
+      dismissed = null;
+      show(trigger);
+    } else if (!trigger && !event.target.closest(".wa-tip")) {
+      hide();
+    }
   });
   document.addEventListener("click", (event) => {
     const trigger = triggerOf(event);
@@ -59,7 +84,9 @@
     pinned = true;
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && isOpen()) ((dismissed = shown), hide());
+    if (event.key !== "Escape" || !isOpen()) return;
+    dismissed = shown;
+    hide();
   });
   document.addEventListener("scroll", place, { capture: true, passive: true });
 })();

@@ -14,45 +14,72 @@ status:
   earlier_revision: Earlier revision
   earlier_revision_text: scored by an earlier revision of the metric, and not yet rescored
 board:
-  intro: Scores run from 0 to 100, and higher is better. Hover over, tap or focus a cell to see what it rests on.
+  intro: Scores run from 0 to 100, and higher is better. A column with an arrow is in its own unit, and the arrow points to better. Hover over, tap or focus a cell to see what it rests on.
   how: How ranks are made
   search: Find a model
   only_verified: Verified only
   hide_reported: Hide self-reported
-  download: Download
+  download: "Download all tables, unfiltered:"
   all_cases: All cases
-  any: All
-  columns: Columns
+  columns: Show
   rank: Rank
   unranked: Unranked
   model: Model
   control: Control
   overall: Overall
-  overall_is: "Overall is the mean of {metrics}; a still video, or one that starts from another picture, counts 0."
-  overall_is_historical: "Overall is the mean of the published {metrics}."
   left_out: "Left out, as no row has it: {metrics}."
   stills_allowed: This suite allows still videos, so they keep their scores.
-  parts: "{used} of {listed} metrics"
   in_overall: in Overall
   definition: definition
   about: About {metric}
   digest: Cite these results by their data digest
   no_rows: No row matches these filters.
-  chart: Compare on
-  chart_note: Bars are 95% intervals. Hollow marks have no complete evidence.
+  summary: Summary
+  all_metrics: All metrics
+  tables: "Tables:"
+  versioned: "{title}, version {version}"
+  current: current
+  other_version: not the current version
+  rank_range: could be
+  interval: 95% interval
+  listed_mean: Mean of its metrics
+  lost: Points lost
+  credit: Credit
+  notes: Notes
+  as_score: score of 100
+  controls_are: "These rows are controls, not models: synthetic clips with a known fault, or none, that show how the scores respond."
+  cases: Cases
+  any_case: All ({count})
+  slice: "{tag}: {value} ({count})"
+  filtered: Only {count} of {cases} cases, where {tag} is {value}.
+  not_in_downloads: The downloads ignore this filter. To export this table from a copy of the site, run
+  filter_failed: The filtered figures could not be loaded, so the table shows all cases.
+  filter_unknown: This table has no such filter, so it shows all cases.
+  retry: Try again
+  caption: "Rows are ranked by Overall. The small figures allow for chance in the choice of cases: under a rank, where else the row could stand, and under Overall, its 95% interval. The best figure of a column is in bold."
+  makeup: "What counts in Overall here:"
+  part_is: " ({metrics})."
+  sources: "Published figures come from:"
+  cite: "Cases: {count}. Fingerprint of their names, prompts and files:"
+  cite_version: "Cite this table as {suite}@{version}. Cases: {count}. Fingerprint of their names, prompts and files:"
+  link_to_version: Link to this version
 rank:
   exact: Rank {rank} by Overall, on {cases} cases. It differs from every other ranked row by more than noise.
   range: Rank {rank} by Overall, on {cases} cases. Allowing for noise, it could be anywhere from {low} to {high}.
   historical: Not ranked, because its Overall rests on published summaries and not on per-video evidence.
   partial: Not ranked, because some cases have no current score.
   missing: Not ranked, because it has no Overall.
-  zeroed: Not ranked, because more than half of its videos are still or start from another picture.
+  zeroed: Not ranked, because more than half of its videos in this suite are still or start from another picture.
   short_partial: incomplete
   short_zeroed: most videos count 0
   rescore: Not ranked, because its evidence lacks scores that Overall needs.
   earlier_revision: Not ranked, because its Overall rests on an earlier revision of a metric.
-  copy: Not ranked, because most of its videos are the references or another model's.
+  copy: Not ranked, because most of its videos in this suite are the references or another model's.
   elsewhere: Not ranked, because it lacks current scores on cases outside this filter.
+  short_copy: not its own videos
+  short_rescore: needs rescoring
+  short_earlier_revision: needs rescoring
+  short_elsewhere: unranked, for cases outside this filter
 note:
   to_rescore: "Its videos must be scored again on: {metrics}."
   loss: "Lost {points} points: {reason} ({count} of {videos} videos)."
@@ -71,15 +98,14 @@ guard_verdict:
   first_frame:
     different: does not start from the input
 tip:
-  complete: "{scored} of {expected} videos have current evidence."
-  partial: Only {scored} of {expected} videos have a score, and this is their mean.
+  complete: "{scored} of {expected} cases have current evidence."
+  partial: Only {scored} of {expected} cases have a score, and this is their mean.
   historical: This is a published summary without matching per-video evidence. It cannot be recomputed here.
-  progress: Our own evidence covers {scored} of {expected} videos so far.
+  progress: Our own evidence covers {scored} of {expected} cases so far.
   gaps: "Without a score: {gaps}."
   gap: "{count} {reason}"
   bounds: With the rest, it could end anywhere from {low} to {high}.
   interval: "95% interval: {low} to {high}."
-  overall: Each video's mean on the Overall metrics, averaged over cases.
   reported: Its author scored these videos. The arithmetic was checked, but they have not been rescored here.
   mismatch: The published figure is {published}; the evidence, with the same signature, gives {ours}. The cell shows ours.
   agrees: It agrees with the published {published}, which has the same signature.
@@ -91,7 +117,17 @@ tip:
   open_evidence: Open the evidence
   open_source: Open the source
   earlier_revision: An earlier revision of the metric gave this value. It stands until the videos are scored again.
-  zeroed: "{count} videos count 0, as they are still or start from another picture."
+  how_well: With no points lost, it would be {value}.
+  part: A part of Overall, before any points are lost. It is made of {metrics}, each where it applies.
+  listed: "Overall before any points are lost: the mean of {metrics}."
+  no_parts: This row has no Overall from per-video evidence, so it cannot be broken down.
+  part_does_not_apply: This part applies to none of these videos.
+  nothing_lost: No video lost any points.
+  higher_is_better: The mean is {raw} ({unit}), and higher is better.
+  lower_is_better: The mean is {raw} ({unit}), and lower is better.
+  as_score: As a score out of 100, that is {value}. The figures below are scores too.
+  score_only: Only a score out of 100 was published. It is not in this column's unit ({unit}).
+  seed_spread: Between the seeds of a case, the score varies by {spread} (standard deviation).
 missing:
   weights: Not measured, because the weights {weights} could not be fetched or read. Setting metrics.{metric}.weights in benchmark.yml to a local file fixes it.
   no_evidence: No video has a score, and no summary was published.
@@ -114,3 +150,42 @@ reason:
   error: stopped by an error
   too_few_seeds: with fewer seeds than the suite needs
   other_prompt: self-reported for a prompt that has since been edited
+flag:
+  same_videos_as: shares videos with another model
+  references: copies of references
+  other_prompt: prompt edited since
+  shorter: much shorter clips
+group:
+  parts: What Overall is made of
+  quality: Quality metrics
+  control: Control metrics
+  geometry: Geometry metrics
+  other: Other published columns
+rule:
+  product: Overall is how well a video is made, times the credit that it earns for doing what its case asks.
+  how_well: How well is the mean of quality, geometry and control, each where it applies.
+  credit: Full credit takes moving as much, as long and in the direction asked; what falls short is shown as points lost.
+  listed: "Overall is the mean of the metrics that this benchmark chose: {metrics}."
+  listed_credits: Each video's mean is multiplied by {metrics}.
+  still: A still video counts 0.
+  first_frame: A video that does not start from its input counts 0.
+  published: Overall is worked out from the published {metrics}. These rows have no per-video evidence, so they are not ranked.
+  none: No row has an Overall yet, so none is ranked.
+  none_published: These are published figures without per-video evidence. They do not make up an Overall, and are not ranked.
+chart:
+  compare: Side by side
+  compare_note: The best is at the top. Bars are 95% intervals, where the figure has one. Hollow marks are not verified.
+  motion: Consistency against motion
+  motion_note: Barely moving is the easy way to stay consistent, so compare rows that move about as much. The upper right is the hardest to reach.
+  time: Score against time
+  time_note: Each point is a mean over the cases that have a score at that time. Bands and bars are 95% intervals. Click a name to hide its line.
+  score: "{title} (0–100)"
+  in_unit: "{title} ({unit}) {arrow}"
+  travel: Motion (0–100)
+  changed: Motion (% of the picture that changes)
+  second: Seconds into the video
+  seconds_away: Seconds away before returning
+  point: "{value} at {second} s (cases: {count})"
+  download: Download SVG
+  empty: None of the rows shown has a figure for this.
+  failed: The chart could not be loaded.

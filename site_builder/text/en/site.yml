@@ -1,5 +1,6 @@
 language: English
 separator: ", "
+between_sentences: " "
 footer: Built with worldatlas, an independent implementation of the WorldAtlas metrics.
 theme:
   default: Switch to dark mode
@@ -19,9 +20,9 @@ home:
   submit: Submit a model
   count_videos: videos with evidence
   count_metrics: metrics measured
-  count_verified: verified cells
-  count_historical: historical cells
-  all_rows: All {count} rows
+  count_verified: scores verified from evidence
+  count_historical: historical scores
+  all_rows: The full table ({count})
   check: Check any number yourself
   trace: Trace it
   trace_text: A cell opens its evidence, down to one video's per-frame curve, its hash and the command that scores it again.
@@ -29,6 +30,17 @@ home:
   audit_text: One command recomputes every score, interval and rank from a copy of this site.
   rescore: Rescore the videos
   rescore_text: With the videos at hand, the audit also checks every hash and scores a sample afresh.
+  historical_means: Historical scores were published elsewhere as summaries. They have no per-video evidence here, so they cannot be recomputed and earn no rank.
+  rank: Rank
+  overall: Overall (0–100)
+  range_means: "In brackets: the ranks that a row could have, allowing for chance."
+  status_means: "{status}: {meaning}."
+  pair: What a score looks like
+  pair_text: Two videos made for the same case, with their scores on {metric}.
+  pair_controls: "Both are controls: synthetic clips, which no model made."
+  pair_high: Higher
+  pair_low: Lower
+  pair_score: "{score} of 100"
 dimension:
   quality: Quality
   quality_text: Does the picture hold up over time?

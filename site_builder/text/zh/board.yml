@@ -14,45 +14,72 @@ status:
   earlier_revision: 旧版指标
   earlier_revision_text: 由该指标的旧版评出，尚未重新评测
 board:
-  intro: 分数范围为 0 到 100，越高越好。悬停、点按或聚焦任一单元格，即可查看它的依据。
+  intro: 分数范围为 0 到 100，越高越好。带箭头的列使用各自的单位，箭头所指的方向更好。悬停、点按或聚焦任一单元格，即可查看它的依据。
   how: 名次如何得出
   search: 查找模型
   only_verified: 仅看已核验
   hide_reported: 隐藏作者自报
-  download: 下载
+  download: 下载全部表格（未筛选）：
   all_cases: 全部用例
-  any: 全部
-  columns: 维度
+  columns: 显示
   rank: 名次
   unranked: 不参与排名
   model: 模型
   control: 对照
   overall: 总分
-  overall_is: "总分是{metrics}的平均值；静止或起始画面与输入不符的视频计 0 分。"
-  overall_is_historical: "总分是已发表的{metrics}的平均值。"
   left_out: "因所有行都没有而未计入：{metrics}。"
   stills_allowed: 本测试集允许静止视频，它们照常计分。
-  parts: "含 {used}/{listed} 项指标"
   in_overall: 计入总分
   definition: 定义
   about: 了解{metric}
   digest: 引用这批结果时请注明数据摘要
   no_rows: 没有符合筛选条件的行。
-  chart: 对比指标
-  chart_note: 横线为 95% 置信区间。空心标记表示没有完整证据。
+  summary: 概要
+  all_metrics: 全部指标
+  tables: 表格：
+  versioned: "{title}（版本 {version}）"
+  current: 现行版本
+  other_version: 非现行版本
+  rank_range: 可能范围
+  interval: 95% 置信区间
+  listed_mean: 各指标平均分
+  lost: 扣分
+  credit: 完成度
+  notes: 说明
+  as_score: 百分制分数
+  controls_are: 这些行是对照，不是模型：它们是人工合成的视频，带有已知的缺陷（或没有缺陷），用来展示各项分数如何反应。
+  cases: 用例
+  any_case: 全部（{count}）
+  slice: "{tag}：{value}（{count}）"
+  filtered: 仅含 {cases} 个用例中的 {count} 个：{tag}为 {value}。
+  not_in_downloads: 下载的文件不受此筛选影响。要导出这张表，请对网站副本运行
+  filter_failed: 筛选后的数据加载失败，表格显示的是全部用例。
+  filter_unknown: 这张表没有该筛选条件，因此显示的是全部用例。
+  retry: 重试
+  caption: 各行按总分排名。小字考虑了用例选取的偶然性：名次下方是该行可能的名次范围，总分下方是它的 95% 置信区间。每列的最佳值以粗体显示。
+  makeup: 本表中计入总分的指标：
+  part_is: （{metrics}）。
+  sources: 已发表数值的来源：
+  cite: 用例数：{count}。其名称、提示词和文件的指纹：
+  cite_version: 引用本表时请写 {suite}@{version}。用例数：{count}。其名称、提示词和文件的指纹：
+  link_to_version: 本版本的链接
 rank:
   exact: 在 {cases} 个用例上按总分排第 {rank} 名，与其他各行的差距都超出了噪声范围。
   range: 在 {cases} 个用例上按总分排第 {rank} 名；考虑噪声后，名次可能在第 {low} 到第 {high} 之间。
   historical: 不参与排名：其总分来自已发表的汇总值，而非逐视频证据。
   partial: 不参与排名：部分用例没有现行分数。
   missing: 不参与排名：没有总分。
-  zeroed: 不参与排名：超过一半的视频静止，或起始画面与输入不符。
+  zeroed: 不参与排名：它在本测试集中超过一半的视频静止，或起始画面与输入不符。
   short_partial: 证据不完整
   short_zeroed: 多数视频计 0 分
   rescore: 不参与排名：其证据缺少总分所需的分数。
   earlier_revision: 不参与排名：其总分依据的是旧版指标。
-  copy: 不参与排名：其多数视频就是参考视频或其他模型的视频。
+  copy: 不参与排名：它在本测试集中的多数视频就是参考视频或其他模型的视频。
   elsewhere: 不参与排名：它在本筛选范围之外的用例上缺少现行分数。
+  short_copy: 视频并非自己生成
+  short_rescore: 需要重新评测
+  short_earlier_revision: 需要重新评测
+  short_elsewhere: 因筛选范围外的用例而不排名
 note:
   to_rescore: "其视频需要重新评测以下指标：{metrics}。"
   loss: "扣 {points} 分：{reason}（{videos} 个视频中的 {count} 个）。"
@@ -71,15 +98,14 @@ guard_verdict:
   first_frame:
     different: 起始画面与输入不符
 tip:
-  complete: "{expected} 个视频中有 {scored} 个具备现行证据。"
-  partial: "{expected} 个视频中只有 {scored} 个有分数，此处是它们的平均值。"
+  complete: "{expected} 个用例中有 {scored} 个具备现行证据。"
+  partial: "{expected} 个用例中只有 {scored} 个有分数，此处是它们的平均值。"
   historical: 这是已发表的汇总值，没有与之对应的逐视频证据，无法在本站复算。
-  progress: 我们自己的证据目前覆盖 {expected} 个视频中的 {scored} 个。
+  progress: 我们自己的证据目前覆盖 {expected} 个用例中的 {scored} 个。
   gaps: "没有分数的用例：{gaps}。"
   gap: "{count} 个{reason}"
   bounds: 补齐其余用例后，最终结果会在 {low} 到 {high} 之间。
   interval: "95% 置信区间：{low} 至 {high}。"
-  overall: 先对每个视频在各项总分指标上取平均，再对用例取平均。
   reported: 这些视频由作者自行评测。计算过程已核对，但本站尚未重新评测。
   mismatch: 已发表的数值为 {published}；签名相同的证据得出 {ours}。单元格显示的是我们的结果。
   agrees: 与签名相同的已发表数值 {published} 一致。
@@ -91,7 +117,17 @@ tip:
   open_evidence: 查看证据
   open_source: 查看来源
   earlier_revision: 该数值由这项指标的旧版评出，在视频重新评测之前予以保留。
-  zeroed: "{count} 个视频因静止或起始画面不符而计 0 分。"
+  how_well: 若没有扣分，总分为 {value}。
+  part: 总分的一个组成部分（扣分之前），由{metrics}构成，各项只在适用时计入。
+  listed: 扣分之前的总分，即{metrics}的平均值。
+  no_parts: 这一行没有基于逐视频证据的总分，因此无法分解。
+  part_does_not_apply: 这一部分不适用于其中任何视频。
+  nothing_lost: 没有视频被扣分。
+  higher_is_better: 平均值为 {raw}（{unit}），越高越好。
+  lower_is_better: 平均值为 {raw}（{unit}），越低越好。
+  as_score: 换算成百分制分数为 {value}；以下数字也都是分数。
+  score_only: 已发表的只有百分制分数，与本列的单位（{unit}）不同。
+  seed_spread: 同一用例的不同随机种子之间，分数的标准差为 {spread}。
 missing:
   weights: 未评测：无法获取或读取权重 {weights}。在 benchmark.yml 中把 metrics.{metric}.weights 设为本地文件即可解决。
   no_evidence: 没有任何视频有分数，也没有已发表的汇总值。
@@ -114,3 +150,42 @@ reason:
   error: 评测出错
   too_few_seeds: 随机种子数少于测试集的要求
   other_prompt: 由作者自报，但提示词此后已被修改
+flag:
+  same_videos_as: 与其他模型有相同视频
+  references: 含参考视频的副本
+  other_prompt: 提示词已修改
+  shorter: 视频明显更短
+group:
+  parts: 总分的构成
+  quality: 画质指标
+  control: 可控性指标
+  geometry: 几何指标
+  other: 其他已发表指标
+rule:
+  product: 总分等于视频的制作水准，乘以它对用例要求的完成度。
+  how_well: 制作水准是画质、几何和可控性的平均值，各项只在适用时计入。
+  credit: 运动的幅度、时长和方向都符合要求，才算全部完成；不足之处显示为扣分。
+  listed: 总分是本基准选定的以下指标的平均值：{metrics}。
+  listed_credits: 每个视频的平均值再乘以{metrics}。
+  still: 静止的视频计 0 分。
+  first_frame: 起始画面与输入不符的视频计 0 分。
+  published: 总分由已发表的{metrics}算出。这些行没有逐视频证据，因此不参与排名。
+  none: 目前没有任何一行有总分，因此没有排名。
+  none_published: 这些是已发表的数值，没有逐视频证据；它们不足以算出总分，也不参与排名。
+chart:
+  compare: 逐项对比
+  compare_note: 最佳者在最上方。横线为 95% 置信区间（如有）。空心标记表示未经核验。
+  motion: 一致性与运动量
+  motion_note: 几乎不动最容易保持一致，所以请比较运动量相近的行。右上角最难达到。
+  time: 分数随时间的变化
+  time_note: 每个点是该时刻有分数的各用例的平均值。色带和竖线为 95% 置信区间。点击名称可隐藏对应的曲线。
+  score: "{title}（0–100）"
+  in_unit: "{title}（{unit}）{arrow}"
+  travel: 运动量（0–100）
+  changed: 运动量（发生变化的画面占比，%）
+  second: 视频时间（秒）
+  seconds_away: 返回前离开的时间（秒）
+  point: "{second} 秒：{value}（{count} 个用例）"
+  download: 下载 SVG
+  empty: 当前显示的各行都没有这一项的数值。
+  failed: 图表加载失败。

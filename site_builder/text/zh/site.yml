@@ -1,5 +1,6 @@
 language: 中文
 separator: 、
+between_sentences: ""
 footer: 由 worldatlas 生成。worldatlas 是 WorldAtlas 指标的独立实现。
 theme:
   default: 切换到深色模式
@@ -19,9 +20,9 @@ home:
   submit: 提交模型
   count_videos: 有证据的视频
   count_metrics: 已评测的指标
-  count_verified: 已核验的单元格
-  count_historical: 历史值单元格
-  all_rows: 查看全部 {count} 行
+  count_verified: 经证据核验的分数
+  count_historical: 历史值
+  all_rows: 完整表格（{count} 行）
   check: 任何数字都可以自己核查
   trace: 追溯来源
   trace_text: 从单元格进入证据，可以一直看到单个视频的逐帧曲线、哈希，以及重新评测它的命令。
@@ -29,6 +30,17 @@ home:
   audit_text: 只需一份网站副本，一条命令即可复算全部分数、区间和名次。
   rescore: 重新评测视频
   rescore_text: 如果手头有视频，审计还会核对全部哈希，并抽样重新评测。
+  historical_means: 历史值是别处已发表的汇总值。本站没有它们的逐视频证据，因此无法复算，也不参与排名。
+  rank: 名次
+  overall: 总分（0–100）
+  range_means: 括号内是考虑偶然性后，该行可能的名次范围。
+  status_means: "{status}：{meaning}。"
+  pair: 分数的差别是什么样子
+  pair_text: 为同一用例生成的两段视频，以及它们在{metric}上的分数。
+  pair_controls: 两段都是对照：人工合成的视频，并非由模型生成。
+  pair_high: 较高
+  pair_low: 较低
+  pair_score: "{score} 分"
 dimension:
   quality: 画质
   quality_text: 画面能否长时间保持稳定？

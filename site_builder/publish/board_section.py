@@ -1,0 +1,95 @@
+"""One table of the leaderboard page, with what explains it and the controls of its filters and charts."""
+
+import shlex
+from itertools import groupby
+from typing import Any
+
+from markupsafe import Markup
+
+from worldatlas.metrics.case import STANDARD_TAGS
+from worldatlas.metrics.overall import LISTED
+from worldatlas.site_builder.benchmark.config import is_web_address
+from worldatlas.site_builder.publish.charts import chart_menus
+from worldatlas.site_builder.publish.table_columns import table_columns
+from worldatlas.site_builder.publish.table_rows import table_body
+from worldatlas.site_builder.publish.templating import Templates
+from worldatlas.site_builder.publish.tooltips import sources
+from worldatlas.site_builder.results.board import Board
+
+
+def view_prefix(number: int, position: int | None = None) -> str:
+    """What the names of a table's view files start with, or those of one of its slices."""
+    return f"b{number}" if position is None else f"b{number}-slice{position}"
+
+
+def board_section(site: Templates, board: Board, number: int) -> Markup:
+    suite, table = board.scores.suite, board.whole
+    columns = table_columns(site, board)
+    published = {source for row in table.rows for cell in row.cells.values() for source, _ in sources(cell)}
+    return site.render(
+        "board.html",
+        board=board,
+        suite=suite,
+        table=table,
+        number=number,
+        view=view_prefix(number),
+        title=site.board_title(board),
+        rule=_overall_sentences(site, board),
+        makeup=_makeup(site, board),
+        left_out=site.metric_titles(table.overall_left_out),
+        filters=_filters(site, board, number),
+        shown=columns,
+        groups=[(name, list(members)) for name, members in groupby(columns, lambda column: column.group)],
+        body=table_body(site, board, number, columns),
+        sources=[(source, is_web_address(source)) for source in sorted(published) if source],
+        charts=chart_menus(site, board, columns),
+    )
+
+
+def _overall_sentences(site: Templates, board: Board) -> list[str]:
+    t, table, rule = site.t, board.whole, board.whole.overall_rule
+    if all(row.overall is None for row in table.rows):
+        return [t("rule.none" if table.cases else "rule.none_published")]
+    if not table.cases:
+        return [t("rule.published", metrics=site.metric_titles(table.overall_metrics))]
+    guards = [t(f"rule.{name}") for name in rule.credits if name in board.scores.guards]
+    credits = [name for name in rule.credits if name not in board.scores.guards]
+    if LISTED in rule.parts:
+        sentences = [t("rule.listed", metrics=site.metric_titles(rule.parts[LISTED]))]
+        sentences += [t("rule.listed_credits", metrics=site.metric_titles(credits))] if credits else []
+        sentences += guards
+    else:
+        sentences = [t("rule.product"), t("rule.how_well"), *([t("rule.credit")] if credits else guards)]
+    return [*sentences, t("board.stills_allowed")] if board.scores.suite.settings.allow_stills else sentences
+
+
+def _makeup(site: Templates, board: Board) -> dict[str, str]:
+    """The metrics behind each part of the default Overall, and behind its credit."""
+    rule = board.whole.overall_rule
+    if LISTED in rule.parts or not (rule.parts and board.whole.cases):
+        return {}
+    makeup = {site.t(f"dimension.{part}"): site.metric_titles(names) for part, names in rule.parts.items()}
+    return makeup | ({site.t("board.credit"): site.metric_titles(rule.credits)} if rule.credits else {})
+
+
+def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[str, Any]]]:
+    """By the tag's label, each slice that a reader can choose."""
+    filters: dict[str, list[dict[str, Any]]] = {}
+    for position, ((tag, value), table) in enumerate(board.slices.items()):
+        label = site.t(f"field.{tag}") if tag in STANDARD_TAGS else tag
+        options = [*_option("--suite", board.name), *_option("--filter", f"{tag}={value}")]
+        filters.setdefault(label, []).append(
+            {
+                "tag": tag,
+                "value": value,
+                "view": view_prefix(number, position),
+                "cases": table.cases,
+                "command": shlex.join(["worldatlas", "export", "SITE", *options]),
+            }
+        )
+    return filters
+
+
+def _option(name: str, value: str) -> list[str]:
+    """A value that starts with a dash would be taken for another option."""
+    return [f"{name}={value}"] if value.startswith("-") else [name, value]

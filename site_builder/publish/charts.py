@@ -1,0 +1,115 @@
+"""The leaderboard's charts: which ones a table has, and every figure that they draw."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from worldatlas.metrics.registry import STILL
+from worldatlas.site_builder.publish.table_columns import TableColumn
+from worldatlas.site_builder.publish.table_rows import is_verified
+from worldatlas.site_builder.publish.templating import Templates
+from worldatlas.site_builder.results.board import Board, Table, TableRow
+from worldatlas.site_builder.results.cells import Cell, mean_over, percent
+from worldatlas.site_builder.results.over_time import has_curves, over_time
+from worldatlas.site_builder.results.spec import Column
+
+_MOTION = "motion_magnitude"
+_CONSISTENCY = ("quality", "geometry")
+
+
+def chart_menus(site: Templates, board: Board, columns: Sequence[TableColumn]) -> list[dict[str, Any]]:
+    """For each chart, its words and what it can be drawn on."""
+    t, plotted = site.t, _plotted(columns)
+    options = {key: _option(site, column) for key, column in plotted.items()}
+    menus = [{"kind": "compare", "options": options}]
+    if board.scores.models:
+        across = t("chart.travel" if _has_motion(board) else "chart.changed")
+        of_consistency = {
+            key: options[key] | {"across": across} for key, column in plotted.items() if _is_consistency(column)
+        }
+        menus.append({"kind": "motion", "options": of_consistency})
+    timed = {}
+    for metric in _timed(board):
+        title, across = metric.title[site.language], t(f"chart.{metric.axes[metric.curve]}")
+        timed[metric.id] = {"label": title, "axis": t("chart.score", title=title), "across": across}
+    menus.append({"kind": "time", "options": timed})
+    return [menu for menu in menus if menu["options"]]
+
+
+def chart_data(board: Board, table: Table, cases: np.ndarray, columns: Sequence[TableColumn]) -> dict[str, Any]:
+    """The same in both languages."""
+    return {
+        "figures": {key: _points(table, column) for key, column in _plotted(columns).items()},
+        "motion": [motion for row in table.rows if (motion := _motion(board, row, cases))],
+        "curves": {metric.id: _curves(board, table, cases, metric) for metric in _timed(board)},
+    }
+
+
+def _plotted(columns: Sequence[TableColumn]) -> dict[str, TableColumn]:
+    """Intervals and published figures are scores, so a metric with a unit can also be drawn as its score."""
+    plotted = {}
+    for column in columns:
+        plotted[column.key] = column
+        if column.unit:
+            plotted[f"{column.key}-score"] = replace(column, unit="", lower_is_better=False, decimals=2)
+    return plotted
+
+
+def _option(site: Templates, column: TableColumn) -> dict[str, str]:
+    if column.unit:
+        label = site.t("chart.in_unit", title=column.title, unit=column.unit, arrow=column.arrow)
+        return {"label": label, "axis": label}
+    axis = column.title if column.kind == "lost" else site.t("chart.score", title=column.title)
+    return {"label": axis if column.metric and column.metric.unit else column.title, "axis": axis}
+
+
+def _is_consistency(column: TableColumn) -> bool:
+    if column.metric:
+        return column.metric.measured and column.metric.dimension in _CONSISTENCY and not column.metric.unit
+    return column.part in _CONSISTENCY
+
+
+def _about(row: TableRow, cell: Cell) -> dict[str, Any]:
+    return {"model": row.model, "name": row.name, "status": cell.status, "verified": is_verified(cell)}
+
+
+def _points(table: Table, column: TableColumn) -> list[dict[str, Any]]:
+    """The best first."""
+    points = []
+    for row in table.rows:
+        figure, cell = column.figure(row), column.cell(row)
+        if figure is not None:
+            has_interval = column.kind in ("overall", "metric") and not column.unit
+            shown = {"value": round(figure, 6), "text": column.text(figure)}
+            points.append(_about(row, cell) | shown | {"interval": cell.interval if has_interval else None})
+    return sorted(points, key=lambda point: point["value"], reverse=not column.lower_is_better)
+
+
+def _has_motion(board: Board) -> bool:
+    return any(_MOTION in row.cells and row.cells[_MOTION].scored for row in board.whole.rows)
+
+
+def _motion(board: Board, row: TableRow, cases: np.ndarray) -> dict[str, Any] | None:
+    """Where motion is not measured, the still guard's share of changed pixels stands in, as every video has it."""
+    model = board.scores.models.get(row.model)
+    if model is None:
+        return None
+    values = model.scores[_MOTION] if _has_motion(board) else model.raws[STILL]
+    mean = mean_over(model, values, cases[model.case_of])
+    return None if mean is None else {"model": row.model, "value": percent(mean), "text": f"{percent(mean):.2f}"}
+
+
+def _timed(board: Board) -> list[Column]:
+    return [board.spec.column(name) for name in board.whole.columns if has_curves(board.scores, name)]
+
+
+def _curves(board: Board, table: Table, cases: np.ndarray, metric: Column) -> list[dict[str, Any]]:
+    by_model = over_time(board.scores, metric, cases)
+    return [
+        _about(row, row.cells[metric.id])
+        | {"points": [point._asdict() | {"text": f"{point.value:.2f}"} for point in by_model[row.model]]}
+        for row in table.rows
+        if by_model.get(row.model)
+    ]

@@ -1,0 +1,73 @@
+"""Templates and words, in one language.
+
+Users' text appears only inside raw HTML blocks, escaped and on one line, where Markdown leaves it alone.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from worldatlas.site_builder.resources import PACKAGE
+from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
+from worldatlas.site_builder.wording import catalogue
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable():
+        return Markup(str(escape(value)).translate({10: "&#10;", 13: None, 9: "&#9;"}))
+    return value
+
+
+class _Unindented(FileSystemLoader):
+    """Templates are indented for their readers. Markdown would take that for code, and pages would grow."""
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        source, path, is_current = super().get_source(environment, template)
+        return re.sub(r"(?m)^ +", "", source) if template.endswith(".html") else source, path, is_current
+
+
+@cache
+def _environment() -> Environment:
+    loader = _Unindented(PACKAGE / "templates")
+    return Environment(
+        loader=loader,
+        autoescape=True,
+        finalize=_as_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def explorer_link(**state: str) -> str:
+    return "explore.html#" + urlencode({name: value for name, value in state.items() if value})
+
+
+class Templates:
+    def __init__(self, spec: BenchmarkSpec, language: str) -> None:
+        self.spec, self.language = spec, language
+        self._columns = {column.id: column for column in spec.columns}
+
+    def t(self, key: str, **values: Any) -> str:
+        return catalogue(self.language)[key].format(**values)
+
+    def render(self, template: str, **values: Any) -> Markup:
+        shared = {"t": self.t, "language": self.language, "spec": self.spec, "columns": self._columns}
+        return Markup(_environment().get_template(template).render(explorer_link=explorer_link, **shared, **values))
+
+    def suite_title(self, suite: Suite) -> str:
+        untitled = self.t("board.all_cases") if suite.name == "default" else suite.name
+        return suite.settings.title[self.language] or untitled
+
+    def board_title(self, board: Board) -> str:
+        title = self.suite_title(board.scores.suite)
+        return self.t("board.versioned", title=title, version=board.version) if board.version else title
+
+    def metric_titles(self, metric_ids: Iterable[str]) -> str:
+        return self.t("separator").join(self._columns[name].title[self.language] for name in metric_ids)
