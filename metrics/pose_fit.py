@@ -8,7 +8,7 @@ import numpy as np
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.features.base import Frame
-from worldatlas.metrics.features.camera_path import KEYFRAMES, TRACK_SIDE, Following, Paths, tracked_frames
+from worldatlas.metrics.features.camera_path import KEYFRAMES, Following, Paths, tracked_frames
 from worldatlas.metrics.media.video import check_count, open_video
 from worldatlas.metrics.pose_files import read_pose_file
 from worldatlas.metrics.poses import CONVENTIONS, Poses, degrees, interpret, read_poses
@@ -53,7 +53,7 @@ def _measure(reference: Path, poses: Poses) -> Paths:
     video = open_video(reference)
     count = sum(1 for _ in video.decode())
     check_count(count)
-    following = Following(poses, count, KEYFRAMES, TRACK_SIDE)
+    following = Following(poses, count)
     wanted = set(tracked_frames(count, KEYFRAMES))
     for index, pixels in enumerate(video.decode()):
         if index in wanted:

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from worldatlas.metrics.features.base import Context, Feature, Frame
-from worldatlas.metrics.media.images import with_long_side
+from worldatlas.metrics.media.images import read_image, with_long_side
+from worldatlas.metrics.odometry.lenses import Framing, candidates, find_framing, whole
 from worldatlas.metrics.odometry.tracking import Tracker
 from worldatlas.metrics.poses import Poses, poses_for_scoring
 from worldatlas.metrics.sampling import frame_indices, spread
@@ -40,21 +41,34 @@ class Paths(NamedTuple):
 class Following:
     """One video's camera, being followed. The solver takes the lens from the poses, and never the path."""
 
-    def __init__(self, poses: Poses, frame_count: int, frames: int | Literal["all"], long_side: int) -> None:
+    def __init__(
+        self,
+        poses: Poses,
+        frame_count: int,
+        frames: int | Literal["all"] = KEYFRAMES,
+        long_side: int = TRACK_SIDE,
+        input_image: np.ndarray | None = None,
+    ) -> None:
         self._keyframes = keyframes(frame_count, frames)
         self._asked = poses.at(self._keyframes, frame_count)
         self._long_side = long_side
         self._tracker = Tracker()
+        self._input = None if input_image is None else with_long_side(Frame(0, input_image).grey, long_side)
+        self._framing: Framing | None = None
 
     def show(self, frame: Frame) -> None:
         """Each of the `tracked_frames`, in order."""
-        self._tracker.show(with_long_side(frame.grey, self._long_side), frame.index in self._keyframes)
+        grey = with_long_side(frame.grey, self._long_side)
+        if frame.index == 0 and self._input is not None:
+            self._framing = find_framing(self._input, grey)
+        self._tracker.show(grey, frame.index in self._keyframes)
 
     def solve(self) -> Paths:
         from worldatlas.metrics.odometry.solving import solve  # SciPy is slow to import
 
-        height, width = self._tracker.picture.shape
-        path = solve(self._tracker.sightings, (width, height), self._asked.intrinsics)
+        intrinsics = self._asked.intrinsics
+        lenses = candidates(intrinsics, len(self._keyframes), self._framing or whole(self._tracker.picture))
+        path = solve(self._tracker.sightings, lenses, is_given=intrinsics is not None)
         return Paths(self._keyframes, self._asked, Poses(path.rotations, path.centres), path.tracked)
 
 
@@ -62,13 +76,18 @@ class Following:
 class CameraPath(Feature):
     camera_poses: str
     convention: str
+    input_image: str
     frames: int | Literal["all"] = KEYFRAMES
     long_side: int = TRACK_SIDE
 
     def start(self, context: Context) -> Following:
         with context.case_file(self.camera_poses) as path:
             poses = poses_for_scoring(path, self.convention)
-        return Following(poses, context.timeline.frame_count, self.frames, self.long_side)
+        picture = None
+        if self.input_image:
+            with context.case_file(self.input_image) as path:
+                picture = read_image(path)
+        return Following(poses, context.timeline.frame_count, self.frames, self.long_side, picture)
 
     def update(self, following: Following, frame: Frame) -> None:
         following.show(frame)

@@ -19,7 +19,7 @@ class PosedMetric(Metric):
 
     dimension = "control"
     direction = "lower"
-    reads = POSE_COLUMNS
+    reads = (*POSE_COLUMNS, "input_image")
     preprocessing = "lk-tracks-poselib-bundle"
     curve = "error"
     axes = {"tracked": None, "stayed": None}
@@ -40,7 +40,8 @@ class PosedMetric(Metric):
         return tracked_frames(timeline.frame_count, self.frames)
 
     def features(self, case: Case) -> Mapping[str, Feature]:
-        return {"paths": CameraPath(case.camera_poses, case.column("pose_convention"), self.frames, self.track_side)}
+        convention = case.column("pose_convention")
+        return {"paths": CameraPath(case.camera_poses, convention, case.input_image, self.frames, self.track_side)}
 
     def _scaled_centres(self, paths: Paths) -> tuple[np.ndarray, np.ndarray]:
         """The asked and the measured, each with its farthest point at 1. Noise is not scaled up into a path."""

@@ -1,26 +1,39 @@
 import math
 from collections.abc import Mapping
 from itertools import accumulate
+from typing import Any
+
+import numpy as np
 
 from worldatlas.metrics.camera_moves import instructions, returns_to_start
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Frames, Pixels, Positive, Score, Terms
-from worldatlas.metrics.features.alignment import LastAgainstFirst
+from worldatlas.metrics.features.alignment import Alignment, LastAgainstFirst
 from worldatlas.metrics.features.base import Feature
-from worldatlas.metrics.features.camera import CameraSteps
+from worldatlas.metrics.features.camera import CameraStep, CameraSteps
+from worldatlas.metrics.features.camera_path import KEYFRAMES, CameraPath, Paths, keyframes, tracked_frames
+from worldatlas.metrics.features.returns import Revisit, Revisits, Times
 from worldatlas.metrics.formulas._aligning import AligningMetric
-from worldatlas.metrics.maths import clip
+from worldatlas.metrics.maths import clip, mean
+from worldatlas.metrics.poses import POSE_COLUMNS, degrees
+from worldatlas.metrics.sampling import Timeline
+
+_LEAST_OF_ASKED_TURN = 0.25
+_OF_EACH_RETURN = ("similarity", "overlap", "ssim", "first_visit", "second_visit")
 
 
 class RevisitConsistency(AligningMetric):
     id = "revisit_consistency"
+    revision = 2
     dimension = "geometry"
-    reads = ("camera_path", "prompt")
-    axes = {"overlap": None, "ssim": None}
+    reads = ("camera_path", "prompt", *POSE_COLUMNS)
+    void_verdict = "no_return"
+    axes = {**dict.fromkeys(_OF_EACH_RETURN, "seconds_away"), "seconds_away": None, "returns": None}
+    curve = "similarity"
     formulas = (
-        r"D_t = \Bigl\lVert \sum_{k=2}^{t} \bigl(u_k,\ v_k,\ z_k / 2,\ p_k\bigr) \Bigr\rVert",
-        r"\mathrm{score} = \bigl[\, \max_t D_t \ge D_{\min} \,\bigr] \cdot o \cdot"
-        r" \operatorname{clip}\bigl(\operatorname{SSIM}(H(I_1),\ I_T),\ 0,\ 1\bigr)",
+        r"s_r = \bigl[\, D_r \ge D_{\min} \,\bigr] \cdot o_r \cdot"
+        r" \operatorname{clip}\bigl(\operatorname{SSIM}(H(I_{a_r}),\ I_{b_r}),\ 0,\ 1\bigr)",
+        r"\mathrm{score} = \frac{1}{R} \sum_{r=1}^{R} s_r",
     )
 
     frames: Frames = 24
@@ -28,27 +41,82 @@ class RevisitConsistency(AligningMetric):
     least_departure: Positive = 0.04
 
     def applies(self, case: Case) -> bool:
-        return returns_to_start(instructions(case.camera_path, case.prompt))
+        return bool(case.camera_poses) or returns_to_start(instructions(case.camera_path, case.prompt))
+
+    def case_values(self, case: Case) -> list[Any]:
+        if case.camera_poses:
+            return [case.column("pose_convention")]
+        return [instructions(case.camera_path, case.prompt)]
+
+    def case_files(self, case: Case) -> list[str]:
+        """With poses, the input image tells how the video is cropped."""
+        files = super().case_files(case)
+        return [*files, case.input_image] if case.camera_poses and case.input_image else files
+
+    def indices(self, timeline: Timeline, case: Case) -> list[int]:
+        return keyframes(timeline.frame_count, KEYFRAMES) if case.camera_poses else super().indices(timeline, case)
+
+    def watched(self, timeline: Timeline, case: Case) -> list[int]:
+        return tracked_frames(timeline.frame_count, KEYFRAMES) if case.camera_poses else self.indices(timeline, case)
 
     def features(self, case: Case) -> Mapping[str, Feature]:
-        return {"steps": CameraSteps(self.track_side), "ends": LastAgainstFirst(self._aligner())}
+        if case.camera_poses:
+            poses = case.camera_poses, case.column("pose_convention")
+            return {
+                "paths": CameraPath(*poses, case.input_image, KEYFRAMES, self.track_side),
+                "revisits": Revisits(self._aligner(), *poses),
+            }
+        return {"steps": CameraSteps(self.track_side), "ends": LastAgainstFirst(self._aligner()), "times": Times()}
 
     def terms(self, found: Found, case: Case) -> Terms:
-        # Parallax has no sign, so it takes that of the turn, as in an orbit; without a turn it is noise or a shift.
-        steps = [
-            (
-                step.shift_x,
-                step.shift_y,
-                step.zoom / 2,
-                math.copysign(min(step.parallax, abs(step.keystone)), step.keystone),
-            )
-            for step in found["steps"]
-        ]
-        positions = zip(*(accumulate(axis) for axis in zip(*steps, strict=True)), strict=True)
-        distances = [math.hypot(*position) for position in positions]
-        return {"from_start": distances, "overlap": [found["ends"].overlap], "ssim": [found["ends"].ssim]}
+        return self._from_poses(found["revisits"], found["paths"]) if case.camera_poses else self._from_moves(found)
 
     def reduce(self, terms: Terms) -> Score:
-        (overlap,), (similarity,) = terms["overlap"], terms["ssim"]
-        left = max(terms["from_start"]) >= self.least_departure
-        return Score(similarity, left * overlap * clip(similarity))
+        if "similarity" not in terms:
+            return Score(0, 0, self.void_verdict)
+        return Score(mean(terms["ssim"]), mean(terms["similarity"]))
+
+    def _from_moves(self, found: Found) -> Terms:
+        distances = _distances_from_start(found["steps"])
+        left = max(distances) >= self.least_departure
+        return {"from_start": distances, **_return_terms([found["ends"]], [left], [found["times"][-1]])}
+
+    def _from_poses(self, revisits: list[Revisit], paths: Paths) -> Terms:
+        if not revisits:
+            return {"returns": [0]}
+        revisits = sorted(revisits, key=lambda revisit: revisit.later - revisit.earlier)
+        earlier, later, seconds_away, alignments = (list(column) for column in zip(*revisits, strict=True))
+        left = [self._left(revisit, paths) for revisit in revisits]
+        return {**_return_terms(alignments, left, seconds_away), "first_visit": earlier, "second_visit": later}
+
+    def _left(self, revisit: Revisit, paths: Paths) -> bool:
+        """Whether the video's own camera went away between the two visits."""
+        start, end = (int(np.abs(np.subtract(paths.keyframes, frame)).argmin()) for frame in revisit[:2])
+        between = slice(start, end + 1)
+        asked_turns, turns = (
+            np.radians(degrees(poses.rotations[start].T @ poses.rotations[between]))
+            for poses in (paths.asked, paths.measured)
+        )
+        travel = np.linalg.norm(paths.measured.centres[between] - paths.measured.centres[start], axis=1)
+        least = max(self.least_departure, _LEAST_OF_ASKED_TURN * asked_turns.max())
+        return bool(np.hypot(turns, travel).max() >= least)
+
+
+def _distances_from_start(steps: list[CameraStep]) -> list[float]:
+    def orbit(step: CameraStep) -> float:
+        """Parallax has no sign, so it takes that of the turn; without a turn it is noise or a shift."""
+        return math.copysign(min(step.parallax, abs(step.keystone)), step.keystone)
+
+    moves = [(step.shift_x, step.shift_y, step.zoom / 2, orbit(step)) for step in steps]
+    along_each_axis = [accumulate(axis) for axis in zip(*moves, strict=True)]
+    return [math.hypot(*position) for position in zip(*along_each_axis, strict=True)]
+
+
+def _return_terms(alignments: list[Alignment], left: list[bool], seconds_away: list[Any]) -> Terms:
+    terms = {
+        "similarity": [gone * fit.overlap * clip(fit.ssim) for gone, fit in zip(left, alignments, strict=True)],
+        "overlap": [fit.overlap for fit in alignments],
+        "ssim": [fit.ssim for fit in alignments],
+    }
+    has_frame_rate = None not in seconds_away
+    return terms | {"seconds_away": seconds_away} if has_frame_rate else terms

@@ -9,7 +9,7 @@ from pydantic import Field
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Metric, Pixels, Positive, Score, Share, Terms
 from worldatlas.metrics.features.base import Feature
-from worldatlas.metrics.features.looks import LookChanges, Looks
+from worldatlas.metrics.features.looks import QUALITIES, LookChanges, Looks
 from worldatlas.metrics.maths import mean
 from worldatlas.metrics.sampling import Timeline
 
@@ -20,6 +20,8 @@ _LASTING = 3  # windows
 # In the units of the qualities, where two filmed scenes differ by 1:
 _SHOT_VARIES = 0.5
 _SCENES_VARY = 2.5
+# Scenes differ most in saturation, so its unit is wide; yet within one scene it hardly varies.
+_WEIGHTS = [3 if quality == "saturation" else 1 for quality in QUALITIES]
 
 
 class RolloutDrift(Metric):
@@ -31,7 +33,7 @@ class RolloutDrift(Metric):
     formulas = (
         r"d_w = \max\bigl(\lvert \operatorname{minmod}(g_w,\ m_w) \rvert,\ "
         r"\lvert \operatorname{minmod}(g_w,\ a_w) \rvert,\ \lvert g_w \rvert - 2.5\bigr)",
-        r"D_w = \sqrt{\tfrac{1}{8} \textstyle\sum_j d_{w,j}^2}, \qquad k_w = \frac{1}{1 + (D_w / D_{1/2})^3}",
+        r"D_w = \sqrt{\tfrac{1}{10} \textstyle\sum_j \omega_j d_{w,j}^2}, \qquad k_w = \frac{1}{1 + (D_w / D_{1/2})^3}",
         r"\mathrm{score} = \frac{1}{W-1} \sum_{w=2}^{W} k_w",
     )
 
@@ -115,4 +117,4 @@ def _drift(whole: np.ndarray, cropped: np.ndarray, aligned: np.ndarray) -> float
     """Cropping misses decay while scenery streams past, and aligning while patterns grow. Either one may show it."""
     in_place = np.maximum(np.abs(_agreed(whole, cropped)), np.abs(_agreed(whole, aligned)))
     decay = np.maximum(in_place, np.abs(whole) - _SCENES_VARY)
-    return math.sqrt(np.square(decay).mean())
+    return math.sqrt(np.average(np.square(decay), weights=_WEIGHTS))

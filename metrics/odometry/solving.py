@@ -1,6 +1,5 @@
 """From tracks to a camera path, with the lens and the kind of motion that explain them best."""
 
-import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ from worldatlas.metrics.odometry.fitting import Fit, fit
 from worldatlas.metrics.odometry.starts import for_any_scene, for_flat_scene, for_pure_turn
 from worldatlas.metrics.odometry.tracking import Sighting
 
-_USUAL_VIEW = math.radians(70)
 _MOST_ZOOM = 2.2
 _CLEARLY_BETTER = 0.8  # of the usual error, for a less likely lens to replace a likelier one
 _TRAVEL_GAINS = 2  # times smaller than a pure turn's must the usual error be, for travel to count
@@ -26,12 +24,12 @@ class MeasuredPath(NamedTuple):
     """For each keyframe after the first, whether the camera could be followed into it."""
 
 
-def solve(sightings: list[Sighting], size: tuple[int, int], intrinsics: np.ndarray | None) -> MeasuredPath:
-    """`intrinsics` holds fx, fy, cx and cy for each keyframe, as shares of the picture that the poses were made for."""
+def solve(sightings: list[Sighting], lenses: list[np.ndarray], is_given: bool) -> MeasuredPath:
+    """The likeliest lens comes first. Unless it `is_given`, its focal length is only where the search starts."""
     path = None
     for first in range(0, max(len(sightings) - _OVERLAP, 1), _STRETCH - _OVERLAP):
         stretch = slice(first, first + _STRETCH)
-        part = _solve_stretch(sightings[stretch], size, None if intrinsics is None else intrinsics[stretch])
+        part = _solve_stretch(sightings[stretch], [lens[stretch] for lens in lenses], is_given)
         path = part if path is None else _joined(path, part)
     assert path is not None
     return path
@@ -48,49 +46,30 @@ def _joined(path: MeasuredPath, part: MeasuredPath) -> MeasuredPath:
     return MeasuredPath(*(np.concatenate(both) for both in zip(path, added, strict=True)))
 
 
-def _solve_stretch(sightings: list[Sighting], size: tuple[int, int], intrinsics: np.ndarray | None) -> MeasuredPath:
+def _solve_stretch(sightings: list[Sighting], lenses: list[np.ndarray], is_given: bool) -> MeasuredPath:
     count = len(sightings)
     if not any(np.isin(later.numbers, earlier.numbers).any() for earlier, later in pairwise(sightings)):
         return MeasuredPath(np.tile(np.eye(3), (count, 1, 1)), np.zeros((count, 3)), np.zeros(count - 1, bool))
-    if intrinsics is None:
-        focal = max(size) / 2 / math.tan(_USUAL_VIEW / 2)
-        lens = np.tile([focal, focal, *_middle(size)], (count, 1))
-        best = _best_fit(sightings, [lens], is_given=False)
-    else:
-        best = _best_fit(sightings, lenses(intrinsics, size), is_given=True)
+    best = _best_fit(sightings, lenses, is_given)
     return MeasuredPath(best.scene.rotations, best.centres, best.tracked)
 
 
-def _middle(size: tuple[int, int]) -> np.ndarray:
-    return (np.array(size) - 1) / 2
-
-
-def lenses(intrinsics: np.ndarray, size: tuple[int, int]) -> list[np.ndarray]:
-    """In the video's pixels: if it is a centre crop of the poses' picture, and if it is a squeeze."""
-    width, height = size
-    shape = intrinsics[0, 1] / intrinsics[0, 0]  # width over height, as a lens's pixels are square
-    covering_height = max(height, width / shape)
-    same_shape = math.isclose(shape, width / height, rel_tol=0.03)
-    wholes = [size] if same_shape else [(covering_height * shape, covering_height), size]
-    return [(intrinsics - (0, 0, 0.5, 0.5)) * np.tile(whole, 2) + (0, 0, *_middle(size)) for whole in wholes]
-
-
-def _best_fit(sightings: list[Sighting], candidates: list[np.ndarray], is_given: bool) -> Fit:
-    turns = [fit(sightings, lens, for_pure_turn, free_zoom=not is_given) for lens in candidates]
+def _best_fit(sightings: list[Sighting], lenses: list[np.ndarray], is_given: bool) -> Fit:
+    turns = [fit(sightings, lens, for_pure_turn, free_zoom=not is_given) for lens in lenses]
     turn = _likeliest(turns)
     if is_given:
         turn = _likeliest([turn, turn.with_free_zoom()])
     could_be_a_turn = 1 / _MOST_ZOOM < turn.scene.zoom < _MOST_ZOOM and turn.usual_error < 1.5
     if could_be_a_turn and np.quantile(turn.errors, 0.95) < 1:
         return turn
-    best = _with_given_lens(sightings, candidates) if is_given else _with_unknown_lens(sightings, candidates[0])
+    best = _with_given_lens(sightings, lenses) if is_given else _with_unknown_lens(sightings, lenses[0])
     # Travel always fits somewhat better: depths soak up noise, and can pass a moving object off as a near one.
     return turn if could_be_a_turn and turn.usual_error < _TRAVEL_GAINS * best.usual_error else best
 
 
-def _with_given_lens(sightings: list[Sighting], candidates: list[np.ndarray]) -> Fit:
+def _with_given_lens(sightings: list[Sighting], lenses: list[np.ndarray]) -> Fit:
     starts = for_any_scene, for_flat_scene
-    best = _likeliest([_closest([fit(sightings, lens, start) for start in starts]) for lens in candidates])
+    best = _likeliest([_closest([fit(sightings, lens, start) for start in starts]) for lens in lenses])
     return _likeliest([best, best.with_free_zoom()])  # a crop may be tighter than its shape tells
 
 

@@ -112,7 +112,7 @@ def _flow(
     # In noise, or across a cut, the flow finds nothing to follow, stays put, and so comes back too.
     contrast = cv2.blur(cv2.absdiff(earlier, 128), _WINDOW)
     columns, rows = np.clip(points, 0, np.array(earlier.shape[::-1]) - 1).astype(int).T
-    alike = difference.ravel() < 0.8 * contrast[rows, columns]
+    alike = np.where(found, difference, np.float32(255)).ravel() < 0.8 * contrast[rows, columns]
     return there, came_back & inside & alike
 
 

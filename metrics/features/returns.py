@@ -1,0 +1,100 @@
+"""Where a path of poses comes back to an earlier view, and what the video shows on both visits."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from worldatlas.metrics.features.alignment import Aligner, Alignment, View
+from worldatlas.metrics.features.base import Context, Feature, Frame, FrameFeature
+from worldatlas.metrics.poses import Poses, degrees, poses_for_scoring
+from worldatlas.metrics.sampling import spread
+
+# Two poses are 1 apart at this turn, or at this share of the path's reach.
+_FAR_DEGREES, _FAR_REACH = 10, 0.2
+_NEAR = 0.35
+_LEAST_SECONDS = 1
+_MOST_RETURNS = 8
+_MOST_TRIED = 400
+
+
+class Return(NamedTuple):
+    earlier: int
+    later: int
+    gap: float
+    """How far apart the two poses are."""
+
+
+def find_returns(poses: Poses, seconds: list[float] | None) -> list[Return]:
+    """Pairs of positions in `poses`: one, and the nearest earlier one from which the camera went far in between."""
+    tried = spread(len(poses), min(len(poses), _MOST_TRIED))
+    returns = [found for later in tried if (found := _return_at(poses, later))]
+    if seconds is not None:
+        # A video that plays the whole path faster must not escape the test.
+        returns = [pair for pair in returns if seconds[pair.later] - seconds[pair.earlier] >= _LEAST_SECONDS] or returns
+    if len(returns) <= _MOST_RETURNS:
+        return returns
+    runs = np.array_split(np.arange(len(returns)), _MOST_RETURNS)
+    return [min((returns[position] for position in run[::-1]), key=lambda pair: pair.gap) for run in runs]
+
+
+def _return_at(poses: Poses, later: int) -> Return | None:
+    angles = degrees(poses.rotations[later].T @ poses.rotations[:later])
+    distances = np.linalg.norm(poses.centres[:later] - poses.centres[later], axis=1)
+    gaps = np.hypot(angles / _FAR_DEGREES, distances / (_FAR_REACH * (poses.reach or 1))).round(3)
+    far = np.flatnonzero(gaps >= 1)
+    if not len(far) or far[-1] == 0:
+        return None
+    earlier = int(gaps[: far[-1]].argmin())
+    return Return(earlier, later, float(gaps[earlier])) if gaps[earlier] <= _NEAR else None
+
+
+class Revisit(NamedTuple):
+    earlier: int
+    later: int
+    """Frames."""
+    seconds_away: float | None
+    alignment: Alignment
+
+
+@dataclass
+class _Visits:
+    waiting: dict[int, int]
+    """For each frame still to come that is a return, the frame of the first visit."""
+    views: dict[int, tuple[View, float | None]] = field(default_factory=dict)
+    found: list[Revisit] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Revisits(Feature):
+    """It holds a few frames, whatever the video's length."""
+
+    aligner: Aligner
+    camera_poses: str
+    convention: str
+
+    def start(self, context: Context) -> _Visits:
+        with context.case_file(self.camera_poses) as path:
+            poses = poses_for_scoring(path, self.convention)
+        indices, (frame_count, fps) = context.indices, context.timeline
+        returns = find_returns(poses.at(indices, frame_count), [index / fps for index in indices] if fps else None)
+        return _Visits({indices[pair.later]: indices[pair.earlier] for pair in returns})
+
+    def update(self, visits: _Visits, frame: Frame) -> None:
+        if frame.index in visits.waiting.values():
+            visits.views[frame.index] = self.aligner.view(frame.rgb), frame.time
+        if frame.index in visits.waiting:
+            earlier = visits.waiting.pop(frame.index)
+            view, then = visits.views[earlier]
+            away = None if frame.time is None or then is None else frame.time - then
+            alignment = self.aligner.align(view, self.aligner.view(frame.rgb))
+            visits.found.append(Revisit(earlier, frame.index, away, alignment))
+
+    def compute(self, visits: _Visits, context: Context) -> list[Revisit]:
+        return visits.found
+
+
+@dataclass(frozen=True)
+class Times(FrameFeature):
+    def measure(self, frame: Frame) -> float | None:
+        return frame.time

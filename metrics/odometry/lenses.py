@@ -1,0 +1,66 @@
+"""The lens in a video's own pixels, though the video may be a crop or a squeeze of what the poses were made for."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from worldatlas.metrics.features.keypoints import detect, match
+from worldatlas.metrics.media.images import resize
+
+_USUAL_VIEW = math.radians(70)
+_LEAST_MATCHES = 20
+_MOST_SHEAR = 0.02
+
+
+class Framing(NamedTuple):
+    """Where a picture lies in the video: a pixel of it is at `scale` times its place, plus `shift`."""
+
+    size: tuple[int, int]
+    scale: np.ndarray
+    shift: np.ndarray
+
+
+def whole(picture: np.ndarray) -> Framing:
+    return Framing((picture.shape[1], picture.shape[0]), np.ones(2), np.zeros(2))
+
+
+def find_framing(original: np.ndarray, first_frame: np.ndarray) -> Framing | None:
+    """Of the case's input image; both are grey. None, if the first frame does not show it."""
+    height, width = first_frame.shape
+    size = original.shape[1], original.shape[0]
+    stretched, stretch = resize(original, width, height), np.divide((width, height), size)
+    centring = (stretch - 1) / 2
+    if cv2.matchTemplate(stretched, first_frame, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.98:
+        return Framing(size, stretch, centring)
+    source, target = match(detect(original, 600), detect(first_frame, 600), 0.75)
+    if len(source) < _LEAST_MATCHES:
+        return None
+    affine, inliers = cv2.estimateAffine2D(source, target, ransacReprojThreshold=2)
+    if affine is None or inliers.sum() < _LEAST_MATCHES:
+        return None
+    scale, shear = affine.diagonal(), max(abs(affine[0, 1]), abs(affine[1, 0]))
+    return Framing(size, scale, affine[:, 2]) if shear < _MOST_SHEAR * scale.min() else None
+
+
+def candidates(intrinsics: np.ndarray | None, count: int, framing: Framing) -> list[np.ndarray]:
+    """Each holds fx, fy, cx and cy for `count` keyframes. The likeliest comes first."""
+    middle = (np.array(framing.size) - 1) / 2
+    if intrinsics is None:
+        focal = max(framing.size) / 2 / math.tan(_USUAL_VIEW / 2)
+        lenses = [np.tile([focal, focal, *middle], (count, 1))]
+    else:
+        from_centre = intrinsics - (0, 0, 0.5, 0.5)
+        lenses = [from_centre * np.tile(size, 2) + (0, 0, *middle) for size in _full_sizes(intrinsics, framing.size)]
+    return [lens * np.tile(framing.scale, 2) + (0, 0, *framing.shift) for lens in lenses]
+
+
+def _full_sizes(intrinsics: np.ndarray, size: tuple[int, int]) -> list[tuple[float, float]]:
+    """Of the picture that the poses were made for: if this one is a centre crop of it, and if it is a squeeze."""
+    width, height = size
+    shape = intrinsics[0, 1] / intrinsics[0, 0]  # width over height, as a lens's pixels are square
+    if math.isclose(shape, width / height, rel_tol=0.03):
+        return [size]
+    covering_height = max(height, width / shape)
+    return [(covering_height * shape, covering_height), size]
