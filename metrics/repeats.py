@@ -66,10 +66,12 @@ def repeated_run(frames: np.ndarray, given: np.ndarray, speeds: Iterable[float])
         return float(gains[np.arange(len(run)), run].sum())
 
     starts = np.flatnonzero(apart[0] <= 2 * apart[0].min() + 1).tolist()
-    at_each_speed = [max(_runs(starts, len(frames), len(given), speed), key=gain_of) for speed in speeds]
-    most = max(map(gain_of, at_each_speed))
-    # A clip that comes to rest fits several speeds but for noise.
-    best = next(run for run in at_each_speed if gain_of(run) >= most - _NOISE_SHARE * abs(most))
+    best, *others = (max(_runs(starts, len(frames), len(given), speed), key=gain_of) for speed in speeds)
+    for run in others:
+        # A clip that barely moves fits several speeds, so a less likely one must leave far less unexplained.
+        unexplained = float(apart[np.arange(len(best)), best].sum())
+        if gain_of(run) - gain_of(best) > unexplained / 2 + _NOISE_SHARE * abs(gain_of(run)):
+            best = run
     shown, copies = given[best], frames[: len(best)]
     # In periodic motion, a true continuation plays what followed when the clip last looked as it does at its end.
     periodic = best[0] > 0 and not moves(given[[best[0] - 1, -1]])
