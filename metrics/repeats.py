@@ -68,9 +68,9 @@ def repeated_run(frames: np.ndarray, given: np.ndarray, speeds: Iterable[float])
     starts = np.flatnonzero(apart[0] <= 2 * apart[0].min() + 1).tolist()
     best, *others = (max(_runs(starts, len(frames), len(given), speed), key=gain_of) for speed in speeds)
     for run in others:
-        # A clip that barely moves fits several speeds, so a less likely one must leave far less unexplained.
-        unexplained = float(apart[np.arange(len(best)), best].sum())
-        if gain_of(run) - gain_of(best) > unexplained / 2 + _NOISE_SHARE * abs(gain_of(run)):
+        # A clip that barely moves fits several speeds, so a less likely one must win by more than its own error.
+        own_error = float(apart[np.arange(len(run)), run].sum())
+        if gain_of(run) - gain_of(best) > own_error / 2 + _NOISE_SHARE * abs(gain_of(run)):
             best = run
     shown, copies = given[best], frames[: len(best)]
     # In periodic motion, a true continuation plays what followed when the clip last looked as it does at its end.
