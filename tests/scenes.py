@@ -76,6 +76,7 @@ def film(moves, kind, seed, count=12, size=(320, 180)):
     frames = [shoot(scene, *pose, focal, size)]
     for move in moves:
         for _ in range(count):
-            pose = advance(move, amount / count, *pose)
+            for together in move.split():
+                pose = advance(together, amount / count, *pose)
             frames.append(shoot(scene, *pose, focal, size))
     return np.clip(np.array(frames) + rng.normal(0, 2, (len(frames), size[1], size[0], 1)), 0, 255).astype(np.uint8)

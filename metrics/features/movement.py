@@ -15,6 +15,8 @@ from worldatlas.metrics.features.tracks import LEAST_TRACKS, TrackedCorners, Tra
 from worldatlas.metrics.media.images import with_long_side
 from worldatlas.metrics.sampling import Timeline
 
+_TRACKER_CREEP = 0.05
+"""Corners slip by up to this share of their flow on a picture that is only zoomed."""
 _THUMBNAIL_SIDE = 80
 _SAME_VIEW = 0.5
 """Two pictures show the same if they differ by under this share of what one stretch changes."""
@@ -26,6 +28,8 @@ class Movement(NamedTuple):
     timeline: Timeline
     spans: np.ndarray
     """Each stretch's share of the video."""
+    steps: np.ndarray
+    """How many steps between tracked frames it has."""
     view: np.ndarray
     """The whole picture's velocity: right, down, and at its edge outwards and clockwise."""
     shift: np.ndarray
@@ -87,10 +91,12 @@ def movement(tracks: Tracks, steps: list[CameraStep], timeline: Timeline) -> Mov
     shared = [_flow_and_depth(tracks.through(*ends[at : at + 3]), spans[at : at + 2]) for at in range(len(spans) - 1)]
     flow, depth = faster_side(np.reshape(shared, (-1, 2))).T / max(tracks.size)
 
+    depth = np.maximum(depth - _TRACKER_CREEP * flow, 0)
+
     distances = _distances(tracks)
     tracked = np.logical_and.reduceat([bool(step.tracked) for step in steps], ends[:-1])
     visits = np.array([_visits(distances, earlier, later) for earlier, later in pairwise(ends)])
-    return Movement(timeline, spans, view, shift, flat, flow, depth, things, stir, tracked, visits)
+    return Movement(timeline, spans, np.diff(ends), view, shift, flat, flow, depth, things, stir, tracked, visits)
 
 
 def _flow_and_depth(places: list[np.ndarray], spans: np.ndarray) -> tuple[float, float]:

@@ -1,41 +1,45 @@
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from pydantic import Field
 
 from worldatlas.metrics.camera_moves import MOVES, instructions, reading
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Pixels, Positive, Score, Share, Terms
+from worldatlas.metrics.definition import Found, Positive, Score, Share, Terms
 from worldatlas.metrics.features.base import Feature, columns
-from worldatlas.metrics.features.camera import CameraSteps
-from worldatlas.metrics.maths import mean
+from worldatlas.metrics.features.camera import TrackedSteps
+from worldatlas.metrics.features.movement import Movement, Moving
+from worldatlas.metrics.formulas._naming_moves import Motion, axis_of, possible_moves
+from worldatlas.metrics.formulas._tracking import TrackingMetric
+from worldatlas.metrics.maths import clip, mean
 
-# A turn counts for less than a shift, as pushing past a wall also bends the flow a little.
-_TURN_WEIGHT = 0.2
-_PARALLAX_SHARE = 0.3
-_TURN_SHARE = 0.25
+_FLOWS = ("shift_x", "shift_y", "zoom", "keystone", "parallax")
+_KEEPING_UP = 0.2  # of the video's mean speed
+_DEPTH_OF_A_PUSH = 0.03  # of its zoom; 68 filmed and generated pushes showed 0.14 or more
 
 
-class CameraFollowing(Metric):
+class CameraFollowing(TrackingMetric):
     id = "camera_following"
+    revision = 2
     dimension = "control"
     reads = ("camera_path", "prompt")
-    preprocessing = "lk-tracks"
-    axes = {"asked": None}
+    axes = {"asked": None, "by_lens": None}
     curve = "shift_x"
     formulas = (
-        r"\hat m(a, b) = \operatorname{move}\Bigl(\sum_{t=a+1}^{b} (u_t,\ v_t,\ z_t,\ k_t,\ p_t)\Bigr)",
-        r"\mathrm{raw} = \max_{1 = t_0 < \dots < t_K = T} \ "
-        r"\frac{1}{K} \sum_{j=1}^{K} c\bigl(m_j,\ \hat m(t_{j-1}, t_j)\bigr)",
+        r"c(m, a, b) = n(m, \hat m_{ab}) \cdot \min\Bigl(1,\ \frac{s_{ab}}{s_{\mathrm{full}}}\Bigr)"
+        r" \cdot \min\Bigl(1,\ \frac{w_{ab}}{w_{\mathrm{full}}}\Bigr)",
+        r"\mathrm{raw} = \max_{1 = t_0 < \dots < t_K = T} \ \frac{1}{K} \sum_{j=1}^{K} c(m_j,\ t_{j-1},\ t_j)",
         r"\mathrm{score} = \mathrm{raw} \cdot \frac{1}{T-1} \sum_{t=2}^{T} q_t",
     )
 
     # Splitting the clip among the instructions takes time that grows with the square of this.
-    frames: int = Field(24, ge=2, le=240)
-    track_side: Pixels = 384
+    frames: int = Field(23, ge=2, le=240)
     least_motion: Positive = 0.02
+    full_motion: Positive = 0.08
+    full_time: Share = Field(0.8, gt=0)
     field_of_view: float = Field(60, gt=5, lt=150)
     near_miss: Share = 0.5
 
@@ -47,71 +51,77 @@ class CameraFollowing(Metric):
         return [asked.moves, asked.by_lens]
 
     def features(self, case: Case) -> Mapping[str, Feature]:
-        return {"steps": CameraSteps(self.track_side)}
+        return {"steps": TrackedSteps(self.track_side), "movement": Moving(self.track_side)}
 
     def terms(self, found: Found, case: Case) -> Terms:
-        asked = instructions(case.camera_path, case.prompt)
-        return {**columns(found["steps"]), "asked": [MOVES.index(move) for move in asked]}
+        steps, asked = columns(found["steps"]), reading(case.camera_path, case.prompt)
+        movement: Movement = found["movement"]
+        speeds = np.max([movement.shift, movement.flat, movement.depth], axis=0)
+        # Most corners can lie on one far wall, with the parallax in a few near things.
+        depth = np.maximum(movement.depth, np.linalg.norm(movement.things, axis=1))
+        steps["depth"] = np.repeat(depth * movement.spans / movement.steps, movement.steps).tolist()
+        terms = {name: [round(sum(run), 5) for run in self._runs(steps[name])] for name in (*_FLOWS, "depth")}
+        terms["tracked"] = self._means(steps["tracked"])
+        terms["moving"] = self._means(np.repeat(speeds > _KEEPING_UP * speeds.mean(), movement.steps).tolist())
+        return terms | {"asked": [MOVES.index(move) for move in asked.moves], "by_lens": [asked.by_lens]}
 
     def reduce(self, terms: Terms) -> Score:
         asked = [MOVES[int(code)] for code in terms["asked"]]
-        steps = len(terms["tracked"])
-        lengths = map(math.hypot, terms["shift_x"], terms["shift_y"], (zoom / 2 for zoom in terms["zoom"]))
-        series = [*(terms[name] for name in ("shift_x", "shift_y", "zoom", "keystone", "parallax")), lengths]
+        steps, motion_between = len(terms["tracked"]), self._summing(terms)
+        axes = {axis_of(move) for move in asked}
+
+        def credit(move: str, start: int, end: int) -> float:
+            motion = motion_between(start, end)
+            if move == "fixed":
+                return self._is_held(motion, (end - start) / steps)
+            # Moves that are asked for together may be made together.
+            motion = motion.without(axes - {axis_of(move)})
+            far_enough = min(1, motion.size(axis_of(move)) / self.full_motion)
+            long_enough = min(1, motion.moving / (end - start) / self.full_time)
+            return self._likeness(move, motion, bool(terms["by_lens"][0])) * far_enough * long_enough
+
+        whole = motion_between(0, steps)
+        held = self._is_held(whole, 1)
+        never_moved = held and set(asked) != {"fixed"}
+        raw = 0.0 if never_moved else _best_split(asked, steps, credit) / len(asked)
+        seen = "fixed" if held else " / ".join(possible_moves(whole, self.least_motion))
+        return Score(raw, raw * mean(terms["tracked"]), seen or None)
+
+    def _summing(self, terms: Terms) -> Callable[[int, int], Motion]:
+        """A function that gives the motion between two frames."""
+        shift_x, shift_y, zooms, keystones, parallax = (terms[name] for name in _FLOWS)
+        view_width = 2 * math.tan(math.radians(self.field_of_view / 2))
+        turns = [keystone / view_width**2 for keystone in keystones]
+        lengths = map(math.hypot, shift_x, shift_y, (zoom / 2 for zoom in zooms))
+        series = shift_x, shift_y, zooms, turns, parallax, terms["depth"], lengths, terms["moving"]
         totals = [list(accumulate(values, initial=0.0)) for values in series]
+        return lambda start, end: Motion(*(total[end] - total[start] for total in totals))
 
-        def seen(start: int, end: int) -> tuple[str, ...]:
-            *motion, length = (total[end] - total[start] for total in totals)
-            # A camera that goes and comes back has no net motion, yet is not fixed.
-            held = length < 2 * self.least_motion * (end - start) / steps
-            return self._moves(*motion) or (("fixed",) if held else ())
+    def _is_held(self, motion: Motion, share_of_video: float) -> bool:
+        # A camera that goes and comes back has no net motion, yet is not fixed.
+        stays_near = motion.length < 2 * self.least_motion * share_of_video
+        return stays_near and not possible_moves(motion, self.least_motion)
 
-        whole = seen(0, steps)
-        shortest = max(1, steps // (3 * len(asked)))
-        best = {0: 0.0}  # the most credit for the instructions so far, by the step where the last one ends
-        for number, move in enumerate(asked, 1):
-            ends = [steps] if number == len(asked) else range(number * shortest, steps)
-            best = {
-                end: max(credits)
-                for end in ends
-                if (
-                    credits := [
-                        got + self._credit(move, seen(at, end)) for at, got in best.items() if at + shortest <= end
-                    ]
-                )
-            }
-        never_moved = whole == ("fixed",) and set(asked) != {"fixed"}
-        raw = 0.0 if never_moved else best.get(steps, 0.0) / len(asked)
-        return Score(raw, raw * mean(terms["tracked"]), " / ".join(whole) or None)
+    def _likeness(self, asked: str, motion: Motion, by_lens: bool) -> float:
+        seen = possible_moves(motion, self.least_motion)
+        if asked not in seen:
+            side = asked.rpartition("_")[2]
+            return self.near_miss * any(move.endswith(side) for move in seen)
+        if axis_of(asked) != "ahead" or by_lens:
+            return 1
+        # A picture that grows evenly was zoomed into, and the camera went nowhere.
+        travelled = clip(motion.depth / (_DEPTH_OF_A_PUSH * abs(motion.zoom)))
+        return self.near_miss + (1 - self.near_miss) * travelled
 
-    def _moves(self, shift_x: float, shift_y: float, zoom: float, keystone: float, parallax: float) -> tuple[str, ...]:
-        """The moves that this much flow could be."""
-        # The turn, as the shift that it alone would cause.
-        turn = keystone / (2 * math.tan(math.radians(self.field_of_view / 2))) ** 2
-        orbit = "orbit_right" if turn > 0 else "orbit_left"
-        sideways = max(abs(shift_x), _TURN_WEIGHT * abs(turn))
-        largest = max(sideways, abs(shift_y), abs(zoom) / 2)
-        if largest < self.least_motion:
-            # A slow orbit holds the picture in place, and shows only as a turn together with parallax.
-            return (orbit,) if min(abs(turn), parallax) >= self.least_motion else ()
-        if largest > sideways:
-            if largest == abs(shift_y):
-                return ("tilt_up" if shift_y > 0 else "tilt_down",)
-            return ("push_in" if zoom > 0 else "pull_out",)
-        deep = parallax > _PARALLAX_SHARE * max(abs(shift_x), abs(turn))
-        turned = abs(turn) > _TURN_SHARE * abs(shift_x)
-        # An orbit travels one way and turns the other, so the picture shifts less than its turn alone would make it.
-        if turned and shift_x / turn < (1.3 if deep else 0.3):
-            return (orbit,)
-        side = "left" if shift_x > 0 else "right"
-        if turned != deep:
-            return (f"pan_{side}" if turned else f"move_{side}",)
-        return f"pan_{side}", f"move_{side}"
 
-    def _credit(self, asked: str, seen: tuple[str, ...]) -> float:
-        if asked in seen:
-            return 1.0
-        same_side = asked.endswith(("left", "right")) and any(
-            move.split("_")[-1] == asked.split("_")[1] for move in seen
-        )
-        return self.near_miss * same_side
+def _best_split(moves: Sequence[str], steps: int, credit: Callable[[str, int, int], float]) -> float:
+    """The most that any split of the steps among the moves earns. Each gets a third of its even share or more."""
+    shortest = max(1, steps // (3 * len(moves)))
+    earned = {0: 0.0}  # by the step where the moves so far end
+    for number, move in enumerate(moves, 1):
+        earned_before, earned = earned, {}
+        for end in [steps] if number == len(moves) else range(number * shortest, steps):
+            starts = [start for start in earned_before if start + shortest <= end]
+            if starts:
+                earned[end] = max(earned_before[start] + credit(move, start, end) for start in starts)
+    return earned.get(steps, 0.0)

@@ -21,7 +21,7 @@ from worldatlas.metrics.poses import POSE_COLUMNS
 
 _FLOOR_SECONDS = 5  # a longer video has to cover the floor once in each
 _NOISE = 0.2  # of the floor
-_DEPTH_NOISE, _DEPTH_NEEDED = 0.05, 0.15  # of the flow, and of the floor
+_DEPTH_NEEDED = 0.15  # of the floor
 _HALF_SHOWN = 0.5  # the most for a zoom into a flat picture, and for change that nothing can be followed through
 _FULL_AGREEMENT = 0.5  # the cosine of 60 degrees
 
@@ -89,8 +89,7 @@ class MotionCredit(TrackingMetric):
         """For each stretch, from 0 for idling to 1 for motion that keeps up with the floor."""
         floor, flat_floor = self.floor * _floors(video), self.flat_floor * _floors(video)
         # Even a short way shows perspective and parallax, which no trick with one picture does.
-        depth = (video.depth - _DEPTH_NOISE * video.flow) / _DEPTH_NEEDED
-        through_scene = np.minimum(video.flow, depth) / floor
+        through_scene = np.minimum(video.flow, video.depth / _DEPTH_NEEDED) / floor
         things = np.linalg.norm(video.things, axis=1) / floor
         # A sway shifts all the time, and gets nowhere.
         shift = np.minimum(video.shift / flat_floor, video.reach / self.flat_floor)

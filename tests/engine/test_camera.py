@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import cv2
 import numpy as np
 import pytest
 
@@ -11,7 +12,7 @@ from worldatlas import score_frames
 from worldatlas.metrics.camera_moves import MOVES, opposite
 from worldatlas.metrics.features.geometry import sampson_errors
 from worldatlas.metrics.formulas.camera_following import CameraFollowing
-from worldatlas.site_builder.validity import faults
+from worldatlas.site_builder.validity import faults, idle
 
 EPIPOLAR = ["epipolar_error", "epipolar_inlier_rate", "feature_match_coverage"]
 
@@ -21,13 +22,15 @@ def measure(frames, metric="camera_following", **case):
 
 
 def test_known_moves_are_named_rightly_at_least_95_times_in_100():
-    right, wrongly_credited = [], []
+    right, wrongly_credited, scores = [], [], []
     for move, kind, seed in product(MOVES, KINDS, range(3)):
         found = measure(film([move], kind, 100 + seed, count=8), camera_path=move)
-        right.append(found.score == 1)
+        right.append(move in (found.verdict or ""))
+        scores.append(found.score)
         wrongly_credited.append(move != "fixed" and opposite(move) in (found.verdict or ""))
     print(f"{sum(right)} of {len(right)} right")
     assert np.mean(right) >= 0.95
+    assert np.mean(scores) >= 0.9
     assert np.mean(wrongly_credited) <= 0.02
 
 
@@ -37,6 +40,28 @@ def test_a_sequence_is_followed_in_order():
     assert measure(frames, camera_path="push_in, pan_left").score <= 0.5
     assert measure(frames, camera_path="pan_right, pull_out").score == 0
     assert measure(frames, camera_path="pan_left, push_in", prompt="Camera tilt up.").score == 1
+
+
+def test_moves_that_are_asked_for_together_may_be_made_together():
+    frames = film(["pan_left push_in"], "boards", 1)
+    assert measure(frames, prompt="The camera pans left while pushing in.").score == 1
+    assert measure(frames, prompt="The camera pans right while pushing in.").score == 0.5
+
+
+def test_a_token_move_earns_only_its_share():
+    photograph = clips.photograph(0)
+    nudged = [cv2.warpAffine(photograph, np.array([[1, 0, -0.6 * step], [0, 1, 0]]), (250, 180)) for step in range(11)]
+    assert measure(nudged, camera_path="pan_right").score == pytest.approx(0.024 / 0.08, abs=0.03)
+    stopping = idle.frozen_after_30(film(["pan_left"] * 2, "room", 1))
+    assert measure(stopping, camera_path="pan_left").score == pytest.approx(0.3 / 0.8, abs=0.07)
+
+
+def test_a_digital_zoom_is_a_zoom_and_no_push():
+    pushed = film(["push_in"], "boards", 1)
+    zoomed = idle.deep_digital_zoom(pushed)
+    assert measure(pushed, prompt="Camera push in.").score == 1
+    assert measure(zoomed, prompt="Camera push in.").score == pytest.approx(0.5, abs=0.1)
+    assert measure(zoomed, prompt="Camera zoom in.").score == 1
 
 
 @pytest.mark.parametrize("path", [*MOVES[1:], "fixed, pan_left"])
@@ -51,6 +76,7 @@ def test_neither_a_round_trip_nor_a_black_clip_is_a_fixed_camera():
 
 def test_a_slow_orbit_is_no_fixed_camera_and_a_passing_object_is_no_orbit():
     slow = {"tracked": [1], "shift_x": [0], "shift_y": [0], "zoom": [0], "keystone": [-0.06], "parallax": [0.07]}
+    slow |= {"depth": [0.03], "moving": [1], "by_lens": [0]}
     assert CameraFollowing().reduce(slow | {"asked": [MOVES.index("fixed")]})[1:] == (0, "orbit_left")
     passing = film(["fixed"], "room", 0)
     for step, frame in enumerate(passing):
