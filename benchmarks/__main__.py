@@ -7,6 +7,7 @@ from benchmarks import memory, scoring, size, spreading
 
 SECTIONS = {
     "scoring": scoring.compare,
+    "one_clip": scoring.one_clip,
     "costs": scoring.costs,
     "memory": memory.run,
     "spreading": spreading.run,

@@ -16,6 +16,7 @@ from PIL import Image
 from safetensors.numpy import save_file
 from skimage import data
 
+from worldatlas.metrics.evidence.rows import VideoId
 from worldatlas.metrics.media.encoding import encode_h264
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import open_video
@@ -98,20 +99,20 @@ def large_clips(folder: Path, source: Path | None, count: int) -> list[Clip]:
         return [rendered_clip(folder, number, 81, 1280, 704) for number in range(count)]
     benchmark = open_benchmark(source)
     clips = [
-        Clip(videos[case.sample_id], benchmark.root / case.input_image)
+        Clip(videos[VideoId(case.sample_id)], benchmark.root / case.input_image)
         for cases in benchmark.suites.values()
         for case in cases
         for (suite, _), videos in benchmark.outputs.videos.items()
-        if suite == case.suite and case.sample_id in videos
+        if suite == case.suite and VideoId(case.sample_id) in videos
     ]
     return [clip for clip in clips if next(open_video(clip.video).decode())().shape[:2] == (704, 1280)][:count]
 
 
-def benchmark_of(folder: Path, clips: list[Clip], config: str) -> Path:
+def benchmark_of(folder: Path, clips: list[Clip], config: str, prompt: str = "") -> Path:
     (folder / "outputs" / "model").mkdir(parents=True)
     for number, clip in enumerate(clips):
         shutil.copyfile(clip.video, folder / "outputs" / "model" / f"{number:03}.mp4")
-    rows = "".join(f"{number:03},{clip.image}\n" for number, clip in enumerate(clips))
-    (folder / "cases.csv").write_text(f"sample_id,input_image\n{rows}")
+    rows = "".join(f"{number:03},{clip.image},{prompt}\n" for number, clip in enumerate(clips))
+    (folder / "cases.csv").write_text(f"sample_id,input_image,prompt\n{rows}")
     (folder / "benchmark.yml").write_text(config)
     return folder

@@ -2,6 +2,8 @@
 
 import cProfile
 import pstats
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -9,23 +11,24 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.measuring import Clip, benchmark_of, large_clips, seeded_vgg19, show, timed
+from benchmarks.measuring import Clip, benchmark_of, large_clips, rendered_clip, seeded_vgg19, show, timed
 from worldatlas import score_video
 from worldatlas.metrics.registry import DEFAULT_METRICS, OPTIONAL_METRICS
 from worldatlas.metrics.runner.job import prepare_worker
 
 WARM_UP, TIMED = 4, 20
+PROMPT = "Camera pan right."
 NO_NETWORK = (
     "brightness_distribution_consistency,color_temperature_constraint,sharpness_retention,sharpness_energy_retention"
 )
 STAGES = {
-    "decoding": ("container.py", "frames"),
+    "decoding": ("container.py", "decode"),
     "conversion to RGB": ("container.py", "__call__"),
     "resizing for CLIP": ("embeddings.py", "prepare"),
     "forward passes": ("loading.py", "run"),
     "BRISQUE": ("brisque.py", "measure"),
-    "still guard": ("stillness.py", "collect"),
-    "first-frame guard": ("alignment.py", "collect"),
+    "still guard": ("stillness.py", "update"),
+    "first-frame guard": ("alignment.py", "compute"),
 }
 
 
@@ -36,22 +39,23 @@ def compare(folder: Path, source: Path | None) -> None:
     def evaluate(name: str, *options: str) -> tuple[float, float, float]:
         """Start-up is taken out by subtracting a run of the first few clips."""
         few, many = (
-            timed("evaluate", benchmark_of(folder / f"{name}{count}", clips[:count], config), *options)
+            timed("evaluate", benchmark_of(folder / f"{name}{count}", clips[:count], config, PROMPT), *options)
             for count in (WARM_UP, len(clips))
         )
         each = (many.seconds - few.seconds) / (len(clips) - WARM_UP)
         return each, few.seconds - WARM_UP * each, many.largest_mb
 
-    evaluate("compiling", "--metrics", NO_NETWORK)  # fills numba's cache and the disk's
+    timed("score", clips[0].video, "--prompt", PROMPT, "--set", "style_consistency=false")  # fills numba's cache
     recipe, recipe_pixels, floor = _apart(_time_recipe, clips, vgg19)
-    (ours, start_up, peak), (our_pixels, _, _) = (
-        evaluate("all", "--device", "cpu"),
-        evaluate("four", "--metrics", NO_NETWORK),
-    )
+    ours, _, _ = evaluate("seed", "--device", "cpu", "--metrics", ",".join(DEFAULT_METRICS))
+    whole, start_up, peak = evaluate("default", "--device", "cpu")
+    our_pixels, _, _ = evaluate("four", "--metrics", NO_NETWORK)
     show("clips of 1280x704", f"{len(clips) - WARM_UP} {'from --clips' if source else 'rendered'}")
-    show("recipe, floor, evaluate (s a video)", f"{recipe:.2f}, {floor:.2f}, {ours:.2f}")
-    show("recipe / evaluate", f"{recipe / ours:.2f}x")
-    show("evaluate / floor", f"{ours / floor:.2f}x")
+    show("recipe, floor, seed metrics, default (s a video)", f"{recipe:.2f}, {floor:.2f}, {ours:.2f}, {whole:.2f}")
+    show("recipe / seed metrics", f"{recipe / ours:.2f}x")
+    show("seed metrics / floor", f"{ours / floor:.2f}x")
+    show("recipe / default", f"{recipe / whole:.2f}x")
+    show("recipe / default with its start-up", f"{recipe / (whole + start_up / len(clips)):.2f}x")
     show("without networks: recipe, evaluate (s a video)", f"{recipe_pixels:.2f}, {our_pixels:.2f}")
     show("without networks: recipe / evaluate", f"{recipe_pixels / our_pixels:.2f}x")
     show("start-up; peak memory of a worker", f"{start_up:.1f} s; {peak:.0f} MB")
@@ -59,6 +63,16 @@ def compare(folder: Path, source: Path | None) -> None:
         show("on the GPUs (videos a second)", f"{1 / evaluate('gpu', '--device', 'cuda')[0]:.1f}")
     for stage, seconds in _apart(_profile, clips[:7], vgg19).items():
         show(f"one core: {stage}", f"{seconds:.3f} s")
+
+
+def one_clip(folder: Path, _source: Path | None) -> None:
+    """A first score, and a repeated call."""
+    clip = rendered_clip(folder, 0, 25, 512, 320)
+    arguments = ["score", clip.video, "--input", clip.image, "--prompt", PROMPT]
+    importing = partial(subprocess.run, [sys.executable, "-c", "import torch"], check=True)
+    torch = min(_seconds(importing)[0] for _ in range(3))
+    scoring = min(timed(*arguments).seconds for _ in range(3))
+    show("import torch, score (best of 3)", f"{torch:.1f} s, {scoring:.1f} s: {scoring / torch:.1f}x")
 
 
 def costs(folder: Path, source: Path | None) -> None:

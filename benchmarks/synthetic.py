@@ -1,26 +1,39 @@
 """Made-up evidence at full size, to time the site. Its terms are random: it says nothing about anything."""
 
 import hashlib
-import json
+from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.measuring import rendered_clip
+from worldatlas import score_video
+from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, Terms
-from worldatlas.metrics.evidence.rows import StoredFacts
-from worldatlas.metrics.evidence.store import Key
+from worldatlas.metrics.evidence.layout import SIGNATURE_FILE, Key, short_digest
+from worldatlas.metrics.evidence.rows import VideoRecord
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.maths import significant
-from worldatlas.metrics.measurement import Measurement
-from worldatlas.metrics.sampling import Timeline
+from worldatlas.metrics.measurement import Measurement, VideoFacts
+from worldatlas.metrics.registry import GUARDS
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 
 CASES = 3372
-_POOL = 4000
-_FRAMES = 81
+_POOL = 1000
+_FACTS = VideoFacts(frames=81, width=1280, height=704, fps=24)
+_PROMPT = "Camera move right. A lake with trees, hills and clouds"
 
 
-def _terms(metric: Metric, random: np.random.Generator) -> Terms:
+def _measured_terms(folder: Path, metrics: list[Metric]) -> dict[str, Terms]:
+    """Of one rendered clip, so that each metric's rows have their true size."""
+    clip = rendered_clip(folder, 0, _FACTS.frames, 320, 176)
+    names = [metric.id for metric in metrics if metric.id not in GUARDS and not metric.networks()]
+    results = score_video(clip.video, names, prompt=_PROMPT).metrics
+    return {name: result.terms for name, result in results.items() if result.terms}
+
+
+def _terms(metric: Metric, measured: dict[str, Terms], random: np.random.Generator) -> Terms:
     def near_one(count: int) -> np.ndarray:
         return 1 - np.minimum(random.exponential(0.02) * random.exponential(1, count), 1)
 
@@ -38,18 +51,23 @@ def _terms(metric: Metric, random: np.random.Generator) -> Terms:
         "sharpness_energy_retention": {"energy": near_one(12) / 20, "brisque": brisque},
         "still": {"changed": random.random(10) * (random.random() > 0.01)},
         "first_frame": {name: [value] for name, value in alignment.items()},
-    }[metric.id]
+    }.get(metric.id)
+    if terms is None:
+        terms = {
+            name: values if name in metric.axes else values * near_one(len(values))
+            for name, values in measured[metric.id].items()
+        }
     return {name: [significant(value, 7) for value in values] for name, values in terms.items()}
 
 
-def write_benchmark(root: Path, models: int, with_videos: bool) -> Path:
+def write_benchmark(root: Path, models: int, with_videos: bool, seeds: int = 1) -> Path:
     """Each video is a few bytes with the hash that its evidence names."""
     random = np.random.default_rng(0)
     rows = ["sample_id,input_image,prompt,style,environment,scene"]
     for number in range(CASES):
         style, scene = ("photorealistic", "stylized")[number % 2], number // 2 % 10
         name = f"image_static_{style}_landscape_scene_{scene}_{number:04}"
-        prompt = f"Camera move right. A lake with trees, hills and clouds, number {number}."
+        prompt = f"{_PROMPT}, number {number}."
         rows.append(f'{name},inputs/{name}.jpg,"{prompt}",{style},{("indoor", "outdoor")[scene % 2]},scene_{scene}')
     write_atomically(root / "cases.csv", "\n".join(rows).encode())
     write_atomically(root / "benchmark.yml", b"metrics: {style_consistency: {weights: absent.safetensors}}\n")
@@ -59,46 +77,54 @@ def write_benchmark(root: Path, models: int, with_videos: bool) -> Path:
             evidence.weight_files.digests.setdefault(weights, "0" * 64)
     evidence.store.remember_weights(evidence.weight_files.digests)
     cases = evidence.suites["default"]
-
-    pools = {}
-    for metric in evidence.metrics:
-        pool = []
-        for terms in (_terms(metric, random) for _ in range(_POOL)):
-            raw, score, verdict = metric.reduce(terms)
-            result = {"raw": significant(raw, 9), "score": significant(score, 9), "verdict": verdict}
-            pool.append(
-                Measurement(status="ok", frames=metric.indices(Timeline(_FRAMES), cases[0]), terms=terms, **result)
-            )
-        pools[metric.id] = [
-            row.model_dump_json(exclude_none=True)[1:-1] for row in sorted(pool, key=lambda row: row.score)
-        ]
+    evidence.store.write_case_files("default", {short_digest(case.input_image): _input_digest(case) for case in cases})
+    metrics = [metric for metric in evidence.metrics if metric.applies(cases[0]) and not metric.least_duration()]
+    with TemporaryDirectory() as folder:
+        measured = _measured_terms(Path(folder), metrics)
+    pools = {metric.id: _pool(metric, cases[0], measured, random) for metric in metrics}
+    tails = {metric.id: {case.sample_id: _tail(metric, case) for case in cases} for metric in metrics}
 
     for model in (f"synthetic-{number:03}" for number in range(models)):
-        contents = [f"{model}/{case.sample_id}".encode() for case in cases]
-        if with_videos:
-            (root / "outputs" / model).mkdir(parents=True)
-            for case, content in zip(cases, contents, strict=True):
-                (root / "outputs" / model / f"{case.sample_id}.mp4").write_bytes(content)
-        heads = [
-            f'{{"format":1,"sample_id":"{case.sample_id}","video_sha256":"{hashlib.sha256(content).hexdigest()}"'
-            for case, content in zip(cases, contents, strict=True)
-        ]
+        records = []
+        for case, seed in product(cases, range(seeds) if seeds > 1 else [None]):
+            file = f"{case.sample_id}.mp4" if seed is None else f"{case.sample_id}-{seed}.mp4"
+            content = f"{model}/{file}".encode()
+            if with_videos:
+                (root / "outputs" / model).mkdir(parents=True, exist_ok=True)
+                (root / "outputs" / model / file).write_bytes(content)
+            subject = {"sample_id": case.sample_id, "seed": seed, "video_sha256": hashlib.sha256(content).hexdigest()}
+            records.append(VideoRecord(**subject, file=file, facts=_FACTS, prompt_digest=case.prompt_digest))
+        evidence.store.write_videos("default", model, records)
+        heads = [record.model_dump_json(include={"format", *subject}, exclude_none=True)[:-1] for record in records]
         skill = random.uniform(0.5, 1.5)
-        for metric in evidence.metrics:
+        for metric in metrics:
             key = Key("default", evidence.weight_files.signature(metric), model)
-            evidence.store.write(key, [])
-            picks = (random.random(CASES) ** skill * _POOL).astype(int)
+            picks = (random.random(len(records)) ** skill * _POOL).astype(int)
             lines = (
-                f"{head},{pools[metric.id][pick]}{_extras(metric, case.sample_id)}}}\n"
-                for head, pick, case in zip(heads, picks, cases, strict=True)
+                f"{head},{pools[metric.id][pick]}{tails[metric.id][record.sample_id]}}}\n"
+                for head, pick, record in zip(heads, picks, records, strict=True)
             )
-            (evidence.store.root / key.path).write_text("".join(lines))
+            path = evidence.store.root / key.path
+            write_atomically(path.with_name(SIGNATURE_FILE), key.signature.encode())
+            path.write_text("".join(lines))
     return root
 
 
-def _extras(metric: Metric, sample_id: str) -> str:
-    if metric.id == "still":
-        facts = StoredFacts(frames=_FRAMES, width=1280, height=704, fps=24, file=f"{sample_id}.mp4")
-        return f',"video":{facts.model_dump_json()}'
-    digest = hashlib.sha256(sample_id.encode()).hexdigest()[:16] if metric.id == "first_frame" else None
-    return f',"files_digest":{json.dumps(digest)}' if digest else ""
+def _pool(metric: Metric, case: Case, measured: dict[str, Terms], random: np.random.Generator) -> list[str]:
+    """Measurements as the middle of a line, worst first."""
+    pool = []
+    for terms in (_terms(metric, measured, random) for _ in range(_POOL)):
+        raw, score, verdict = metric.reduce(terms)
+        result = {"raw": significant(raw, 9), "score": significant(score, 9), "verdict": verdict}
+        pool.append(Measurement(status="ok", frames=metric.indices(_FACTS.timeline, case), terms=terms, **result))
+    return [row.model_dump_json(exclude_none=True)[1:-1] for row in sorted(pool, key=lambda row: row.score)]
+
+
+def _input_digest(case: Case) -> str:
+    return short_digest(case.sample_id)
+
+
+def _tail(metric: Metric, case: Case) -> str:
+    """What a row says of its case."""
+    digests = {"case_digest": metric.case_digest(case), "files_digest": metric.case_files(case) and _input_digest(case)}
+    return "".join(f',"{name}":"{digest}"' for name, digest in digests.items() if digest)
