@@ -85,7 +85,7 @@ def _browse(site: Path) -> None:
             show(f"{language}: leaderboard before charts, uncompressed", f"{loaded / 1e3:.0f} kB")
             actions = {
                 "sort": ["th[data-sort=sharpness_retention]", "", "click"],
-                "slice": ["select[data-field=style]", "stylized", "change"],
+                "slice": ["select[data-filter]", "b0-slice0", "change"],
                 "search": ["[data-state=model]", "synthetic-01", "input"],
             }
             times = [f"{page.evaluate(_UNTIL_PAINTED, action):.0f} ms" for action in actions.values()]

@@ -11,8 +11,8 @@ from worldatlas.metrics.evidence.layout import short_digest
 from worldatlas.metrics.overall import OverallRule
 from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.benchmark.versions import is_in_version
-from worldatlas.site_builder.results.cells import Cell, beside_summaries, from_evidence, mean_over, percent
-from worldatlas.site_builder.results.intervals import intervals, standings
+from worldatlas.site_builder.results.cells import Cell, beside_summaries, from_evidence, percent
+from worldatlas.site_builder.results.intervals import intervals, standings, t_interval
 from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.results.overall_cell import OverallCell, overall_from_evidence, use_summaries
 from worldatlas.site_builder.results.remarks import Remarks, remarks_by_model
@@ -83,10 +83,11 @@ class Board:
 
     @cached_property
     def slices(self) -> dict[Choice, Table]:
+        return {choice: self.sliced(cases) for choice, cases in slices(self.scores.suite, self.cases).items()}
+
+    def sliced(self, cases: np.ndarray) -> Table:
         """Summaries cannot be sliced, and a slice ranks no row that the whole table does not."""
-        unranked = {row.model: row.unranked for row in self.whole.rows}
-        members = slices(self.scores.suite, self.cases)
-        return {choice: self._table(cases, {}, unranked) for choice, cases in members.items()}
+        return self._table(cases, {}, {row.model: row.unranked for row in self.whole.rows})
 
     @property
     def filters(self) -> dict[str, list[str]]:
@@ -148,7 +149,11 @@ class Board:
         cell = from_evidence(model, column.id, cases, [column.id], earlier)
         if column.unit and cell.value is not None:
             scored = cases & np.isfinite(model.case_scores(column.id)[0])
-            cell.raw = round(mean_over(model, model.raws[column.id], scored[model.case_of]) or 0, 6)
+            raws = model.by_case(model.raws[column.id], model.applies[column.id])[scored]
+            cell.raw = round(float(raws.mean()), 6)
+            if cell.complete and len(raws) > 1:
+                low, high = t_interval(raws)
+                cell.raw_interval = round(max(low, 0.0) if raws.min() >= 0 else low, 4), round(high, 4)
         return cell
 
     def _samples(self, rows: list[TableRow], cases: np.ndarray) -> Iterator[tuple[Cell, np.ndarray, np.ndarray]]:

@@ -32,6 +32,7 @@ class Cell(BaseModel):
     interval: tuple[float, float] | None = None
     raw: float | None = None
     """The mean raw figure, where the metric has a customary unit."""
+    raw_interval: tuple[float, float] | None = None
     seed_spread: float | None = None
     """The standard deviation between the videos of one case, pooled over the cases that have several."""
     bounds: tuple[float, float] | None = None

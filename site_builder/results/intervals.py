@@ -62,15 +62,21 @@ def _bootstrap_t(scores: np.ndarray) -> np.ndarray:
     return scores.mean(axis=0) - np.quantile(_draws(t_values), HIGH_TAIL, axis=0) * scores.std(axis=0)
 
 
-def paired_interval(differences: np.ndarray) -> tuple[float, float]:
-    """For the mean of the differences between two models' scores on the same cases."""
+def t_interval(values: np.ndarray) -> tuple[float, float]:
+    """For the mean of two or more figures that have no bounds, such as decibels."""
     from scipy.special import stdtrit
 
-    count, mean = len(differences), float(differences.mean())
-    if count < 2:
+    count, mean = len(values), float(values.mean())
+    margin = float(stdtrit(count - 1, 0.975) * values.std(ddof=1) / np.sqrt(count))
+    return mean - margin, mean + margin
+
+
+def paired_interval(differences: np.ndarray) -> tuple[float, float]:
+    """For the mean of the differences between two models' scores on the same cases."""
+    if len(differences) < 2:
         return -1.0, 1.0
-    margin = float(stdtrit(count - 1, 0.975) * differences.std(ddof=1) / np.sqrt(count))
-    return max(mean - margin, -1.0), min(mean + margin, 1.0)
+    low, high = t_interval(differences)
+    return max(low, -1.0), min(high, 1.0)
 
 
 def standings(scores: np.ndarray) -> np.ndarray:
