@@ -1,0 +1,81 @@
+"""Commands that keep a benchmark tidy over the years."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from worldatlas.site_builder.cli.console import HERE, Folder, say
+
+if TYPE_CHECKING:
+    from worldatlas.site_builder.upkeep.plan import Plan
+
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what would be done.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+
+
+def rename(
+    folder: Folder,
+    old: Annotated[str, typer.Argument(help="The model's present name.")],
+    new: Annotated[str, typer.Argument(help="Its new one.")],
+    dry_run: DryRun = False,
+) -> None:
+    """Rename a model, with nothing rescored."""
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.upkeep.renaming import plan_renaming
+
+    plan = plan_renaming(open_benchmark(folder), old, new)
+    if _agreed(plan, f"Renaming {old} to {new}", dry_run, yes=True):
+        plan.carry_out()
+        say(f"Renamed {old} to {new}. Build again to update the site.")
+
+
+def remove(
+    folder: Folder,
+    model: Annotated[str, typer.Argument(help="The model's name.")],
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Take a model off the leaderboard. Its videos stay."""
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.upkeep.removing import plan_removal
+
+    plan = plan_removal(open_benchmark(folder), model)
+    if _agreed(plan, f"Removing {model}", dry_run, yes):
+        plan.carry_out()
+        say(f"Removed {model}. Build again to take it off the site.")
+
+
+def prune(
+    folder: Folder = HERE,
+    forget_seeds: Annotated[
+        bool, typer.Option("--forget-seeds", help="Also forget the seeds whose files you deleted. That moves numbers.")
+    ] = False,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Delete superseded evidence and unused previews."""
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.upkeep.pruning import Pruning
+
+    benchmark = open_benchmark(folder)
+    plan = Pruning(benchmark, forget_seeds).plan
+    if _agreed(plan, "Pruning", dry_run, yes):
+        benchmark.evidence.save_records()  # format 1 kept these in rows that may be about to go
+        plan.carry_out()
+        say("Pruned.")
+
+
+def _agreed(plan: "Plan", doing: str, dry_run: bool, yes: bool) -> bool:
+    say(f"{doing} will:" if plan.changes else f"{doing} has nothing to change.")
+    for line in (*(f"- {change}" for change in plan.changes), *plan.notes):
+        say(line)
+    if dry_run:
+        say("Nothing was changed, as this is a dry run.")
+    elif plan.changes and not yes and _on_terminal():
+        typer.confirm("Go ahead?", abort=True)
+    return not dry_run
+
+
+def _on_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())

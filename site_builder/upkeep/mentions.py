@@ -1,0 +1,83 @@
+"""The curated manifest and the probe name models too. Without a new name, a model is taken out of them."""
+
+from collections import defaultdict
+from copy import deepcopy
+from typing import Any
+
+from worldatlas.metrics.files import read_json, validate
+from worldatlas.site_builder.benchmark.cases import case_file
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.patterns import parse_pattern
+from worldatlas.site_builder.resources import MANIFEST
+from worldatlas.site_builder.upkeep.plan import Plan
+from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe
+
+_SIDES = ("high", "low")
+
+
+def known_models(benchmark: Benchmark) -> set[str]:
+    store = benchmark.evidence.store
+    stored = {model for suite in store.suites() for model in store.models(suite)}
+    published = {summary.model for summary in benchmark.summaries}
+    return {*stored, *published, *benchmark.outputs.strays, *benchmark.cards()}
+
+
+def folders_under_patterns(benchmark: Benchmark) -> dict[str, set[str]]:
+    """The folders of outputs/ that patterns point into, and whose patterns they are. Such a folder is no model."""
+    outputs, folders = benchmark.root / "outputs", defaultdict(set)
+    for model, patterns in benchmark.config.video_patterns.items():
+        for folder in (parse_pattern(pattern, benchmark.root).folder for pattern in patterns):
+            if outputs in folder.parents:
+                folders[folder.relative_to(outputs).parts[0]].add(model)
+    return dict(folders)
+
+
+def change_manifest(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
+    manifest, document = benchmark.manifest, deepcopy(benchmark.manifest.document)
+    picks = [number for number, pick in enumerate(manifest.picks) if model in (pick.high, pick.low)]
+    vetoes = [number for number, veto in enumerate(manifest.vetoes) if veto.model == model]
+    if not (picks or vetoes):
+        return
+    lists_the_cases = not case_file(benchmark.root)
+    for number in reversed(picks):
+        entry = document["examples"][number]
+        if new:
+            sides = [side for side in _SIDES if getattr(manifest.picks[number], side) == model]
+            entry |= {side: _side_named(entry[side], new) for side in sides}
+        elif lists_the_cases:
+            about_the_pair = (*_SIDES, "metric", "proposed")
+            document["examples"][number] = {key: value for key, value in entry.items() if key not in about_the_pair}
+        else:
+            del document["examples"][number]
+    for number in reversed(vetoes):
+        if new:
+            document["vetoes"][number]["model"] = new
+        else:
+            del document["vetoes"][number]
+    change = f"{_verb(new)} {len(picks)} pick(s) and {len(vetoes)} veto(es) of the curated manifest"
+    plan.rewrite_json(benchmark.docs / MANIFEST, document, change)
+
+
+def change_probe(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
+    path = benchmark.root / PROBE_FILE
+    if not path.exists():
+        return
+    probe = validate(Probe, read_json(path), str(path))
+    count = sum(video.model == model for video in probe.videos)
+    if new:
+        videos = [video.model_copy(update={"model": new}) if video.model == model else video for video in probe.videos]
+    else:
+        videos = [video for video in probe.videos if video.model != model]
+    if count and videos:
+        text = probe.model_copy(update={"videos": videos}).model_dump_json() + "\n"
+        plan.rewrite(path, text, f"{_verb(new)} {count} video(s) of {PROBE_FILE}")
+    elif count:
+        plan.delete([path], f"{PROBE_FILE}, which probed no other model")
+
+
+def _side_named(side: Any, name: str) -> Any:
+    return side | {"model": name} if isinstance(side, dict) else name
+
+
+def _verb(new: str | None) -> str:
+    return "rename it in" if new else "delete its entries:"

@@ -1,0 +1,73 @@
+"""A change to a benchmark, worked out in full before anything is touched."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from worldatlas.metrics.evidence.journal import recover
+from worldatlas.metrics.evidence.layout import SIGNATURE_FILE, videos_path
+from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.files import write_atomically
+from worldatlas.site_builder.benchmark.folder import Benchmark
+
+
+@dataclass
+class Plan:
+    """Each action is atomic. They come in an order that lets a second run plan whatever a killed one left."""
+
+    store: Store
+    changes: list[str] = field(default_factory=list)
+    """What the actions do, in words."""
+    notes: list[str] = field(default_factory=list)
+    actions: list[Callable[[], object]] = field(default_factory=list)
+
+    def then(self, action: Callable[..., object], *arguments: Any, **options: Any) -> None:
+        self.actions.append(partial(action, *arguments, **options))
+
+    def rewrite(self, path: Path, text: str, change: str) -> None:
+        self.changes.append(change)
+        self.then(write_atomically, path.resolve(), text.encode())  # a user's file may be a link
+
+    def rewrite_json(self, path: Path, document: Any, change: str) -> None:
+        self.rewrite(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n", change)
+
+    def delete(self, paths: list[Path], what: str) -> None:
+        if paths:
+            megabytes = sum(path.stat().st_size for path in paths) / 10**6
+            self.changes.append(f"delete {what}: {len(paths)} file(s), {megabytes:.1f} MB")
+        for path in paths:
+            self.then(path.unlink, missing_ok=True)
+
+    def carry_out(self) -> None:
+        with self.store.locked():
+            for action in self.actions:
+                action()
+            _drop_empty_folders(self.store)
+
+
+def start_plan(benchmark: Benchmark) -> Plan:
+    """What a killed run left in a journal is taken in first, or it would come back afterwards."""
+    benchmark.require_writable()
+    recover(benchmark.evidence.store)
+    return Plan(benchmark.evidence.store)
+
+
+def evidence_files(store: Store, model: str) -> list[Path]:
+    """In every suite, also those that have no cases any more. Its rows come before its records."""
+    rows = [store.root / key.path for key in store.keys() if key.model == model]  # noqa: SIM118
+    records = [store.root / videos_path(suite, model) for suite in store.suites()]
+    return rows + [path for path in records if path.exists()]
+
+
+def _drop_empty_folders(store: Store) -> None:
+    for named in list(store.root.glob(f"*/*/*/{SIGNATURE_FILE}")):
+        if not any(named.parent.glob("[!.]*.jsonl")):
+            named.unlink()
+    for pattern in ("[!.]*/*/*/", "[!.]*/*/", "[!.]*/"):
+        for folder in list(store.root.glob(pattern)):
+            with suppress(OSError):  # it holds something
+                folder.rmdir()

@@ -1,0 +1,114 @@
+"""Deleting evidence and previews that nothing on the site rests on."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+from worldatlas.metrics.evidence.current import Evidence, Records
+from worldatlas.metrics.evidence.layout import Key, case_files_path
+from worldatlas.metrics.evidence.rows import VideoId
+from worldatlas.metrics.evidence.store import Store
+from worldatlas.site_builder.benchmark.check import some
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.publish.media import PreviewCatalogue
+from worldatlas.site_builder.results.describing import spec_of
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.sources import FolderSource
+from worldatlas.site_builder.upkeep.plan import Plan, start_plan
+
+_PREVIEW_FILE = re.compile(r"[0-9a-f]{16}(\.\w+)?\.(mp4|jpg)")
+
+
+class Pruning:
+    def __init__(self, benchmark: Benchmark, forget_seeds: bool) -> None:
+        self.plan = start_plan(benchmark)
+        self._evidence, self._forget_seeds = benchmark.evidence, forget_seeds
+        self._metrics = {metric.id: metric for metric in benchmark.metrics}
+        self._deleted: Counter[tuple[str, str]] = Counter()
+        """How many rows or records, by what they are and whose."""
+        self._waiting: set[str] = set()
+        keys = defaultdict(list)
+        for key in self.plan.store.keys():  # noqa: SIM118
+            keys[key.suite, key.model].append(key)
+        for suite in self.plan.store.suites():
+            for model in sorted(self.plan.store.models(suite)):
+                self._prune_model(suite, model, keys[suite, model])
+            if suite not in benchmark.suites:
+                self.plan.then((self.plan.store.root / case_files_path(suite)).unlink, missing_ok=True)
+        self._describe()
+        _prune_previews(self.plan, benchmark)
+
+    def _prune_model(self, suite: str, model: str, keys: list[Key]) -> None:
+        evidence, store = self._evidence, self.plan.store
+        records = evidence.records(suite, model) if suite in evidence.suites else {}
+        seeds = _seeds_without_files(evidence, suite, model, records)
+        if seeds and self._forget_seeds:
+            self.plan.changes.append(f"forget {len(seeds)} seed(s) of {model}, which moves its numbers: {some(seeds)}")
+            records = {video: record for video, record in records.items() if video not in seeds}
+        elif seeds:
+            self.plan.notes.append(
+                f"{model}: {len(seeds)} seed(s) still count, though their files are gone: {some(seeds)}. "
+                "If you deleted them on purpose, pass --forget-seeds."
+            )
+        # Records go first: a row without one is ignored, but a record without its rows would unrank the model.
+        if unwanted := store.videos(suite, model).keys() - records.keys():
+            self._deleted["record(s) of videos that no longer count", model] += len(unwanted)
+            self.plan.then(_drop_records, store, suite, model, unwanted)
+        for key in keys:
+            rows = store.rows(key)
+            if records and (why := self._why_superseded(key, records)):
+                self._deleted[why, key.metric] += len(rows)
+                self.plan.then(store.write_rows, key, [])
+                continue
+            hashes = {video: row.video_sha256 for video, row in rows.items()}
+            counting = {(video, record.video_sha256) for video, record in records.items()}
+            if outdated := hashes.items() - counting:
+                self._deleted["row(s) about replaced videos or deleted cases", model] += len(outdated)
+                self.plan.then(_drop_rows, store, key, outdated)
+
+    def _why_superseded(self, key: Key, records: Records) -> str | None:
+        """Other signatures stay until today's covers every video. Till then they are shown, or are all there is."""
+        evidence, metric = self._evidence, self._metrics.get(key.metric)
+        if metric is None:
+            return "row(s) of metrics that are turned off"
+        if key.signature == evidence.weight_files.signature(metric):
+            return None
+        current = evidence.current(key.suite, key.model, metric, records)
+        if all(video in current for video in evidence.expected(key.suite, metric, records)):
+            return "row(s) under other parameters, weights or revisions"
+        self._waiting.add(key.model)
+        return None
+
+    def _describe(self) -> None:
+        for what in dict.fromkeys(what for what, _ in self._deleted):
+            counts = {whose: count for (kind, whose), count in self._deleted.items() if kind == what}
+            self.plan.changes.append(f"delete {sum(counts.values())} {what}: {some(sorted(counts), 30)}")
+        if self._waiting:
+            models = some(sorted(self._waiting), 30)
+            self.plan.notes.append(f"Older scores of {models} stay, as no newer ones have replaced them.")
+
+
+def _seeds_without_files(evidence: Evidence, suite: str, model: str, records: Records) -> list[VideoId]:
+    """Only in cases that have another video here. Where a whole case is away, so perhaps is a whole disk."""
+    listed = evidence.videos.get((suite, model), {})
+    cases_here = {video.sample_id for video in listed}
+    away = [video for video in records if video.sample_id in cases_here and video not in listed]
+    return sorted(away, key=lambda video: video.order)
+
+
+def _drop_records(store: Store, suite: str, model: str, videos: Collection[VideoId]) -> None:
+    kept = [record for video, record in store.videos(suite, model).items() if video not in videos]
+    store.write_videos(suite, model, kept)
+
+
+def _drop_rows(store: Store, key: Key, outdated: Collection[tuple[VideoId, str]]) -> None:
+    store.write_rows(key, [row for video, row in store.rows(key).items() if (video, row.video_sha256) not in outdated])
+
+
+def _prune_previews(plan: Plan, benchmark: Benchmark) -> None:
+    spec = spec_of(benchmark)
+    source = FolderSource(benchmark.evidence, spec)
+    catalogue = PreviewCatalogue(benchmark, {suite.name: SuiteScores(spec, suite, source) for suite in spec.suites})
+    used = {name for preview in catalogue.wanted([]) for name in preview.files}
+    ours = [path for path in sorted(catalogue.folder.glob("*")) if _PREVIEW_FILE.fullmatch(path.name)]
+    plan.delete([path for path in ours if path.name not in used], "unused previews")

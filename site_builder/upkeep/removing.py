@@ -1,0 +1,70 @@
+"""Taking a model off the leaderboard. Its videos are never touched."""
+
+import unicodedata
+
+from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.evidence.current import Evidence
+from worldatlas.site_builder.benchmark.config import config_files
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.removed import REMOVED_FILE, removed_models, write_removed
+from worldatlas.site_builder.publish.previews import VIDEO_FILES, preview_name
+from worldatlas.site_builder.upkeep import settings_file
+from worldatlas.site_builder.upkeep.mentions import change_manifest, change_probe, folders_under_patterns, known_models
+from worldatlas.site_builder.upkeep.plan import Plan, evidence_files, start_plan
+
+
+def plan_removal(benchmark: Benchmark, model: str) -> Plan:
+    plan, model = start_plan(benchmark), unicodedata.normalize("NFC", model)
+    root, store = benchmark.root, plan.store
+    known, removed = known_models(benchmark), removed_models(root)
+    if model not in known | removed:
+        raise InputError(f"{root}: there is no model {model!r}; {nearest(model, known)}")
+    # Once its pattern is gone, a folder that the pattern pointed into would be taken for a model.
+    its_folders = {name for name, models in folders_under_patterns(benchmark).items() if models == {model}}
+    if names := sorted({model, *its_folders - known} - removed):
+        plan.changes.append(f"list {' and '.join(names)} in {REMOVED_FILE}, to stay off the site")
+        plan.then(write_removed, root, {*removed, *names})
+    # Only the evidence says whose a preview is, so the previews go before it.
+    previews = [
+        root / "previews" / f"{name}{end}" for name in _own_previews(benchmark.evidence, model) for end in VIDEO_FILES
+    ]
+    plan.delete([path for path in previews if path.exists()], "its previews")
+    plan.delete(evidence_files(store, model), "its evidence")
+    _delete_card(plan, benchmark, model)
+    change_manifest(plan, benchmark, model, None)
+    change_probe(plan, benchmark, model, None)
+    plan.notes.append(
+        "Its videos, ratings and rows in historical/ stay where they are, unpublished. "
+        f"To bring it back, delete its line in {REMOVED_FILE}, restore any entry that it had under `models`, and "
+        "build; or add its bundle again."
+    )
+    return plan
+
+
+def _own_previews(evidence: Evidence, model: str) -> list[str]:
+    """Of its videos, also those since replaced, but for any that another model has too."""
+    store = evidence.store
+    keys = [key for key in store.keys() if key.model == model]  # noqa: SIM118
+    own = {row.video_sha256 for key in keys for row in store.rows(key).values()}
+    shared = set()
+    for suite in store.suites():
+        for sha256, holders in evidence.hashes_on_record(suite).items():
+            if model in holders:
+                own.add(sha256)
+            if holders - {model}:
+                shared.add(sha256)
+    return sorted(map(preview_name, own - shared))
+
+
+def _delete_card(plan: Plan, benchmark: Benchmark, model: str) -> None:
+    submitted = [path for path in (benchmark.root / "models").glob("*.json") if path.stem == model]
+    plan.delete(submitted, "its card in models/")
+    if model not in benchmark.config.models:
+        return
+    (path,) = config_files(benchmark.root)
+    entry = settings_file.find_entry(path, model)
+    if edited := entry and settings_file.without(entry):
+        text, cut = edited
+        plan.rewrite(path, text, f"delete its entry in {path.name}:\n{cut}")
+    else:
+        plan.notes.append(f"In {path.name}, delete {model!r} under `models` yourself: it is tied to other settings.")

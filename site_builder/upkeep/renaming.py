@@ -1,0 +1,168 @@
+"""Giving a model another name, with nothing rescored."""
+
+import unicodedata
+from pathlib import Path
+
+from worldatlas.metrics.case import check_name
+from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.evidence.current import Records
+from worldatlas.metrics.evidence.layout import Key, short_digest, videos_path
+from worldatlas.metrics.evidence.store import Store
+from worldatlas.site_builder.benchmark.config import config_files
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.removed import REMOVED_FILE, removed_models
+from worldatlas.site_builder.upkeep import settings_file
+from worldatlas.site_builder.upkeep.mentions import change_manifest, change_probe, folders_under_patterns, known_models
+from worldatlas.site_builder.upkeep.plan import Plan, evidence_files, start_plan
+from worldatlas.site_builder.upkeep.table_files import rename_in_tables
+
+
+def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
+    plan, old = start_plan(benchmark), unicodedata.normalize("NFC", old)
+    try:
+        new = check_name(new)
+    except ValueError as error:
+        raise InputError(f"the new name: {error}") from None
+    # Half way, the two names look like two models. This file says that they were found to be one.
+    begun = plan.store.work / f"rename-{short_digest(f'{old}/{new}')}.begun"
+    if not begun.exists():
+        _check_names(benchmark, old, new)
+        _check_one_model(benchmark, old, new)
+    plan.then(begun.touch)
+    _move_videos(plan, benchmark, old, new)
+    _rename_card(plan, benchmark, old, new)
+    _move_evidence(plan, old, new)
+    change_manifest(plan, benchmark, old, new)
+    change_probe(plan, benchmark, old, new)
+    rename_in_tables(plan, benchmark.root, old, new)
+    plan.then(begun.unlink)
+    return plan
+
+
+def _check_names(benchmark: Benchmark, old: str, new: str) -> None:
+    root, manifest, removed = benchmark.root, benchmark.manifest, removed_models(benchmark.root)
+    known = known_models(benchmark)
+    mentioned = {veto.model for veto in manifest.vetoes} | {rating.model for rating in benchmark.ratings}
+    mentioned |= {side for pick in manifest.picks for side in (pick.high, pick.low)}
+    if listed := sorted({old, new} & removed):
+        raise InputError(f"{root / REMOVED_FILE}: {listed[0]!r} was removed; delete its line there first")
+    if old not in known | mentioned:
+        raise InputError(f"{root}: there is no model {old!r}; {nearest(old, known)}")
+    if old == new:
+        raise InputError(f"{root}: {old!r} has that name already")
+    if alike := sorted(name for name in known - {old, new} if name.casefold() == new.casefold()):
+        raise InputError(f"{root}: {new!r} differs only by case from the model {alike[0]!r}")
+
+
+def _check_one_model(benchmark: Benchmark, old: str, new: str) -> None:
+    """The new name may be in use only if the user has moved the old one's videos there."""
+    evidence, root = benchmark.evidence, benchmark.root
+    with_videos = {model for _, model in evidence.videos}
+    with_figures = {summary.model for summary in benchmark.summaries}
+    ours, theirs = _video_hashes(benchmark, old), _video_hashes(benchmark, new)
+    common = ours.keys() & theirs.keys()
+    same_videos = 2 * sum(ours[video] == theirs[video] for video in common) > len(common)
+    is_taken = bool(theirs) or new in with_figures
+    has_results = bool(ours) or old in with_figures
+    if is_taken and has_results and not same_videos:
+        raise InputError(f"{root}: {new!r} is another model, and two are never merged; rename or remove it first")
+    if {old, new} <= with_videos:
+        raise InputError(f"{root}: both {old!r} and {new!r} have videos here; keep one set, and rename again")
+    if {old, new} <= with_figures:
+        raise InputError(f"{root / 'historical'}: both {old!r} and {new!r} have rows; give them one name first")
+    if {old, new} <= benchmark.config.models.keys():
+        raise InputError(f"{config_files(root)[0]}: both {old!r} and {new!r} are under `models`; keep one entry")
+
+
+def _video_hashes(benchmark: Benchmark, model: str) -> dict[tuple[str, object], str]:
+    evidence, store = benchmark.evidence, benchmark.evidence.store
+    hashes: dict[tuple[str, object], str] = {}
+    for suite in {*store.suites(), *evidence.suites}:
+        hashes |= {(suite, video): record.video_sha256 for video, record in store.videos(suite, model).items()}
+        hashes |= {(suite, video): sha256 for video, sha256 in evidence.video_hashes(suite, model).items()}
+    return hashes
+
+
+def _move_videos(plan: Plan, benchmark: Benchmark, old: str, new: str) -> None:
+    outputs = benchmark.root / "outputs"
+    folders = {unicodedata.normalize("NFC", path.name): path for path in outputs.glob("*") if path.is_dir()}
+    if old in folders_under_patterns(benchmark):
+        plan.notes.append(f"The folder outputs/{old} is not moved, as a `videos` pattern points into it.")
+        return
+    if old not in folders:
+        return
+    if new not in folders or not any(folders[new].iterdir()):
+        plan.changes.append(f"move outputs/{old} to outputs/{new}")
+        plan.then(folders[old].rename, outputs / new)
+    elif not any(folders[old].iterdir()):
+        plan.then(folders[old].rmdir)
+    elif any(model == old for _, model in benchmark.outputs.videos):
+        raise InputError(f"{outputs / new}: is in the way; move it elsewhere first")
+    else:
+        plan.notes.append(f"outputs/{old} holds none of its videos, and was left where it is.")
+
+
+def _rename_card(plan: Plan, benchmark: Benchmark, old: str, new: str) -> None:
+    for path in (benchmark.root / "models").glob("*.json"):
+        if path.stem == old:
+            plan.changes.append(f"move models/{path.name} to models/{new}.json")
+            plan.then(path.replace, benchmark.card_file(new))
+    if old in benchmark.config.models:
+        (path,) = config_files(benchmark.root)
+        entry = settings_file.find_entry(path, old)
+        if entry is None:
+            raise InputError(f"{path}: change {old!r} to {new!r} under `models` yourself, and rename again")
+        plan.rewrite(path, settings_file.with_name(entry, new), f"rename its entry in {path.name}")
+
+
+def _move_evidence(plan: Plan, old: str, new: str) -> None:
+    store = plan.store
+    if files := evidence_files(store, old):
+        plan.changes.append(f"move its evidence: {len(files)} file(s)")
+    # Records first: those of format 1 are read from the rows.
+    for suite in store.suites():
+        if old in store.models(suite):
+            plan.then(_move_records, store, suite, old, new)
+    for key in store.keys():  # noqa: SIM118
+        if key.model == old:
+            plan.then(_move_rows, store, key, key._replace(model=new))
+
+
+def _move_records(store: Store, suite: str, old: str, new: str) -> None:
+    source, target = store.root / videos_path(suite, old), store.root / videos_path(suite, new)
+    if _is_another_file(source, target):
+        store.write_videos(suite, new, _joined(store.videos(suite, old), store.videos(suite, new)).values())
+        source.unlink(missing_ok=True)
+    elif source.exists():
+        source.rename(target)
+
+
+def _joined(earlier: Records, later: Records) -> Records:
+    """A build under the new name took the videos for copies, and for answers to today's prompts."""
+    joined = earlier | later
+    for video in earlier.keys() & later.keys():
+        first, second = earlier[video], later[video]
+        if first.video_sha256 == second.video_sha256:
+            history = {"copied": first.copied, "prompt_digest": first.prompt_digest or second.prompt_digest}
+            joined[video] = (second if second.facts else first).model_copy(update=history)
+    return joined
+
+
+def _move_rows(store: Store, old: Key, new: Key) -> None:
+    source, target = store.root / old.path, store.root / new.path
+    if not _is_another_file(source, target):
+        source.rename(target)
+        return
+    rows = store.rows(old)
+    for video, row in store.rows(new).items():
+        earlier = rows.get(video)
+        is_settled = earlier and earlier.video_sha256 == row.video_sha256 and not earlier.self_reported
+        if not (is_settled and (row.will_retry or row.self_reported)):
+            rows[video] = row
+    store.write_rows(new, rows.values())
+    source.unlink()
+
+
+def _is_another_file(source: Path, target: Path) -> bool:
+    """Where the file system ignores case, a name that differs only by case finds the source itself."""
+    return target.exists() and not (source.exists() and source.samefile(target))

@@ -1,0 +1,56 @@
+"""Renaming a model in the user's own tables: ratings and published figures."""
+
+import re
+import unicodedata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.benchmark.check import some
+from worldatlas.site_builder.benchmark.columns import Columns
+from worldatlas.site_builder.benchmark.summaries import REQUIRED, summary_files
+from worldatlas.site_builder.benchmark.tables import TEXT_SUFFIXES, find_table, read_table
+from worldatlas.site_builder.upkeep.plan import Plan
+
+_RATINGS, _SUMMARIES = Columns(("sample_id", "model", "rater"), ()), Columns(REQUIRED, ())
+
+
+def rename_in_tables(plan: Plan, root: Path, old: str, new: str) -> None:
+    tables = dict.fromkeys(summary_files(root / "historical"), _SUMMARIES)
+    if ratings := find_table(root, "ratings"):
+        tables[ratings] = _RATINGS
+    for path, columns in tables.items():
+        rows = list(read_table(path, columns, []))
+        places = [place.removeprefix(f"{path}, ") for place, cells in rows if _names(cells, old)]
+        if not places:
+            continue
+        name = path.relative_to(root)
+        wanted = [cells | {"model": new} if _names(cells, old) else cells for _, cells in rows]
+        text = _replaced(path, places, old, new) if path.suffix.lower() in TEXT_SUFFIXES else None
+        if text and _rows_of(text, path.name, columns) == wanted:
+            plan.rewrite(path, text, f"rename it in {len(places)} row(s) of {name}")
+        else:
+            plan.notes.append(f"In {name}, change the model {old!r} to {new!r} yourself: {some(places, 10)}.")
+
+
+def _names(cells: dict[str, str], model: str) -> bool:
+    return unicodedata.normalize("NFC", cells["model"]) == model
+
+
+def _replaced(path: Path, places: list[str], old: str, new: str) -> str:
+    """Every other byte stays as it was saved. The result is a guess, which is kept only if it reads back rightly."""
+    whole_cell = re.compile(rf'((?:^|[,;\t|"\ufeff]) *){re.escape(old)}(?= *(?:[,;\t|"\r\n]|$))')
+    lines = [line.decode() for line in path.read_bytes().splitlines(keepends=True)]
+    for place in places:
+        position = int(place.removeprefix("line ")) - 1
+        lines[position] = whole_cell.sub(lambda cell: cell[1] + new, lines[position], count=1)
+    return "".join(lines)
+
+
+def _rows_of(text: str, name: str, columns: Columns) -> list[dict[str, str]] | None:
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(text.encode())
+        try:
+            return [cells for _, cells in read_table(path, columns, [])]
+        except InputError:
+            return None
