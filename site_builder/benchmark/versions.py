@@ -18,6 +18,12 @@ def is_in_version(case: Case, settings: SuiteSettings, version: str) -> bool:
     return not versions or versions.index(joined_in(case, settings)) <= versions.index(version)
 
 
+def joined_since(case: Case, settings: SuiteSettings, version: str) -> bool:
+    """In this version or a later one."""
+    versions = settings.versions
+    return version in versions and joined_in(case, settings) in versions[versions.index(version) :]
+
+
 def joined_with(sample_ids: Collection[str], cases: Sequence[Case], settings: SuiteSettings) -> list[Case]:
     """The cases that joined the suite together with any of these. Without versions, all of them."""
     versions = {"", *(joined_in(case, settings) for case in cases if case.sample_id in sample_ids)}

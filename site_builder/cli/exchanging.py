@@ -5,12 +5,37 @@ from typing import Annotated
 
 import typer
 
-from worldatlas.site_builder.cli.console import Device, Folder, Timeout, Workers, list_on_stderr, say, summarise
+from worldatlas.site_builder.cli.console import HERE, Device, Folder, Timeout, Workers, list_on_stderr, say, summarise
+
+
+def kit(
+    folder: Folder = HERE,
+    out: Annotated[Path, typer.Option(metavar="FILE")] = Path("kit.zip"),
+    inputs: Annotated[
+        bool | None, typer.Option(help="Put the inputs and references in it. Default: as benchmark.yml says.")
+    ] = None,
+    plugins: Annotated[bool | None, typer.Option(help="Put the plugins in it. Default: as benchmark.yml says.")] = None,
+) -> None:
+    """Write the cases and settings that an author needs, as a zip that `pack` takes."""
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.exchange.kit import save_kit
+
+    benchmark = open_benchmark(folder)
+    chosen = benchmark.config.kit
+    written = save_kit(
+        benchmark, out, chosen.inputs if inputs is None else inputs, chosen.plugins if plugins is None else plugins
+    )
+    list_on_stderr("warning", written.warnings)
+    say(f"Wrote {out} with {len(benchmark.cases)} case(s).")
+    if left_out := written.contents.left_out:
+        say(f"Authors must get {len(left_out)} file(s) from you, which its README.txt lists.")
 
 
 def pack(
-    folder: Folder,
-    videos: Annotated[Path, typer.Argument(help="The folder of your videos, named <sample_id>.mp4.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The benchmark's kit, zipped or not, or its folder.")],
+    videos: Annotated[
+        str, typer.Argument(help="The folder of your videos, or a pattern such as 'runs/{prompt}-{seed}.mp4'.")
+    ],
     model: Annotated[str, typer.Option(help="Your model's name on the leaderboard.")],
     name: Annotated[str, typer.Option(help="What readers see, if not --model.")] = "",
     organisation: str = "",
@@ -20,6 +45,9 @@ def pack(
     released: Annotated[str, typer.Option(metavar="YYYY-MM-DD")] = "",
     description: str = "",
     out: Annotated[Path | None, typer.Option(help="Default: <model>.bundle.")] = None,
+    since: Annotated[
+        str, typer.Option(metavar="VERSION", help="Only the cases that joined in this version or later.")
+    ] = "",
     partial: Annotated[
         bool, typer.Option("--partial", help="Pack despite missing or failed videos; the row is unranked.")
     ] = False,
@@ -29,18 +57,20 @@ def pack(
 ) -> None:
     """Check and score your videos, and write one bundle to submit."""
     from worldatlas.metrics.runner.settings import Settings
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.exchange.kit_opening import files_to_fetch, open_kit
     from worldatlas.site_builder.exchange.packing import Submission
 
     card = {"name": name, "organisation": organisation, "description": description, "released": released}
     card |= {"link": link, "paper": paper, "code": code}
-    submission = Submission(open_benchmark(folder), videos, model, card, out or Path(f"{model}.bundle"))
-    list_on_stderr("warning", submission.strays)
+    submission = Submission(open_kit(folder), videos, model, card, out or Path(f"{model}.bundle"), since)
+    if absent := submission.absent_files():
+        raise files_to_fetch(folder, absent)
+    list_on_stderr("warning", [*submission.strays, *submission.other_weights()])
     gaps = submission.missing
     if partial or not gaps:
         report = submission.score(Settings(workers, device, timeout))
         summarise(report)
-        gaps = [*gaps, *(f"{path} failed" for path in report.failures)]
+        gaps = [*gaps, *submission.gaps(report)]
     if gaps and not partial:
         for line in (*gaps, "No bundle was written. Mend these, or pass --partial for an unranked row."):
             say(line)

@@ -1,24 +1,22 @@
 """The maintainer's side: taking in a bundle, trusting nothing in it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from importlib.metadata import version
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.current import Evidence, mark_copy
+from worldatlas.metrics.evidence.current import Evidence
 from worldatlas.metrics.evidence.hashes import sha256
 from worldatlas.metrics.evidence.journal import Change, is_unfinished, recover, write_journal
-from worldatlas.metrics.evidence.revisions import is_earlier
 from worldatlas.metrics.evidence.rows import Row, VideoId, VideoRecord
 from worldatlas.metrics.evidence.soundness import row_fault
 from worldatlas.metrics.files import read_json, validate, write_atomically
-from worldatlas.site_builder.benchmark.check import some
 from worldatlas.site_builder.benchmark.config import Card
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.benchmark.versions import joined_with
-from worldatlas.site_builder.exchange.bundle import BundledRow, Header, case_digests, read_bundle
+from worldatlas.site_builder.benchmark.removed import REMOVED_FILE, removed_models, write_removed
+from worldatlas.site_builder.exchange.agreement import Signatures, case_differences
+from worldatlas.site_builder.exchange.bundle import BundledRow, Header, read_bundle
 
 
 class Added(NamedTuple):
@@ -27,92 +25,44 @@ class Added(NamedTuple):
     notes: list[str]
 
 
+class _Video(NamedTuple):
+    """One of a bundle's videos."""
+
+    suite: str
+    record: VideoRecord
+    rows: dict[str, Row]
+    """By signature."""
+
+
 def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> Added:
     benchmark.require_writable()
     evidence, store = benchmark.evidence, benchmark.evidence.store
     header, rows = read_bundle(path)
     journal = f"add-{sha256(path)[:16]}"
-    resuming = is_unfinished(store, journal)
+    replace = replace or is_unfinished(store, journal)  # a killed run of this very command
     recover(store)
-    signatures = _Signatures(header, evidence)
-    if problems := [*_case_differences(header, benchmark), *signatures.problems]:
+    signatures = Signatures(header, evidence)
+    if problems := [*case_differences(header, benchmark), *signatures.problems]:
         raise InputError(*(f"{path}: {problem}" for problem in problems))
     _learn_absent_files(header, evidence)
-    changes = _checked(evidence, header, signatures, rows, path)
-    if not any(change.rows for change in changes):
+    videos = _videos(header, evidence, path)
+    _attach_rows(videos, rows, header, signatures, evidence)
+    if not any(video.rows for video in videos.values()):
         raise InputError(f"{path}: holds no evidence")
-    _claim_name(benchmark, header, replace or resuming, path)
+    _Earlier(benchmark, header).check(replace, path)
 
     evidence.save_records()
     store.remember_weights(evidence.weight_files.digests)
     with store.locked():
-        replaced = _claim_name(benchmark, header, replace or resuming, path)  # again, now that nobody else can write
-        _write_card(benchmark, header)
-        write_journal(store, journal, [*replaced, *changes])
+        earlier = _Earlier(benchmark, header)  # again, now that nobody else can write
+        earlier.check(replace, path)
+        changes = _changes(header.model, videos.values(), evidence)
+        _write_card(benchmark, header, overrule=replace or not earlier.is_known)
+        if header.model in (removed := removed_models(benchmark.root)):
+            write_removed(benchmark.root, removed - {header.model})
+        write_journal(store, journal, [*earlier.clearing(), *changes])
     recover(store)
-    return Added(header.model, len(changes), signatures.notes)
-
-
-def _case_differences(header: Header, benchmark: Benchmark) -> Iterator[str]:
-    for suite, theirs in header.cases.items():
-        if suite not in benchmark.suites:
-            yield f"another case set: this benchmark has no suite {suite[:60]!r}"
-            continue
-        ours = case_digests(benchmark.evidence, suite)
-        due = {case.sample_id for case in joined_with(theirs, benchmark.suites[suite], benchmark.config.suite(suite))}
-        kinds: dict[str, list[str]] = defaultdict(list)
-        kinds["the bundle lacks"] = sorted(due - theirs.keys())
-        kinds["only the bundle has"] = sorted(name[:60] for name in theirs.keys() - ours.keys())
-        for name in sorted(ours.keys() & theirs.keys()):
-            if ours[name].prompt != theirs[name].prompt:
-                kinds["the prompt or camera path differs for"].append(name)
-            for column, digest in ours[name].files.items():
-                if theirs[name].files.get(column, digest) != digest:
-                    kinds[f"the {column.replace('_', ' ')} differs for"].append(name)
-        for kind, names in kinds.items():
-            if names:
-                yield f"another case set: in suite {suite}, {kind} {some(names)}"
-
-
-class _Signatures:
-    """A bundle's signatures against the benchmark's. One from an earlier release may lack what that release did."""
-
-    def __init__(self, header: Header, evidence: Evidence) -> None:
-        self.taken: dict[str, str] = {}
-        self.earlier: set[str] = set()
-        self.problems: list[str] = []
-        self.notes: list[str] = []
-        from_another_release, lacking = header.release != version("worldatlas"), []
-        cases = [case for suite in header.cases for case in evidence.suites.get(suite, ())]
-        for metric in evidence.metrics:
-            if not any(metric.applies(case) for case in cases if case.sample_id in header.cases[case.suite]):
-                continue
-            if not evidence.weight_files.signature(metric):
-                evidence.weight_files.fetch(metric)
-            ours, theirs = evidence.weight_files.signature(metric), header.signatures.get(metric.id)
-            if ours is None:
-                self.notes += [f"left out {metric.id}: this benchmark lacks its weights"] if theirs else []
-            elif theirs is None:
-                lacking.append(metric.id)
-            elif theirs == ours:
-                self.taken[metric.id] = theirs
-            elif from_another_release and is_earlier(theirs, ours) and theirs.isprintable():
-                self.taken[metric.id] = theirs
-                self.earlier.add(metric.id)
-            else:
-                self.problems.append(_difference(metric.id, theirs, ours))
-        if not from_another_release:
-            self.problems += [f"another signature: the bundle was scored without {name}" for name in lacking]
-        elif outdated := [*lacking, *sorted(self.earlier)]:
-            self.notes.append(f"it is from another release, and has no current scores for {some(outdated, 20)}")
-        if unused := sorted(header.signatures.keys() - {metric.id for metric in evidence.metrics}):
-            self.notes.append(f"left out {some(unused)}: this benchmark does not measure it")
-
-
-def _difference(metric_id: str, theirs: str, ours: str) -> str:
-    their_parts, our_parts = set(theirs.split("|")), set(ours.split("|"))
-    bundle, here = some(sorted(their_parts - our_parts)) or "less", some(sorted(our_parts - their_parts)) or "less"
-    return f"another signature for {metric_id}: the bundle has {bundle}, this benchmark {here}"
+    return Added(header.model, len(changes), [*signatures.notes, *earlier.notes(), *_copies(changes)])
 
 
 def _learn_absent_files(header: Header, evidence: Evidence) -> None:
@@ -128,39 +78,14 @@ def _learn_absent_files(header: Header, evidence: Evidence) -> None:
         files.learn({name: digest for name, digest in names.items() if name})
 
 
-def _checked(
-    evidence: Evidence, header: Header, signatures: _Signatures, rows: Iterable[tuple[str, BundledRow]], path: Path
-) -> list[Change]:
-    """One change for each video."""
-    changes: dict[tuple[str, VideoId], Change] = {}
+def _videos(header: Header, evidence: Evidence, path: Path) -> dict[tuple[str, VideoId], _Video]:
+    videos = {}
     for suite, records in header.videos.items():
-        held = evidence.hashes_on_record(suite) if suite in header.cases else {}
         for record in records:
-            if record.sample_id not in header.cases.get(suite, ()) or (suite, record.video_id) in changes:
+            if record.sample_id not in header.cases.get(suite, ()) or (suite, record.video_id) in videos:
                 raise InputError(f"{path}: the video of {record.sample_id[:60]} is for no case, or is given twice")
-            video = mark_copy(_trusted(record, evidence, suite), header.model, held)
-            changes[suite, record.video_id] = Change(suite=suite, model=header.model, video=video, rows={})
-    metrics = {metric.id: metric for metric in evidence.metrics}
-    for place, bundled in rows:
-        if bundled.metric not in signatures.taken:
-            continue
-        row, signature = bundled.row, signatures.taken[bundled.metric]
-        metric = None if bundled.metric in signatures.earlier else metrics[bundled.metric]
-        change = changes.get((bundled.suite, row.video_id))
-        case = evidence.cases.get(bundled.suite, {}).get(row.sample_id)
-        fault = row_fault(metric, row, case, change.video if change else None)
-        if (
-            not fault
-            and metric
-            and evidence.demands(bundled.suite, metric)[row.sample_id].files_digest != row.files_digest
-        ):
-            fault = "it was scored against another input or reference"
-        if not fault and change and signature in change.rows:
-            fault = "it is given twice"
-        if fault or not change:
-            raise InputError(f"{place}: {bundled.metric}, case {row.sample_id[:60]}: {fault}")
-        change.rows[signature] = _reported(row)
-    return list(changes.values())
+            videos[suite, record.video_id] = _Video(suite, _trusted(record, evidence, suite), {})
+    return videos
 
 
 def _trusted(record: VideoRecord, evidence: Evidence, suite: str) -> VideoRecord:
@@ -169,40 +94,119 @@ def _trusted(record: VideoRecord, evidence: Evidence, suite: str) -> VideoRecord
     folder = f"{suite}/" if len(evidence.suites) > 1 else ""
     seed = "" if record.seed is None else f"_seed{record.seed}"
     file = f"{folder}{case.stem}{seed}{suffix if suffix[1:].isalnum() else ''}"
-    return record.model_copy(
-        update={"file": file, "elsewhere": None, "copied": None, "prompt_digest": case.prompt_digest}
-    )
+    return record.model_copy(update={"file": file, "elsewhere": None, "prompt_digest": case.prompt_digest})
 
 
-def _reported(row: Row) -> Row:
-    return row.model_copy(update={"self_reported": True, "video": None})
+def _attach_rows(
+    videos: dict[tuple[str, VideoId], _Video],
+    rows: Iterable[tuple[str, BundledRow]],
+    header: Header,
+    signatures: Signatures,
+    evidence: Evidence,
+) -> None:
+    for place, bundled in rows:
+        if bundled.metric not in (*signatures.current, *signatures.earlier):
+            continue
+        row, signature = bundled.row, header.signatures[bundled.metric]
+        about = f"{place}: {bundled.metric}, case {row.sample_id[:60]}"
+        video = videos.get((bundled.suite, row.video_id))
+        if video is None:
+            raise InputError(f"{about}: the bundle lists no such video")
+        if signature in video.rows:
+            raise InputError(f"{about}: it is given twice")
+        if fault := _fault(row, video, signatures.current.get(bundled.metric), evidence):
+            raise InputError(f"{about}: {fault}")
+        video.rows[signature] = row.model_copy(update={"self_reported": True, "video": None})
 
 
-def _claim_name(benchmark: Benchmark, header: Header, replace: bool, path: Path) -> list[Change]:
-    """Gives the changes that clear the model's earlier answers to the bundle's cases, which must be self-reported."""
-    store, model = benchmark.evidence.store, header.model
-    scored_here = InputError(f"{path}: {model!r} is the name of a model scored here, and a bundle cannot replace that")
-    names = {name for _, name in benchmark.outputs.videos} | {key.model for key in store.keys()}  # noqa: SIM118
-    if any(name != model and name.casefold() == model.casefold() for name in names):
-        raise scored_here
-    held = {suite: list(store.videos(suite, model)) for suite in header.cases}
-    answered = {suite: [video for video in held[suite] if video.sample_id in header.cases[suite]] for suite in held}
-    overlaps = any(answered.values())
-    if all(held.values()) and not overlaps:
-        return []  # it answers only cases that joined since
-    keys = [key for key in store.keys() if key.model == model]  # noqa: SIM118
-    for key in keys:
-        ours = {video for video, row in store.rows(key).items() if not row.self_reported}
-        # A model scored here gets no rows on a new suite either.
-        contested = ours.intersection(answered.get(key.suite, ())) if overlaps else ours
-        if contested:
-            raise scored_here
-    if keys and not replace:
-        raise InputError(f"{path}: {model!r} was added before; pass --replace to replace its rows")
-    return [Change(suite=suite, model=model, forget=videos) for suite, videos in answered.items() if videos]
+def _fault(row: Row, video: _Video, metric: Metric | None, evidence: Evidence) -> str | None:
+    """An earlier revision's row comes without a metric, as today's formula cannot check it."""
+    if fault := row_fault(metric, row, evidence.cases[video.suite][row.sample_id], video.record):
+        return fault
+    if metric and row.files_digest != evidence.demands(video.suite, metric)[row.sample_id].files_digest:
+        return "it was scored against another input or reference"
+    return None
 
 
-def _write_card(benchmark: Benchmark, header: Header) -> None:
+class _Earlier:
+    """What the benchmark already has under the bundle's name."""
+
+    def __init__(self, benchmark: Benchmark, header: Header) -> None:
+        self._benchmark, self._model, store = benchmark, header.model, benchmark.evidence.store
+        held = {suite: store.videos(suite, header.model) for suite in header.cases}
+        self._answered_again = {
+            suite: [video for video in videos if video.sample_id in header.cases[suite]]
+            for suite, videos in held.items()
+        }
+        self._overlaps = any(self._answered_again.values())
+        self._extends = all(held.values()) and not self._overlaps
+        """It answers only cases that have joined the model's suites since."""
+        self._kept = sum(len(store.videos(suite, header.model)) for suite in benchmark.suites)
+        self._kept -= sum(map(len, self._answered_again.values()))
+        self._keys = [key for key in store.keys() if key.model == header.model]  # noqa: SIM118
+        self.is_known = bool(self._keys)
+
+    def check(self, replace: bool, path: Path) -> None:
+        model, root = self._model, self._benchmark.root
+        if model in removed_models(root) and (root / "outputs" / model).exists():
+            raise InputError(
+                f"{path}: {model!r} is in {REMOVED_FILE}, and the videos in outputs/{model} would come back with it; "
+                "move those away, or delete its line"
+            )
+        others = {name for _, name in self._benchmark.evidence.suites_and_models()} - {model}
+        if alike := sorted(name for name in others if name.casefold() == model.casefold()):
+            raise InputError(f"{path}: {model!r} differs only by case from {alike[0]!r}, a model scored here or added")
+        if self._extends:
+            return
+        if self._would_touch_our_scores():
+            raise InputError(
+                f"{path}: {model!r} is the name of a model scored here, and a bundle cannot replace that. For a "
+                "version's new cases, the author packs with --since; for a new run, remove the model first"
+            )
+        if self.is_known and not replace:
+            raise InputError(f"{path}: {model!r} was added before; pass --replace to replace its rows")
+
+    def _would_touch_our_scores(self) -> bool:
+        """Or would put rows beside them in a suite where the model has none."""
+        for key in self._keys:
+            ours = {video for video, row in self._benchmark.evidence.store.rows(key).items() if not row.self_reported}
+            if ours and (not self._overlaps or ours.intersection(self._answered_again.get(key.suite, ()))):
+                return True
+        return False
+
+    def clearing(self) -> list[Change]:
+        again = self._answered_again
+        return [Change(suite=suite, model=self._model, forget=videos) for suite, videos in again.items() if videos]
+
+    def notes(self) -> list[str]:
+        if self._kept and not self._extends:
+            return [f"{self._kept} of its earlier video(s) stay, as the bundle does not answer their cases"]
+        return []
+
+
+def _changes(model: str, videos: Iterable[_Video], evidence: Evidence) -> list[Change]:
+    taken = {suite: _had_first_by_others(model, suite, evidence) for suite in evidence.suites}
+    changes = []
+    for suite, record, rows in videos:
+        marked = record.model_copy(update={"copied": record.video_sha256 in taken[suite] or None})
+        changes.append(Change(suite=suite, model=model, video=marked, rows=rows))
+    return changes
+
+
+def _had_first_by_others(model: str, suite: str, evidence: Evidence) -> set[str]:
+    """A copy stays a copy when it is sent again, and an original stays the original."""
+    own = {record.video_sha256 for record in evidence.store.videos(suite, model).values() if not record.copied}
+    return {video for video, holders in evidence.hashes_on_record(suite).items() if holders - {model}} - own
+
+
+def _copies(changes: list[Change]) -> list[str]:
+    count = sum(bool(change.video and change.video.copied) for change in changes)
+    return [f"{count} of its videos are another model's, byte for byte; the site will say so"] if count else []
+
+
+def _write_card(benchmark: Benchmark, header: Header, overrule: bool) -> None:
+    """Without `overrule`, the bundle only fills what the card leaves blank."""
     path = benchmark.card_file(header.model)
     earlier = validate(Card, read_json(path), str(path)) if path.exists() else Card()
-    write_atomically(path, earlier.updated(header.card).model_dump_json(indent=2).encode() + b"\n")
+    card = earlier.updated(header.card) if overrule else header.card.updated(earlier)
+    write_atomically(path, card.model_dump_json(indent=2).encode() + b"\n")

@@ -4,8 +4,8 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from worldatlas.metrics.case import check_name
-from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.case import Case, check_name
+from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.evidence.store import Store
 from worldatlas.metrics.files import untracked_folder, validate
 from worldatlas.metrics.runner.evaluate import Report, evaluate
@@ -13,48 +13,77 @@ from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.benchmark.check import missing_videos, stray_videos
 from worldatlas.site_builder.benchmark.config import Card
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.benchmark.outputs import find_videos
-from worldatlas.site_builder.benchmark.versions import joined_with
+from worldatlas.site_builder.benchmark.outputs import Outputs
+from worldatlas.site_builder.benchmark.versions import joined_since, joined_with
 from worldatlas.site_builder.exchange.bundle import BundledRow, Header, case_digests, read_bundle, write_bundle
 
 
 class Submission:
-    def __init__(self, benchmark: Benchmark, videos: Path, model: str, card: dict[str, str], out: Path) -> None:
+    def __init__(
+        self, benchmark: Benchmark, videos: str, model: str, card: dict[str, str], out: Path, since: str = ""
+    ) -> None:
         try:
             self.model = check_name(model)
         except ValueError as error:
             raise InputError(f"--model: {error}") from None
-        if not videos.is_dir():
-            raise InputError(f"{videos}: no such folder")
         if out.exists():
             read_bundle(out)  # only an earlier bundle may be overwritten
         self.card, self.out = validate(Card, card, "model card"), out
-        outputs = find_videos({self.model: videos}, benchmark.suites)
+        outputs = benchmark.videos_at(videos, self.model)
         self.strays = list(stray_videos(outputs, benchmark.suites))
         if outputs.problems or not outputs.videos:
             raise InputError(*(outputs.problems or self.strays or [f"{benchmark.root}: has no cases"]))
-        # An author answers the cases of each version that they have any video for.
-        suites = {}
-        for (suite, _), found in outputs.videos.items():
-            answered = {video.sample_id for video in found}
-            suites[suite] = joined_with(answered, benchmark.suites[suite], benchmark.config.suite(suite))
+        suites = _answered(benchmark, outputs, since)
+        if not suites:
+            raise InputError(f"{videos}: holds no video for a case that joined in {since} or later")
+        outputs = _only(outputs, suites)
         self.missing = list(missing_videos(outputs, suites, benchmark.config))
         # Apart from the benchmark's evidence, and kept, so that an interrupted run goes on where it stopped.
         store = Store(untracked_folder(benchmark.workspace / ".cache") / "packing")
+        self._benchmarks_weights = benchmark.evidence.store.weight_digests()
+        store.remember_weights(self._benchmarks_weights)
         self.evidence = replace(benchmark.evidence, suites=suites, videos=outputs.videos, store=store)
+
+    def absent_files(self) -> dict[str, str]:
+        """Those that scoring would read, with the column that names each."""
+        evidence = self.evidence
+        absent: dict[str, str] = {}
+        for (suite, _), videos in evidence.videos.items():
+            for case in (evidence.cases[suite][sample_id] for sample_id in {video.sample_id for video in videos}):
+                read = {
+                    column for metric in evidence.metrics if metric.applies(case) for column in metric.file_columns()
+                }
+                names = {case.column(column): column for column in sorted(read) if case.column(column)}
+                absent |= {name: names[name] for name in names.keys() - evidence.case_files[suite].on_disk.keys()}
+        return absent
+
+    def other_weights(self) -> list[str]:
+        """Said before scoring, as `add` would refuse the bundle after it."""
+        theirs = {(weights.network, weights.source): digest for weights, digest in self._benchmarks_weights.items()}
+        return [
+            f"{weights.public_name}: not the {weights.network} weights that the benchmark was last scored with"
+            for weights, digest in self.evidence.weight_files.digests.items()
+            if theirs.get((weights.network, weights.public_name), digest) != digest
+        ]
 
     def score(self, settings: Settings) -> Report:
         report = evaluate(self.evidence, settings, accept_edits=True)
         report.failures |= {path: f"it cannot be read: {why}" for path, why in self.evidence.unreadable.items()}
         return report
 
+    def gaps(self, report: Report) -> list[str]:
+        """A metric whose weights the maintainer lacks too is no gap."""
+        weight_files = self.evidence.weight_files
+        ranked_on = [metric.id for metric in self.evidence.metrics if weight_files.signature(metric)]
+        unmeasured = [f"{name} is required, and was not measured" for name in ranked_on if name in report.unavailable]
+        return [*(f"{path} failed" for path in report.failures), *unmeasured]
+
     def write(self) -> Path:
         evidence, videos, rows = self.evidence, {}, []
         for suite in evidence.suites:
             at_hand = evidence.video_hashes(suite, self.model)
-            records = {
-                video: record for video, record in evidence.records(suite, self.model).items() if video in at_hand
-            }
+            known = evidence.records(suite, self.model)
+            records = {video: known[video] for video in sorted(at_hand, key=lambda video: video.order)}
             videos[suite] = [record.model_copy(update={"copied": None}) for record in records.values()]
             for metric in evidence.metrics:
                 current = evidence.current(suite, self.model, metric, records).values()
@@ -70,3 +99,26 @@ class Submission:
         )
         write_bundle(self.out, header, rows)
         return self.out
+
+
+def _answered(benchmark: Benchmark, outputs: Outputs, since: str) -> dict[str, list[Case]]:
+    """An author answers the new cases of each version that they have any video for."""
+    versions = {name for suite in benchmark.suites for name in benchmark.config.suite(suite).versions}
+    if since and since not in versions:
+        raise InputError(f"--since: no suite has a version {since!r}; {nearest(since, versions)}")
+    suites = {}
+    for (suite, _), videos in outputs.videos.items():
+        settings = benchmark.config.suite(suite)
+        cases = joined_with({video.sample_id for video in videos}, benchmark.suites[suite], settings)
+        suites[suite] = [case for case in cases if not since or joined_since(case, settings, since)]
+    return {suite: cases for suite, cases in suites.items() if cases}
+
+
+def _only(outputs: Outputs, suites: dict[str, list[Case]]) -> Outputs:
+    wanted = {(suite, case.sample_id) for suite, cases in suites.items() for case in cases}
+    videos = {
+        (suite, model): {video: path for video, path in found.items() if (suite, video.sample_id) in wanted}
+        for (suite, model), found in outputs.videos.items()
+        if suite in suites
+    }
+    return replace(outputs, videos=videos)

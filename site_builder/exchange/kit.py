@@ -1,0 +1,216 @@
+"""A kit: what an author needs of a benchmark, as one zip that unpacks to a small benchmark folder."""
+
+import json
+import shutil
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, NamedTuple
+
+import yaml
+
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.evidence.layout import short_digest
+from worldatlas.metrics.files import Record, naming
+from worldatlas.metrics.media.video import frame_files
+from worldatlas.metrics.registry import without_aliases
+from worldatlas.site_builder.benchmark.check import some
+from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.lookup import INDEX
+from worldatlas.site_builder.benchmark.summaries import public_path
+from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.results.describing import spec_of
+from worldatlas.site_builder.results.spec import BenchmarkSpec
+from worldatlas.site_builder.wording import catalogue
+
+KIT_FILE = "kit.zip"
+CONTENTS_FILE = "kit.json"
+_VIDEO_COLUMNS = ("input_video", "reference_video")
+# What these hold would be read as part of the benchmark that the kit unpacks to.
+_RESERVED_FOLDERS = ("outputs", "evidence", "models", "historical", "docs")
+
+
+class KitFile(Record):
+    path: str
+    kind: str
+    """The column of the cases that names it, or plugin, or weights."""
+    digest: str | None = None
+    included: bool
+
+
+class Contents(Record):
+    format: Literal[1] = 1
+    release: str
+    files: list[KitFile]
+
+    @property
+    def left_out(self) -> list[KitFile]:
+        return [file for file in self.files if not file.included]
+
+
+class Kit(NamedTuple):
+    contents: Contents
+    size: int
+    """In bytes."""
+    warnings: list[str]
+
+
+def publish_kit(benchmark: Benchmark, spec: BenchmarkSpec, site: Path) -> Kit | None:
+    settings = benchmark.config.kit
+    if not (settings.publish and benchmark.suites):
+        return None
+    return _write_kit(benchmark, spec, site / KIT_FILE, settings.inputs, settings.plugins)
+
+
+def save_kit(benchmark: Benchmark, out: Path, inputs: bool, plugins: bool) -> Kit:
+    if not benchmark.suites:
+        raise InputError(f"{benchmark.root}: has no cases")
+    if out.exists() and not _is_kit(out):
+        raise InputError(f"{out}: exists, and only an earlier kit may be overwritten")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out.parent, prefix=".") as folder:
+        kit = _write_kit(benchmark, spec_of(benchmark), Path(folder, KIT_FILE), inputs, plugins)
+        Path(folder, KIT_FILE).replace(out)
+    return kit
+
+
+def _is_kit(path: Path) -> bool:
+    return zipfile.is_zipfile(path) and zipfile.Path(path, CONTENTS_FILE).exists()
+
+
+def _write_kit(benchmark: Benchmark, spec: BenchmarkSpec, out: Path, inputs: bool, plugins: bool) -> Kit:
+    files = _Files(benchmark, inputs)
+    published = {(case.suite, case.sample_id): case for suite in spec.suites for case in suite.cases}
+    # An author's pattern may count the cases, so they keep their order and their numbers.
+    cases = [files.add_case(published[case.suite, case.sample_id]) for case in benchmark.listed_cases]
+    plugin_paths = [files.add_plugin(name, plugins) for name in benchmark.config.plugins]
+    files.add_weights()
+    contents = Contents(release=spec.version, files=[files.listed[path] for path in sorted(files.listed)])
+    texts = {
+        CONTENTS_FILE: contents.model_dump_json(indent=1, exclude_none=True) + "\n",
+        "README.txt": _readme(spec, contents),
+        "benchmark.yml": yaml.safe_dump(_settings(benchmark, plugin_paths), allow_unicode=True, sort_keys=False),
+        "cases.jsonl": "".join(json.dumps(case, ensure_ascii=False) + "\n" for case in cases),
+        "evidence/weights.json": json.dumps(_weight_digests(benchmark), indent=2, sort_keys=True) + "\n",
+    }
+    _write_zip(out, texts, files.sources)
+    away = sorted(files.not_at_hand)
+    warnings = [f"the kit lacks {len(away)} file(s) that are not on this machine: {some(away)}"] if away else []
+    return Kit(contents, out.stat().st_size, warnings)
+
+
+class _Files:
+    """The files that scoring depends on: what each is called in the kit, and whether it may go in."""
+
+    def __init__(self, benchmark: Benchmark, inputs: bool) -> None:
+        self._benchmark, self._inputs = benchmark, inputs
+        self.listed: dict[str, KitFile] = {}
+        self.sources: dict[str, Path] = {}
+        self.not_at_hand: set[str] = set()
+        self._hidden = self._hidden_digests()
+
+    def add_case(self, published: Case) -> dict[str, Any]:
+        """Gives its columns as the kit lists them."""
+        evidence = self._benchmark.evidence
+        case, known = evidence.cases[published.suite][published.sample_id], evidence.case_files[published.suite]
+        columns = {name: value for name, value in published if value or name == "input_image"}
+        if case.column(INDEX):
+            columns[INDEX] = case.column(INDEX)
+        for column in (column for column in known.columns if column in columns and case.column(column)):
+            name = case.column(column)
+            digest = known.digests.get(name)
+            path = columns[column] = _kit_path(name, digest or case.sample_id)
+            allowed = column == "camera_poses" or (self._inputs and digest not in self._hidden)
+            included = allowed and name in known.on_disk
+            if path not in self.listed:
+                self._add(KitFile(path=path, kind=column, digest=digest, included=included), name)
+            if allowed and not included:
+                self.not_at_hand.add(path)
+        return columns
+
+    def add_plugin(self, name: str, included: bool) -> str:
+        path = _kit_path(name, str(self._benchmark.config.plugins.index(name)))
+        self._add(KitFile(path=path, kind="plugin", included=included), name)
+        return path
+
+    def add_weights(self) -> None:
+        """Never the files themselves: they are large, and have licences of their own."""
+        for weights in self._benchmark.evidence.weight_files.digests:
+            if weights.is_file:
+                self.listed[weights.public_name] = KitFile(path=weights.public_name, kind="weights", included=False)
+
+    def _add(self, file: KitFile, name: str) -> None:
+        self.listed[file.path], source = file, self._benchmark.root / name
+        if file.included and source.is_dir():
+            self.sources |= {f"{file.path}/{frame.name}": frame for frame in frame_files(source)}
+        elif file.included:
+            self.sources[file.path] = source
+
+    def _hidden_digests(self) -> set[str]:
+        """By content, so that a file which a vetoed case shares with another case stays out too."""
+        benchmark, hidden = self._benchmark, set()
+        vetoes = [veto for veto in benchmark.manifest.vetoes if veto.hides_pictures and veto.model is None]
+        for case in benchmark.cases:
+            vetoed = any(veto.sample_id == case.sample_id and veto.suite in (None, case.suite) for veto in vetoes)
+            for column, digest in benchmark.evidence.case_files[case.suite].of_case(case).items():
+                if vetoed or (column in _VIDEO_COLUMNS and benchmark.config.media.withhold_videos):
+                    hidden.add(digest)
+        return hidden
+
+
+def _kit_path(name: str, distinction: str) -> str:
+    """A path outside the benchmark is private. Such a file keeps only its name, in a folder of its own."""
+    path = PurePosixPath(name)
+    is_inside = public_path(name) == name and path.parts and ".." not in path.parts
+    if is_inside and path.parts[0].lower() not in _RESERVED_FOLDERS:
+        return path.as_posix()
+    return f"files/{short_digest(distinction, 8)}/{PureWindowsPath(name).name}"
+
+
+def _settings(benchmark: Benchmark, plugins: list[str]) -> dict[str, Any]:
+    """Settings are named one by one, so that a new one stays private until someone decides otherwise."""
+    config, given = benchmark.config, without_aliases(benchmark.config.metrics)
+    shared = config.model_dump(include={"title", "overall", "filters", "reference_frames"}, exclude_defaults=True)
+    metrics: dict[str, Any] = {name: False for name, parameters in given.items() if parameters is False}
+    for metric in benchmark.metrics:
+        public = {weights.source: weights.public_name for weights in metric.networks()}
+        parameters = given.get(metric.id) or {}
+        metrics[metric.id] = {name: public.get(str(value), value) for name, value in parameters.items()}
+    suites = {name: config.suite(name).model_dump(exclude_defaults=True) for name in benchmark.suites}
+    return shared | {"plugins": plugins, "metrics": metrics, "suites": suites}
+
+
+def _weight_digests(benchmark: Benchmark) -> dict[str, dict[str, str]]:
+    digests: dict[str, dict[str, str]] = {}
+    for weights, digest in benchmark.evidence.weight_files.digests.items():
+        digests.setdefault(weights.network, {})[weights.public_name] = digest
+    return digests
+
+
+def _readme(spec: BenchmarkSpec, contents: Contents) -> str:
+    parts = []
+    for language in LANGUAGES:
+        words = catalogue(language)
+        parts.append(words["submit.readme"].format(title=spec.title[language], release=contents.release))
+        parts += [words["submit.readme_left_out"]] if contents.left_out else []
+    listing = "".join(f"{file.path}\t{file.kind}\n" for file in contents.left_out)
+    return "\n".join([*parts, listing])
+
+
+def _write_zip(out: Path, texts: Mapping[str, str], sources: Mapping[str, Path]) -> None:
+    """Uncompressed and undated, so that every machine writes the same bytes."""
+    with naming(out), zipfile.ZipFile(out, "w") as archive:
+        for name, text in texts.items():
+            archive.writestr(_member(name, 0), text)
+        for name in sorted(sources.keys() - texts.keys()):
+            member = _member(name, sources[name].stat().st_size)
+            with sources[name].open("rb") as source, archive.open(member, "w") as target:
+                shutil.copyfileobj(source, target)
+
+
+def _member(name: str, size: int) -> zipfile.ZipInfo:
+    member = zipfile.ZipInfo(name)
+    member.create_system, member.external_attr, member.file_size = 3, 0o100644 << 16, size  # a plain Unix file
+    return member
