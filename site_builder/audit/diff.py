@@ -1,135 +1,163 @@
-"""Why numbers moved between two sites."""
+"""Why numbers moved between two sites: which tables and rows belong together, and what is said of each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
-from pydantic import BaseModel
-
-from worldatlas.metrics.evidence.rows import Row, VideoId
-from worldatlas.metrics.files import read_json, validate
-from worldatlas.metrics.registry import GUARDS
+from worldatlas.site_builder.audit.causes import RowPair, cell_causes, overall_causes
+from worldatlas.site_builder.audit.sides import Side, Site
 from worldatlas.site_builder.benchmark.check import some
-from worldatlas.site_builder.publish.data import LEADERBOARD_FILE
 from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
-from worldatlas.site_builder.results.sources import SiteSource
-from worldatlas.site_builder.results.spec import read_spec
 
-
-class _Leaderboard(BaseModel):
-    suites: dict[str, Table]
-
-
-class _Site:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.spec = folder, read_spec(folder)
-        path = folder / LEADERBOARD_FILE
-        self.tables = validate(_Leaderboard, read_json(path), str(path)).suites
-        self._source = SiteSource(folder, self.spec)
-        self.suites = {name: self.spec.suite(table.suite) for name, table in self.tables.items()}
-        self.signatures = {column.id: column.signature for column in self.spec.columns}
-
-    def rows(self, suite: str, model: str, metric: str) -> Mapping[VideoId, Row]:
-        known = self.signatures.get(metric) and model in self.suites[suite].models
-        return self._source.rows(self.suites[suite].name, model, metric) if known else {}
+_UNRANKED = {
+    "partial": "some cases have no Overall",
+    "missing": "it has no Overall",
+    "historical": "its Overall rests on published summaries",
+    "earlier_revision": "its Overall rests on an earlier revision",
+    "rescore": "its videos need scoring again",
+    "zeroed": "most of its videos count 0",
+    "copy": "most of its videos are another model's, or the references",
+}
+_ORDER = {1: "now ahead of", 0: "now level with", -1: "now behind"}
+_STANDING = {1: "now clearly ahead of", 0: "now within noise of", -1: "now clearly behind"}
 
 
 def explain_changes(old_folder: Path, new_folder: Path) -> Iterator[str]:
-    old, new = _Site(old_folder), _Site(new_folder)
-    for suite in {**old.tables, **new.tables}:
-        if suite not in old.tables or suite not in new.tables:
+    old, new = Site(old_folder), Site(new_folder)
+    for suite in dict.fromkeys(table.suite for site in (old, new) for table in site.tables.values()):
+        if suite in old.tables and suite in new.tables:
+            yield from _suite_changes(old, new, suite)
+        else:
             yield f"{suite}: suite {'added' if suite in new.tables else 'removed'}"
+
+
+def _suite_changes(old: Site, new: Site, suite: str) -> Iterator[str]:
+    """A version is compared with itself, whichever one heads the site."""
+    earlier, later = old.versions(suite), new.versions(suite)
+    versions = {version: version for version in earlier if version in later}
+    if not versions:  # versions were begun, ended or renamed: the oldest tables are each other's nearest
+        was, now = next(iter(earlier)), next(iter(later))
+        versions = {was: now}
+        yield f"{suite}: {_version(was)} is compared with {_version(now)}"
+    headed, heads = old.tables[suite].version, new.tables[suite].version
+    if versions.get(headed) != heads:
+        yield f"{suite}: {_version(heads)} now heads the site, in place of {_version(headed)}"
+    yield from (f"{suite}: {_version(version)} removed" for version in earlier if version not in versions)
+    yield from (f"{suite}: {_version(version)} added" for version in later if version not in versions.values())
+    for was, now in versions.items():
+        yield from _table_changes(later[now], Side(old, old.tables[earlier[was]]), Side(new, new.tables[later[now]]))
+
+
+def _table_changes(name: str, old: Side, new: Side) -> Iterator[str]:
+    names = _names_now(old, new)
+    for model in old.rows:
+        if model not in names:
+            yield f"{name} / {model}: model removed"
             continue
-        before, after = ({row.model: row for row in site.tables[suite].rows} for site in (old, new))
-        for model in {**before, **after}:
-            if model in before and model in after:
-                yield from _row_changes(old, new, suite, before[model], after[model])
-            else:
-                yield f"{suite} / {model}: model {'added' if model in after else 'removed'}"
+        if names[model] != model:
+            yield f"{name} / {model}: renamed to {names[model]}"
+        pair = RowPair(old, new, old.rows[model], new.rows[names[model]])
+        yield from (f"{name} / {names[model]} / {change}" for change in _row_changes(pair, names))
+    yield from (f"{name} / {model}: model added" for model in new.rows if model not in names.values())
 
 
-def _row_changes(old: _Site, new: _Site, suite: str, before: TableRow, after: TableRow) -> Iterator[str]:
-    place, moved = f"{suite} / {after.model}", []
+def _names_now(old: Side, new: Side) -> dict[str, str]:
+    """Each old row's name on the new site. One that went is taken as renamed if one that came has its results."""
+    names = {model: model for model in old.rows if model in new.rows}
+    for model in (model for model in old.rows if model not in new.rows):
+        came = [other for other in new.rows if other not in names.values()]
+        heirs = [other for other in came if _is_one_model(old, model, new, other)]
+        if heirs:
+            names[model] = heirs[0]
+    return names
+
+
+def _is_one_model(old: Side, model: str, new: Side, other: str) -> bool:
+    ours, theirs = old.video_hashes(model), new.video_hashes(other)
+    if ours or theirs:
+        return 2 * len(ours & theirs) > len(ours)
+    figures = _figures(old.rows[model])
+    return bool(figures) and figures == _figures(new.rows[other])
+
+
+def _figures(row: TableRow) -> dict[str, object]:
+    return {metric: cell.summary.model_dump(exclude={"model"}) for metric, cell in row.cells.items() if cell.summary}
+
+
+def _row_changes(pair: RowPair, names: dict[str, str]) -> Iterator[str]:
+    before, after = pair.before, pair.after
     for metric in {**before.cells, **after.cells}:
-        cells = before.cells.get(metric), after.cells.get(metric)
-        if _shown(cells[0]) != _shown(cells[1]):
-            moved.append(metric)
-            causes = _causes(old, new, suite, after.model, metric)
-            if not (cells[0] and cells[1]):
-                causes = [f"column {'added' if cells[1] else 'removed'}"]
-            elif cells[0].summary != cells[1].summary:
-                causes.append("the published summary changed")
-            yield f"{place} / {metric}: {_shown(cells[0])} -> {_shown(cells[1])}: {_listed(causes)}"
-    overall_moved = _shown(before.overall_cell) != _shown(after.overall_cell)
-    if overall_moved:
-        parts = [site.tables[suite].overall_metrics for site in (old, new)]
-        causes = [f"{some(changed, 9)} moved"] if (changed := [name for name in moved if name in parts[1]]) else []
-        if parts[0] != parts[1]:
-            causes.append(f"its metrics were {some(parts[0], 9)}, and are {some(parts[1], 9)}")
-        if (zeros := (before.overall_cell.zeroed, after.overall_cell.zeroed))[0] != zeros[1]:
-            causes.append(f"videos that count 0: {zeros[0]} -> {zeros[1]}")
-        if old.suites[suite].settings.allow_stills != new.suites[suite].settings.allow_stills:
-            causes.append("allow_stills changed")
-        causes += dict.fromkeys(cause for guard in GUARDS for cause in _causes(old, new, suite, after.model, guard))
-        yield f"{place} / overall: {_shown(before.overall_cell)} -> {_shown(after.overall_cell)}: {_listed(causes)}"
-    if (before.rank, before.rank_range) != (after.rank, after.rank_range):
-        cause = "its Overall moved" if overall_moved else "other rows moved, came or went"
-        yield f"{place} / rank: {_rank(before)} -> {_rank(after)}: {cause}"
+        was, now = _shown(before.cells.get(metric)), _shown(after.cells.get(metric))
+        if was != now:
+            yield f"{metric}: {was} -> {now}: {_listed(cell_causes(pair, metric), pair)}"
+    was, now = _shown(before.overall_cell), _shown(after.overall_cell)
+    if was != now:
+        yield f"overall: {was} -> {now}: {_listed(overall_causes(pair), pair)}"
+    if _rank(before) != _rank(after):
+        yield f"rank: {_rank(before)} -> {_rank(after)}: {_listed(_rank_causes(pair, names), pair)}"
 
 
-def _causes(old: _Site, new: _Site, suite: str, model: str, metric: str) -> list[str]:
-    causes = []
-    signatures = [
-        dict(part.partition(":")[::2] for part in (site.signatures.get(metric) or "").split("|")[1:])
-        for site in (old, new)
-    ]
-    if all(signatures):
-        causes += [
-            f"parameter {metric}.{name}: {signatures[0].get(name)} -> {signatures[1].get(name)}"
-            for name in {**signatures[0], **signatures[1]}
-            if signatures[0].get(name) != signatures[1].get(name)
-        ]
-    elif any(signatures):
-        causes.append("it is measured now" if signatures[1] else "it is no longer measured")
-    cases = [{case.sample_id for case in site.suites[suite].cases} for site in (old, new)]
-    before, after = old.rows(suite, model, metric), new.rows(suite, model, metric)
-    found: dict[str, list[str]] = {
-        "case set: added": sorted(cases[1] - cases[0]),
-        "case set: removed": sorted(cases[0] - cases[1]),
+def _rank_causes(pair: RowPair, names: dict[str, str]) -> list[str]:
+    before, after = pair.before, pair.after
+    if after.unranked:
+        return [_UNRANKED.get(after.unranked, after.unranked)]
+    if before.unranked:
+        return [f"it is no longer the case that {_UNRANKED.get(before.unranked, before.unranked)}"]
+    ranked_before, ranked_now = _ranked(pair.old.table), _ranked(pair.new.table)
+    rivals = {model: names[model] for model in ranked_before if names.get(model) in ranked_now}
+    found = {
+        "joined the ranking:": [model for model in ranked_now if model not in rivals.values()],
+        "left the ranking:": [model for model in ranked_before if model not in rivals],
     }
-    for video in sorted({*before, *after}, key=lambda video: video.order) if all(signatures) else ():
-        kind = _row_change(before.get(video), after.get(video), signatures[0] == signatures[1])
-        if kind and video.sample_id in cases[0] & cases[1]:
-            found.setdefault(kind, []).append(str(video))
-    return causes + [f"{kind} {len(names)} ({some(names)})" for kind, names in found.items() if names]
+    for was, now in rivals.items():
+        order = _order(after, ranked_now[now])
+        if before.rank != after.rank and order != _order(before, ranked_before[was]):
+            found.setdefault(_ORDER[order], []).append(now)
+        if before.rank_range != after.rank_range:
+            standing = pair.new.standing(after.model, now)
+            if standing != pair.old.standing(before.model, was):
+                found.setdefault(_STANDING[standing], []).append(now)
+    moved = ["its Overall moved"] if _value(before.overall_cell) != _value(after.overall_cell) else []
+    return moved + [f"{what} {some(models)}" for what, models in found.items() if models]
 
 
-def _row_change(before: Row | None, after: Row | None, same_signature: bool) -> str | None:
-    if not (before and after):
-        return "newly scored" if after else "evidence gone for" if before else None
-    if before.video_sha256 != after.video_sha256:
-        return "new video for"
-    if not same_signature:
-        return None
-    if (before.case_digest, before.files_digest) != (after.case_digest, after.files_digest):
-        return "prompt, input or reference changed for"
-    return (
-        "same video rescored for"
-        if (before.score, before.self_reported) != (after.score, after.self_reported)
-        else None
-    )
+def _ranked(table: Table) -> dict[str, TableRow]:
+    return {row.model: row for row in table.rows if row.rank}
+
+
+def _order(row: TableRow, other: TableRow) -> int:
+    if row.rank == other.rank:
+        return 0
+    return 1 if (row.rank or 0) < (other.rank or 0) else -1
+
+
+def _version(name: str | None) -> str:
+    return f"version {name}" if name else "the table without versions"
+
+
+def _value(cell: Cell) -> str:
+    return "" if cell.value is None else f"{cell.value:.4f}"
 
 
 def _shown(cell: Cell | None) -> str:
     if cell is None or cell.value is None:
         return cell.status if cell else "absent"
     interval = f" [{cell.interval[0]:.2f}, {cell.interval[1]:.2f}]" if cell.interval else ""
-    return f"{cell.value:.4f}{interval} {'self-reported' if cell.self_reported else cell.status}"
+    status = cell.status.replace("self_reported", "self-reported").replace("_", " ")
+    if cell.status == "partial":
+        status += f" ({cell.scored} of {cell.expected} cases)"
+    if cell.self_reported and cell.status != "self_reported":
+        status += ", self-reported"
+    return f"{_value(cell)}{interval} {status}"
 
 
 def _rank(row: TableRow) -> str:
     return f"{row.rank} ({row.rank_range[0]}-{row.rank_range[1]})" if row.rank_range else f"unranked ({row.unranked})"
 
 
-def _listed(causes: list[str]) -> str:
-    return "; ".join(causes) or "nothing in the evidence explains it; audit both sites"
+def _listed(causes: list[str], pair: RowPair) -> str:
+    if causes:
+        return "; ".join(causes)
+    was, now = pair.old.site.spec.version, pair.new.site.spec.version
+    advice = "audit both sites" if was == now else f"they were built by worldatlas {was} and {now}"
+    return f"nothing in the evidence explains it; {advice}"
