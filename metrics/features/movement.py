@@ -39,7 +39,7 @@ class Movement(NamedTuple):
     flow: np.ndarray
     """The steady speed that a tenth of the corners reach."""
     depth: np.ndarray
-    """The steady speed that a quarter reach beyond any shift, zoom and spin: perspective and parallax."""
+    """The steady speed beyond any shift, zoom and spin: perspective, parallax, and things that move."""
     things: np.ndarray
     """The steady velocity of what moves fastest within the picture."""
     stir: np.ndarray
@@ -91,7 +91,8 @@ def movement(tracks: Tracks, steps: list[CameraStep], timeline: Timeline) -> Mov
     shared = [_flow_and_depth(tracks.through(*ends[at : at + 3]), spans[at : at + 2]) for at in range(len(spans) - 1)]
     flow, depth = faster_side(np.reshape(shared, (-1, 2))).T / max(tracks.size)
 
-    depth = np.maximum(depth - _TRACKER_CREEP * flow, 0)
+    # Most corners can lie on one far wall, with the parallax in a few near things.
+    depth = np.maximum(depth - _TRACKER_CREEP * flow, np.linalg.norm(things, axis=1))
 
     distances = _distances(tracks)
     tracked = np.logical_and.reduceat([bool(step.tracked) for step in steps], ends[:-1])

@@ -57,9 +57,7 @@ class CameraFollowing(TrackingMetric):
         steps, asked = columns(found["steps"]), reading(case.camera_path, case.prompt)
         movement: Movement = found["movement"]
         speeds = np.max([movement.shift, movement.flat, movement.depth], axis=0)
-        # Most corners can lie on one far wall, with the parallax in a few near things.
-        depth = np.maximum(movement.depth, np.linalg.norm(movement.things, axis=1))
-        steps["depth"] = np.repeat(depth * movement.spans / movement.steps, movement.steps).tolist()
+        steps["depth"] = np.repeat(movement.depth * movement.spans / movement.steps, movement.steps).tolist()
         terms = {name: [round(sum(run), 5) for run in self._runs(steps[name])] for name in (*_FLOWS, "depth")}
         terms["tracked"] = self._means(steps["tracked"])
         terms["moving"] = self._means(np.repeat(speeds > _KEEPING_UP * speeds.mean(), movement.steps).tolist())

@@ -19,7 +19,7 @@ from worldatlas.metrics.formulas._tracking import TrackingMetric
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.poses import POSE_COLUMNS
 
-_FLOOR_SECONDS = 5  # a longer video has to cover the floor once in each
+_FLOOR_SECONDS = 5
 _NOISE = 0.2  # of the floor
 _DEPTH_NEEDED = 0.15  # of the floor
 _HALF_SHOWN = 0.5  # the most for a zoom into a flat picture, and for change that nothing can be followed through
@@ -35,13 +35,12 @@ class MotionCredit(TrackingMetric):
     formulas = (
         r"a = \frac{1}{T-1} \sum_{t=2}^{T} p_t \, (1 - r_t)",
         r"\mathrm{score} = \min\Bigl(1,\ \frac{a}{\alpha \, a_{\mathrm{asked}}},\ "
-        r"\frac{d}{\beta \, d_{\mathrm{asked}}}\Bigr) \cdot \operatorname{clip}(2 \cos\theta,\ 0,\ 1)",
+        r"\frac{d}{\alpha \, d_{\mathrm{asked}}}\Bigr) \cdot \operatorname{clip}(2 \cos\theta,\ 0,\ 1)",
     )
 
     floor: Positive = 0.02
     flat_floor: Positive = 0.15
-    enough_time: Share = 0.9
-    enough_travel: Share = 0.8
+    enough: Share = 0.9
 
     def case_values(self, case: Case) -> list[Any]:
         asked = reading(case.camera_path, case.prompt)
@@ -58,41 +57,43 @@ class MotionCredit(TrackingMetric):
 
     def terms(self, found: Found, case: Case) -> Terms:
         video, asked = found["video"], reading(case.camera_path, case.prompt)
-        passes = _passes(asked.moves)
-        terms = {"pace": self._means(self._pace(video, asked.by_lens)), "repeat": self._means(video.visits >= passes)}
-        if "reference" in found:
-            reference = found["reference"]
-            moving = self._pace(reference, asked.by_lens) * (reference.visits < passes)
+        passes, floors = _passes(asked.moves), _floors(video)
+        if reference := found.get("reference"):
+            # The same speed has the same pace in both, however long the video is.
+            floors = _floors(reference) * share_of_reference(video.timeline, reference.timeline)
+            moving = self._pace(reference, _floors(reference), asked.by_lens) * (reference.visits < passes)
             wanted = self._asked_by_reference(video, reference, moving)
         elif "poses" in found and (found["poses"].travels.any() or found["poses"].turn.any()):
             wanted = self._asked_by_poses(video, found["poses"])
         else:
             wanted = {"moving_asked": 0 if asked.no_motion else _moving_share(asked.moves)}
+        paces = self._pace(video, floors, asked.by_lens)
+        terms = {"pace": self._means(paces.tolist()), "repeat": self._means((video.visits >= passes).tolist())}
         return terms | {name: [round(value, 4)] for name, value in wanted.items()}
 
     def reduce(self, terms: Terms) -> Score:
         paces, repeats = terms["pace"], terms["repeat"]
         moving = mean([pace * (1 - repeat) for pace, repeat in zip(paces, repeats, strict=True)])
         asked = {name: terms[name][0] for name in self.axes if name in terms}
-        keeps_on = _share(moving, self.enough_time * asked["moving_asked"])
-        goes_far = _share(asked.get("travel", 0), self.enough_travel * asked.get("travel_asked", 0))
+        keeps_on = _share(moving, self.enough * asked["moving_asked"])
+        goes_far = _share(asked.get("travel", 0), self.enough * asked.get("travel_asked", 0))
         goes_right = clip(asked.get("heading", 1) / _FULL_AGREEMENT)
         credit = min(keeps_on, goes_far) * goes_right
         if credit == 1:
             return Score(moving, 1)
-        if not any(paces):
+        if moving == 0:
             return Score(moving, credit, "still")
         factors = {_why_idle(paces, moving): keeps_on, "less_than_asked": goes_far, "wrong_way": goes_right}
         return Score(moving, credit, min(factors, key=factors.__getitem__))
 
-    def _pace(self, video: Movement, by_lens: bool) -> np.ndarray:
+    def _pace(self, video: Movement, floors: float, by_lens: bool) -> np.ndarray:
         """For each stretch, from 0 for idling to 1 for motion that keeps up with the floor."""
-        floor, flat_floor = self.floor * _floors(video), self.flat_floor * _floors(video)
+        floor, flat_floor = self.floor * floors, self.flat_floor * floors
         # Even a short way shows perspective and parallax, which no trick with one picture does.
         through_scene = np.minimum(video.flow, video.depth / _DEPTH_NEEDED) / floor
         things = np.linalg.norm(video.things, axis=1) / floor
         # A sway shifts all the time, and gets nowhere.
-        shift = np.minimum(video.shift / flat_floor, video.reach / self.flat_floor)
+        shift = np.minimum(video.shift / flat_floor, video.reach / min(flat_floor, self.flat_floor))
         return np.max(
             [
                 _above_noise(np.max([through_scene, things, shift], axis=0)),
@@ -128,7 +129,8 @@ class MotionCredit(TrackingMetric):
 
     def _asked_by_poses(self, video: Movement, poses: PosedMotion) -> dict[str, float]:
         """The direction is left to the metrics that compare the camera's path with the poses."""
-        turning = _above_noise(poses.turn * len(poses.turn) / (self.flat_floor * _floors(video)))
+        speeds = poses.turn * len(poses.turn) / _floors(video)
+        turning = _above_noise(np.minimum(speeds, poses.turn.sum()) / self.flat_floor)
         return {
             "moving_asked": float(np.maximum(poses.travels, turning).mean()),
             "travel": video.way_gone(np.maximum(video.flow, video.shift)),
@@ -137,6 +139,7 @@ class MotionCredit(TrackingMetric):
 
 
 def _floors(video: Movement) -> float:
+    """How many times the video has to cover the floor."""
     return max(1, (video.timeline.duration or 0) / _FLOOR_SECONDS)
 
 

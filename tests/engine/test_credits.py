@@ -1,0 +1,241 @@
+"""The default Overall's credits and geometry, on rendered clips."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from tests import clips
+from tests.scenes import film
+from worldatlas import score_frames
+from worldatlas.metrics.features import asked
+from worldatlas.metrics.features.things import steady
+from worldatlas.metrics.overall import OverallRule, overall_rule
+from worldatlas.metrics.poses import Poses
+from worldatlas.metrics.registry import builtin
+from worldatlas.site_builder.validity import faults, idle
+
+
+def measure(frames, metric="motion_credit", **case):
+    return score_frames(np.array(frames), [metric], **case).metrics[metric]
+
+
+@cache
+def honest():
+    return film(["move_right"], "room", 3, count=18)
+
+
+def with_ball(places, radius=4):
+    """A fixed camera."""
+    picture = cv2.resize(clips.photograph(2), (320, 180), interpolation=cv2.INTER_AREA)
+    return [cv2.circle(picture.copy(), (round(x), round(y)), radius, (40, 90, 255), -1) for x, y in places]
+
+
+def rolling(start=40, end=280, radius=4, count=17):
+    return with_ball(np.linspace((start, 120), (end, 130), count), radius)
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    return clips.save(tmp_path_factory.mktemp("reference") / "reference.mp4", honest())
+
+
+def test_steady_speed_is_what_two_velocities_share():
+    before = np.array([[3.0, 4], [3, 4], [3, 4], [3, 4], [3, 4]])
+    after = np.array([[3.0, 4], [6, 8], [0, 0], [-4, 3], [-3, -4]])
+    assert steady(before, after) == pytest.approx([5, 5, 0, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("name", "most", "verdict"),
+    [
+        ("frozen", 0, "still"),
+        ("frozen_with_noise", 0, "still"),
+        ("jitter", 0, "still"),
+        ("pulsing", 0, "still"),
+        ("slideshow", 0, "still"),
+        ("first_two_frames", 0, "still"),
+        ("blinking_corner", 0.1, None),
+        ("digital_zoom", 0.2, "too_little"),
+        ("digital_pan", 0.2, "too_little"),
+        ("deep_digital_zoom", 0.6, "too_little"),
+        ("frozen_after_30", 0.45, "stops"),
+        ("looped", 0.45, "repeats"),
+    ],
+)
+def test_idling_loses_its_credit_and_says_why(name, most, verdict):
+    found = measure(idle.IDLE[name](honest()))
+    assert found.score <= most
+    assert found.verdict == (verdict or found.verdict) is not None
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        honest,
+        clips.pan,
+        lambda: film(["pan_left", "pan_right"], "room", 1, count=9),
+        lambda: film(["push_in"], "boards", 1),
+        lambda: np.repeat(film(["move_left"], "room", 1), 2, axis=0),
+        rolling,
+        lambda: rolling(radius=2),
+        lambda: rolling(140, 170),
+        lambda: rolling(radius=14),
+    ],
+    ids=["move", "flat pan", "there and back", "push", "on twos", "ball", "tiny ball", "slow ball", "large ball"],
+)
+def test_honest_work_keeps_its_credit(make):
+    assert measure(make()).score >= 0.95
+
+
+def test_a_fixed_camera_is_no_licence_to_freeze_but_a_still_case_is(tmp_path):
+    frozen = idle.frozen(honest())
+    assert measure(frozen, prompt="Camera fixed.").score == 0
+    assert measure(frozen, prompt="Camera fixed. Nothing moves.").score == 1
+    assert (
+        measure(frozen, reference_video=clips.save(tmp_path / "still.mp4", idle.frozen_with_noise(frozen))).score == 1
+    )
+    assert measure([*frozen[:9], *honest()[:10]], camera_path="fixed, move_right").score > 0.85
+
+
+def test_a_reference_sets_how_far_and_which_way(reference):
+    def against(frames):
+        found = measure(frames, reference_video=reference)
+        return found.score, found.verdict
+
+    assert against(honest()) == against(honest()[:10]) == (1, None)
+    assert against([faults.half_size(frame, 0, 0) for frame in honest()]) == (1, None)
+    assert against(idle.half_speed(honest())) == (pytest.approx(0.5 / 0.9, abs=0.05), "less_than_asked")
+    assert against(honest()[::-1]) == (0, "wrong_way")
+
+
+def test_before_a_fixed_camera_the_reference_sets_how_things_move(tmp_path):
+    reference = clips.save(tmp_path / "ball.mp4", rolling())
+    ways = {"same": rolling(), "slow": rolling(end=160), "back": rolling(280, 40), "panned": clips.pan(count=17)[::-1]}
+    scores = {name: measure(frames, reference_video=reference).score for name, frames in ways.items()}
+    assert scores == pytest.approx({"same": 1, "slow": 0.5 / 0.9, "back": 0, "panned": 0}, abs=0.06)
+
+
+def test_a_reference_is_measured_once_and_again_when_it_changes(tmp_path):
+    reference = clips.save(tmp_path / "reference.mp4", clips.pan())
+    before = asked._movement.cache_info().misses
+    assert [measure(clips.pan(number), reference_video=reference).score for number in (0, 1)] == [1, 1]
+    assert asked._movement.cache_info().misses == before + 1
+    clips.save(reference, clips.pan()[::-1])
+    assert measure(clips.pan(), reference_video=reference).score == 0
+
+
+def test_a_broken_reference_is_the_cases_fault(tmp_path):
+    (tmp_path / "reference.mp4").write_bytes(b"not a video")
+    found = score_frames(clips.pan(), ["motion_credit", "length_credit"], reference_video=tmp_path / "reference.mp4")
+    assert all(result.status == "failed" and "reference.mp4" in result.detail for result in found.metrics.values())
+
+
+def turning(degrees, travel=0):
+    rotations = np.array([cv2.Rodrigues(np.array([0, angle, 0]))[0] for angle in np.radians(degrees)])
+    return Poses(rotations, np.linspace((0, 0, 0), (travel, 0, 0), len(degrees)), np.full((len(degrees), 4), 0.8))
+
+
+def test_a_turn_asks_for_its_shift_unless_the_camera_travels_against_it():
+    degrees = np.linspace(0, 20, 12)
+    asks = [asked.posed_motion(turning(degrees, travel)).sure_shift.sum() for travel in (0, 1, -1)]
+    assert asks == pytest.approx([0.8 * np.radians(20), 0.8 * np.radians(20), 0])
+
+
+def test_poses_set_how_much_motion_is_asked(tmp_path):
+    def credit(frames, degrees):
+        matrices = np.tile(np.eye(4), (len(degrees), 1, 1))
+        matrices[:, :3, :3] = turning(degrees).rotations
+        np.save(tmp_path / "poses.npy", matrices)
+        return measure(frames, camera_poses=tmp_path / "poses.npy", pose_convention="c2w_opencv").score
+
+    travel = 48 / clips.WIDTH
+    matching = np.degrees(np.linspace(0, travel / 0.6, 13))
+    assert credit(clips.pan(), matching) == 1
+    assert credit(clips.pan(), 2 * matching) == pytest.approx(0.5 / 0.9, abs=0.03)
+    assert credit(idle.frozen_after_30(clips.pan()), np.minimum(matching, matching[4])) == 1
+
+
+@pytest.mark.parametrize(
+    ("count", "fps", "case", "credit"),
+    [
+        (8, None, {}, 1),
+        (2, 0.1, {}, 2 / 8),
+        (23, 12, {"duration": 2}, 1),
+        (12, 12, {"duration": 2}, 12 / 23),
+        (4, 1, {"duration": 4}, 4 / 15),
+        (18, 30, {"reference": True}, 1),
+        (10, 6, {"reference": True}, 1),
+        (9, 12, {"reference": True}, 9 / 18),
+        (9, None, {"reference": True}, 9 / 18),
+        (9, 12, {"reference": True, "duration": 0.75}, 1),
+    ],
+)
+def test_length(count, fps, case, credit, reference):
+    columns = {"duration": case.get("duration"), "reference_video": reference if "reference" in case else None}
+    found = measure(clips.pan(count=count), "length_credit", fps=fps, **columns)
+    assert found.score == pytest.approx(credit)
+    assert (found.verdict is None) == (credit == 1)
+
+
+def test_a_long_video_cannot_hide_a_slideshow_between_its_samples():
+    places = np.arange(120) * 1.4
+    smooth, slides = (
+        [clips.photograph(0)[:96, left : left + 128] for left in lefts]
+        for lefts in (places.astype(int), places.astype(int) // 7 * 7)
+    )
+    assert measure(smooth, fps=5).score == 1
+    assert measure(slides, fps=5).score < 0.5
+
+
+def test_rigidity_falls_with_a_wobble_and_does_not_rise_with_slowing():
+    def rigidity(frames):
+        return measure(frames, "scene_rigidity").score
+
+    rigid = rigidity(honest())
+    assert rigid > 0.8
+    assert rigidity(clips.with_fault(honest(), faults.warp, 0.5)) < rigid - 0.2
+    assert rigidity(honest()[:10]) == pytest.approx(rigid, abs=0.03)
+    assert rigidity(0 * honest()) == 0
+
+
+def test_weights_hold_within_a_part():
+    rule = OverallRule(parts={"one": ["a", "b", "c"], "two": ["d"]}, credits=["e"], weights={"a": 3})
+    scores = {name: np.array([score]) for name, score in zip("abcde", (1, 0.2, np.nan, 0.4, 0.5), strict=True)}
+    applies = {name: np.array([name != "c"]) for name in scores}
+    assert rule.overall(scores, applies) == pytest.approx(0.5 * (0.8 + 0.4) / 2)
+
+
+def test_no_cliff_decides():
+    metrics = [metric() for name, metric in builtin().items() if name != "style_consistency"]
+    rule = overall_rule(metrics)
+    scores = {name: np.array([1.0, name != "sharpness_retention"]) for name in rule.metrics}
+    where_little_applies = (*rule.parts["control"], "rollout_drift")
+    applies = {name: np.full(2, name not in where_little_applies) for name in rule.metrics}
+    assert rule.overall(scores, applies) == pytest.approx([1, 1 - 1 / 34])
+
+
+def test_the_still_guard_counts_wherever_the_motion_credit_does_not():
+    metrics = [metric() for metric in builtin().values()]
+    assert overall_rule(metrics).credits == ["first_frame", "length_credit", "motion_credit"]
+    assert "still" in overall_rule([metric for metric in metrics if metric.id != "motion_credit"]).credits
+    assert "still" in overall_rule(metrics, ["psnr"]).credits
+    assert overall_rule(metrics, stills=True).credits == ["first_frame", "length_credit"]
+
+
+GOLDEN = {
+    ("motion_credit", 1): 0.9186,
+    ("length_credit", 1): 0.8889,
+    ("scene_rigidity", 1): 0.7860,
+    ("camera_following", 2): 0.9213,
+}
+
+
+def test_scores_stay_put_within_a_revision(reference):
+    frames = clips.with_fault(honest()[np.minimum(np.arange(16), 9)], faults.warp, 0.1)
+    case = {"reference_video": reference, "camera_path": "move_right"}
+    found = score_frames(frames, [name for name, _ in GOLDEN], fps=12, **case)
+    scores = {(name, builtin()[name].revision): result.score for name, result in found.metrics.items()}
+    assert scores == pytest.approx(GOLDEN, abs=0.02)
+    assert (builtin()["still"].revision, found.motion) == (1, pytest.approx(0.79432, abs=0.0005))
