@@ -35,6 +35,11 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def natural_order(name: str) -> list[tuple[str, int]]:
+    """2 before 10."""
+    return [(text, int(digits or -1)) for text, digits in re.findall(r"([^0-9]*)([0-9]{0,19})", name)]
+
+
 def list_videos(
     folder: Path,
     unreadable: list[str],
@@ -58,7 +63,7 @@ def list_videos(
             yield Listed("/".join(names), FRAMES, here)
         for entry in found:
             name, suffix = composed(entry.name), _suffix(entry.name)
-            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
+            if _is_folder(entry):
                 if enters((*names, name)):
                     yield from walk(here / entry.name, (*names, name), (*above, real))
             elif suffix in suffixes:
@@ -67,5 +72,12 @@ def list_videos(
     return walk(folder, (), ())
 
 
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself, or into a forbidden folder
+        return False
+
+
 def _suffix(name: str) -> str:
-    return os.path.splitext(name)[1].lower()
+    return name[name.rfind(".") :].lower() if "." in name else ""

@@ -18,19 +18,24 @@ from worldatlas.site_builder.benchmark.patterns import Field, Pattern, parse_pat
 def locate_videos(root: Path, patterns: Mapping[str, Sequence[str]], cases: Sequence[Case]) -> Outputs:
     """`patterns` is by model, and the cases are in their table's order."""
     outputs, lookup = Outputs(), Lookup(cases)
-    folders = model_folders(root / "outputs", outputs.problems, outputs.warnings)
     parsed = {model: [parse_pattern(text, root) for text in texts] for model, texts in patterns.items()}
-    in_use = {folder for found in parsed.values() for pattern in found for folder in _and_parents(pattern.folder)}
-    for model, folder in folders.items():
-        if folder in in_use:
-            continue
-        if model not in parsed:
-            add_folder(outputs, model, folder, cases)
-        elif any(folder.iterdir()):
-            outputs.warnings.append(f"{folder}: not read, as benchmark.yml gives {model} other `videos`; list it there")
     for model, of_model in parsed.items():
         for pattern in of_model:
             _add_pattern(outputs, model, pattern, lookup)
+    # What a pattern reaches within outputs/ is no model of its own.
+    reached = [pattern.folder for of_model in parsed.values() for pattern in of_model]
+    reached += [path for videos in outputs.videos.values() for path in videos.values()]
+    reached += [path for strays in outputs.strays.values() for path in strays]
+    home = root / "outputs"
+    inside = f"{home.as_posix()}/"
+    places = (path.as_posix() for path in reached)
+    taken = {place.removeprefix(inside).partition("/")[0] for place in places if place.startswith(inside)}
+    free = [Path(entry) for entry in entries(home) if entry.name not in taken] if home.is_dir() else []
+    for model, folder in model_folders(free, outputs).items():
+        if model not in parsed:
+            _add_pattern(outputs, model, Pattern("", folder), lookup)
+        elif any(folder.iterdir()):
+            outputs.warnings.append(f"{folder}: not read, as benchmark.yml gives {model} other `videos`; list it there")
     return outputs
 
 
@@ -46,10 +51,6 @@ def videos_at(place: str, model: str, cases: Sequence[Case]) -> Outputs:
     _add_pattern(outputs, model, pattern, Lookup(cases))
     outputs.problems += outputs.warnings  # a bundle would lack what cannot be listed
     return outputs
-
-
-def _and_parents(folder: Path) -> list[Path]:
-    return [folder, *folder.parents]
 
 
 def _add_pattern(outputs: Outputs, model: str, pattern: Pattern, lookup: Lookup) -> None:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from worldatlas.metrics.case import FILE_FIELDS, Case
-from worldatlas.site_builder.benchmark.listing import composed
+from worldatlas.site_builder.benchmark.listing import SUFFIXES, composed
 
 INDEX = "index"
 Rows = frozenset[int]
@@ -56,6 +56,9 @@ class Lookup:
             return _NONE if "/" in text else self._by_letters.get(letters(text), _NONE)
         return self._numbers(column).get(int(text) - offset, _NONE) if is_number(text) else _NONE
 
+    def holds_numbers(self, column: str) -> bool:
+        return all(any(map(is_number, self._spellings(row, column))) for row in range(len(self.cases)))
+
     def begun(self, text: str) -> Rows:
         """The cases whose prompt this could be, cut short."""
         start = letters(text)
@@ -85,7 +88,8 @@ class Lookup:
         if column == "sample_id":
             return [case.sample_id, case.stem]
         value = composed(str(case.column(column) or ""))
-        return [PurePosixPath(value).stem, PurePosixPath(value).name] if column in FILE_FIELDS else [value]
+        path = PurePosixPath(value)
+        return [path.stem, path.name] if column in FILE_FIELDS or path.suffix.lower() in SUFFIXES else [value]
 
     @cached_property
     def _by_letters(self) -> dict[str, Rows]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -50,19 +50,19 @@ class _Found(NamedTuple):
     path: Path
 
 
-def model_folders(outputs: Path, problems: list[str], warnings: list[str]) -> dict[str, Path]:
+def model_folders(paths: Iterable[Path], outputs: Outputs) -> dict[str, Path]:
+    """`paths` are what outputs/ holds."""
     folders = {}
-    for entry in entries(outputs) if outputs.is_dir() else ():
-        path = Path(entry)
+    for path in paths:
         try:
             if path.is_dir():
-                folders[check_name(entry.name)] = path
+                folders[check_name(path.name)] = path
             elif path.suffix.lower() in VIDEO_SUFFIXES:
-                problems.append(f"{path}: a video belongs in its model's folder, outputs/<model>/")
+                outputs.problems.append(f"{path}: a video belongs in its model's folder, outputs/<model>/")
             elif not path.exists():
-                warnings.append(f"{path}: the link leads nowhere; any evidence for the videos there stands")
+                outputs.warnings.append(f"{path}: the link leads nowhere; any evidence for the videos there stands")
         except ValueError as error:
-            problems.append(f"{outputs}: {error}")
+            outputs.problems.append(f"{path.parent}: {error}")
     return folders
 
 

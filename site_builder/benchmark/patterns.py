@@ -1,6 +1,5 @@
 """Patterns such as runs/{sample_id}_seed{seed}.mp4, which say where a model's videos lie."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -46,6 +45,12 @@ class Pattern:
     @property
     def columns(self) -> list[str]:
         return [part.column for part in self.parts if isinstance(part, Field) and part.column != SEED]
+
+    @property
+    def text_below_folder(self) -> str:
+        text = self.text.replace("\\", "/")
+        fixed = re.match(r"(?:(?:[^{}*]|\{\{|\}\}|\{\*\})*/)?", text)
+        return text[fixed.end() if fixed else 0 :]
 
     def list_videos(self, unreadable: list[str], prompts_hold_slashes: bool = False) -> Iterator[Listed]:
         """Of the kind that the pattern names, in the folders that it can reach."""
@@ -98,7 +103,10 @@ def parse_pattern(text: str, root: Path) -> Pattern:
 
 def _folder(text: str, root: Path) -> Path:
     """Without `..`, so that a path that leaves outputs/ cannot pass for a public one."""
-    folder = root / os.path.expanduser(text)
+    try:
+        folder = root / (Path(text).expanduser() if text.startswith("~") else text)
+    except RuntimeError:  # another machine's user: the folder is absent, like any other
+        folder = root / text
     return folder.resolve() if ".." in folder.parts else folder
 
 
@@ -126,7 +134,8 @@ def _parts(text: str) -> Iterator[Part]:
 def _joined(parts: Iterator[Part] | Sequence[Part]) -> list[Part]:
     joined: list[Part] = []
     for is_text, run in groupby(filter(None, parts), key=lambda part: isinstance(part, str)):
-        joined += ["".join(map(str, run))] if is_text else run
+        found = list(run)
+        joined += ["".join(map(str, found))] if is_text else found
     return joined
 
 

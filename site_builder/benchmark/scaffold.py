@@ -1,57 +1,105 @@
 """Starting a benchmark folder."""
 
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import yaml
+
+from worldatlas.metrics.files import write_atomically
+from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.benchmark.cases import case_file
 from worldatlas.site_builder.benchmark.config import config_files
+from worldatlas.site_builder.benchmark.drafting.draft import Draft
 from worldatlas.site_builder.resources import MANIFEST, PROJECT
 
 _CONFIG = """\
 format: 1
 title: My benchmark
+reference_frames: all # a reference video is compared on every frame
 
 metrics:
   style_consistency:
     size: {size} # the published size for {device}; it is part of the signature, so keep it once you have scored
-  # camera_following: {{}} # naming an optional metric turns it on
+{of_references}  # camera_following: {{}} # naming an optional metric turns it on
 
+{models}"""
+_OF_REFERENCES = """\
+  psnr: {}
+  ssim: {}
+"""
+_EXAMPLE_MODEL = """\
 # models:
 #   my-model:
+#     videos: "runs/my-model/{sample_id}_seed{seed}.mp4" # if they are not in outputs/my-model/
 #     organisation: My lab
 #     link: https://example.org/my-model
 """
 
 
-def scaffold(root: Path, demo: bool) -> dict[Path, bool]:
+def scaffold(root: Path, draft: Draft) -> dict[Path, bool]:
     """Each starter file, and whether it was written: one that exists is left as it is."""
     root.mkdir(parents=True, exist_ok=True)
-    has_cases = case_file(root) or (root / "docs" / MANIFEST).exists()
-    has_config = config_files(root)
-    if demo and (has_cases or has_config):
-        # Half a demo would render controls for the user's own cases.
-        return dict.fromkeys((*config_files(root), *root.glob("cases.*")), False)
-    files = _demo_files() if demo else {}
-    if not demo and not has_config:
-        files["benchmark.yml"] = _config()
-    if not demo and not has_cases:
-        files["cases.csv"] = "sample_id,input_image,prompt\n"
+    files = {}
+    if not config_files(root):
+        files["benchmark.yml"] = _config(draft)
+    if not _has_cases(root):
+        files["cases.csv"] = draft.table or "sample_id,input_image,prompt\n"
+    if not draft.cases:
+        _make_folders(root)
+    return _write(root, files)
+
+
+def scaffold_demo(root: Path) -> dict[Path, bool]:
+    root.mkdir(parents=True, exist_ok=True)
+    if _has_cases(root) or config_files(root):  # half a demo would render controls for the user's own cases
+        return _write(root, {})
+    _make_folders(root)
+    return _write(root, _demo_files())
+
+
+def models_section(patterns: Mapping[str, Sequence[str]]) -> str:
+    lines = ["models:"]
+    for model, of_model in sorted(patterns.items()):
+        lines.append(f"  {_quoted(model)}:")
+        if len(of_model) == 1:
+            lines.append(f"    videos: {_quoted(of_model[0])}")
+        else:
+            lines += ["    videos:", *(f"      - {_quoted(pattern)}" for pattern in of_model)]
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(text: str) -> str:
+    return yaml.dump(text, default_style='"', allow_unicode=True, width=float("inf")).strip()
+
+
+def _has_cases(root: Path) -> bool:
+    return bool(case_file(root)) or (root / "docs" / MANIFEST).exists()
+
+
+def _make_folders(root: Path) -> None:
     for folder in ("inputs", "outputs"):
         (root / folder).mkdir(exist_ok=True)
+
+
+def _write(root: Path, files: Mapping[str, str]) -> dict[Path, bool]:
     written = dict.fromkeys((*config_files(root), *root.glob("cases.*")), False)
     for name, text in files.items():
         path = root / name
         written[path] = not path.exists()
         if written[path]:
-            path.parent.mkdir(exist_ok=True)
-            path.write_text(text, encoding="utf-8")
+            write_atomically(path, text.encode(errors="replace"))
     return written
 
 
-def _config() -> str:
-    from worldatlas.metrics.networks.loading import gpus
-
-    return _CONFIG.format(size=512, device="CUDA") if gpus() else _CONFIG.format(size=128, device="a CPU")
+def _config(draft: Draft) -> str:
+    size, device = (512, "CUDA") if Settings().gpus() else (128, "a CPU")
+    return _CONFIG.format(
+        size=size,
+        device=device,
+        of_references=_OF_REFERENCES if any(case.reference_video for case in draft.cases) else "",
+        models=models_section(draft.patterns) if draft.patterns else _EXAMPLE_MODEL,
+    )
 
 
 def _demo_files() -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -19,12 +20,17 @@ TEXT_SUFFIXES = (".csv", ".tsv", ".jsonl")
 TABLE_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".json")
 _TITLE_ROWS = 50
 _DELIMITERS = ",;\t|"
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA = re.compile(r"[ ']*[-=+@\t\r]")
 
 
 def spreadsheet_text(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the cell as a formula."""
-    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _own_text(cell: str) -> str:
+    """Undoes `spreadsheet_text`."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 def tables_named(root: Path, stem: str) -> list[Path]:
@@ -50,15 +56,19 @@ def read_table(path: Path, columns: Columns, problems: list[str]) -> Iterator[Ro
     return _delimited_rows(path, columns, problems)
 
 
+def header_names(path: Path, columns: Columns) -> list[list[str]]:
+    """Of each sheet: the row that is nearest to these columns."""
+    if path.suffix.lower() in JSON_SUFFIXES:
+        return [first_keys(path)]
+    if path.suffix.lower() == ".xlsx":
+        return [_sheet_header(grid, columns)[1] for grid in read_sheets(path).values()]
+    return [_find_header(_lines(path), columns).names]
+
+
 def is_other_table(path: Path, columns: Columns) -> bool:
     """Whether the file is readable, and too far from these columns to be meant as such a table."""
     try:
-        if path.suffix.lower() in JSON_SUFFIXES:
-            headers = [first_keys(path)]
-        elif path.suffix.lower() == ".xlsx":
-            headers = [_sheet_header(grid, columns)[1] for grid in read_sheets(path).values()]
-        else:
-            headers = [_find_header(_lines(path), columns).names]
+        headers = header_names(path, columns)
     except InputError:
         return False
     return all(len(columns.lacking(header)) > 1 for header in headers)
@@ -109,7 +119,7 @@ def _delimited_rows(path: Path, columns: Columns, problems: list[str]) -> Iterat
 
     def rows() -> Iterator[tuple[str, list[Cell]]]:
         for row in reader:
-            cells: list[Cell] = [cell.strip() for cell in row]
+            cells: list[Cell] = [_own_text(cell).strip() for cell in row]
             if any(cells[len(header.names) :]):
                 advice = f"quote any text that holds {header.delimiter!r}"
                 problems.append(f"{place()}: more cells than the header has; {advice}")

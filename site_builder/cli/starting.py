@@ -1,37 +1,131 @@
 """Commands that set up a benchmark."""
 
-from typing import Annotated
+import shlex
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from worldatlas.site_builder.cli.console import (
-    HERE,
-    Folder,
-    say,
-)
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.cli.console import HERE, Folder, say
+
+if TYPE_CHECKING:
+    from worldatlas.site_builder.benchmark.drafting.request import Question
+
+
+class Suffix(StrEnum):
+    seed = "seed"
+    case = "case"
+
+
+class InputFolders(StrEnum):
+    clips = "clips"
+    suites = "suites"
+
+
+def _folder(about: str) -> Any:
+    return typer.Option(metavar="FOLDER", exists=True, file_okay=False, help=about)
 
 
 def init(
-    folder: Folder = HERE, demo: Annotated[bool, typer.Option("--demo", help="Start from the demo.")] = False
+    folder: Folder = HERE,
+    outputs: Annotated[list[Path] | None, _folder("One model's videos, or a folder of models. Repeatable.")] = None,
+    prompts: Annotated[
+        Path | None, typer.Option(metavar="FILE", exists=True, help="One prompt a line, a JSON list, or a table.")
+    ] = None,
+    inputs: Annotated[Path | None, _folder("The images that the models animate, or the clips they continue.")] = None,
+    references: Annotated[Path | None, _folder("The true videos.")] = None,
+    poses: Annotated[Path | None, _folder("The camera poses that the models follow.")] = None,
+    videos: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODEL=PATTERN", help="A model's name, with its pattern or its folder. Repeatable."),
+    ] = None,
+    count_from: Annotated[
+        int | None, typer.Option(min=0, max=1, help="The number of the first case's files, where that is in doubt.")
+    ] = None,
+    suffix: Annotated[Suffix | None, typer.Option(help="What the 1 in cat_1.mp4 is, where that is in doubt.")] = None,
+    input_folders: Annotated[InputFolders | None, typer.Option(help="What the subfolders of --inputs are.")] = None,
+    pair_in_order: Annotated[
+        bool, typer.Option("--pair-in-order", help="Give the first case the first input, whatever its name.")
+    ] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Start from the demo.")] = False,
 ) -> None:
-    """Start a benchmark folder. Overwrites nothing."""
-    from worldatlas.site_builder.benchmark.scaffold import scaffold
+    """Start a benchmark folder, drafting its cases from the files you have. Copies and overwrites nothing.
 
-    for path, written in scaffold(folder, demo).items():
+    In DIR it finds outputs/, inputs/, references/, poses/ and prompts.txt or prompts.json by itself.
+    """
+    from worldatlas.site_builder.benchmark.drafting.draft import draft
+    from worldatlas.site_builder.benchmark.drafting.request import Request, cannot_ask
+    from worldatlas.site_builder.benchmark.drafting.summary import summary
+    from worldatlas.site_builder.benchmark.scaffold import models_section, scaffold, scaffold_demo
+
+    build = f"run `worldatlas build {shlex.quote(str(folder))}`."
+    if demo:
+        if outputs or prompts or inputs or references or poses or videos:
+            raise InputError("--demo brings its own cases and videos; leave out the other options")
+        _say_written(scaffold_demo(folder))
+        say(f"Next: {build}")
+        return
+    request = Request(
+        folder,
+        outputs or (),
+        videos or (),
+        prompts,
+        inputs,
+        references,
+        poses,
+        count_from=count_from,
+        suffix=suffix,
+        input_folders=input_folders,
+        pair_in_order=pair_in_order,
+        ask=_ask if _has_terminal() else cannot_ask,
+    )
+    drafted = draft(request)
+    for line in [*(summary(drafted, folder) if drafted.cases else ()), *request.notes]:
+        say(line)
+    written = scaffold(folder, drafted)
+    _say_written(written)
+    if not drafted.cases:
+        say(f"Next: list the cases in cases.csv, put videos at outputs/<model>/<sample_id>.mp4, and {build}")
+    elif drafted.patterns and not written.get(folder / "benchmark.yml"):
+        say(f"Next: add these lines to benchmark.yml, and {build}\n{models_section(drafted.patterns)}")
+    elif not drafted.outputs.videos:
+        say(f"Next: put videos at outputs/<model>/<sample_id>.mp4, and {build}")
+    else:
+        say(f"Next: {build}")
+
+
+def _say_written(files: dict[Path, bool]) -> None:
+    for path, written in files.items():
         say(f"{'Wrote' if written else 'Kept'} {path}")
-    steps = "" if demo else "list the cases in cases.csv, put videos at outputs/<model>/<sample_id>.mp4, and "
-    say(f"Next: {steps}run `worldatlas build {folder}`.")
+
+
+def _has_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def _ask(question: "Question") -> int:
+    say(question.text)
+    answers = {str(number): choice.meaning for number, choice in enumerate(question.choices, 1)}
+    for answer, meaning in (answers | {"0": "none of these"}).items():
+        say(f"  {answer}) {meaning}")
+    while (answer := typer.prompt("Number").strip()) not in answers:
+        if answer == "0":
+            raise InputError(question.otherwise or "nothing was written; list the cases yourself, in cases.csv")
+    return int(answer) - 1
 
 
 def check(folder: Folder = HERE) -> None:
-    """Report every problem at once, before any model loads."""
-    from worldatlas.site_builder.benchmark.check import findings
+    """Report every problem at once, and how prompts are read as camera moves, before any model loads."""
+    from worldatlas.site_builder.benchmark.check import findings, information
     from worldatlas.site_builder.benchmark.folder import read_benchmark
 
     benchmark = read_benchmark(folder)
     found = findings(benchmark)
-    for finding in found:
-        say(finding)
+    for line in [*information(benchmark), *found]:
+        say(line)
     cases, videos = (sum(map(len, group.values())) for group in (benchmark.suites, benchmark.outputs.videos))
     say(f"{cases} case(s), {videos} video(s), {len(benchmark.summaries)} summaries: {len(found)} problem(s).")
     raise typer.Exit(bool(found))

@@ -1,8 +1,11 @@
 import shutil
 import sys
 
+import numpy as np
+
+from tests import clips
 from tests.command import run, spawn
-from tests.folders import STYLE, configure
+from tests.folders import STYLE, configure, write_table
 
 # Runs the command, and fails if it imported torch.
 WITHOUT_TORCH = [
@@ -16,7 +19,7 @@ def test_clutter_is_no_problem(unscored):
     for name in (".DS_Store", "steady/.DS_Store", "steady/._001.mp4", "steady/001.log", "steady/logs/generation.json"):
         (unscored / "outputs" / name).parent.mkdir(exist_ok=True)
         (unscored / "outputs" / name).write_text("clutter")
-    assert run("check", unscored).out == "3 case(s), 9 video(s), 0 summaries: 0 problem(s).\n"
+    assert run("check", unscored).out.endswith("\n3 case(s), 9 video(s), 0 summaries: 0 problem(s).\n")
 
 
 def test_every_problem_is_reported_at_once_and_no_model_loads(unscored):
@@ -72,3 +75,39 @@ def test_a_suite_folder_tells_two_cases_of_one_name_apart(unscored):
             (model / suite).mkdir()
             (model / name).rename(model / suite / "001.MP4")
     assert "2 case(s), 6 video(s)" in run("check", unscored).out
+
+
+def test_how_prompts_were_read_is_shown_and_is_no_problem(unscored):
+    prompts = ["The camera pans left.", "Pan left", "The car zooms away", "A dog runs", "The camera pans right."]
+    rows = [{"sample_id": f"{number:03}", "prompt": prompt} for number, prompt in enumerate(prompts, 1)]
+    rows[-1]["camera_path"] = "tilt_up, push_in"
+    write_table(unscored / "cases.csv", rows)
+    for number, path in enumerate(unscored.glob("outputs/*")):
+        (path / "004.mp4").write_text(f"{number}a")
+        (path / "005.mp4").write_text(f"{number}b")
+    assert run("check", unscored).out.splitlines()[1:] == [
+        "  pan_left: 2 case(s)",
+        '    001: "The camera pans left."',
+        '    002: "Pan left"',
+        "  tilt_up > push_in, from camera_path: 1 case(s)",
+        '    005: "The camera pans right."',
+        "  no move, though the prompt speaks of the camera: 1 case(s)",
+        '    003: "The car zooms away"',
+        "  no move: 1 case(s)",
+        "5 case(s), 15 video(s), 0 summaries: 0 problem(s).",
+    ]
+
+
+def test_given_clips_references_and_poses_are_opened(tmp_path):
+    sound = clips.save(tmp_path / "sound.mp4", clips.pan()).read_bytes()
+    (tmp_path / "cut.mp4").write_bytes(sound[: len(sound) // 2])
+    (tmp_path / "text.mp4").write_text("no video")
+    np.save(tmp_path / "bare.npy", np.tile(np.eye(4), (3, 1, 1)))
+    rows = [
+        {"sample_id": "a", "input_video": "cut.mp4", "reference_video": "sound.mp4"},
+        {"sample_id": "b", "input_video": "sound.mp4", "reference_video": "text.mp4", "camera_poses": "bare.npy"},
+    ]
+    write_table(tmp_path / "cases.csv", rows)
+    said = run("check", tmp_path, code=1).out
+    assert "cut.mp4: " in said and "text.mp4: not a readable video" in said and "sound.mp4" not in said
+    assert "bare.npy: bare matrices" in said

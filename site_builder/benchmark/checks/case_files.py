@@ -1,0 +1,108 @@
+"""Inputs, references and poses that are missing, cannot be read, or do not go together."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.metadata import version
+from math import ceil
+from pathlib import Path
+
+from tqdm import tqdm
+
+from worldatlas.metrics.case import FILE_FIELDS, Case
+from worldatlas.metrics.errors import InputError, VideoError
+from worldatlas.metrics.evidence.hashes import Hashes
+from worldatlas.metrics.media.images import open_image
+from worldatlas.metrics.media.video import check_count, open_video
+from worldatlas.metrics.poses import read_poses
+from worldatlas.site_builder.benchmark.folder import Benchmark
+
+# Tracking a reference takes seconds. A wrong convention, the usual slip, shows in any few cases that share it.
+_MOST_TRACKED = 8
+_progress = partial(tqdm, unit="file", delay=2, leave=False, disable=None)
+
+
+def case_file_faults(benchmark: Benchmark) -> Iterator[str]:
+    present: dict[str, set[Path]] = defaultdict(set)
+    for case in benchmark.cases:
+        for column in filter(case.column, FILE_FIELDS):
+            path = benchmark.root / case.column(column)
+            try:
+                path.stat()
+                present[column].add(path)
+            except FileNotFoundError:
+                yield f"{path}: the {column} of case {case.sample_id} is missing"
+            except OSError as error:
+                yield f"{path}: {error.strerror}"
+    yield from _unreadable(present, benchmark.evidence.hashes)
+    posed = [case for case in benchmark.cases if benchmark.root / case.camera_poses in present["camera_poses"]]
+    yield from dict.fromkeys(_pose_faults(posed, benchmark.root))
+
+
+def tracking_note(cases: Sequence[Case]) -> Iterator[str]:
+    comparable = [case for case in cases if case.camera_poses and case.reference_video]
+    if (tracked := len(_to_track(comparable))) < len(comparable):
+        yield f"Poses were compared with the reference video in {tracked} of {len(comparable)} cases, spread evenly."
+
+
+def _unreadable(present: dict[str, set[Path]], hashes: Hashes) -> list[str]:
+    """What was found is remembered with the files' digests, so that an unchanged file is opened once."""
+    release = version("worldatlas")
+
+    def fault(path: Path, kind: str) -> str:
+        try:
+            cause = hashes.of(path, _image_fault if kind == "image" else _video_fault, f"{kind} fault {release}")
+        except OSError as error:
+            cause = str(error.strerror)
+        return cause and f"{path}: {cause}"
+
+    images, videos = sorted(present["input_image"]), sorted(present["input_video"] | present["reference_video"])
+    with ThreadPoolExecutor() as threads:
+        faults = list(_progress(threads.map(partial(fault, kind="image"), images), "Opening images", len(images)))
+    faults += [fault(path, "video") for path in _progress(videos, "Opening videos")]
+    hashes.save()
+    return list(filter(None, faults))
+
+
+def _image_fault(path: Path) -> str:
+    try:
+        with open_image(path) as image:
+            image.draft("RGB", (64, 64))  # a JPEG then decodes at an eighth of its size
+            image.load()
+    except VideoError as error:
+        return str(error)
+    return ""
+
+
+def _video_fault(path: Path) -> str:
+    """Opening reads every packet, which shows a cut. Only the first frame is decoded."""
+    try:
+        video = open_video(path)
+        check_count(video.count)
+        next(video.decode(), None)
+    except VideoError as error:
+        return str(error)
+    return ""
+
+
+def _pose_faults(cases: Sequence[Case], root: Path) -> Iterator[str]:
+    readable = []
+    for case in cases:
+        try:
+            read_poses(root / case.camera_poses, case.column("pose_convention"))
+            readable.append(case)
+        except InputError as error:
+            yield from error.problems
+    if comparable := [case for case in readable if case.reference_video]:
+        from worldatlas.metrics.pose_fit import misfit  # slow to import
+
+        yield from filter(None, (misfit(case, root) for case in _progress(_to_track(comparable), "Tracking")))
+
+
+def _to_track(cases: Sequence[Case]) -> list[Case]:
+    """A few of each kind of pose file."""
+    kinds = defaultdict(list)
+    for case in cases:
+        kinds[case.suite, case.column("pose_convention"), Path(case.camera_poses).suffix].append(case)
+    return [case for kind in kinds.values() for case in kind[:: ceil(len(kind) / _MOST_TRACKED)]]

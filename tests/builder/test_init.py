@@ -1,0 +1,269 @@
+"""`init` on files as generators leave them. It goes by names alone, so all but the last tests' files are empty."""
+
+import csv
+import json
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests import clips
+from tests.builder.test_patterns import touch
+from tests.command import run
+from tests.folders import HISTOGRAMS_ONLY, MODELS, SEED_OVERALL, configure, contents, published_rows, write_table
+from worldatlas.site_builder.benchmark.folder import open_benchmark
+
+PROMPTS = [
+    "A cat naps on a sunny wall.",
+    "A boat, 2.5 m long, drifts past a 24/7 shop by the harbour wall",
+    "A cat naps on a sunny wall while snow falls",
+    "一只熊猫在竹林里慢慢地吃竹子",
+]
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("prompts.txt").write_text("\n".join(PROMPTS) + "\n", encoding="utf-8")
+
+
+def make(*names):
+    touch(Path(), *names)
+
+
+def understood(root="b", by="prompt"):
+    """For each file, as a build reads the drafted folder: its model, its case and its seed."""
+    benchmark = open_benchmark(Path(root))
+    cases = {(case.suite, case.sample_id): case.column(by) for case in benchmark.cases}
+    return {
+        path.relative_to(Path.cwd()).as_posix() + "/" * path.is_dir(): (
+            model,
+            cases[suite, video.sample_id],
+            video.seed,
+        )
+        for (suite, model), videos in benchmark.outputs.videos.items()
+        for video, path in videos.items()
+    }
+
+
+def options_offered(*arguments):
+    before = contents(Path())
+    said = run("init", "b", *arguments, code=2).err
+    assert contents(Path()) == before and not Path("b").exists()
+    return [shlex.split(option) for option in re.findall(r"pick it with (.*)", said)]
+
+
+def plain(prompt):
+    return prompt.replace("/", "")
+
+
+LAYOUTS = {
+    "vbench": lambda n, prompt, seed: f"{plain(prompt)}-{seed}.mp4",
+    "a slash makes a folder": lambda n, prompt, seed: f"{prompt}-{seed}.mp4",
+    "by dimension": lambda n, prompt, seed: f"{['colour', 'human_action'][n % 2]}/{plain(prompt)}-{seed}.mp4",
+    "cut and stamped": lambda n, prompt, seed: (
+        f"t2v-14B_1280*720_{plain(prompt).replace(' ', '_')[:40]}_seed{seed}_20250301_1{n}0{seed}59.mp4"
+    ),
+    "numbered and cut": lambda n, prompt, seed: f"{n + 1:03}_{plain(prompt)[:20]}_{seed}.mp4",
+    "numbered": lambda n, prompt, seed: f"samples/sample_{n:04}_{seed}.mp4",
+    "seeds as folders": lambda n, prompt, seed: f"seed_{seed}/{n + 1}.npz",
+    "cases as folders": lambda n, prompt, seed: f"{n:02}/seed{seed}/video.mp4",
+    "comfyui": lambda n, prompt, seed: f"prompt{n}_{seed:05}_.webp",
+    "frames": lambda n, prompt, seed: f"{n}_seed{seed}/frames/",
+    "hashed": lambda n, prompt, seed: f"{n}-s{seed}-{hash((n, seed)) % 16**8:x}.mov",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_video_reaches_its_prompt_and_seed(layout):
+    expected = {
+        f"runs/m/{LAYOUTS[layout](number, prompt, seed)}": ("m", prompt, seed)
+        for number, prompt in enumerate(PROMPTS)
+        for seed in (1, 2)
+    }
+    make(*expected, "runs/m/log.txt", "runs/m/.DS_Store")
+    for root, folder in (("b", "runs"), ("c", "runs/m")):
+        run("init", root, "--outputs", folder, "--prompts", "prompts.txt")
+        assert understood(root) == expected
+
+
+def test_it_says_what_it_understood_and_left_out():
+    make(*(f"b/outputs/m/v_{number}_seed7.mp4" for number in (0, 1, 3)), "b/outputs/m/grid.mp4")
+    Path("prompts.txt").rename("b/prompts.txt")
+    said = run("init", "b").out
+    for line in (
+        "4 case(s): 4 with prompt",
+        "m: 3 video(s) for 3 of 4 case(s), with seed(s) 7",
+        "at outputs/m/v_{index}_seed{seed}.mp4",
+        'v_0_seed7.mp4 is a_cat_naps_on_a_sunny_wall ("A cat naps on a sunny wall."), seed 7',
+        "no video for a_cat_naps_on_a_sunny_wall_while_snow",
+        "Left out 1 file(s): b/outputs/m/grid.mp4",
+    ):
+        assert line in said
+    before = understood()
+    with Path("b/cases.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    write_table(Path("b/cases.csv"), rows[::-1])
+    assert understood() == before
+    assert open_benchmark(Path("b")).config.reference_frames == "all"
+
+
+@pytest.mark.parametrize(
+    ("names", "readings"),
+    [
+        (["1.mp4", "2.mp4", "3.mp4"], [(1, None), (0, None)]),
+        ([f"{case}_{seed}.mp4" for case in range(4) for seed in (3, 2, 1, 0)], [(0, 3), (3, 0)]),
+        ([f"{case}_{kind}.mp4" for case in range(4) for kind in ("gen", "gt")], [(0, None), None]),
+        ([f"{case}_step{step}.mp4" for case in range(4) for step in (10, 20)], [(0, 10)]),
+        ([f"ComfyUI_{number:05}_.mp4" for number in range(1, 9)], [(0, None)]),
+    ],
+)
+def test_it_asks_and_each_option_picks_its_reading(names, readings):
+    """A reading is the first file's case and seed."""
+    make(*(f"m/{name}" for name in names))
+    arguments = ["--outputs", "m", "--prompts", "prompts.txt"]
+    picked = []
+    for number, option in enumerate(options_offered(*arguments)):
+        run("init", f"b{number}", *arguments, *option)
+        first = understood(f"b{number}").get(f"m/{names[0]}")
+        picked.append(first and (PROMPTS.index(first[1]), first[2]))
+    assert picked == readings
+
+
+def test_on_a_terminal_it_puts_the_question(monkeypatch):
+    make("m/1.mp4", "m/2.mp4")
+    answers = iter(["0", "7", "2"])
+    monkeypatch.setattr("worldatlas.site_builder.cli.starting._has_terminal", lambda: True)
+    monkeypatch.setattr("typer.prompt", lambda _: next(answers))
+    run("init", "b", "--outputs", "m", "--prompts", "prompts.txt", code=2)
+    assert not Path("b").exists()
+    assert "2) {index+1}.mp4" in run("init", "b", "--outputs", "m", "--prompts", "prompts.txt").out
+    assert understood()["m/1.mp4"] == ("m", PROMPTS[0], None)
+
+
+def test_without_a_list_the_names_give_the_cases():
+    make(*(f"runs/{model}/{name}_{number}.mp4" for model in "mn" for name in ("cat", "dog") for number in (1, 2)))
+    assert options_offered("--outputs", "runs") == [["--suffix", "seed"], ["--suffix", "case"]]
+    run("init", "b", "--outputs", "runs", "--suffix", "seed")
+    run("init", "c", "--outputs", "runs", "--suffix", "case")
+    assert understood("b", "sample_id")["runs/n/dog_2.mp4"] == ("n", "dog", 2)
+    assert understood("c", "sample_id")["runs/n/dog_2.mp4"] == ("n", "dog_2", None)
+    make(*(f"vbench/{prompt}-{seed}.mp4" for prompt in PROMPTS[::2] for seed in (0, 1)))
+    run("init", "d", "--outputs", "vbench")
+    assert understood("d")[f"vbench/{PROMPTS[2]}-1.mp4"] == ("vbench", PROMPTS[2], 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("p.txt", "\ufeffA cat\r\n\r\nA dog, asleep\r\nA cat\r\n"),
+        ("p.json", '["A cat", "A dog, asleep"]'),
+        (
+            "p.json",
+            '[{"prompt_en": "A cat", "dimension": ["a"], "auxiliary_info": {}}, {"prompt_en": "A dog, asleep"}]',
+        ),
+        ("p.json", '{"x": "A cat", "y": {"caption": "A dog, asleep", "prompt": "A dog, asleep"}}'),
+        ("p.json", '{"version": 1, "prompts": ["A cat", "A dog, asleep"]}'),
+        ("p.jsonl", '{"caption": "A cat"}\n{"caption": "A dog, asleep"}\n'),
+        ("p.csv", "ID;Text\nx;A cat\ny;A dog, asleep\n"),
+    ],
+)
+def test_lists_of_prompts(name, text):
+    Path(name).write_text(text, encoding="utf-8", newline="")
+    make("m/0.mp4", "m/1.mp4")
+    run("init", "b", "--outputs", "m", "--prompts", name)
+    assert understood() == {"m/0.mp4": ("m", "A cat", None), "m/1.mp4": ("m", "A dog, asleep", None)}
+
+
+def test_inputs_references_and_poses_meet_by_name_or_on_being_told():
+    make(*(f"{start}{name}{end}" for name in "wxyz" for start, end in [("in/", ".jpg"), ("gt/", "_gt.mp4")]))
+    make(*(f"{start}{name}{end}" for name in "wxyz" for start, end in [("cams/", ".txt"), ("m/out_", ".jpg.mp4")]))
+    arguments = ["--outputs", "m", "--inputs", "in", "--references", "gt", "--poses", "cams", "--prompts"]
+    assert options_offered(*arguments, "prompts.txt") == [["--pair-in-order"]]
+    run("init", "b", *arguments, "prompts.txt", "--pair-in-order")
+    listed = [{"image_name": f"{name}.jpg", "prompt_en": prompt} for name, prompt in zip("wxyz", PROMPTS, strict=True)]
+    Path("info.json").write_text(json.dumps(listed[::-1]))
+    run("init", "c", *arguments, "info.json")
+    for root in "bc":
+        assert understood(root)["m/out_x.jpg.mp4"] == ("m", PROMPTS[1], None)
+        benchmark = open_benchmark(Path(root))
+        assert benchmark.cases[1].file_names == ["../in/x.jpg", "../gt/x_gt.mp4", "../cams/x.txt"]
+        assert "ssim" in {metric.id for metric in benchmark.metrics}
+
+
+def test_numbers_are_not_taken_for_inputs_without_asking():
+    make("in/1.png", "in/2.png", "in/3.png", "m/0.mp4", "m/1.mp4", "m/2.mp4", "n/001.mp4", "n/002.mp4", "n/003.mp4")
+    assert len(options_offered("--outputs", "m", "--inputs", "in")) == 2
+    run("init", "b", "--outputs", "n", "--inputs", "in")
+    assert understood(by="input_image")["n/002.mp4"] == ("n", "../in/2.png", None)
+
+
+def test_folders_of_input_images_are_clips_or_suites():
+    make("in/a/", "in/b/", "m/a.mp4", "m/b.mp4", "n/a/v_0.mp4", "n/a/v_1.mp4", "n/b/v_0.mp4")
+    clips_option, suites_option = options_offered("--inputs", "in")
+    run("init", "b", "--outputs", "m", "--inputs", "in", *clips_option)
+    run("init", "c", "--outputs", "n", "--inputs", "in", *suites_option)
+    assert understood("b", "input_video")["m/b.mp4"] == ("m", "../in/b", None)
+    assert understood("c", "input_image")["n/b/v_0.mp4"] == ("n", "../in/b/0.png", None)
+
+
+def test_models_get_names_of_their_own():
+    folders = ["a/final", "b2/final", "ckpt_50k/samples", "x"]
+    make(*(f"{folder}/{number}.mp4" for folder in folders for number in range(4)))
+    options = [word for folder in folders[:3] for word in ("--outputs", folder)]
+    run("init", "b", "--prompts", "prompts.txt", *options, "--videos", "ours=x")
+    assert {model for model, _, _ in understood().values()} == {"a_final", "b2_final", "ckpt_50k", "ours"}
+
+
+def test_a_folder_that_fits_no_case_is_left_out_unless_it_was_asked_for():
+    make(*(f"runs/m/{number}.mp4" for number in range(4)), "runs/figures/teaser.mp4")
+    assert "Left out figures" in run("init", "b", "--outputs", "runs", "--prompts", "prompts.txt").out
+    said = run("init", "c", "--outputs", "runs/m", "--outputs", "runs/figures", "--prompts", "prompts.txt", code=2).err
+    assert "cannot tell which case a file such as runs/figures/teaser.mp4 is for" in said
+
+
+def test_text_stays_text():
+    prompts = ['=HYPERLINK("x")', "- a list, with: colons", "'=quoted", "two\nlines", "../up"]
+    model = "no: {a} *b #c 'd' \"e\""
+    Path("p.json").write_text(json.dumps(prompts))
+    make(*(f"runs/{model}/~{{{number}}}.mp4" for number in range(len(prompts))))
+    run("init", "b", "--outputs", "runs", "--prompts", "p.json")
+    assert list(understood().values()) == [(model, prompt, None) for prompt in prompts]
+    with Path("b/cases.csv").open(encoding="utf-8") as file:
+        assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(("=", "-"))]
+
+
+def test_what_exists_is_kept_and_the_lines_to_add_are_shown():
+    write_table(Path("b/cases.csv"), [{"sample_id": name} for name in ("cat", "dog")])
+    Path("b/benchmark.yml").write_text("title: Mine\n")
+    make("m/cat_00001_.mp4", "m/dog_00001_.mp4")
+    before = contents(Path("b"))
+    said = run("init", "b", "--outputs", "m").out
+    assert "never overwritten" in run("init", "b", "--prompts", "prompts.txt", code=2).err
+    assert contents(Path("b")) == before
+    Path("b/benchmark.yml").write_text(said[said.index("models:") :])
+    assert understood(by="sample_id")["m/dog_00001_.mp4"] == ("m", "dog", None)
+
+
+def test_three_generators_are_ranked_by_init_and_build_alone():
+    prompts = ["The camera pans right across a room.", "Pan right, past a desk", "A slow pan to the right: dusk"]
+    Path("prompts.txt").write_text("\n".join(prompts))
+    for number, prompt in enumerate(prompts):
+        for seed in (0, 1):
+            steady, drifting, fading = (change(clips.pan(number + 3 * seed)) for change in MODELS.values())
+            clips.save(Path(f"runs/steady/{prompt}-{seed}.mp4"), steady)
+            clips.save(Path(f"runs/drifting/samples/seed_{seed}/sample_{number:04}.mp4"), drifting)
+            Path("runs/fading").mkdir(exist_ok=True)
+            np.savez(f"runs/fading/prompt{number + 1}_{seed + 1:05}_.npz", frames=fading, fps=12)
+    generated = contents(Path("runs"))
+
+    run("init", "b", "--outputs", "runs", "--prompts", "prompts.txt")
+    configure(Path("b"), metrics=HISTOGRAMS_ONLY, overall=SEED_OVERALL)
+    run("build", "b")
+
+    rows = published_rows(Path("b/site"))
+    assert next(iter(rows)) == "steady" and all(rows[model]["rank"] for model in MODELS)
+    assert len(understood()) == 18 and contents(Path("runs")) == generated
+    assert "No differences." in run("audit", "b/site").out
