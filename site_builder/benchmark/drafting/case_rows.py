@@ -20,7 +20,7 @@ from worldatlas.site_builder.benchmark.drafting.given_files import (
     find_poses,
     find_references,
 )
-from worldatlas.site_builder.benchmark.drafting.pairing import pair
+from worldatlas.site_builder.benchmark.drafting.pairing import input_name, pair
 from worldatlas.site_builder.benchmark.drafting.prompt_files import Cells, read_prompts
 from worldatlas.site_builder.benchmark.drafting.request import Request
 from worldatlas.site_builder.benchmark.listing import composed
@@ -43,6 +43,8 @@ def draft_rows(request: Request) -> list[Cells]:
             rows = [_row_for(file, request) for file in files]
         elif files[0].column not in listed_columns:
             pair(rows, files, folder, request)
+    if len(set(map(input_name, rows)) - {""}) == len(rows):
+        rows = [{"sample_id": input_name(row)} | row for row in rows]
     return finished(rows, request)
 
 

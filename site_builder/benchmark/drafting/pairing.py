@@ -21,11 +21,11 @@ def pair(rows: list[Cells], files: Sequence[Given], folder: Path, request: Reque
     pairs = _pairs_by_name(rows, files)
     if len(pairs) * 2 <= min(len(rows), len(files)):
         pairs = _pairs_in_order(rows, files, folder, request)
+    paired = set(pairs.values())
     for position, file in pairs.items():
         rows[position][file.column] = request.path_from_root(file.path)
-        if file.column.startswith("input"):
+        if file.column.startswith("input") and len(paired) == len(pairs):
             rows[position].setdefault("sample_id", file.name)
-    paired = set(pairs.values())
     if unused := [file.path.name for file in files if file not in paired]:
         request.notes.append(f"Left out {len(unused)} file(s) in {folder} that fit no case: {some(unused, 3)}")
     if len(pairs) < len(rows):
@@ -38,10 +38,10 @@ def _pairs_by_name(rows: list[Cells], files: Sequence[Given]) -> _Pairs:
         return {position: by_key[key] for position, key in enumerate(of_rows) if key and counts[key] == 1}
 
     names = [file.name for file in files]
-    ids = [row.get("sample_id") or _input_name(row) for row in rows]
+    ids = [row.get("sample_id") or input_name(row) for row in rows]
     pairings = [
         paired(ids, names),
-        paired([_input_name(row) for row in rows], names),
+        paired([input_name(row) for row in rows], names),
         paired([f"{row.get('suite')}_{row.get('sample_id')}" for row in rows], names),
         paired([letters(row.get("prompt", "")) for row in rows], list(map(letters, names))),
         paired(_cores(ids), _cores(names)),
@@ -62,7 +62,7 @@ def _cores(names: Sequence[str]) -> list[str]:
     return ["_".join(str(int(word)) if is_number(word) else word for word in name) for name in words]
 
 
-def _input_name(row: Cells) -> str:
+def input_name(row: Cells) -> str:
     return composed(PurePosixPath(row.get("input_image") or row.get("input_video", "")).stem)
 
 

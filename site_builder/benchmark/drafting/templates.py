@@ -61,7 +61,8 @@ def templates(names: Sequence[str], lookup: Lookup) -> Iterator[list[Template]]:
 
 def _keys(lookup: Lookup) -> tuple[list[str], list[str]]:
     """The columns that a file could be named after: those that hold numbers, and the others."""
-    numeric, textual = [], []
+    numeric: list[str] = []
+    textual: list[str] = []
     for column in dict.fromkeys(["prompt", "sample_id", *FILE_FIELDS, *lookup.cases[0].tags]):
         values = [case.column(column) for case in lookup.cases]
         tells_cases_apart = column in ("prompt", "sample_id") or (all(values) and len(set(values)) == len(values))
