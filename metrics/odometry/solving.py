@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from worldatlas.metrics.odometry.fitting import Fit, fit
-from worldatlas.metrics.odometry.starts import for_any_scene, for_flat_scene, for_pure_turn
+from worldatlas.metrics.odometry.starts import for_any_scene, for_few_tracks, for_flat_scene, for_pure_turn
 from worldatlas.metrics.odometry.tracking import Sighting
+from worldatlas.metrics.poses import degrees
 
 _MOST_ZOOM = 2.2
 _CLEARLY_BETTER = 0.8  # of the usual error, for a less likely lens to replace a likelier one
 _TRAVEL_GAINS = 2  # times smaller than a pure turn's must the usual error be, for travel to count
+_STARTS_AGREE = 1  # degrees
 _HARDLY_TRAVELS = 0.01
 _STRETCH, _OVERLAP = 25, 4  # keyframes; a long video is solved in stretches, so time grows only with its length
 
@@ -68,9 +70,15 @@ def _best_fit(sightings: list[Sighting], lenses: list[np.ndarray], is_given: boo
 
 
 def _with_given_lens(sightings: list[Sighting], lenses: list[np.ndarray]) -> Fit:
-    starts = for_any_scene, for_flat_scene
-    best = _likeliest([_closest([fit(sightings, lens, start) for start in starts]) for lens in lenses])
+    best = _likeliest([_from_several_starts(sightings, lens) for lens in lenses])
     return _likeliest([best, best.with_free_zoom()])  # a crop may be tighter than its shape tells
+
+
+def _from_several_starts(sightings: list[Sighting], lens: np.ndarray) -> Fit:
+    one, other = (fit(sightings, lens, start) for start in (for_any_scene, for_flat_scene))
+    if degrees(one.scene.rotations.swapaxes(1, 2) @ other.scene.rotations).max() < _STARTS_AGREE:
+        return _closest([one, other])
+    return _closest([one, other, fit(sightings, lens, for_few_tracks)])
 
 
 def _with_unknown_lens(sightings: list[Sighting], usual: np.ndarray) -> Fit:

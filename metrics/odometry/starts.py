@@ -59,6 +59,11 @@ def for_flat_scene(sightings: list[Sighting], focal_px: float) -> Path:
     return _step_by_step(sightings, step)
 
 
+def for_few_tracks(sightings: list[Sighting], focal_px: float) -> Path:
+    """The five-point relative pose of each two neighbouring keyframes, which share the most tracks."""
+    return _step_by_step(sightings, lambda *views: _hop(list(views), 2 * _INLIER_PX / focal_px)[0])
+
+
 def for_pure_turn(sightings: list[Sighting], focal_px: float) -> Path:
     def step(earlier: np.ndarray, later: np.ndarray) -> Pose:
         return Pose(_pure_turn(earlier, later, _INLIER_PX / focal_px)[0], np.zeros(3))
