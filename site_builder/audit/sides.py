@@ -1,6 +1,6 @@
 """One of the two sites that are compared. Its evidence is read only once a number has moved."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,6 +70,7 @@ class Side:
             for case in self.suite.cases
             if is_in_version(case, self.suite.settings, table.version or "")
         }
+        self.results = lru_cache(maxsize=64)(self._results)  # a row's are asked for many times in turn
 
     @property
     def scores(self) -> SuiteScores:
@@ -106,7 +107,7 @@ class Side:
         counted = scores.case_scores(name)[1]
         return {sample_id for sample_id in self.cases if counted[self.scores.positions[sample_id]]}
 
-    def results(self, model: str, name: str) -> dict[VideoId, Result]:
+    def _results(self, model: str, name: str) -> dict[VideoId, Result]:
         """Of the videos in this table that a metric, or Overall, counts."""
         scores, results = self.scores.models.get(model), {}
         if not (scores and name in scores.scores):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from worldatlas.metrics.files import read_text, write_atomically
+from worldatlas.site_builder.benchmark.wording import some
 
 REMOVED_FILE = "removed.txt"
 
@@ -13,6 +14,13 @@ def removed_models(root: Path) -> set[str]:
     path = root / REMOVED_FILE
     lines = read_text(path).splitlines() if path.exists() else []
     return {unicodedata.normalize("NFC", line.strip()) for line in lines} - {""}
+
+
+def removal_note(root: Path) -> list[str]:
+    removed = sorted(removed_models(root))
+    return (
+        [f"{REMOVED_FILE} keeps these off the site, with any videos they have: {some(removed, 20)}"] if removed else []
+    )
 
 
 def write_removed(root: Path, models: Iterable[str]) -> None:

@@ -35,6 +35,7 @@ def submit_page(site: Renderer, kit: Kit | None, contact: Text) -> str:
         contact=contact[site.language],
         contact_link=_link(contact[site.language]),
         tasks=tasks,
+        has_stems=any(case.prediction_stem for suite in site.spec.suites for case in suite.cases),
         has_seeds=any(task.seeds > 1 for task in tasks),
         has_suites=sum(bool(suite.cases) for suite in site.spec.suites) > 1,
         has_versions=any(task.version for task in tasks),

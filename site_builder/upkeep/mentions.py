@@ -26,9 +26,12 @@ def folders_under_patterns(benchmark: Benchmark) -> dict[str, set[str]]:
     """The folders of outputs/ that patterns point into, and whose patterns they are. Such a folder is no model."""
     outputs, folders = benchmark.root / "outputs", defaultdict(set)
     for model, patterns in benchmark.config.video_patterns.items():
-        for folder in (parse_pattern(pattern, benchmark.root).folder for pattern in patterns):
-            if outputs in folder.parents:
-                folders[folder.relative_to(outputs).parts[0]].add(model)
+        reached = [parse_pattern(pattern, benchmark.root).folder for pattern in patterns]
+        reached += benchmark.outputs.strays.get(model, [])
+        for suite in benchmark.suites:
+            reached += benchmark.outputs.videos.get((suite, model), {}).values()
+        for path in (path for path in reached if outputs in path.parents):
+            folders[path.relative_to(outputs).parts[0]].add(model)
     return dict(folders)
 
 

@@ -25,6 +25,9 @@ def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
         raise InputError(f"the new name: {error}") from None
     # Half way, the two names look like two models. This file says that they were found to be one.
     begun = plan.store.work / f"rename-{short_digest(f'{old}/{new}')}.begun"
+    ended = begun.with_suffix(".ended")
+    if ended.exists() and known_models(benchmark) & {old, new} == {new}:
+        return plan
     if not begun.exists():
         _check_names(benchmark, old, new)
         _check_one_model(benchmark, old, new)
@@ -35,7 +38,7 @@ def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
     change_manifest(plan, benchmark, old, new)
     change_probe(plan, benchmark, old, new)
     rename_in_tables(plan, benchmark.root, old, new)
-    plan.then(begun.unlink)
+    plan.then(begun.replace, ended)
     return plan
 
 

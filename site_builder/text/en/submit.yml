@@ -3,7 +3,7 @@ submit:
   lead: You score your own videos and send one small file. Your videos can stay with you.
   get: Get the cases
   download: Download the kit ({megabytes} MB)
-  holds: The kit holds the cases and the scoring settings. Unpack it to read the cases in cases.jsonl.
+  holds: The kit holds the cases and the scoring settings. Unpack it into a folder named kit, and read the cases in cases.jsonl.
   complete: It also holds every file that the cases name.
   left_out: "It leaves out these files, which you get from the maintainer. Its README.txt says where each one goes:"
   runs_code: It holds the benchmark's own metrics as Python files, and scoring runs them. Read them first.
@@ -19,6 +19,7 @@ submit:
     weights: network weights
   make: Make your videos
   make_text: "Make a video for each case, and save it as <code>my-videos/&lt;sample_id&gt;.mp4</code>."
+  make_stems: "Where a case has a <code>prediction_stem</code>, use that in place of its id."
   make_seeds: "Where a case needs several, name them <code>&lt;sample_id&gt;_seed0.mp4</code>, <code>&lt;sample_id&gt;_seed1.mp4</code> and so on."
   make_suites: "If two suites share an id, use <code>my-videos/&lt;suite&gt;/&lt;sample_id&gt;.mp4</code>."
   make_versions: If your model is already ranked in one version, it needs only the cases that are new in the next.

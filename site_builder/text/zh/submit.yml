@@ -3,7 +3,7 @@ submit:
   lead: 你自己为视频评分，然后发送一个小文件即可，视频可以留在你手里。
   get: 获取用例
   download: 下载工具包（{megabytes} MB）
-  holds: 工具包里有用例和评分设置。解压后可在 cases.jsonl 中查看用例。
+  holds: 工具包里有用例和评分设置。把它解压到名为 kit 的目录，即可在 cases.jsonl 中查看用例。
   complete: 用例用到的所有文件也都在其中。
   left_out: 以下文件不在工具包中，请向维护者索取。包内的 README.txt 写明了每个文件应放的位置：
   runs_code: 包内含有本基准自定义指标的 Python 文件，评分时会运行它们，请先阅读。
@@ -19,6 +19,7 @@ submit:
     weights: 网络权重
   make: 生成视频
   make_text: "为每个用例生成一个视频，保存为 <code>my-videos/&lt;sample_id&gt;.mp4</code>。"
+  make_stems: "若用例有 <code>prediction_stem</code>，请用它代替 id 作为文件名。"
   make_seeds: "若一个用例需要多个视频，请依次命名为 <code>&lt;sample_id&gt;_seed0.mp4</code>、<code>&lt;sample_id&gt;_seed1.mp4</code> 等。"
   make_suites: "若两个测试集中有相同的 id，请使用 <code>my-videos/&lt;suite&gt;/&lt;sample_id&gt;.mp4</code>。"
   make_versions: 如果你的模型已在某个版本中有排名，只需补上下一个版本新增的用例。
