@@ -118,5 +118,5 @@ def _flow(
 
 def _leap(earlier: np.ndarray, later: np.ndarray) -> np.ndarray | None:
     """The homography of a step that is too long for optical flow."""
-    source, target = match(*(detect(cv2.pyrDown(picture), 300) for picture in (earlier, later)), 0.75)
+    source, target = match(detect(cv2.pyrDown(earlier), 300), detect(cv2.pyrDown(later), 300), 0.75)
     return cv2.findHomography(2 * source, 2 * target, cv2.RANSAC, 4)[0] if len(source) >= LEAST_TRACKS else None
