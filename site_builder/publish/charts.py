@@ -21,7 +21,7 @@ _CONSISTENCY = ("quality", "geometry")
 
 def chart_menus(site: Templates, board: Board, columns: Sequence[TableColumn]) -> list[dict[str, Any]]:
     """For each chart, its words and what it can be drawn on."""
-    t, plotted = site.t, _plotted(columns)
+    t, plotted = site.t, _plotted(board, columns)
     options = {key: _option(site, column) for key, column in plotted.items()}
     menus = [{"kind": "compare", "options": options}]
     if board.scores.models:
@@ -41,20 +41,20 @@ def chart_menus(site: Templates, board: Board, columns: Sequence[TableColumn]) -
 def chart_data(board: Board, table: Table, cases: np.ndarray, columns: Sequence[TableColumn]) -> dict[str, Any]:
     """The same in both languages."""
     return {
-        "figures": {key: _points(table, column) for key, column in _plotted(columns).items()},
+        "figures": {key: _points(table, column) for key, column in _plotted(board, columns).items()},
         "motion": [motion for row in table.rows if (motion := _motion(board, row, cases))],
         "curves": {metric.id: _curves(board, table, cases, metric) for metric in _timed(board)},
     }
 
 
-def _plotted(columns: Sequence[TableColumn]) -> dict[str, TableColumn]:
+def _plotted(board: Board, columns: Sequence[TableColumn]) -> dict[str, TableColumn]:
     """Intervals and published figures are scores, so a metric with a unit can also be drawn as its score."""
     plotted = {}
     for column in columns:
         plotted[column.key] = column
         if column.unit:
             plotted[f"{column.key}-score"] = replace(column, unit="", lower_is_better=False, decimals=2)
-    return plotted
+    return {key: column for key, column in plotted.items() if _points(board.whole, column)}
 
 
 def _option(site: Templates, column: TableColumn) -> dict[str, str]:
@@ -76,7 +76,7 @@ def _about(row: TableRow, cell: Cell) -> dict[str, Any]:
 
 
 def _points(table: Table, column: TableColumn) -> list[dict[str, Any]]:
-    """The best first."""
+    """The best first. Overall keeps the table's order, in which a row without a rank never leads."""
     points = []
     for row in table.rows:
         figure, cell = column.figure(row), column.cell(row)
@@ -84,6 +84,8 @@ def _points(table: Table, column: TableColumn) -> list[dict[str, Any]]:
             has_interval = column.kind in ("overall", "metric") and not column.unit
             shown = {"value": round(figure, 6), "text": column.text(figure)}
             points.append(_about(row, cell) | shown | {"interval": cell.interval if has_interval else None})
+    if column.kind == "overall":
+        return points
     return sorted(points, key=lambda point: point["value"], reverse=not column.lower_is_better)
 
 

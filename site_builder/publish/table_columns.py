@@ -90,7 +90,8 @@ def _overall_columns(site: Templates, board: Board) -> list[TableColumn]:
 
 
 def _metric_column(site: Templates, board: Board, metric: Column) -> TableColumn:
-    if metric.id in board.whole.overall_metrics:
+    has_overall = board.whole.cases or any(row.overall is not None for row in board.whole.rows)
+    if has_overall and metric.id in board.whole.overall_metrics:
         role = "board.in_overall"
     else:
         role = "metric.diagnostic" if metric.diagnostic else "board.definition"
@@ -100,5 +101,5 @@ def _metric_column(site: Templates, board: Board, metric: Column) -> TableColumn
     raws = [abs(raw) for row in board.whole.rows if (raw := row.cells[metric.id].raw) is not None]
     if not raws:
         return column
-    decimals = 3 if max(raws) < 2 else 2
+    decimals = 3 if max(raws) < 1 else 2
     return replace(column, unit=metric.unit, lower_is_better=metric.direction == "lower", decimals=decimals)

@@ -76,8 +76,10 @@ def table_body(
     suite, table = board.scores.suite, board.slices[choice] if choice else board.whole
     where = {"suite": suite.name, "version": board.version, **(choice._asdict() if choice else {})}
     grid = [[_cell(site, board, row, column, where) for column in columns] for row in table.rows]
-    for cells in zip(*grid, strict=True):
-        _shade(cells)
+    # Still or copied videos top many a column, and win nothing by it.
+    rivals = [cells for row, cells in zip(table.rows, grid, strict=True) if row.unranked not in ("zeroed", "copy")]
+    for of_one_column in zip(*rivals, strict=True):
+        _shade(of_one_column)
     lines = []
     for order, (row, cells) in enumerate(zip(table.rows, grid, strict=True)):
         html = site.render(

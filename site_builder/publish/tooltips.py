@@ -58,7 +58,8 @@ def _part_lines(site: Templates, board: Board, row: TableRow, column: TableColum
     if column.kind == "lost":
         lines = loss_notes(row, site.spec, site.language) or [t("tip.nothing_lost")]
     else:
-        metrics = site.metric_titles(board.whole.overall_rule.parts[column.part])
+        rule = board.whole.overall_rule
+        metrics = site.metric_titles(rule.parts[column.part], rule.weights)
         lines = [t("tip.listed" if column.part == LISTED else "tip.part", metrics=metrics)]
     return [*lines, *_coverage_lines(site, overall, None)]
 

@@ -14,6 +14,16 @@
     amber: "#92500a",
   };
 
+  let plotly;
+
+  function loadPlotly() {
+    plotly ??= new Promise((resolve, reject) => {
+      document.head.append(h("script", { src: atlas.url("assets/vendor/plotly.min.js"), load: resolve, error: reject }));
+    });
+    plotly.catch(() => (plotly = null)); // so that it can be tried again
+    return plotly;
+  }
+
   function onScreen(plot) {
     const style = getComputedStyle(plot);
     const names = ["page", "text", "line", "accent", "amber"];
@@ -32,10 +42,7 @@
 
     async function figure(look) {
       const asked = table;
-      const [data] = await Promise.all([
-        atlas.load(`${asked.view}-charts`),
-        atlas.script("assets/vendor/plotly.min.js"),
-      ]);
+      const [data] = await Promise.all([atlas.load(`${asked.view}-charts`), loadPlotly()]);
       const choice = { key: select.value, ...select.selectedOptions[0].dataset };
       return atlas.plots[kind](data, choice, asked, look);
     }

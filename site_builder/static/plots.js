@@ -200,7 +200,7 @@
       showlegend: false,
       mode: "none",
       fill: "toself",
-      fillcolor: `${color}1f`,
+      fillcolor: `${color}16`,
       hoverinfo: "skip",
     };
     return [band, line];

@@ -1,116 +1,246 @@
+import shlex
+from urllib.parse import parse_qs, urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.command import run
-from tests.folders import BACKGROUND, COLOUR, plant, published_rows, signature, without_videos, write_table
+from tests.browser.leaderboards import LONG_NAME, cell, mixed_site, rich_site
+from tests.folders import BACKGROUND, STYLE, read_json, signature
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def mixed(once):
-    """Every status in one table."""
-
-    def build(root):
-        without_videos(root, [{"style": "a"}, {"style": "a"}, {"style": "b"}])
-        plant(root, "whole", [0.9, 0.9, 0.9])
-        plant(root, "differs", [0.95, 0.95, 0.2])
-        plant(root, "partial", [0.99, None, "failed"])
-        plant(root, "author", [0.5, 0.5, 0.5], reported=True)
-        common = {"suite": "default", "metric": BACKGROUND, "date": "2026-01-02", "source": "Table 3"}
-        rows = [
-            {"model": "old", "score": 8},
-            {"model": "differs", "score": 75, "signature": signature(root, BACKGROUND)},
-        ]
-        write_table(root / "historical/a.csv", [common | row for row in rows])
-        run("build", root)
-
-    return once("mixed", build)
+    return mixed_site(once)
 
 
-def cell(page, model, metric=BACKGROUND):
-    return page.locator(f"tr[data-model={model}] td[data-metric={metric}]")
+@pytest.fixture
+def rich(once):
+    return rich_site(once)
 
 
 def expect_rows(page, models):
-    expect(page.locator("tbody tr:visible .wa-name")).to_contain_text(models.split())
-    expect(page.locator("tbody tr:visible")).to_have_count(len(models.split()))
+    rows = "[...document.querySelectorAll('#suite-0 tbody tr:not([hidden])')].map((row) => row.dataset.model)"
+    page.wait_for_function(f"(models) => {rows}.join(' ') === models", arg=models, timeout=20_000)
 
 
 def test_tooltips_open_by_hover_keyboard_and_touch(mixed, visit, scheme):
     with visit(mixed, scheme, has_touch=True) as page:
         page.goto("en/leaderboard.html")
         tip = page.locator(".wa-tip:popover-open")
-        cell(page, "whole").locator("button").hover()
-        expect(tip).to_contain_text("3 of 3 videos have current evidence")
+        cell(page, "whole").hover()
+        expect(tip).to_contain_text("whole · Background Consistency")
+        expect(tip).to_contain_text("3 of 3 cases have current evidence")
         expect(tip.locator(".katex")).to_be_visible()
         expect(tip).to_contain_text(signature(mixed, BACKGROUND))
         page.mouse.move(0, 0)
         expect(tip).to_have_count(0)
-        cell(page, "old", "style_consistency").locator("button").focus()
-        page.keyboard.press("Tab")
+        cell(page, "old", "overall").focus()
+        page.keyboard.press("ArrowDown")  # focus shows as the keyboard's only after a key
+        cell(page, "old", BACKGROUND).focus()
         expect(tip).to_contain_text("published summary without matching per-video evidence")
         expect(tip).to_contain_text("Source: Table 3. Date: 2026-01-02.")
         page.keyboard.press("Escape")
         expect(tip).to_have_count(0)
-        cell(page, "partial").locator("button").tap()
-        expect(tip).to_contain_text("1 with no video, 1 cut off")
-        expect(tip).to_contain_text("from 33.00 to 99.67")
+        cell(page, "partial").tap()
+        expect(tip).to_contain_text("1 cut off")
+        expect(tip).to_contain_text("from 66.00 to 99.33")
         expect(tip).to_be_in_viewport(ratio=1)
 
 
-def test_the_table_is_complete_without_javascript(mixed, visit):
+def test_a_tooltip_leaves_its_column_and_its_row_free(mixed, visit):
+    with visit(mixed) as page:
+        page.goto("en/leaderboard.html")
+        tip = page.locator(".wa-tip:popover-open")
+        for model in ("whole", "differs", "author"):
+            box = cell(page, model, STYLE).bounding_box()
+            page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=4)
+            expect(tip).to_contain_text(f"{model} · Style")
+            covered = tip.bounding_box()
+            for start, length in (("x", "width"), ("y", "height")):
+                is_after = covered[start] >= box[start] + box[length] - 1
+                assert is_after or covered[start] + covered[length] <= box[start] + 1
+        link = tip.locator("a").first.bounding_box()
+        page.mouse.move(link["x"] + 5, link["y"] + 5, steps=4)
+        page.wait_for_timeout(400)
+        expect(tip).to_contain_text("author · Style")
+
+
+def test_the_table_is_complete_without_javascript(mixed, rich, visit):
     with visit(mixed, java_script_enabled=False) as page:
         page.goto("zh/leaderboard.html")
-        shown = {"whole": "90.00✓", "differs": "70.00≠", "partial": "99.00◐", "old": "8.00†", "author": "50.00◇"}
+        shown = {"whole": "90.00✓", "differs": "70.00≠", "partial": "99.00◐", "old": "8.00†", "author": "50.12◇"}
         for model, text in shown.items():
-            expect(cell(page, model).locator("button")).to_contain_text(text)
-        expect(cell(page, "old", "style_consistency").locator("button")).to_contain_text("–")
-        cell(page, "differs").locator("button").click()
+            expect(cell(page, model)).to_contain_text(text)
+        cell(page, "differs").click()
         expect(page.locator(".wa-tip:popover-open")).to_contain_text("75")
+    with visit(rich, java_script_enabled=False) as page:
+        page.goto("en/leaderboard.html")
+        expect(cell(page, "steady", "angle")).to_be_visible()
 
 
 def test_sorting_and_filters_are_kept_in_the_url(mixed, visit, scheme):
     with visit(mixed, scheme) as page:
         page.goto("en/leaderboard.html")
-        expect_rows(page, "whole differs author partial old")
+        expect_rows(page, "whole differs author idle partial old")
         page.click(f"th[data-sort={BACKGROUND}] button")
-        expect_rows(page, "partial whole differs author old")
+        expect_rows(page, "partial whole differs idle author old")
         page.check("[data-state=rescored]")
-        expect_rows(page, "partial whole differs old")
+        expect_rows(page, "partial whole differs idle old")
         page.check("[data-state=verified]")
-        expect_rows(page, "whole differs")
-        page.select_option("select[data-field=style]", "a")
-        expect_rows(page, "differs whole")
+        expect_rows(page, "whole differs idle")
+        page.select_option("[data-filter]", label="Style: a (2)")
+        expect_rows(page, "partial differs whole idle")
         page.reload()
-        expect_rows(page, "differs whole")
-        expect(cell(page, "differs").locator("button")).to_contain_text("95.00")
-        page.fill("[data-state=model]", "WHO")
-        expect_rows(page, "whole")
+        expect_rows(page, "partial differs whole idle")
+        expect(cell(page, "differs")).to_contain_text("95.00")
+        page.fill("[data-state=model]", "SECOND edition")
+        expect_rows(page, "idle")
 
 
-def test_the_chart_loads_in_view_and_draws_the_table(demo, visit, scheme):
-    with visit(demo, scheme, viewport={"width": 1440, "height": 600}) as page:
+def test_back_after_a_jump_and_a_sort_shows_what_the_address_says(mixed, visit):
+    with visit(mixed) as page:
         page.goto("en/leaderboard.html")
-        assert page.evaluate("typeof Plotly") == "undefined"
-        page.locator(".wa-chart select").first.select_option(COLOUR)
-        (plot := page.locator(".wa-plot").first).scroll_into_view_if_needed()
-        expect(plot.locator(".point")).to_have_count(12)
-        values = sorted(row["cells"][COLOUR]["value"] for row in published_rows(demo / "site", "controls").values())
-        assert plot.evaluate("(plot) => plot.data[0].x") == pytest.approx(values, abs=1e-4)
+        page.locator(".wa-jump a").first.click()
+        page.click(f"th[data-sort={BACKGROUND}] button")
+        page.check("[data-state=rescored]")
+        expect_rows(page, "partial whole differs idle old")
+        page.go_back()
+        expect_rows(page, "whole differs author idle partial old")
+        assert not urlsplit(page.url).query and not page.is_checked("[data-state=rescored]")
+        page.go_forward()
+        expect_rows(page, "partial whole differs idle old")
 
 
-def test_the_header_and_the_model_column_stay_put(demo, visit):
-    with visit(demo, viewport={"width": 700, "height": 600}) as page:
+def test_a_filter_gives_its_count_its_links_and_its_export_command(mixed, visit):
+    with visit(mixed) as page:
+        page.goto("zh/leaderboard.html")
+        assert page.eval_on_selector_all("optgroup", "(all) => all.map((one) => one.label)") == ["风格", "天气"]
         page.goto("en/leaderboard.html")
-        (scroller := page.locator(".wa-scroll").last).scroll_into_view_if_needed()
+        page.select_option("[data-filter]", label="天气: it's dry (1)")
+        notice = page.locator("#suite-0 .wa-filtered")
+        expect(notice).to_contain_text("Only 1 of 3 cases, where 天气 is it's dry.")
+        expect(notice).to_contain_text("The downloads ignore this filter")
+        command = shlex.split(notice.locator("code").inner_text())
+        assert command == ["worldatlas", "export", "SITE", "--suite", "default", "--filter", "天气=it's dry"]
+        link = parse_qs(urlsplit(page.get_attribute("tr[data-model=whole] .wa-go a", "href")).fragment)
+        assert (link["tag"], link["value"]) == (["天气"], ["it's dry"])
+        partial = page.locator("tr[data-model=partial]").inner_text()
+        assert "outside this filter" in partial and "incomplete" not in partial
+
+
+def test_a_filter_that_fails_to_load_is_taken_off_and_can_be_tried_again(mixed, visit):
+    with visit(mixed) as page:
+        page.route("**/b0-slice0-en.js", lambda route: route.fulfill(body=""), times=1)
+        page.goto("en/leaderboard.html")
+        page.select_option("[data-filter]", label="Style: a (2)")
+        expect(page.locator(".wa-notice")).to_contain_text("could not be loaded, so the table shows all cases")
+        assert page.input_value("[data-filter]") == "" and not urlsplit(page.url).query
+        page.click(f"th[data-sort={BACKGROUND}] button")
+        expect_rows(page, "partial whole differs idle author old")
+        page.click(".wa-notice button")
+        expect_rows(page, "partial differs whole idle author")
+        page.goto("en/leaderboard.html?default.tag=style&default.value=gone")
+        expect(page.locator(".wa-notice")).to_contain_text("no such filter")
+
+
+def test_ranks_intervals_and_sources_are_explained(mixed, visit):
+    with visit(mixed) as page:
+        page.goto("en/leaderboard.html")
+        assert page.inner_text("tr[data-model=differs] .wa-rank button").split() == ["2", "Rank", "1–4"]
+        expect(page.locator("th[data-sort=overall]")).to_contain_text("95% interval")
+        expect(page.locator("#suite-0 .wa-caption")).to_contain_text("under a rank, where else the row could stand")
+        expect(page.locator("#suite-0 .wa-rule")).to_contain_text("mean of the metrics that this benchmark chose")
+        expect(page.locator("tr[data-model=idle] .wa-name")).to_contain_text(LONG_NAME)
+        expect(page.locator("tr[data-model=idle] .wa-name small")).to_contain_text("much shorter clips")
+        cell(page, "old", "overall").click()
+        for source in ("Table 3", "https://example.org/paper"):
+            expect(page.locator(".wa-tip:popover-open")).to_contain_text(f"Source: {source}.")
+        assert page.locator("#suite-1 th[data-sort]").evaluate_all("(all) => all.map((th) => th.dataset.sort)") == [
+            "model",
+            STYLE,
+            BACKGROUND,
+        ]
+
+
+def test_a_low_overall_never_stands_beside_high_parts_without_its_reason(rich, visit):
+    with visit(rich) as page:
+        page.goto("en/leaderboard.html")
+        overall, quality, lost = (
+            float(cell(page, "lazy", key).inner_text()[:5]) for key in ("overall", "part-quality", "points-lost")
+        )
+        assert overall < 20 and quality == 96.5 and overall + lost == pytest.approx(96.5, abs=0.011)
+        row = page.locator("#suite-0 tr[data-model=lazy]")
+        expect(row.locator(".wa-notes")).to_have_text(f"Lost {lost:.2f} points: too little motion (6 of 6 videos).")
+        expect(row.locator(".wa-name small")).to_have_text("too little motion")
+        expect(page.locator("#suite-0 tr[data-model=seeded] .wa-notes")).to_contain_text("varies by 2.00")
+        expect(page.locator("#suite-0 tr[data-model=frozen] .wa-best")).to_have_count(0)
+
+
+def test_dimensions_come_first_and_their_metrics_on_demand(rich, visit):
+    with visit(rich) as page:
+        page.goto("en/leaderboard.html")
+        expect(cell(page, "steady", "part-geometry")).to_be_visible()
+        expect(cell(page, "steady", "angle")).to_be_hidden()
+        page.click("#suite-0 [data-show=control]")
+        page.reload()
+        expect(cell(page, "steady", "angle")).to_be_visible()
+        expect(cell(page, "steady")).to_be_hidden()
+        page.click("#suite-0 [data-show=all]")
+        expect(cell(page, "steady")).to_be_visible()
+
+
+def test_a_metric_is_shown_in_its_unit_and_sorts_best_first(rich, visit):
+    with visit(rich) as page:
+        page.goto("en/leaderboard.html?default.columns=all")
+        assert page.inner_text("th[data-sort=decibels]").split()[:3] == ["Decibels", "↑", "dB"]
+        assert page.inner_text("th[data-sort=angle]").split()[:3] == ["Angle", "↓", "°"]
+        expect(cell(page, "steady", "decibels")).to_contain_text("17.50")
+        expect(cell(page, "steady", "angle")).to_contain_text("12.50")
+        expect(page.locator("#suite-0 tr[data-model=lazy] [data-metric=angle]")).to_have_class("wa-best")
+        expect(cell(page, "printed", "decibels")).to_contain_text("score of 100")
+        for metric in ("angle", "decibels"):
+            page.click(f"th[data-sort={metric}] button")
+            expect_rows(page, "frozen lazy decaying steady seeded printed")
+
+
+def test_each_version_is_a_table_that_can_be_cited(rich, visit):
+    tables = read_json(rich / "site/data/leaderboard.json")["suites"]
+    with visit(rich) as page:
+        page.goto("en/leaderboard.html#table-default%40v1")
+        for number, name, version, cases in [(0, "default", "v2", 6), (1, "default@v1", "v1", 4)]:
+            section = page.locator(f"#suite-{number}")
+            expect(section.locator("h2")).to_contain_text(f"version {version}")
+            expect(section.locator(".wa-cite")).to_contain_text(f"default@{version}. Cases: {cases}.")
+            expect(section.locator(".wa-cite code")).to_have_text(tables[name]["cases_digest"])
+            assert f"version={version}" in section.locator(".wa-go a").first.get_attribute("href")
+        expect(page.locator("#suite-1 h2")).to_be_in_viewport()
+        page.select_option("#suite-1 [data-filter]", label="Style: b (2)")
+        expect(page.locator("#suite-1 .wa-filtered code")).to_contain_text("--suite default@v1 --filter style=b")
+
+
+def test_the_header_and_the_names_stay_put_and_never_cover_the_focus(rich, visit):
+    with visit(rich, viewport={"width": 700, "height": 300}) as page:
+        page.goto("en/leaderboard.html?default.columns=all")
+        (scroller := page.locator(".wa-scroll").first).scroll_into_view_if_needed()
         scroller.evaluate("(box) => box.scrollTo(9999, 9999)")
-        assert scroller.evaluate("(box) => box.scrollTop > 100 && box.scrollLeft > 50")
-        expect(scroller.locator("th[data-sort]").last).to_be_in_viewport()
+        assert scroller.evaluate("(box) => box.scrollTop > 20 && box.scrollLeft > 300")
+        expect(scroller.locator("th.wa-notes")).to_be_in_viewport()
         expect(scroller.locator("tbody .wa-name").last).to_be_in_viewport()
+        cell(page, "seeded", "memory").focus()
+        names = scroller.locator(".wa-heads .wa-name").bounding_box()
+        for _ in range(10):
+            page.keyboard.press("Shift+Tab")
+            focused = page.locator(":focus").bounding_box()
+            assert focused["x"] >= names["x"] + names["width"] - 1 and focused["y"] >= names["y"] + names["height"] - 1
 
 
-def test_one_dimension_can_be_shown_alone(demo, visit):
-    with visit(demo) as page:
-        page.goto("en/leaderboard.html")
-        page.locator("select[data-columns]").first.select_option("control")
-        expect(cell(page, "steady", "camera_following")).to_be_visible()
-        expect(cell(page, "steady", COLOUR)).to_be_hidden()
+def test_the_home_page_explains_controls_history_and_ranks(mixed, rich, visit):
+    with visit(rich) as page:
+        page.goto("en/index.html")
+        expect(page.locator(".wa-leaders .wa-panel")).to_have_count(1)
+        expect(page.locator(".wa-leaders")).to_contain_text("controls, not models: synthetic clips")
+        expect(page.locator(".wa-leaders tr", has_text="lazy")).to_contain_text("too little motion")
+    with visit(mixed) as page:
+        page.goto("en/index.html")
+        expect(page.locator("[data-audit=overview]")).to_contain_text("Historical scores were published elsewhere")
+        expect(page.locator("td.wa-place").nth(1)).to_have_text("2 (1–4)")

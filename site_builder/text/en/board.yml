@@ -14,7 +14,7 @@ status:
   earlier_revision: Earlier revision
   earlier_revision_text: scored by an earlier revision of the metric, and not yet rescored
 board:
-  intro: Scores run from 0 to 100, and higher is better. A column with an arrow is in its own unit, and the arrow points to better. Hover over, tap or focus a cell to see what it rests on.
+  intro: Scores run from 0 to 100, and higher is better. A column marked ↑ (higher is better) or ↓ (lower is better) is in its own unit. Hover over, tap or focus a cell to see what it rests on.
   how: How ranks are made
   search: Find a model
   only_verified: Verified only
@@ -45,6 +45,7 @@ board:
   listed_mean: Mean of its metrics
   lost: Points lost
   credit: Credit
+  weighted: "{metric} (weight {weight})"
   notes: Notes
   as_score: score of 100
   controls_are: "These rows are controls, not models: synthetic clips with a known fault, or none, that show how the scores respond."
@@ -56,9 +57,9 @@ board:
   filter_failed: The filtered figures could not be loaded, so the table shows all cases.
   filter_unknown: This table has no such filter, so it shows all cases.
   retry: Try again
-  caption: "Rows are ranked by Overall. The small figures allow for chance in the choice of cases: under a rank, where else the row could stand, and under Overall, its 95% interval. The best figure of a column is in bold."
-  makeup: "What counts in Overall here:"
-  part_is: " ({metrics})."
+  caption: "Rows are ranked by Overall. The small figures allow for chance in the choice of cases: under a rank, where else the row could stand, and under Overall, its 95% interval. In the other columns, the best figure is in bold."
+  makeup: What counts in Overall here.
+  part_is: ": {metrics}."
   sources: "Published figures come from:"
   cite: "Cases: {count}. Fingerprint of their names, prompts and files:"
   cite_version: "Cite this table as {suite}@{version}. Cases: {count}. Fingerprint of their names, prompts and files:"
@@ -162,9 +163,9 @@ group:
   geometry: Geometry metrics
   other: Other published columns
 rule:
-  product: Overall is how well a video is made, times the credit that it earns for doing what its case asks.
-  how_well: How well is the mean of quality, geometry and control, each where it applies.
-  credit: Full credit takes moving as much, as long and in the direction asked; what falls short is shown as points lost.
+  product: A video's Overall is how well it is made, times the credit that it earns for doing what its case asks.
+  how_well: How well is the mean of quality, geometry and camera control, each where it applies.
+  credit: Credit is full only if it starts from its input and moves as far, as long and in the direction that the case asks, or keeps up a little steady motion where the case says nothing; what falls short shows as points lost.
   listed: "Overall is the mean of the metrics that this benchmark chose: {metrics}."
   listed_credits: Each video's mean is multiplied by {metrics}.
   still: A still video counts 0.
@@ -174,12 +175,12 @@ rule:
   none_published: These are published figures without per-video evidence. They do not make up an Overall, and are not ranked.
 chart:
   compare: Side by side
-  compare_note: The best is at the top. Bars are 95% intervals, where the figure has one. Hollow marks are not verified.
+  compare_note: Bars are 95% intervals, where the figure has one. Hollow marks are not verified.
   motion: Consistency against motion
   motion_note: Barely moving is the easy way to stay consistent, so compare rows that move about as much. The upper right is the hardest to reach.
   time: Score against time
   time_note: Each point is a mean over the cases that have a score at that time. Bands and bars are 95% intervals. Click a name to hide its line.
-  score: "{title} (0–100)"
+  score: "{title} (0–100) ↑"
   in_unit: "{title} ({unit}) {arrow}"
   travel: Motion (0–100)
   changed: Motion (% of the picture that changes)
