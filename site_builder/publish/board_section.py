@@ -68,7 +68,9 @@ def _makeup(site: Templates, board: Board) -> dict[str, str]:
     rule = board.whole.overall_rule
     if LISTED in rule.parts or not (rule.parts and board.whole.cases):
         return {}
-    makeup = {site.t(f"dimension.{part}"): site.metric_titles(names, rule.weights) for part, names in rule.parts.items()}
+    makeup = {
+        site.t(f"dimension.{part}"): site.metric_titles(names, rule.weights) for part, names in rule.parts.items()
+    }
     return makeup | ({site.t("board.credit"): site.metric_titles(rule.credits)} if rule.credits else {})
 
 

@@ -1,7 +1,6 @@
 """The leaderboard's charts: which ones a table has, and every figure that they draw."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -48,13 +47,7 @@ def chart_data(board: Board, table: Table, cases: np.ndarray, columns: Sequence[
 
 
 def _plotted(board: Board, columns: Sequence[TableColumn]) -> dict[str, TableColumn]:
-    """Intervals and published figures are scores, so a metric with a unit can also be drawn as its score."""
-    plotted = {}
-    for column in columns:
-        plotted[column.key] = column
-        if column.unit:
-            plotted[f"{column.key}-score"] = replace(column, unit="", lower_is_better=False, decimals=2)
-    return {key: column for key, column in plotted.items() if _points(board.whole, column)}
+    return {column.key: column for column in columns if _points(board.whole, column)}
 
 
 def _option(site: Templates, column: TableColumn) -> dict[str, str]:
@@ -62,7 +55,7 @@ def _option(site: Templates, column: TableColumn) -> dict[str, str]:
         label = site.t("chart.in_unit", title=column.title, unit=column.unit, arrow=column.arrow)
         return {"label": label, "axis": label}
     axis = column.title if column.kind == "lost" else site.t("chart.score", title=column.title)
-    return {"label": axis if column.metric and column.metric.unit else column.title, "axis": axis}
+    return {"label": column.title, "axis": axis}
 
 
 def _is_consistency(column: TableColumn) -> bool:
@@ -81,9 +74,8 @@ def _points(table: Table, column: TableColumn) -> list[dict[str, Any]]:
     for row in table.rows:
         figure, cell = column.figure(row), column.cell(row)
         if figure is not None:
-            has_interval = column.kind in ("overall", "metric") and not column.unit
-            shown = {"value": round(figure, 6), "text": column.text(figure)}
-            points.append(_about(row, cell) | shown | {"interval": cell.interval if has_interval else None})
+            shown = {"value": round(figure, 6), "text": column.text(figure), "interval": column.interval(row)}
+            points.append(_about(row, cell) | shown)
     if column.kind == "overall":
         return points
     return sorted(points, key=lambda point: point["value"], reverse=not column.lower_is_better)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from worldatlas.metrics.overall import LISTED
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.results.board import Board, TableRow
+from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
 from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.results.spec import Column
@@ -48,6 +48,11 @@ class TableColumn:
             return None if overall.how_well is None else sum(loss.points for loss in overall.lost)
         return self.cell(row).raw if self.unit else self.cell(row).value
 
+    def interval(self, row: TableRow) -> tuple[float, float] | None:
+        if self.kind in ("part", "lost"):
+            return None
+        return self.cell(row).raw_interval if self.unit else self.cell(row).interval
+
     def text(self, figure: float) -> str:
         return f"{figure:.{self.decimals}f}"
 
@@ -58,17 +63,21 @@ def table_columns(site: Templates, board: Board) -> list[TableColumn]:
     names = [name for name in table.columns if table.cases or any(row.cells[name].summary for row in table.rows)]
     of_overall = _overall_columns(site, board)
     metrics = [_metric_column(site, board, site.spec.column(name)) for name in names]
-    listed = table.overall_rule.parts.get(LISTED, [])
-    folded = [*of_overall, *(replace(column, in_summary=column.key in listed) for column in metrics)]
-    if of_overall and len(folded) > _MOST_AT_ONCE and all(_has_a_summary(row, folded) for row in table.rows):
-        return folded
-    return [*of_overall, *metrics]
+    if not of_overall or len(of_overall) + len(metrics) <= _MOST_AT_ONCE:
+        return [*of_overall, *metrics]
+    in_summary = _summary_metrics(table)
+    return [*of_overall, *(replace(column, in_summary=column.key in in_summary) for column in metrics)]
 
 
-def _has_a_summary(row: TableRow, columns: list[TableColumn]) -> bool:
-    """Folding must not leave a row that has figures looking empty."""
-    filled = [column for column in columns if column.kind != "overall" and column.figure(row) is not None]
-    return not filled or any(column.in_summary for column in filled)
+def _summary_metrics(table: Table) -> set[str]:
+    """Those of a listed Overall, and those without which a row that has figures would look empty."""
+    listed = set(table.overall_rule.parts.get(LISTED, ()))
+    needed = set()
+    for row in table.rows:
+        filled = {name for name, cell in row.cells.items() if cell.value is not None}
+        if not (row.overall_cell.parts or filled & listed):
+            needed |= filled
+    return listed | needed
 
 
 def _overall_columns(site: Templates, board: Board) -> list[TableColumn]:

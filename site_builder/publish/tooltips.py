@@ -37,7 +37,7 @@ def tooltip_lines(site: Templates, board: Board, row: TableRow, column: TableCol
     if column.kind in ("part", "lost"):
         return _part_lines(site, board, row, column)
     t, cell = site.t, column.cell(row)
-    lines = [*_coverage_lines(site, cell, column.metric), *_figure_lines(site, cell, column)]
+    lines = [*_coverage_lines(site, cell, column.metric), *_figure_lines(site, row, column)]
     if column.kind == "overall" and row.overall_cell.lost:
         lines.append(t("tip.how_well", value=f"{row.overall_cell.how_well:.2f}"))
         lines += loss_notes(row, site.spec, site.language)
@@ -80,16 +80,18 @@ def _coverage_lines(site: Templates, cell: Cell, metric: Column | None) -> list[
     return lines
 
 
-def _figure_lines(site: Templates, cell: Cell, column: TableColumn) -> list[str]:
-    t, lines = site.t, []
+def _figure_lines(site: Templates, row: TableRow, column: TableColumn) -> list[str]:
+    t, cell, lines = site.t, column.cell(row), []
     if column.unit and cell.raw is not None:
         key = "tip.lower_is_better" if column.lower_is_better else "tip.higher_is_better"
-        lines += [t(key, raw=column.text(cell.raw), unit=column.unit), t("tip.as_score", value=f"{cell.value:.2f}")]
-    elif column.unit and cell.value is not None:
-        lines.append(t("tip.score_only", unit=column.unit))
-    for key, ends in (("tip.bounds", cell.bounds), ("tip.interval", cell.interval)):
-        if ends:
-            lines.append(t(key, low=f"{ends[0]:.2f}", high=f"{ends[1]:.2f}"))
+        lines.append(t(key, raw=column.text(cell.raw), unit=column.unit))
+    if interval := column.interval(row):
+        lines.append(t("tip.interval", low=column.text(interval[0]), high=column.text(interval[1])))
+    if column.unit and cell.value is not None:
+        key = "tip.score_only" if cell.raw is None else "tip.as_score"
+        lines.append(t(key, value=f"{cell.value:.2f}", unit=column.unit))
+    if cell.bounds:
+        lines.append(t("tip.bounds", low=f"{cell.bounds[0]:.2f}", high=f"{cell.bounds[1]:.2f}"))
     if cell.seed_spread is not None:
         lines.append(t("tip.seed_spread", spread=f"{cell.seed_spread:.2f}"))
     return lines

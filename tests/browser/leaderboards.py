@@ -72,7 +72,9 @@ def rich(root, models, plugins=PLUGINS):
     evidence = open_benchmark(root).evidence
     for model, traits in models.items():
         _plant(evidence, model, **traits)
-    write_table(root / "historical/a.csv", [{"suite": "default", "model": "printed", "metric": "decibels", "score": 99}])
+    write_table(
+        root / "historical/a.csv", [{"suite": "default", "model": "printed", "metric": "decibels", "score": 99}]
+    )
     return root
 
 

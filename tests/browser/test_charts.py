@@ -63,7 +63,8 @@ def test_consistency_against_motion_and_scores_against_time(once, visit):
         assert (trace["x"][:2], trace["y"][:2]) == (pytest.approx([0, 7.425]), pytest.approx([97.5, 96.5]))
         expect(holder.locator(".annotation")).to_have_count(5)
 
-        band, line = (trace for trace in traces(holder := chart(page, "time")) if trace["legendgroup"] == "2")
+        holder = chart(page, "time")
+        band, line = (trace for trace in traces(holder) if trace["legendgroup"] == "2")
         assert (line["name"], line["x"]) == ("decaying", [1, 3, 5, 7, 9, 11])
         assert line["y"] == pytest.approx([89.5 - 12 * window for window in range(6)])
         assert band["y"][-1] < line["y"][0] < band["y"][0]

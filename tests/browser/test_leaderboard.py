@@ -181,6 +181,7 @@ def test_dimensions_come_first_and_their_metrics_on_demand(rich, visit):
         page.goto("en/leaderboard.html")
         expect(cell(page, "steady", "part-geometry")).to_be_visible()
         expect(cell(page, "steady", "angle")).to_be_hidden()
+        expect(cell(page, "printed", "decibels")).to_be_visible()  # or that row would look empty
         page.click("#suite-0 [data-show=control]")
         page.reload()
         expect(cell(page, "steady", "angle")).to_be_visible()

@@ -105,7 +105,7 @@ tip:
   progress: Our own evidence covers {scored} of {expected} cases so far.
   gaps: "Without a score: {gaps}."
   gap: "{count} {reason}"
-  bounds: With the rest, it could end anywhere from {low} to {high}.
+  bounds: With the rest, the score could end anywhere from {low} to {high}.
   interval: "95% interval: {low} to {high}."
   reported: Its author scored these videos. The arithmetic was checked, but they have not been rescored here.
   mismatch: The published figure is {published}; the evidence, with the same signature, gives {ours}. The cell shows ours.
@@ -126,7 +126,7 @@ tip:
   nothing_lost: No video lost any points.
   higher_is_better: The mean is {raw} ({unit}), and higher is better.
   lower_is_better: The mean is {raw} ({unit}), and lower is better.
-  as_score: As a score out of 100, that is {value}. The figures below are scores too.
+  as_score: As a score out of 100, that is {value}.
   score_only: Only a score out of 100 was published. It is not in this column's unit ({unit}).
   seed_spread: Between the seeds of a case, the score varies by {spread} (standard deviation).
 missing:

@@ -105,7 +105,7 @@ tip:
   progress: 我们自己的证据目前覆盖 {expected} 个用例中的 {scored} 个。
   gaps: "没有分数的用例：{gaps}。"
   gap: "{count} 个{reason}"
-  bounds: 补齐其余用例后，最终结果会在 {low} 到 {high} 之间。
+  bounds: 补齐其余用例后，最终分数会在 {low} 到 {high} 之间。
   interval: "95% 置信区间：{low} 至 {high}。"
   reported: 这些视频由作者自行评测。计算过程已核对，但本站尚未重新评测。
   mismatch: 已发表的数值为 {published}；签名相同的证据得出 {ours}。单元格显示的是我们的结果。
@@ -126,7 +126,7 @@ tip:
   nothing_lost: 没有视频被扣分。
   higher_is_better: 平均值为 {raw}（{unit}），越高越好。
   lower_is_better: 平均值为 {raw}（{unit}），越低越好。
-  as_score: 换算成百分制分数为 {value}；以下数字也都是分数。
+  as_score: 换算成百分制分数为 {value}。
   score_only: 已发表的只有百分制分数，与本列的单位（{unit}）不同。
   seed_spread: 同一用例的不同随机种子之间，分数的标准差为 {spread}。
 missing:
