@@ -12,8 +12,8 @@ REMOVED_FILE = "removed.txt"
 
 def removed_models(root: Path) -> set[str]:
     path = root / REMOVED_FILE
-    lines = read_text(path).splitlines() if path.exists() else []
-    return {unicodedata.normalize("NFC", line.strip()) for line in lines} - {""}
+    lines = read_text(path).split("\n") if path.exists() else []
+    return {unicodedata.normalize("NFC", line) for line in lines if line.strip()}
 
 
 def removal_note(root: Path) -> list[str]:
