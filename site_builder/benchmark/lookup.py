@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from worldatlas.metrics.case import FILE_FIELDS, Case
@@ -16,13 +16,14 @@ Rows = frozenset[int]
 """Positions in `Lookup.cases`."""
 
 _NONE: Rows = frozenset()
-_LEAST_CUT_BYTES = 15  # less of a prompt than this may well be another prompt
+_LEAST_CUT_BYTES = 8  # less of a prompt than this may well be another prompt
 
 
 def is_number(text: str) -> bool:
     return text.isascii() and text.isdecimal() and len(text) <= 19
 
 
+@lru_cache(maxsize=1024)
 def letters(text: str) -> str:
     """What survives of a prompt in a file's name, whatever a generator does to spaces, marks and capitals."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).casefold())
@@ -67,6 +68,11 @@ class Lookup:
         prompts = self._sorted_letters
         first, last = bisect_left(prompts, start), bisect_left(prompts, f"{start}\U0010ffff")
         return _NONE.union(*(self._by_letters[prompt] for prompt in prompts[first:last]))
+
+    def could_begin_a_prompt(self, text: str) -> bool:
+        start, prompts = letters(text), self._sorted_letters
+        first = bisect_left(prompts, start)
+        return not start or (first < len(prompts) and prompts[first].startswith(start))
 
     def _texts(self, column: str) -> dict[str, Rows]:
         if column not in self._by_text:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from worldatlas.site_builder.benchmark.listing import Listed
@@ -10,6 +11,7 @@ from worldatlas.site_builder.benchmark.patterns import SEED, Field, Part, Patter
 
 # A generator cuts all long prompts at one length. Marks that it drops afterwards make some names a little shorter.
 _CUT_SHARE = 0.8
+_PROMPT = Field("prompt")
 
 
 class Slot(NamedTuple):
@@ -91,10 +93,15 @@ def _ways(parts: tuple[Part, ...], name: str, start: int, way: _Way, lookup: Loo
         if name.startswith(part, start):
             yield from _ways(rest, name, start + len(part), way, lookup)
         return
-    for end in _ends(part, rest, name, start):
+    ends = _ends(part, rest, name, start)
+    if part == _PROMPT and len(ends) > 1:
+        ends = list(takewhile(lambda end: lookup.could_begin_a_prompt(name[start:end]), ends))
+    for end in reversed(ends):
         further = _read(part, name, start, end, way, lookup) if isinstance(part, Field) else way
-        if further is not None:
-            yield from _ways(rest, name, end, further, lookup)
+        if further is not None and (found := list(_ways(rest, name, end, further, lookup))):
+            yield from found
+            if part == _PROMPT:  # any shorter stretch would lose to this one
+                return
 
 
 def _ends(part: Part, rest: tuple[Part, ...], name: str, start: int) -> list[int]:
@@ -102,7 +109,7 @@ def _ends(part: Part, rest: tuple[Part, ...], name: str, start: int) -> list[int
     if part is Wildcard.FOLDERS:
         return [start, *(end + 1 for end in _occurrences("/", name, start))]
     slash = name.find("/", start)
-    limit = len(name) if slash < 0 or part == Field("prompt") else slash
+    limit = len(name) if slash < 0 or part == _PROMPT else slash
     if not rest:
         return [limit]
     if isinstance(rest[0], str):

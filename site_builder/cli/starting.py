@@ -3,13 +3,14 @@
 import shlex
 import sys
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.cli.console import HERE, Folder, say
+from worldatlas.site_builder.cli.console import HERE, Folder, list_on_stderr, say
 
 if TYPE_CHECKING:
     from worldatlas.site_builder.benchmark.drafting.request import Question
@@ -68,6 +69,7 @@ def init(
         _say_written(scaffold_demo(folder))
         say(f"Next: {build}")
         return
+    notes: list[str] = []
     request = Request(
         folder,
         outputs or (),
@@ -80,10 +82,15 @@ def init(
         suffix=suffix,
         input_folders=input_folders,
         pair_in_order=pair_in_order,
-        ask=_ask if _has_terminal() else cannot_ask,
+        ask=partial(_ask, notes) if _has_terminal() else cannot_ask,
+        notes=notes,
     )
-    drafted = draft(request)
-    for line in [*(summary(drafted, folder) if drafted.cases else ()), *request.notes]:
+    try:
+        drafted = draft(request)
+    except InputError:
+        list_on_stderr("note", notes)
+        raise
+    for line in [*(summary(drafted, folder) if drafted.cases else ()), *notes]:
         say(line)
     written = scaffold(folder, drafted)
     _say_written(written)
@@ -106,7 +113,9 @@ def _has_terminal() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def _ask(question: "Question") -> int:
+def _ask(notes: list[str], question: "Question") -> int:
+    while notes:  # they may bear on the answer
+        say(notes.pop(0))
     say(question.text)
     answers = {str(number): choice.meaning for number, choice in enumerate(question.choices, 1)}
     for answer, meaning in (answers | {"0": "none of these"}).items():

@@ -12,7 +12,7 @@ import pytest
 from tests import clips
 from tests.builder.test_patterns import touch
 from tests.command import run
-from tests.folders import HISTOGRAMS_ONLY, MODELS, SEED_OVERALL, configure, contents, published_rows, write_table
+from tests.folders import MODELS, NO_NETWORKS, configure, contents, published_rows, write_table
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 
 PROMPTS = [
@@ -115,7 +115,8 @@ def test_it_says_what_it_understood_and_left_out():
     [
         (["1.mp4", "2.mp4", "3.mp4"], [(1, None), (0, None)]),
         ([f"{case}_{seed}.mp4" for case in range(4) for seed in (3, 2, 1, 0)], [(0, 3), (3, 0)]),
-        ([f"{case}_{kind}.mp4" for case in range(4) for kind in ("gen", "gt")], [(0, None), None]),
+        ([f"{case}-{seed}.mp4" for case in range(2) for seed in (3, 2, 1, 0)], [(0, 3), (3, 0)]),
+        ([f"{case}_{kind}.mp4" for case in range(4) for kind in ("gen", "gt")], [(0, None), None, (0, None)]),
         ([f"{case}_step{step}.mp4" for case in range(4) for step in (10, 20)], [(0, 10)]),
         ([f"ComfyUI_{number:05}_.mp4" for number in range(1, 9)], [(0, None)]),
     ],
@@ -130,6 +131,21 @@ def test_it_asks_and_each_option_picks_its_reading(names, readings):
         first = understood(f"b{number}").get(f"m/{names[0]}")
         picked.append(first and (PROMPTS.index(first[1]), first[2]))
     assert picked == readings
+
+
+@pytest.mark.parametrize("form", ["{}-{}.mp4", "{:03}_{}.mp4", "prompt_{}/sample_{}.mp4", "p{}_{:05}_.mp4"])
+def test_custom_tells_case_from_seed_where_there_are_as_many_of_each(form):
+    names = {f"m/{form.format(case, seed)}": ("m", PROMPTS[case], seed) for case in range(4) for seed in range(4)}
+    make(*names)
+    run("init", "b", "--outputs", "m", "--prompts", "prompts.txt")
+    assert understood() == names
+
+
+def test_models_may_share_each_case_s_folder():
+    make(*(f"runs/{case}/{model}.mp4" for case in range(4) for model in ("wan", "cog")))
+    arguments = ["--outputs", "runs", "--prompts", "prompts.txt"]
+    run("init", "b", *arguments, *options_offered(*arguments)[-1])
+    assert understood()["runs/2/wan.mp4"] == ("wan", PROMPTS[2], None) and len(understood()) == 8
 
 
 def test_on_a_terminal_it_puts_the_question(monkeypatch):
@@ -241,10 +257,10 @@ def test_what_exists_is_kept_and_the_lines_to_add_are_shown():
     make("m/cat_00001_.mp4", "m/dog_00001_.mp4")
     before = contents(Path("b"))
     said = run("init", "b", "--outputs", "m").out
-    assert "never overwritten" in run("init", "b", "--prompts", "prompts.txt", code=2).err
+    assert "never overwritten" in run("init", "b", "--prompts", "prompts.txt").out
     assert contents(Path("b")) == before
     Path("b/benchmark.yml").write_text(said[said.index("models:") :])
-    assert understood(by="sample_id")["m/dog_00001_.mp4"] == ("m", "dog", None)
+    assert understood(by="sample_id")["m/dog_00001_.mp4"] == ("m", "dog", 1)
 
 
 def test_three_generators_are_ranked_by_init_and_build_alone():
@@ -260,7 +276,7 @@ def test_three_generators_are_ranked_by_init_and_build_alone():
     generated = contents(Path("runs"))
 
     run("init", "b", "--outputs", "runs", "--prompts", "prompts.txt")
-    configure(Path("b"), metrics=HISTOGRAMS_ONLY, overall=SEED_OVERALL)
+    configure(Path("b"), metrics=NO_NETWORKS)
     run("build", "b")
 
     rows = published_rows(Path("b/site"))

@@ -33,7 +33,7 @@ _ID_LETTERS = 40
 
 def draft_rows(request: Request) -> list[Cells]:
     """Empty where nothing but the outputs could say what the cases are."""
-    rows = read_prompts(request.prompts) if request.prompts else []
+    rows = read_prompts(request.prompts, request.notes) if request.prompts else []
     folders = [(request.inputs, find_inputs), (request.references, find_references), (request.poses, find_poses)]
     groups = [(folder, files) for folder, find in folders if folder and (files := find(folder, request))]
     listed_columns = {column for row in rows for column in FILE_FIELDS if row.get(column)}

@@ -11,14 +11,16 @@ from worldatlas.site_builder.benchmark.cases import case_file, collect, read_cas
 from worldatlas.site_builder.benchmark.config import Config, read_config
 from worldatlas.site_builder.benchmark.drafting.bare_names import rows_from_names
 from worldatlas.site_builder.benchmark.drafting.case_rows import as_csv, draft_rows, finished, read_back
-from worldatlas.site_builder.benchmark.drafting.models import Model, models_in, pattern_for
+from worldatlas.site_builder.benchmark.drafting.choosing import patterns_for
+from worldatlas.site_builder.benchmark.drafting.models import Model, models_in
 from worldatlas.site_builder.benchmark.drafting.request import Request
-from worldatlas.site_builder.benchmark.listing import Listed, list_videos
+from worldatlas.site_builder.benchmark.listing import FRAMES, Listed, list_videos
 from worldatlas.site_builder.benchmark.locating import locate_videos
 from worldatlas.site_builder.benchmark.lookup import Lookup
 from worldatlas.site_builder.benchmark.manifest import read_manifest
 from worldatlas.site_builder.benchmark.outputs import Outputs
 from worldatlas.site_builder.benchmark.patterns import Pattern, escaped, parse_pattern
+from worldatlas.site_builder.benchmark.wording import some
 from worldatlas.site_builder.resources import MANIFEST
 
 _PROMPT_FILES = ("prompts.txt", "prompts.json", "prompts.jsonl", "prompts.csv", "prompts.tsv", "prompts.xlsx")
@@ -64,8 +66,8 @@ def draft(request: Request) -> Draft:
     outputs = locate_videos(root, config.video_patterns | patterns, cases)
     if outputs.problems:
         raise InputError(*outputs.problems)
-    if request.outputs and not outputs.videos:
-        raise InputError(*request.notes, "no video fits any case")
+    if models and not outputs.videos:
+        raise InputError("no video fits any case")
     used = _files(outputs, outputs.strays)
     listed = dict.fromkeys([*_videos(models), *(video for videos in folders.values() for video in videos)])
     left_out = dict.fromkeys(video.path for video in listed if video.path.resolve() not in used)
@@ -83,9 +85,12 @@ def _listed_cases(request: Request, config: Config) -> list[Case] | None:
         return None
     if problems:
         raise InputError(*problems)
-    sources = request.prompts or request.inputs or request.references or request.poses
-    if sources or (not cases and (request.outputs or request.videos or _has_files_to_draft(request))):
-        raise InputError(f"{listed}: exists, and is never overwritten; move it away to have the cases drafted anew")
+    sources = list(filter(None, (request.prompts, request.inputs, request.references, request.poses)))
+    advice = "it is never overwritten, so move it away to have the cases drafted anew"
+    if not cases and (sources or request.outputs or request.videos or _has_files_to_draft(request)):
+        raise InputError(f"{listed}: lists no cases; {advice}")
+    if sources:
+        request.notes.append(f"Did not read {some(sources)}, as {listed} lists the cases; {advice}.")
     return cases
 
 
@@ -152,6 +157,9 @@ def _videos_under(folder: Path, request: Request, required: bool = False) -> lis
     skipped |= {(request.root / name).resolve() for name in _WRITTEN_BY_US}
     unreadable: list[str] = []
     videos = list(list_videos(folder, unreadable, lambda names: folder.joinpath(*names).resolve() not in skipped))
+    # Numbered images among several videos are their thumbnails.
+    videos_in = Counter(video.path.parent for video in videos if video.suffix != FRAMES)
+    videos = [video for video in videos if videos_in[video.path] < 2]
     if required and not videos:
         raise InputError(*(unreadable or [f"{folder}: holds no videos"]))
     request.notes += [f"Left out {cause}" for cause in unreadable]
@@ -180,13 +188,13 @@ def _drafted_patterns(models: Sequence[Model], lookup: Lookup, request: Request)
     problems = []
     for model in models:
         try:
-            below = pattern_for(model, lookup, request)
+            found = patterns_for(model, lookup, request)
         except InputError as error:
             problems += error.problems
             continue
-        pattern = _from_root(model.folder, below or "", request)
-        if below is not None and pattern != escaped(f"outputs/{model.name}"):
-            patterns.setdefault(model.name, []).append(pattern)
+        for name, below in found:
+            if (pattern := _from_root(model.folder, below, request)) != escaped(f"outputs/{name}"):
+                patterns.setdefault(name, []).append(pattern)
     if problems:
         raise InputError(*problems)
     return patterns

@@ -20,9 +20,9 @@ _NAMES = {
 }
 
 
-def read_prompts(path: Path) -> list[Cells]:
+def read_prompts(path: Path, notes: list[str]) -> list[Cells]:
     """A row for each entry, in the file's order, with every column that it has."""
-    rows = _rows(path)
+    rows = _rows(path, notes)
     present = {name for row in rows for name in row}
     ours = {next((name for name in names if name in present), column): column for column, names in _NAMES.items()}
     rows = [{ours.get(name, name): text for name, text in row.items()} for row in rows]
@@ -32,7 +32,7 @@ def read_prompts(path: Path) -> list[Cells]:
     return rows
 
 
-def _rows(path: Path) -> list[Cells]:
+def _rows(path: Path, notes: list[str]) -> list[Cells]:
     suffix = path.suffix.lower()
     if path.is_dir():
         files = [Path(entry) for entry in entries(path) if entry.name.lower().endswith(".txt")]
@@ -44,7 +44,10 @@ def _rows(path: Path) -> list[Cells]:
         return _json_rows(read_json(path), path)
     if suffix in TABLE_SUFFIXES:
         return _table_rows(path)
-    return [{"prompt": line.strip()} for _, line in numbered_lines(read_text(path), str(path))]
+    lines = dict(numbered_lines(read_text(path), str(path)))
+    if blank := max(lines, default=0) - len(lines):
+        notes.append(f"{path} has {blank} blank line(s), which are not counted where files are numbered.")
+    return [{"prompt": line.strip()} for line in lines.values()]
 
 
 def _json_rows(content: Any, path: Path) -> list[Cells]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import ge
 from pathlib import Path
 
 from worldatlas.metrics.media.video import ARRAY_SUFFIXES
@@ -62,9 +63,11 @@ def read_names(videos: Sequence[Listed], lookup: Lookup) -> Readings:
             if not (clash := _clash(matches, lookup)):
                 found.append(_reading(template, suffix, matches, videos))
                 break
-        else:
-            if not alternatives[0].by_number or alternatives[0].column != INDEX or not found:
+        else:  # numbers clash under most wrong readings, which says little once a right one is known
+            if template.column != INDEX or not found:
                 clashes.setdefault(len(matches.slots) + len(matches.ambiguous), clash)
+        if found and not found[-1].template.by_number and len(found[-1].slots) == len(videos):
+            return Readings(found[-1:])
     most = max((len(reading.slots) for reading in found), default=0)
     fullest_clash = max(clashes, default=0)
     return Readings(_likely(found, len(lookup.cases)), clashes[fullest_clash] if fullest_clash > most else "")
@@ -126,7 +129,7 @@ def _likely(found: list[Reading], case_count: int) -> list[Reading]:
 
 
 def _beats(one: Reading, other: Reading, case_count: int) -> bool:
-    """Of two readings of the same files, one that explains all of both and leaves no case out is the right one."""
+    """Only a reading that takes in all of the other's files can rule it out."""
     if not one.slots.keys() >= other.slots.keys():
         return False
     explains_more = len(one.slots) > len(other.slots)
@@ -134,4 +137,9 @@ def _beats(one: Reading, other: Reading, case_count: int) -> bool:
         return explains_more or len(one.rows) >= len(other.rows)
     if one.by_position and not other.by_position:
         return False
-    return (explains_more and not one.strays) or len(one.rows) == case_count > len(other.rows)
+    if explains_more and not one.strays:
+        return True
+    # One that answers every case and one whose seeds look more like seeds are both worth a question.
+    merits = (len(one.rows) == case_count, one.template.seed_fit)
+    other_merits = (len(other.rows) == case_count, other.template.seed_fit)
+    return merits != other_merits and all(map(ge, merits, other_merits))

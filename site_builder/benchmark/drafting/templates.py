@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -21,14 +22,21 @@ _LEAST_ODD_SEED = 1000  # with no word before it, such a number is as likely a t
 Tokens = list[str]
 
 
+class SeedFit(IntEnum):
+    """How much the number that is taken for the seed looks like one."""
+
+    ODD = 0
+    PLAIN = 1
+    CUSTOMARY = 2
+
+
 class Template(NamedTuple):
     text: str
     """A pattern, without its folder and its suffix."""
     column: str
     """The one that tells the case."""
     by_number: bool
-    odd_seed: bool = False
-    """The number that it takes for the seed could well be something else."""
+    seed_fit: SeedFit
 
 
 class _Number(NamedTuple):
@@ -86,7 +94,7 @@ def _marked(name: str, column: str, lookup: Lookup) -> str | None:
             if lookup.named(column, text) or (column == "prompt" and lookup.begun(text)):
                 best = start, end
     before, after = name[: best[0]], name[best[1] :]
-    if best == (0, 0) or re.match(r" [^\W\d]", after) or re.search(r"[^\W\d] $", before):
+    if best == (0, 0) or re.match(r"[,.;:]? [^\W\d]", after) or re.search(r"[^\W\d] $", before):
         return None  # "a cat" within "a cat in the snow" is another prompt
     if column == "prompt":  # its own quotes and full stop go with it
         before = re.sub(r"(?<=[^\W_][\W_])[^\w/]+$|^[^\w/]+$", "", before)
@@ -156,22 +164,33 @@ def _shared_start(names: Sequence[Tokens]) -> list[frozenset[str]]:
 def _with_seeds(pieces: list[_Piece], case_at: int, column: str, field: str) -> list[Template]:
     numbers = {at: piece for at, piece in enumerate(pieces) if isinstance(piece, _Number) and at != case_at}
     varying = sorted((at for at in numbers if len(numbers[at].values) > 1), key=lambda at: len(numbers[at].values))
-    certain = [at for at in numbers if numbers[at].label == "seed"]
-    if pieces[case_at + 1 : -1] == ["-"] and len(pieces) - 1 in numbers and not _is_odd(numbers[len(pieces) - 1]):
-        certain.append(len(pieces) - 1)
+    fits = {at: _seed_fit(pieces, at, case_at) for at in numbers}
+    customary = [at for at in numbers if fits[at] is SeedFit.CUSTOMARY]
+    customary.sort(key=lambda at: numbers[at].label != "seed")
     by_number = pieces[case_at] != _CASE
     found = []
-    for seed_at in dict.fromkeys([*certain, None, *varying]):
+    for seed_at in dict.fromkeys([*customary, None, *varying]):
         fields = {case_at: field, seed_at: "{seed}"}
         texts = [fields.get(at) or _text(piece) for at, piece in enumerate(pieces)]
         text = "".join("*" if text == "*" else "".join(run) for text, run in groupby(texts))
-        found.append(Template(text, column, by_number, seed_at is not None and _is_odd(numbers[seed_at])))
+        found.append(Template(text, column, by_number, SeedFit.PLAIN if seed_at is None else fits[seed_at]))
     return found
 
 
-def _is_odd(number: _Number) -> bool:
-    is_large = max(map(int, number.values)) >= _LEAST_ODD_SEED
-    return number.label not in _WORDS_FOR_A_REPEAT or (is_large and number.label != "seed")
+def _seed_fit(pieces: list[_Piece], at: int, case_at: int) -> SeedFit:
+    number, case = pieces[at], pieces[case_at]
+    assert isinstance(number, _Number)
+    if number.label == "seed":
+        return SeedFit.CUSTOMARY
+    follows_case, ending = at == case_at + 2, [pieces[at - 1], *pieces[at + 1 :]]
+    if ending == ["_", "_"] and {len(value) for value in number.values} == {5} and at > case_at:  # ComfyUI's counter
+        return SeedFit.CUSTOMARY
+    if number.label not in _WORDS_FOR_A_REPEAT or max(map(int, number.values)) >= _LEAST_ODD_SEED:
+        return SeedFit.ODD
+    is_shorter_than_case = isinstance(case, _Number) and max(map(len, number.values)) < min(map(len, case.values))
+    if (follows_case and ending == ["-"]) or (at > case_at and is_shorter_than_case and len(number.values) > 1):
+        return SeedFit.CUSTOMARY
+    return SeedFit.PLAIN
 
 
 def _text(piece: _Piece) -> str:
