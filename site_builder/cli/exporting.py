@@ -5,10 +5,8 @@ from typing import Annotated
 
 import typer
 
-from worldatlas.site_builder.cli.console import (
-    Site,
-    say,
-)
+from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.cli.console import Site, names, say
 
 
 class Format(StrEnum):
@@ -18,9 +16,60 @@ class Format(StrEnum):
     latex = "latex"
 
 
-def export(site: Site, form: Annotated[Format, typer.Option("--format")] = Format.csv) -> None:
-    """Print a site's leaderboard, with its provenance marks."""
+_SUFFIXES = {Format.csv: "csv", Format.json: "json", Format.markdown: "md", Format.latex: "tex"}
+Suites = Annotated[
+    list[str] | None, typer.Option("--suite", metavar="SUITE", help="Only this suite, or SUITE@VERSION. Repeatable.")
+]
+Filters = Annotated[
+    list[str] | None, typer.Option("--filter", metavar="TAG=VALUE", help="Only the cases with this tag. Repeatable.")
+]
+Columns = Annotated[
+    str | None,
+    typer.Option(help="Beside Overall, only these metrics or dimensions, as a,b; `parts` is Overall's parts."),
+]
+Decimals = Annotated[
+    int | None, typer.Option(min=0, max=6, help="Default: 2 in Markdown and LaTeX, all in the others.")
+]
+
+
+def export(
+    site: Site,
+    form: Annotated[Format, typer.Option("--format")] = Format.csv,
+    suites: Suites = None,
+    filters: Filters = None,
+    columns: Columns = None,
+    decimals: Decimals = None,
+    intervals: Annotated[
+        bool, typer.Option("--intervals", help="Add 95% intervals. CSV and JSON always have them.")
+    ] = False,
+    per_video: Annotated[
+        bool, typer.Option("--per-video", help="CSV with a row for each video, and scores from 0 to 1.")
+    ] = False,
+) -> None:
+    """Print a site's leaderboard, with its provenance marks, or every video's scores."""
     from worldatlas.metrics.files import read_text
 
-    suffix = {"markdown": "md", "latex": "tex"}.get(form.value, form.value)
-    say(read_text(site / "data" / f"leaderboard.{suffix}").rstrip("\n"))
+    if per_video and (form != Format.csv or intervals):
+        raise InputError("--per-video prints CSV, and one video has no interval: leave out --format and --intervals")
+    if not (suites or filters or intervals or per_video) and columns is None and decimals is None:
+        say(read_text(site / "data" / f"leaderboard.{_SUFFIXES[form]}").rstrip("\n"))
+        return
+
+    from worldatlas.site_builder.publish.exports import latex, markdown, records
+    from worldatlas.site_builder.publish.exports.choosing import PARTS, Selection
+    from worldatlas.site_builder.publish.exports.options import Options
+    from worldatlas.site_builder.publish.exports.sheet import sheets
+
+    selection = Selection(site, suites or [], filters or [])
+    metrics = None if columns is None else selection.metrics(names(columns))
+    options = Options(selection.filters, metrics, columns is None or PARTS in names(columns), decimals, intervals)
+    if per_video:
+        text = records.spreadsheet_csv(selection.videos(options))
+    elif form == Format.csv:
+        text = records.as_csv(selection.spec, selection.tables(), options)
+    elif form == Format.json:
+        text = records.as_json(selection.tables(), options)
+    else:
+        write = latex.as_latex if form == Format.latex else markdown.as_markdown
+        text = write(sheets(selection.spec, selection.tables(), options))
+    say(text.rstrip("\n"))

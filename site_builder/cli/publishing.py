@@ -64,11 +64,12 @@ def build(
     device: Device = "auto",
     timeout: Timeout = 1800,
 ) -> None:
-    """Score what is outdated, then write the site."""
+    """Score what is outdated, write the site, and print the table."""
     from worldatlas.metrics.runner.evaluate import evaluate
     from worldatlas.metrics.runner.settings import Settings
     from worldatlas.site_builder.benchmark.check import idle_vetoes
     from worldatlas.site_builder.publish.destination import check_destination
+    from worldatlas.site_builder.publish.exports.terminal import as_terminal_text
     from worldatlas.site_builder.publish.site import publish
 
     benchmark, settings = open_for_scoring(folder), Settings(workers, device, timeout)
@@ -81,6 +82,7 @@ def build(
     summarise(report)
     list_on_stderr("dropped example", published.dropped)
     say(f"Wrote {out / 'index.html'} with {published.pairs} example pair(s). Data digest: {published.digest}")
+    say(as_terminal_text(published.spec, published.boards))
     if strict and (report.unavailable or report.failures or published.dropped or any(idle_vetoes(benchmark))):
         raise typer.Exit(1)
 

@@ -1,0 +1,129 @@
+"""From the words of `worldatlas export` to the tables, columns and videos that they ask for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.registry import canonical
+from worldatlas.site_builder.benchmark.columns import column_name
+from worldatlas.site_builder.benchmark.versions import is_in_version
+from worldatlas.site_builder.publish.data import LEADERBOARD_FILE
+from worldatlas.site_builder.publish.exports.options import Options
+from worldatlas.site_builder.results.board import Board, Table
+from worldatlas.site_builder.results.model_scores import OVERALL
+from worldatlas.site_builder.results.per_video import per_video
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.slices import Choice
+from worldatlas.site_builder.results.sources import SiteSource
+from worldatlas.site_builder.results.spec import read_spec
+
+PARTS = "parts"
+
+
+class _Leaderboard(BaseModel):
+    suites: dict[str, Table]
+
+
+class Selection:
+    """The tables of a built site that a user asks for. Without a filter, they are the published ones."""
+
+    def __init__(self, site: Path, suites: Sequence[str], filters: Sequence[str]) -> None:
+        self.spec = read_spec(site)
+        self._source = SiteSource(site, self.spec)
+        path = site / LEADERBOARD_FILE
+        published = validate(_Leaderboard, read_json(path), str(path)).suites
+        self._tables = _named(published, suites) if suites else published
+        self._is_whole_site = not suites
+        self.filters = tuple(map(self._choice, filters))
+        if self.filters:
+            matching = {name: table for name, table in self._tables.items() if self._cases(table).any()}
+            lacking = [name for name in self._tables if name not in matching]
+            if not matching or (suites and lacking):
+                raise InputError(f"--filter: no case of {', '.join(lacking)} has {Options(self.filters).filter_text}")
+            self._tables = matching
+
+    def tables(self) -> dict[str, Table]:
+        if not self.filters:
+            return self._tables
+        scores = self._scores()
+        return {
+            name: Board(self.spec, scores[table.suite], table.version).sliced(self._cases(table))
+            for name, table in self._tables.items()
+        }
+
+    def videos(self, options: Options) -> Any:
+        """A DataFrame with a row for each video."""
+        frame = per_video(self.spec, self._scores().values())
+        if self.filters or not self._is_whole_site:
+            wanted = {
+                (table.suite, case.sample_id)
+                for table in self._tables.values()
+                for case, chosen in zip(self.spec.suite(table.suite).cases, self._cases(table), strict=True)
+                if chosen
+            }
+            frame = frame.loc[[key in wanted for key in zip(frame["suite"], frame["sample_id"], strict=True)]]
+        if options.metrics is not None:
+            of_metrics = [name for column in self.spec.columns for name in (column.id, f"{column.id}_raw")]
+            chosen = [name for metric in options.metrics for name in (metric, f"{metric}_raw") if name in frame]
+            others = [name for name in frame if name not in of_metrics]
+            after_overall = others.index(OVERALL) + 1
+            frame = frame[[*others[:after_overall], *chosen, *others[after_overall:]]]
+        return frame if options.decimals is None else frame.round(options.decimals)
+
+    def metrics(self, names: Sequence[str]) -> tuple[str, ...]:
+        """In the order given. A dimension stands for its metrics."""
+        present = {name for table in self._tables.values() for name in table.columns}
+        groups: dict[str, list[str]] = {OVERALL: [], PARTS: []}
+        for column in (column for column in self.spec.columns if column.id in present):
+            groups.setdefault(column.dimension, []).append(column.id)
+        groups |= {name: [name] for name in present}
+        for name in names:
+            if canonical(name) not in groups:
+                raise InputError(f"--columns: the table has no column {name!r}; {nearest(name, groups)}")
+        return tuple(dict.fromkeys(metric for name in names for metric in groups[canonical(name)]))
+
+    def _scores(self) -> dict[str, SuiteScores]:
+        names = dict.fromkeys(table.suite for table in self._tables.values())
+        return {name: SuiteScores(self.spec, self.spec.suite(name), self._source) for name in names}
+
+    def _cases(self, table: Table) -> np.ndarray:
+        suite = self.spec.suite(table.suite)
+
+        def is_chosen(case: Case) -> bool:
+            matches = all(_tag(case, tag) == value for tag, value in self.filters)
+            return matches and is_in_version(case, suite.settings, table.version or "")
+
+        return np.array([is_chosen(case) for case in suite.cases], bool)
+
+    def _choice(self, text: str) -> Choice:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"--filter: {text!r} should read tag=value, such as style=photorealistic")
+        suites = [self.spec.suite(table.suite) for table in self._tables.values()]
+        tag, tags = column_name(name), {tag for suite in suites for tag in suite.filters}
+        if tag not in tags:
+            raise InputError(f"--filter: the site has no tag {name!r}; {nearest(name, tags)}")
+        values = {_tag(case, tag) for suite in suites for case in suite.cases} - {""}
+        if value.strip() not in values:
+            raise InputError(f"--filter: no case has {tag} = {value!r}; {nearest(value, values)}")
+        return Choice(tag, value.strip())
+
+
+def _tag(case: Case, tag: str) -> str:
+    return str(case.column(tag) or "")
+
+
+def _named(published: dict[str, Table], names: Sequence[str]) -> dict[str, Table]:
+    """A suite's current version answers to <suite>@<version> too."""
+    keys = {f"{table.suite}@{table.version}": key for key, table in published.items() if table.version}
+    keys |= {key: key for key in published}
+    for name in names:
+        if name not in keys:
+            raise InputError(f"--suite: the site has no table {name!r}; {nearest(name, keys)}")
+    return {keys[name]: published[keys[name]] for name in names}

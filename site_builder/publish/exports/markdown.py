@@ -1,0 +1,42 @@
+"""Tables for a README or a report."""
+
+import re
+from collections.abc import Sequence
+
+from worldatlas.site_builder.publish.exports.figures import Figure
+from worldatlas.site_builder.publish.exports.sheet import Sheet, marks, one_line
+
+# An underscore inside a word is plain text, and so is a colon before a space.
+_SIGNS = re.compile(r"[\\`*\[\]<>|&$~!#{}@]|:(?! )|(?<![^\W_])_|_(?![^\W_])")
+_LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= |$)")
+
+
+def as_markdown(sheets: Sequence[Sheet]) -> str:
+    return "\n\n".join(block for sheet in sheets for block in _blocks(sheet) if block) + "\n"
+
+
+def _text(words: str) -> str:
+    return _SIGNS.sub(lambda found: f"&#{ord(found[0])};", one_line(words))
+
+
+def _list_item(words: str) -> str:
+    return "- " + _LIST_MARKER.sub(lambda found: f"{found[1]}&#{ord(found[2])};", _text(words))
+
+
+def _figure(figure: Figure) -> str:
+    return " ".join(filter(None, [figure.text, marks(figure, with_verified=True), figure.interval]))
+
+
+def _blocks(sheet: Sheet) -> list[str]:
+    columns = [
+        *([["Rank", "--:", *sheet.ranks]] if sheet.ranks else []),
+        [sheet.noun, ":--", *map(_text, sheet.names)],
+        *([_text(series.heading), "--:", *map(_figure, series.figures)] for series in sheet.series),
+    ]
+    about_rows = (f"{', '.join(sheet.names[row] for row in rows)}: {note}" for rows, note in sheet.row_notes)
+    return [
+        f"## {_text(sheet.benchmark)}: {_text(sheet.title)}",
+        "\n".join(f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True)),
+        _text(" ".join([*sheet.notes, sheet.legend(with_verified=True)])),
+        "\n".join(map(_list_item, about_rows)),
+    ]

@@ -1,0 +1,96 @@
+"""Exports for programs and spreadsheets: CSV and JSON."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic_core import to_json
+
+from worldatlas.metrics.overall import LISTED
+from worldatlas.site_builder.benchmark.tables import spreadsheet_text
+from worldatlas.site_builder.publish.exports.options import Options
+from worldatlas.site_builder.publish.exports.sheet import notes_on
+from worldatlas.site_builder.results.board import Table, TableRow
+from worldatlas.site_builder.results.cells import Cell
+from worldatlas.site_builder.results.spec import BenchmarkSpec
+
+Record = dict[str, object]
+
+
+def as_json(tables: Mapping[str, Table], options: Options) -> str:
+    """In the form of data/leaderboard.json."""
+    suites = {name: _narrowed(table, options.columns_of(table)).model_dump() for name, table in tables.items()}
+    filters = {"filter": dict(options.filters)} if options.filters else {}
+    return to_json({"format": 2, **filters, "suites": _rounded(suites, options.decimals)}, indent=1).decode()
+
+
+def as_csv(spec: BenchmarkSpec, tables: Mapping[str, Table], options: Options) -> str:
+    import pandas as pd
+
+    rows = [(name, table, row) for name, table in tables.items() for row in table.rows]
+    scores = [_scores(name, table, row, options) for name, table, row in rows]
+    explanations = [_explanation(spec, table, row, options) for _, table, row in rows]
+    halves = [pd.DataFrame(_rounded(records, options.decimals), dtype=object) for records in (scores, explanations)]
+    return spreadsheet_csv(pd.concat(halves, axis=1))
+
+
+def spreadsheet_csv(frame: Any) -> str:
+    """A DataFrame, with no text in it that a spreadsheet would run."""
+    import pandas as pd
+
+    def safe(column: Any) -> Any:
+        if pd.api.types.is_numeric_dtype(column):
+            return column
+        cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in column]
+        return pd.Series(cells, column.index, dtype=object, name=column.name)
+
+    if len(frame.columns):
+        frame = pd.concat([safe(column) for _, column in frame.items()], axis=1)
+    return frame.rename(columns=spreadsheet_text).to_csv(index=False, lineterminator="\n")
+
+
+def _cells(table: Table, row: TableRow, options: Options) -> dict[str, Cell]:
+    return {"overall": row.overall_cell, **{name: row.cells[name] for name in options.columns_of(table)}}
+
+
+def _scores(suite: str, table: Table, row: TableRow, options: Options) -> Record:
+    best, worst = row.rank_range or (None, None)
+    record: Record = {"suite": suite, "model": row.model, "rank": row.rank, "best_rank": best, "worst_rank": worst}
+    record["self_reported"] = row.self_reported
+    for name, cell in _cells(table, row, options).items():
+        low, high = cell.interval or (None, None)
+        record |= {name: cell.value, f"{name}_status": cell.status, f"{name}_low": low, f"{name}_high": high}
+    return record
+
+
+def _explanation(spec: BenchmarkSpec, table: Table, row: TableRow, options: Options) -> Record:
+    """The figures in customary units, and how Overall and the rank came about."""
+    record: Record = {}
+    for name in options.columns_of(table):
+        if spec.column(name).unit:
+            low, high = row.cells[name].raw_interval or (None, None)
+            record |= {f"{name}_raw": row.cells[name].raw, f"{name}_raw_low": low, f"{name}_raw_high": high}
+    overall = row.overall_cell
+    parts = [part for part in table.overall_rule.parts if options.parts and part != LISTED]
+    record |= {f"overall_part_{part}": overall.parts.get(part) for part in parts}
+    record["overall_before_losses"] = overall.how_well
+    record["overall_lost"] = round(sum(loss.points for loss in overall.lost), 6) if overall.parts else None
+    record |= {"model_name": row.name, "suite_version": table.version, "case_count": table.cases}
+    if options.filters:
+        record["filter"] = options.filter_text
+    record |= {"why_unranked": row.unranked, "to_rescore": " ".join(overall.to_rescore)}
+    return record | {"notes": " ".join(notes_on(row, table, spec))}
+
+
+def _narrowed(table: Table, columns: list[str]) -> Table:
+    rows = [row.model_copy(update={"cells": {name: row.cells[name] for name in columns}}) for row in table.rows]
+    return table.model_copy(update={"columns": columns, "rows": rows})
+
+
+def _rounded(value: Any, decimals: int | None) -> Any:
+    if decimals is None:
+        return value
+    if isinstance(value, dict):
+        return {key: item if key == "overall_rule" else _rounded(item, decimals) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_rounded(item, decimals) for item in value]
+    return round(value, decimals) if isinstance(value, float) else value

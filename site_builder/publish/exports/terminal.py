@@ -1,0 +1,86 @@
+"""The tables that a build ends with."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table as Grid
+from rich.text import Text
+
+from worldatlas.site_builder.publish.exports.figures import Series
+from worldatlas.site_builder.publish.exports.options import Options
+from worldatlas.site_builder.publish.exports.sheet import Sheet, in_blocks, marks, one_line, sheets
+from worldatlas.site_builder.results.board import Board, Table
+from worldatlas.site_builder.results.spec import BenchmarkSpec
+
+_WIDTH = 100
+_LONGEST_NAME, _LONGEST_HEADING = 30, 16
+_GAP = 2
+
+
+def as_terminal_text(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> str:
+    """The current tables. Those of published figures alone are left to the site, unless there is no other."""
+    current = {name: board.whole for name, board in boards.items() if board.is_current and board.whole.rows}
+    shown = {name: table for name, table in current.items() if table.cases} or current
+    text = io.StringIO()
+    console = Console(file=text, width=_WIDTH, color_system=None, force_terminal=False, markup=False, emoji=False)
+    if others := [name for name in boards if name not in shown and boards[name].whole.rows]:
+        console.print(one_line(f"The site also has tables for {', '.join(others)}."))
+    for sheet in sheets(spec, shown, Options()):
+        for part in _parts(sheet):
+            console.print(part)
+    if advice := _rescoring_advice(list(shown.values())):
+        console.print(f"\n{advice}")
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def _cells(series: Series) -> list[str]:
+    room_for_marks = max(len(marks(figure)) for figure in series.figures)
+    return [figure.text + marks(figure).ljust(room_for_marks) for figure in series.figures]
+
+
+def _width(series: Series) -> int:
+    words = [*one_line(series.name).split(), one_line(series.subheading)]
+    return max(min(_LONGEST_HEADING, max(map(cell_len, words))), *map(cell_len, _cells(series)))
+
+
+def _grid(sheet: Sheet, names: Sequence[str], name_width: int, block: Sequence[Series]) -> Grid:
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, _GAP - 1))
+    if sheet.ranks:
+        grid.add_column("Rank", no_wrap=True)
+    grid.add_column(sheet.noun, width=name_width, overflow="fold")
+    columns = [sheet.ranks, names] if sheet.ranks else [names]
+    for series in block:
+        heading, width = "\n".join(filter(None, map(one_line, [series.name, series.subheading]))), _width(series)
+        grid.add_column(Text(heading, justify="right"), width=width, overflow="fold")
+        columns.append([cell.rjust(width) for cell in _cells(series)])
+    for cells in zip(*columns, strict=True):
+        grid.add_row(*cells)
+    return grid
+
+
+def _parts(sheet: Sheet) -> Iterator[RenderableType]:
+    names = list(map(one_line, sheet.names))
+    name_width = min(_LONGEST_NAME, max(map(cell_len, [sheet.noun, *names])))
+    rank_width = _GAP + max(map(len, ["Rank", *sheet.ranks])) if sheet.ranks else 0
+    yield "\n" + one_line(f"{sheet.benchmark}: {sheet.title}")
+    for block in in_blocks(sheet.series, lambda series: _GAP + _width(series), _WIDTH - rank_width - name_width):
+        yield ""
+        yield _grid(sheet, names, name_width, block)
+    yield "\n" + one_line(" ".join([*sheet.notes, sheet.legend()]))
+    for rows, note in sheet.row_notes:
+        yield Padding(one_line(f"{', '.join(names[row] for row in rows)}: {note}"), (0, 0, 0, _GAP))
+
+
+def _rescoring_advice(tables: Sequence[Table]) -> str:
+    waiting = [row for table in tables for row in table.rows if row.unranked and row.overall_cell.to_rescore]
+    if not waiting:
+        return ""
+    metrics = dict.fromkeys(name for row in waiting for name in row.overall_cell.to_rescore)
+    return (
+        f"{len(waiting)} row(s) are unranked for want of scores. Rescore {', '.join(metrics)}. That needs the videos: "
+        "run `worldatlas build` where outputs/ holds them."
+    )
