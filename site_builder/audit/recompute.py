@@ -26,7 +26,7 @@ from worldatlas.site_builder.publish.site import is_cited
 from worldatlas.site_builder.publish.validity_page import audited_part
 from worldatlas.site_builder.publish.views import unpack_view, view_path
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
-from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.board import Board, columns_in_use
 from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.sources import SiteSource
 from worldatlas.site_builder.results.spec import SPEC_FILE, Column, read_spec
@@ -207,13 +207,14 @@ class Audit:
 
     def _check_pages(self, examples: list[dict[str, Any]], derived: Derived, digest: str) -> None:
         media = {path.name for path in (self.site / MEDIA_FOLDER).glob("*")}
+        with_pages = columns_in_use(self.spec, self.boards)
         for language in LANGUAGES:
             site = Renderer(self.spec, language)
             pages = {
                 "index": site.overview(self.boards, digest),
                 "leaderboard": "".join([site.legend(), *site.boards(self.boards), site.citation(digest)]),
                 "metrics/validity": audited_part(site, derived),
-                **{f"metrics/{column.id}": cards(site, column, examples, media) for column in self.spec.scored_columns},
+                **{f"metrics/{column.id}": cards(site, column, examples, media) for column in with_pages},
             }
             for name, expected in pages.items():
                 if (shown := self._bytes(path := f"{language}/{name}.html")) is not None:

@@ -70,11 +70,13 @@ def build(
     from worldatlas.site_builder.benchmark.check import idle_vetoes
     from worldatlas.site_builder.publish.destination import check_destination
     from worldatlas.site_builder.publish.exports.terminal import as_terminal_text
+    from worldatlas.site_builder.publish.manual_images import unpublished_images
     from worldatlas.site_builder.publish.site import publish
 
     benchmark, settings = open_for_scoring(folder), Settings(workers, device, timeout)
     out = check_destination(out or folder / "site", benchmark.root)
     warn_about(benchmark)
+    list_on_stderr("warning", unpublished_images(benchmark.docs))
     report = evaluate(benchmark.evidence, settings)
     published = publish(benchmark, out, settings, engine.value)
     for metric_id in published.unmeasured:

@@ -12,6 +12,7 @@ import yaml
 from markupsafe import escape
 
 from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.publish.search_index import spell_out_formulas
 from worldatlas.site_builder.resources import LANGUAGES, PACKAGE, PROJECT
 from worldatlas.site_builder.wording import catalogue
 
@@ -29,6 +30,8 @@ def start_generator(engine: str, work: Path, language: str, title: str, nav: lis
     config["theme"] |= {"language": language, "custom_dir": "theme"}
     for palette in config["theme"]["palette"]:
         palette["toggle"]["name"] = words[f"theme.{palette['scheme']}"]
+    toc = next(entry["toc"] for entry in config["markdown_extensions"] if isinstance(entry, dict) and "toc" in entry)
+    toc["permalink_title"] = words["permalink"]
     config["extra"] |= {"other": {"language": other, "name": catalogue(other)["language"]}, "footer": words["footer"]}
     shutil.copytree(PACKAGE / "theme", work / "theme")
     (work / "mkdocs.yml").write_text(yaml.safe_dump(config, allow_unicode=True), encoding="utf-8")
@@ -43,4 +46,5 @@ def finish_generator(process: subprocess.Popen[str], work: Path, out: Path) -> N
     # These need a fixed address, and this site works from any.
     for name in ("404.html", "sitemap.xml", "sitemap.xml.gz"):
         (work / "site" / name).unlink(missing_ok=True)
+    spell_out_formulas(work / "site")
     shutil.move(work / "site", out)

@@ -1,28 +1,32 @@
 """One language's pages, as plain Markdown that needs no MkDocs hook or plugin."""
 
 import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from worldatlas.metrics.definition import DIMENSIONS, Metric, parameter_text
-from worldatlas.metrics.files import read_text
+from worldatlas.metrics.definition import DIMENSIONS, Metric
 from worldatlas.metrics.registry import GUARDS, builtin
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.publish.cards import cards
 from worldatlas.site_builder.publish.data import Derived
+from worldatlas.site_builder.publish.manual import MANUAL, manual_pages
+from worldatlas.site_builder.publish.metric_pages import metric_page, parameters
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.publish.validity_page import validity_page
-from worldatlas.site_builder.resources import PROJECT
 from worldatlas.site_builder.results import intervals
+from worldatlas.site_builder.results.board import columns_in_use
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 from worldatlas.site_builder.validity.responses import FAULTS, Profile
 from worldatlas.site_builder.wording import catalogue, prose
 
-MANUAL = ("start", "benchmark", "commands", "submit", "publish", "scale", "extend", "formats")
+__all__ = ["MANUAL", "Content", "write_pages"]
+
+_END_OF_CELL = re.compile(r"</(?:td|th|dt|dd)>(?=<(?:td|th|dt|dd)\b)")
 
 
 @dataclass
@@ -41,7 +45,8 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
     """Gives the navigation."""
     site = Renderer(content.spec, language)
     t, metrics = site.t, {metric.id: metric for metric in content.benchmark.metrics}
-    columns = [column for column in content.spec.scored_columns if column.id in metrics]
+    columns = columns_in_use(content.spec, content.derived.boards)
+    idle = [column.id for column in content.spec.scored_columns if column not in columns]
     groups = {
         name: members for name in DIMENSIONS if (members := [column for column in columns if column.dimension == name])
     }
@@ -62,24 +67,25 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
             citation=site.citation(content.digest),
         ),
         "explore.md": site.render("explore.md"),
-        "metrics/index.md": site.render("metrics.md", groups=groups, texts=texts, unused=unused),
+        "metrics/index.md": site.render("metrics.md", groups=groups, texts=texts, idle=idle, unused=unused),
         "metrics/validity.md": validity_page(site, content.derived, content.profiles),
         "method.md": _method_page(site, metrics),
     }
-    pages |= {f"metrics/{column.id}.md": _metric_page(site, content, column, metrics[column.id]) for column in columns}
-    # The benchmark's own pages come last, so that they can replace the manual's.
-    for docs in (PROJECT / "docs", content.benchmark.docs):
-        pages |= {f"manual/{path.name}": read_text(path) for path in sorted((docs / language).glob("[!.]*.md"))}
+    for column in columns:
+        examples = _examples(site, content, column)
+        pages[f"metrics/{column.id}.md"] = metric_page(site, metrics[column.id], content.derived.boards, examples)
+    pages["metrics/validity.md"] = _found_by(t("search_words.validity"), pages["metrics/validity.md"])
+    manual = manual_pages(content.benchmark.docs, language, folder / "manual" / "images")
+    pages |= {f"manual/{name}": text for name, text in manual.items()}
     for name, text in pages.items():
+        linked = _without_links_to([*idle, *unused], text, name)
+        spaced = _END_OF_CELL.sub(r"\g<0> ", linked)  # or search would run two cells into one word
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(f"{text}\n", encoding="utf-8")
+        (folder / name).write_text(f"{spaced}\n", encoding="utf-8")
     (folder / "assets").mkdir()
     words = json.dumps({**catalogue(language), "withheld": content.spec.withheld[language]}, ensure_ascii=False)
     (folder / "assets" / "text.js").write_text(f"var atlasText = {words};\n", encoding="utf-8")
 
-    manual = dict.fromkeys(
-        [*(f"manual/{name}.md" for name in MANUAL), *(name for name in pages if name.startswith("manual/"))]
-    )
     by_dimension = [
         {t(f"dimension.{name}"): [f"metrics/{column.id}.md" for column in members]} for name, members in groups.items()
     ]
@@ -89,56 +95,38 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
         {t("nav.explore"): "explore.md"},
         {t("nav.metrics"): ["metrics/index.md", "metrics/validity.md", *by_dimension]},
         {t("nav.method"): "method.md"},
-        {t("nav.manual"): list(manual)},
+        {t("nav.manual"): [f"manual/{name}" for name in manual]},
     ]
 
 
-def _parameters(site: Renderer, metric: Metric, column: Column) -> Markup:
-    described = prose(type(metric), site.language).parameters
-    shared = catalogue(site.language)
-    values = {**column.parameters, **({"weights": column.weights} if column.weights else {})}
-    rows = [
-        (
-            name,
-            parameter_text(value),
-            described.get(name) or shared.get(f"parameter.{name}") or type(metric).model_fields[name].description or "",
-        )
-        for name, value in values.items()
-    ]
-    return site.render("parameters.md", rows=rows, column=column)
-
-
-def _metric_page(site: Renderer, content: Content, column: Column, metric: Metric) -> str:
-    text = prose(type(metric), site.language)
+def _examples(site: Renderer, content: Content, column: Column) -> Markup:
     profile = content.profiles.get(column.id)
-    parts = {
-        "formulas": site.render("formulas.html", formulas=metric.formulas),
-        "details": site.render(
-            "details.md",
-            column=column,
-            sampled=metric.frames not in (1, "all"),
-            text=text,
-            parameters=_parameters(site, metric, column),
-        ),
-        "examples": site.render(
-            "examples.md",
-            column=column,
-            responses=site.render("responses.html", profile=profile, faults=FAULTS) if profile else "",
-            cards=cards(site, column, content.examples, set(content.media)),
-            why_none=content.why_no_pair.get(column.id),
-        ),
-    }
-    body = text.body
-    for name, part in parts.items():
-        marker = f"<!-- {name} -->"
-        body = body.replace(marker, str(part)) if marker in body else f"{body}\n\n{part}"
-    return site.render("metric.md", column=column, text=text, body=Markup(body))
+    return site.render(
+        "examples.md",
+        column=column,
+        responses=site.render("responses.html", profile=profile, faults=FAULTS) if profile else "",
+        cards=cards(site, column, content.examples, set(content.media)),
+        why_none=content.why_no_pair.get(column.id),
+    )
+
+
+def _found_by(words: str, page: str) -> str:
+    """Puts the page first in a search for any of these words. It must begin with front matter."""
+    return str(page).replace("---\n", f"---\ntags: [{words}]\n", 1)
+
+
+def _without_links_to(metric_ids: Collection[str], text: str, page: str) -> str:
+    """These metrics have no page here, so a link to one becomes its plain words."""
+    folder = r"(?:\.\./metrics/)?" if page.startswith("metrics/") else r"(?:\.\./)?metrics/"
+    target = rf"{folder}(?:{'|'.join(map(re.escape, metric_ids))})"
+    in_markdown = re.sub(rf"\[([^][]*)\]\({target}\.md(?:#[\w-]*)?\)", r"\1", text)
+    return re.sub(rf'(?s)<a href="{target}\.html(?:#[\w-]*)?"[^>]*>(.*?)</a>', r"\1", in_markdown)
 
 
 def _method_page(site: Renderer, metrics: Mapping[str, Metric]) -> str:
     guards = {
         name: Markup(prose(type(metrics[name]), site.language).body + "\n\n")
-        + _parameters(site, metrics[name], site.spec.column(name))
+        + parameters(site, metrics[name], site.spec.column(name))
         for name in GUARDS
     }
     return site.render(f"method.{site.language}.md", legend=site.legend(), intervals=intervals, guards=guards)

@@ -194,6 +194,12 @@ def boards_of(spec: BenchmarkSpec, scores: SuiteScores) -> list[Board]:
     return [Board(spec, scores), *(Board(spec, scores, version) for version in others if scores.positions)]
 
 
+def columns_in_use(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> list[Column]:
+    """The metrics that some table shows. Each has a page."""
+    shown = {name for board in boards.values() for name in board.whole.columns}
+    return [column for column in spec.scored_columns if column.id in shown]
+
+
 def _why_unranked(row: TableRow) -> str | None:
     overall = row.overall_cell
     if not overall.complete:

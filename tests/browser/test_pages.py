@@ -44,17 +44,24 @@ def open_page(page, address):
     page.wait_for_function("!document.querySelector('.arithmatex:not(:has(.katex, .katex-error))')")
 
 
-def test_no_link_is_broken_and_only_anchors_lead_outside(demo):
-    pages = {path: Links(path) for path in (demo / "site").rglob("*.html")}
+def dead_links(site):
+    """With whatever is loaded from outside."""
+    pages = {path: Links(path) for path in site.rglob("*.html")}
     broken = []
     for path, links in pages.items():
         for tag, target in links.targets:
             parts = urlsplit(target)
             file = (path.parent / unquote(parts.path)).resolve() if parts.path else path
             anchored = file not in pages or file.name == "explore.html" or unquote(parts.fragment) in pages[file].ids
-            if tag != "a" if parts.scheme else not (file.is_file() and anchored):
+            may_be_outside = tag == "a" or parts.scheme == "data"
+            is_sound = may_be_outside if parts.scheme else file.is_file() and anchored
+            if not is_sound:
                 broken.append((path.name, target))
-    assert len(pages) > 60 and not broken
+    return broken
+
+
+def test_no_link_is_broken_and_only_anchors_lead_outside(demo):
+    assert len(list((demo / "site").rglob("*.html"))) > 60 and dead_links(demo / "site") == []
 
 
 def test_the_chinese_text_is_complete():

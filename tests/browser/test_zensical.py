@@ -12,6 +12,9 @@ def test_formulas_tooltips_and_the_language_switch_work_under_zensical(small, tm
     root = shutil.copytree(small, tmp_path / "benchmark")
     run("build", root, "--engine", "zensical")
     run("audit", root / "site")
+    index = (root / "site/zh/search.json").read_text(encoding="utf-8")
+    assert "<sub>t</sub>" in index and r"\\lambda" not in index
+    assert "Permanent link" not in (root / "site/zh/method.html").read_text(encoding="utf-8")
     with visit(root) as page:
         page.goto(f"en/metrics/{COLOUR}.html")
         assert "zensical" in page.get_attribute("meta[name=generator]", "content")

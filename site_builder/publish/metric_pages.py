@@ -1,0 +1,102 @@
+"""A metric's page: its prose, with its formulas, its parameters, its place in Overall and its examples."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from worldatlas.metrics.definition import Metric, parameter_text
+from worldatlas.metrics.overall import LISTED
+from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.spec import Column
+from worldatlas.site_builder.wording import catalogue, prose
+
+_COUNTING = {"part", "listed", "credit"}
+
+
+class PlaceInOverall(NamedTuple):
+    chip: str
+    """Blank where it neither counts nor was meant to."""
+    statements: list[tuple[str, str]]
+    """The suites' titles, which are blank if all suites agree, and what holds for them."""
+
+
+def parameters(site: Renderer, metric: Metric, column: Column) -> Markup:
+    described, shared = prose(type(metric), site.language).parameters, catalogue(site.language)
+
+    def meaning(name: str) -> str:
+        return (
+            described.get(name) or shared.get(f"parameter.{name}") or type(metric).model_fields[name].description or ""
+        )
+
+    values = {**column.parameters, **({"weights": column.weights} if column.weights else {})}
+    rows = [(name, parameter_text(value), meaning(name)) for name, value in values.items()]
+    return site.render("parameters.md", rows=rows, column=column)
+
+
+def metric_page(site: Renderer, metric: Metric, boards: Mapping[str, Board], examples: Markup) -> str:
+    column, text = site.spec.column(metric.id), prose(type(metric), site.language)
+    place = place_in_overall(site, metric, boards)
+    parts = {
+        "formulas": site.render("formulas.html", formulas=metric.formulas),
+        "details": site.render(
+            "details.md",
+            column=column,
+            sampled=metric.frames not in (1, "all"),
+            text=text,
+            parameters=parameters(site, metric, column),
+            place=place,
+        ),
+        "examples": examples,
+    }
+    body = text.body
+    for name, part in parts.items():
+        marker = f"<!-- {name} -->"
+        body = body.replace(marker, str(part)) if marker in body else f"{body}\n\n{part}"
+    return site.render("metric.md", column=column, text=text, body=Markup(body), place=place)
+
+
+def place_in_overall(site: Renderer, metric: Metric, boards: Mapping[str, Board]) -> PlaceInOverall:
+    """As the leaderboard's current tables have it."""
+    titles_by_statement, roles = defaultdict(list), set()
+    for board in boards.values():
+        has_overall = board.whole.cases or any(row.overall is not None for row in board.whole.rows)
+        if board.is_current and has_overall:
+            role, statement = _role(site, metric, board)
+            roles.add(role)
+            titles_by_statement[statement].append(site.suite_title(board.scores.suite))
+    statements = [
+        (site.t("separator").join(titles) if len(titles_by_statement) > 1 else "", statement)
+        for statement, titles in titles_by_statement.items()
+    ]
+    return PlaceInOverall(_chip(site, roles), statements or [("", site.t("counts.not_counted"))])
+
+
+def _role(site: Renderer, metric: Metric, board: Board) -> tuple[str, str]:
+    table, suite = board.whole, board.scores.suite
+    rule = table.overall_rule
+    part = next((part for part, names in rule.parts.items() if metric.id in names), None)
+    if metric.id not in suite.overall.metrics:
+        role = "waived" if metric.credit == "motion" and suite.settings.allow_stills else "not_counted"
+    elif metric.id not in table.columns:
+        role = "no_video" if table.cases else "not_counted"
+    elif metric.id in rule.credits:
+        role = "credit"
+    elif part:
+        role = "listed" if part == LISTED else "part"
+    else:
+        role = "no_weights" if board.scores.concerns(metric.id) else "no_video"
+    sentences = [site.t(f"counts.{role}", part=site.t(f"dimension.{part}") if role == "part" else "")]
+    if role in _COUNTING and metric.id in rule.weights:
+        sentences.append(site.t("counts.weight", weight=f"{rule.weights[metric.id]:g}"))
+    return role, " ".join(sentences)
+
+
+def _chip(site: Renderer, roles: set[str]) -> str:
+    if not roles & _COUNTING:
+        return site.t("counts.chip_left_out") if "no_weights" in roles else ""
+    if roles - _COUNTING:
+        return site.t("counts.chip_some")
+    return site.t("counts.chip_credit" if roles == {"credit"} else "board.in_overall")
