@@ -211,7 +211,7 @@ class Audit:
         for language in LANGUAGES:
             site = Renderer(self.spec, language)
             pages = {
-                "index": site.overview(self.boards, digest),
+                "index": site.overview(self.boards, digest, examples, media),
                 "leaderboard": "".join([site.legend(), *site.boards(self.boards), site.citation(digest)]),
                 "metrics/validity": audited_part(site, derived),
                 **{f"metrics/{column.id}": cards(site, column, examples, media) for column in with_pages},

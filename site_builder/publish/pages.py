@@ -55,15 +55,13 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
         for name, found in (builtin() | {name: type(metric) for name, metric in metrics.items()}).items()
     }
     unused = [name for name in builtin() if name not in metrics]
+    overview = site.overview(content.derived.boards, content.digest, content.examples, set(content.media))
     pages: dict[str, str] = {
-        "index.md": site.render(
-            "home.md", overview=site.overview(content.derived.boards, content.digest), groups=groups, texts=texts
-        ),
+        "index.md": site.render("home.md", overview=overview, groups=groups, texts=texts),
         "leaderboard.md": site.render(
             "leaderboard.md",
             legend=site.legend(),
             boards=site.boards(content.derived.boards),
-            titles=[site.suite_title(suite) for suite in content.spec.suites],
             citation=site.citation(content.digest),
         ),
         "explore.md": site.render("explore.md"),
