@@ -9,6 +9,7 @@ from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
 from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.results.spec import Column
+from worldatlas.site_builder.wording import catalogue
 
 # More than this do not fit a laptop's screen, so the table opens on its summary.
 _MOST_AT_ONCE = 10
@@ -111,4 +112,5 @@ def _metric_column(site: Templates, board: Board, metric: Column) -> TableColumn
     if not raws:
         return column
     decimals = 3 if max(raws) < 1 else 2
-    return replace(column, unit=metric.unit, lower_is_better=metric.direction == "lower", decimals=decimals)
+    unit = catalogue(site.language).get(f"unit.{metric.unit}", metric.unit)
+    return replace(column, unit=unit, lower_is_better=metric.direction == "lower", decimals=decimals)

@@ -114,7 +114,10 @@
     const select = board.querySelector("[data-filter]");
     const slices = [...board.querySelectorAll("option[data-tag]")];
     const notice = board.querySelector(".wa-filtered");
-    const drawCharts = atlas.charts(board, (chart, figure) => set({ [key(chart)]: figure }));
+    const drawCharts = atlas.charts(board, {
+      get: (chart) => state().get(key(chart)),
+      set: (chart, figure) => set({ [key(chart)]: figure }),
+    });
     const unfiltered = [...body.rows];
     let shown; // the option whose rows are in the table, if it is filtered
 
@@ -162,9 +165,9 @@
       board.querySelector(".wa-empty").textContent = models.length ? "" : t("board.no_rows");
       drawCharts({
         view: shown?.value ?? board.dataset.view,
-        includes: (point) => models.includes(point.model) && (point.verified || !state().has("verified")),
-        figureOf: (chart) => state().get(key(chart)),
         cases: shown?.dataset.count,
+        models: models.sort(),
+        onlyVerified: state().has("verified"),
       });
     }
 

@@ -18,7 +18,9 @@
 
   function loadPlotly() {
     plotly ??= new Promise((resolve, reject) => {
-      document.head.append(h("script", { src: atlas.url("assets/vendor/plotly.min.js"), load: resolve, error: reject }));
+      document.head.append(
+        h("script", { src: atlas.url("assets/vendor/plotly.min.js"), load: resolve, error: reject }),
+      );
     });
     plotly.catch(() => (plotly = null)); // so that it can be tried again
     return plotly;
@@ -31,13 +33,13 @@
     return { width: plot.clientWidth, font: style.fontFamily, ...colours };
   }
 
-  function setUp(holder, tableName, choose) {
+  function setUp(holder, tableName, choices) {
     const kind = holder.dataset.chart;
     const select = holder.querySelector("select");
     const plot = holder.querySelector(".wa-plot");
     const status = holder.querySelector(".wa-chart-status");
     const download = holder.querySelector("[data-download]");
-    let table; // what the table shows now
+    let table; // what the table shows now, and the figure chosen for this chart
     let inView = false;
 
     async function figure(look) {
@@ -75,7 +77,7 @@
       const filename = [tableName, kind, select.value].join("-");
       Plotly.downloadImage({ ...drawn, config: CONFIG }, { format: "svg", width, height, filename });
     });
-    select.addEventListener("change", () => choose(kind, select.value));
+    select.addEventListener("change", () => choices.set(kind, select.value));
     atlas.whenVisible(plot, () => {
       inView = true;
       let width;
@@ -87,16 +89,20 @@
     new MutationObserver(draw).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
 
     return (shown) => {
-      table = shown;
-      select.value = table.figureOf(kind);
+      select.value = choices.get(kind);
       if (select.selectedIndex < 0) select.selectedIndex = 0;
+      const wanted = { ...shown, figure: select.value };
+      if (JSON.stringify(wanted) === JSON.stringify(table)) return; // drawing is slow, and a sort changes nothing here
+      table = wanted;
       setTimeout(draw); // after the table has been painted
     };
   }
 
-  /* Gives a function that redraws a table's charts, given what the table shows. */
-  atlas.charts = function (board, choose) {
-    const redraws = [...board.querySelectorAll(".wa-chart")].map((holder) => setUp(holder, board.dataset.name, choose));
+  /* Gives a function that redraws a table's charts, given what the table shows. `choices` keeps each chart's figure. */
+  atlas.charts = function (board, choices) {
+    const redraws = [...board.querySelectorAll(".wa-chart")].map((holder) =>
+      setUp(holder, board.dataset.name, choices),
+    );
     return (shown) => redraws.forEach((redraw) => redraw(shown));
   };
 })();

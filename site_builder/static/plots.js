@@ -12,6 +12,7 @@
   const plain = (text) => text.replace(/[&<>]/g, (sign) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[sign]);
   const statusOf = (point) => (point.status === "verified" ? "" : ` (${t(`status.${point.status}`)})`);
   const fullName = (point) => plain(point.name + statusOf(point));
+  const shownIn = (table) => (point) => table.models.includes(point.model) && (point.verified || !table.onlyVerified);
 
   function widthOf(text, look) {
     ruler.font = `12px ${look.font}`;
@@ -30,7 +31,7 @@
     shortened(point.name, room - widthOf(statusOf(point), look), look) + statusOf(point);
 
   const axis = (title, look, more) => ({
-    title: { text: plain(title), standoff: 8 },
+    title: { text: plain(title), standoff: 8, font: { size: 12 } },
     gridcolor: look.line,
     zeroline: false,
     fixedrange: true,
@@ -74,13 +75,13 @@
       arrayminus: points.map((point, index) => point.value - ends[index][0]),
       color,
       thickness: 1.5,
-      width: 0,
+      width: 3,
     };
   }
 
   /* Names stand beside their rows if that leaves the chart enough room, and otherwise above them. */
   function compare(data, choice, table, look) {
-    const points = data.figures[choice.key].filter(table.includes);
+    const points = data.figures[choice.key].filter(shownIn(table));
     if (!points.length) return null;
     const longest = Math.max(...points.map((point) => widthOf(point.name + statusOf(point), look)));
     const beside = longest < 0.35 * look.width;
@@ -115,7 +116,8 @@
   /* For each dot, in pixels, the nearest place for its label that covers no dot and no other label. */
   function spreadLabels(spots, width, height) {
     const taken = spots.map(({ x, y }) => ({ left: x - 5, right: x + 5, y }));
-    const overlap = (one, other) => one.left < other.right && other.left < one.right && Math.abs(one.y - other.y) < LINE;
+    const overlap = (one, other) =>
+      one.left < other.right && other.left < one.right && Math.abs(one.y - other.y) < LINE;
     const isInside = (box) => box.left >= 0 && box.right <= width && box.y >= 0 && box.y <= height - LINE / 2;
     const steps = Array.from({ length: Math.ceil(height / LINE) }, (_, step) => [-step * LINE, step * LINE]).flat();
     return spots.map(({ x, y, length }) => {
@@ -131,7 +133,7 @@
 
   function motion(data, choice, table, look) {
     const moved = new Map(data.motion.map((entry) => [entry.model, entry]));
-    const points = data.figures[choice.key].filter((point) => table.includes(point) && moved.has(point.model));
+    const points = data.figures[choice.key].filter(shownIn(table)).filter((point) => moved.has(point.model));
     if (!points.length) return null;
     const trace = {
       ...dots(points, look),
@@ -208,7 +210,7 @@
 
   function time(data, choice, table, look) {
     const all = data.curves[choice.key];
-    const curves = all.filter(table.includes);
+    const curves = all.filter(shownIn(table));
     if (!curves.length) return null;
     const entryWidth = 50 + Math.max(...curves.map((curve) => widthOf(curve.name + statusOf(curve), look)));
     const perRow = Math.max(1, Math.floor((look.width - 64) / entryWidth));

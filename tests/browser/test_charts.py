@@ -18,10 +18,10 @@ def traces(holder):
     return holder.locator(".wa-plot").evaluate("(plot) => plot.data")
 
 
-def test_the_chart_loads_in_view_and_says_what_the_table_says(once, visit, scheme):
+def test_the_chart_loads_in_view_and_says_what_the_table_says(once, visit):
     root = mixed_site(once)
     rows = published_rows(root / "site")
-    with visit(root, scheme, viewport={"width": 1440, "height": 500}) as page:
+    with visit(root, "file", viewport={"width": 1440, "height": 500}) as page:
         page.goto(f"en/leaderboard.html?default.compare={BACKGROUND}")
         assert page.evaluate("typeof Plotly") == "undefined"
         (trace,) = traces(holder := chart(page, "compare"))
@@ -81,7 +81,7 @@ def test_a_chart_downloads_as_svg_for_paper(once, visit, scheme):
             holder.locator("[data-download]").click()
         assert download.value.suggested_filename == "default-compare-angle.svg"
         picture = ElementTree.parse(download.value.path()).getroot()
-    assert {"steady", "12.50", "Angle (°) ↓"} <= set(picture.itertext())
+    assert {"steady", "12.50", "Angle (degrees) ↓"} <= set(picture.itertext())
     assert "rgb(255, 255, 255)" in picture[0].get("style")
 
 

@@ -1,4 +1,5 @@
 import shlex
+from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -16,6 +17,19 @@ def mixed(once):
 @pytest.fixture
 def rich(once):
     return rich_site(once)
+
+
+@pytest.fixture
+def visit(visit):
+    """Without plotly, which takes longer to load than any of these tests takes to run."""
+
+    @contextmanager
+    def without_charts(*arguments, **options):
+        with visit(*arguments, **options) as page:
+            page.route("**/plotly.min.js", lambda route: route.fulfill(body=""))
+            yield page
+
+    return without_charts
 
 
 def expect_rows(page, models):
@@ -194,7 +208,7 @@ def test_a_metric_is_shown_in_its_unit_and_sorts_best_first(rich, visit):
     with visit(rich) as page:
         page.goto("en/leaderboard.html?default.columns=all")
         assert page.inner_text("th[data-sort=decibels]").split()[:3] == ["Decibels", "↑", "dB"]
-        assert page.inner_text("th[data-sort=angle]").split()[:3] == ["Angle", "↓", "°"]
+        assert page.inner_text("th[data-sort=angle]").split()[:3] == ["Angle", "↓", "degrees"]
         expect(cell(page, "steady", "decibels")).to_contain_text("17.50")
         expect(cell(page, "steady", "angle")).to_contain_text("12.50")
         expect(page.locator("#suite-0 tr[data-model=lazy] [data-metric=angle]")).to_have_class("wa-best")

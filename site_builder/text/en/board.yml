@@ -47,6 +47,7 @@ board:
   credit: Credit
   weighted: "{metric} (weight {weight})"
   notes: Notes
+  controls_head: Synthetic control
   as_score: score of 100
   controls_are: "These rows are controls, not models: synthetic clips with a known fault, or none, that show how the scores respond."
   cases: Cases
@@ -151,6 +152,9 @@ reason:
   error: stopped by an error
   too_few_seeds: with fewer seeds than the suite needs
   other_prompt: self-reported for a prompt that has since been edited
+unit:
+  "°": degrees
+  "× reach": × farthest distance
 flag:
   same_videos_as: shares videos with another model
   references: copies of references
@@ -179,11 +183,11 @@ chart:
   motion: Consistency against motion
   motion_note: Barely moving is the easy way to stay consistent, so compare rows that move about as much. The upper right is the hardest to reach.
   time: Score against time
-  time_note: Each point is a mean over the cases that have a score at that time. Bands and bars are 95% intervals. Click a name to hide its line.
-  score: "{title} (0–100) ↑"
+  time_note: Each point is a mean over the cases that have a score at that time, and higher is better. Bands and bars are 95% intervals. Click a name to hide its line.
+  score: "{title} (0–100)"
   in_unit: "{title} ({unit}) {arrow}"
   travel: Motion (0–100)
-  changed: Motion (% of the picture that changes)
+  changed: Motion (% of pixels that change)
   second: Seconds into the video
   seconds_away: Seconds away before returning
   point: "{value} at {second} s (cases: {count})"

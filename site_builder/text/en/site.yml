@@ -22,7 +22,7 @@ home:
   count_metrics: metrics measured
   count_verified: scores verified from evidence
   count_historical: historical scores
-  all_rows: The full table ({count})
+  all_rows: Open the full table
   check: Check any number yourself
   trace: Trace it
   trace_text: A cell opens its evidence, down to one video's per-frame curve, its hash and the command that scores it again.

@@ -47,6 +47,7 @@ board:
   credit: 系数
   weighted: "{metric}（权重 {weight}）"
   notes: 说明
+  controls_head: 合成对照
   as_score: 百分制分数
   controls_are: 这些行是对照，不是模型：它们是人工合成的视频，带有已知的缺陷（或没有缺陷），用来展示各项分数如何反应。
   cases: 用例
@@ -151,6 +152,9 @@ reason:
   error: 评测出错
   too_few_seeds: 随机种子数少于测试集的要求
   other_prompt: 由作者自报，但提示词此后已被修改
+unit:
+  "°": 度
+  "× reach": × 最远距离
 flag:
   same_videos_as: 与其他模型有相同视频
   references: 含参考视频的副本
@@ -179,8 +183,8 @@ chart:
   motion: 一致性与运动量
   motion_note: 几乎不动最容易保持一致，所以请比较运动量相近的行。右上角最难达到。
   time: 分数随时间的变化
-  time_note: 每个点是该时刻有分数的各用例的平均值。色带和竖线为 95% 置信区间。点击名称可隐藏对应的曲线。
-  score: "{title}（0–100）↑"
+  time_note: 每个点是该时刻有分数的各用例的平均值，越高越好。色带和竖线为 95% 置信区间。点击名称可隐藏对应的曲线。
+  score: "{title}（0–100）"
   in_unit: "{title}（{unit}）{arrow}"
   travel: 运动量（0–100）
   changed: 运动量（发生变化的画面占比，%）

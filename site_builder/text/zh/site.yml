@@ -22,7 +22,7 @@ home:
   count_metrics: 已评测的指标
   count_verified: 经证据核验的分数
   count_historical: 历史值
-  all_rows: 完整表格（{count} 行）
+  all_rows: 查看完整表格
   check: 任何数字都可以自己核查
   trace: 追溯来源
   trace_text: 从单元格进入证据，可以一直看到单个视频的逐帧曲线、哈希，以及重新评测它的命令。
