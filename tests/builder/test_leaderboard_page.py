@@ -1,3 +1,5 @@
+import shutil
+
 from tests.browser.leaderboards import PLUGINS, rich
 from tests.folders import board_of
 from worldatlas.site_builder.publish.render import Renderer
@@ -11,3 +13,14 @@ def test_a_table_of_23_models_and_30_metrics_stays_small(tmp_path):
     for language in ("en", "zh"):
         (html,) = Renderer(board.spec, language).boards({"default": board})
         assert len(html.encode()) < 750_000
+
+
+def test_old_evidence_keeps_its_cells_and_says_what_to_rescore(tmp_path):
+    root = rich(tmp_path, {"old": {"level": 0.9}})
+    shutil.rmtree(root / "evidence/default/motion_credit")
+    (root / "extra.py").write_text(PLUGINS.replace('id, unit = "', 'revision = 2\n    id, unit = "'), encoding="utf-8")
+    board = board_of(root)
+    (html,) = Renderer(board.spec, "en").boards({"default": board})
+    assert 'data-metric="decibels" data-status="earlier_revision"' in html and "decibels|rev:1|" in html
+    assert "Its videos must be scored again on: Motion Credit." in html and "needs rescoring" in html
+    assert 'data-sort="overall"' not in html and "data-folded" not in html
