@@ -1,12 +1,14 @@
-"""Choosing each metric's pairs: the maintainer's picks first, and then the widest gaps."""
+"""Choosing each metric's pairs: the maintainer's picks first, and then wide gaps under sound videos."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from worldatlas.site_builder.benchmark.manifest import Manifest, Pick, Veto
 from worldatlas.site_builder.examples.pairs import Pair, bars, example_scores, objection
+from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.spec import Column
 
@@ -24,6 +26,11 @@ class Selection(NamedTuple):
     why_none: dict[str, str]
 
 
+class _Merit(NamedTuple):
+    high_is_best_of_case: bool
+    gap: float
+
+
 class _Candidates:
     """One suite's scores on one metric, as models x cases, NaN where a video may not be an example."""
 
@@ -32,6 +39,8 @@ class _Candidates:
         measured = np.array([example_scores(scores, model, column.id) for model in self.models])
         barred = np.array([np.any(list(bars(model).values()), axis=0) for model in scores.models.values()])
         self.values = np.where(barred, np.nan, measured)
+        overalls = [model.scores[OVERALL][model.first_slots] for model in scores.models.values()]
+        self.overalls = np.nan_to_num(overalls, nan=-1)
         self.obstacle = self._obstacle(measured)
         self.vetoed = np.zeros(measured.shape, bool)
         for veto in vetoes:
@@ -50,19 +59,27 @@ class _Candidates:
             return "one_model"
         if most_on_one_case(self.values) < 2:
             return "unverified"
-        return "vetoed" if any(self.widest_first()) else "small_gap"
+        return "vetoed" if any(self.best_first()) else "small_gap"
 
-    def widest_first(self, not_low: Sequence[str] = ()) -> Iterator[tuple[float, Pair]]:
-        """Each case's widest pair, with its gap."""
-        highs = np.where(np.isnan(self.values), -np.inf, self.values)
+    def best_first(self, not_low: Sequence[str] = ()) -> Iterator[tuple[_Merit, Pair]]:
+        """Each case's lowest video, against the best by Overall of those far enough above it.
+
+        The very highest on one metric is often faulty in another way: a clip that fades to black hardly flickers.
+        """
         lows = np.where(np.isnan(self.values), np.inf, self.values)
         lows[[model in not_low for model in self.models]] = np.inf
-        gaps = highs.max(axis=0) - lows.min(axis=0)
-        wide_enough = np.count_nonzero(gaps >= self.column.min_gap)
-        suite = self.scores.suite
-        for position in np.argsort(-gaps, kind="stable")[:wide_enough]:
-            high, low = self.models[highs[:, position].argmax()], self.models[lows[:, position].argmin()]
-            yield gaps[position], Pair(self.column.id, suite.name, suite.cases[position].sample_id, high, low)
+        gaps = self.values - lows.min(axis=0)
+        far_enough = gaps >= self.column.min_gap
+        overalls = np.where(far_enough, self.overalls, -np.inf)
+        soundest = far_enough & (overalls == overalls.max(axis=0))
+        gaps = np.where(soundest, gaps, -np.inf)
+        is_best_of_case = overalls.max(axis=0) >= np.where(np.isnan(self.values), -np.inf, self.overalls).max(axis=0)
+        widths, suite = gaps.max(axis=0), self.scores.suite
+        for position in np.lexsort((-widths, ~is_best_of_case)):
+            if np.isfinite(widths[position]):
+                high, low = self.models[gaps[:, position].argmax()], self.models[lows[:, position].argmin()]
+                pair = Pair(self.column.id, suite.name, suite.cases[position].sample_id, high, low)
+                yield _Merit(is_best_of_case[position], widths[position]), pair
 
     def is_vetoed(self, pair: Pair) -> bool:
         sides = [self.models.index(pair.high), self.models.index(pair.low)]
@@ -100,18 +117,15 @@ def select(columns: Sequence[Column], suites: Mapping[str, SuiteScores], manifes
 
 
 def _propose(suites: Sequence[_Candidates], chosen: Sequence[Pair]) -> Pair | None:
-    """The widest pair on a new case; if possible with a new low model, which shows another way to fail."""
-    used = {(pair.suite, pair.sample_id) for pair in chosen}
-    for not_low in ([pair.low for pair in chosen], []):
-        widest = []
-        for candidates in suites:
-            for gap, pair in candidates.widest_first(not_low):
-                if (pair.suite, pair.sample_id) not in used:
-                    widest.append((gap, pair))
-                    break
-        if widest:
-            return max(widest)[1]
-    return None
+    """On a new case, under the case's best video if possible; then with a new low model, for another way to fail."""
+    used, shown_low = {(pair.suite, pair.sample_id) for pair in chosen}, [pair.low for pair in chosen]
+    offers = []
+    for candidates, not_low in product(suites, (shown_low, [])):
+        for merit, pair in candidates.best_first(not_low):
+            if (pair.suite, pair.sample_id) not in used:
+                offers.append((merit.high_is_best_of_case, pair.low not in shown_low, merit.gap, pair))
+                break
+    return max(offers)[-1] if offers else None
 
 
 def _resolve(pick: Pick, by_suite: Mapping[str, _Candidates], chosen: Sequence[Pair]) -> Pair | str:
@@ -121,8 +135,8 @@ def _resolve(pick: Pick, by_suite: Mapping[str, _Candidates], chosen: Sequence[P
     if suite not in holders:
         return "there is no such case with evidence"
     candidates = by_suite[suite]
-    widest = next((pair for _, pair in candidates.widest_first() if pair.sample_id == pick.sample_id), None)
-    high, low = pick.high or (widest and widest.high), pick.low or (widest and widest.low)
+    best = next((pair for _, pair in candidates.best_first() if pair.sample_id == pick.sample_id), None)
+    high, low = pick.high or (best and best.high), pick.low or (best and best.low)
     if not (high and low):
         return "the case has no valid pair"
     pair = Pair(candidates.column.id, suite, pick.sample_id, high, low)

@@ -50,6 +50,15 @@ def test_the_three_widest_valid_pairs_are_proposed(root):
     assert [pair[2:] for pair in selection(root).pairs] == [(case, "good", "bad") for case in ("c0", "c1", "c2")]
 
 
+def test_the_higher_side_is_the_best_by_overall_that_clears_the_gap(tmp_path):
+    without_videos(tmp_path, 3)
+    plant(tmp_path, "sound", [0.9, 0.505, 0.8], style=[0] * 3)
+    plant(tmp_path, "restyled", [1, 1, 1], style=[1] * 3)
+    plant(tmp_path, "cutting", [0.5] * 3)
+    pairs = [pair[2:] for pair in selection(tmp_path).pairs]
+    assert pairs == [("c0", "sound", "cutting"), ("c2", "sound", "cutting"), ("c1", "restyled", "sound")]
+
+
 def test_picks_come_first_and_vetoes_are_kept(root):
     write_manifest(root, {"examples": [pick("c3", "good", "bad")], "vetoes": [{"sample_id": "c0"}]})
     assert [pair.sample_id for pair in selection(root).pairs] == ["c3", "c1", "c2"]
