@@ -1,40 +1,119 @@
-"""The page that says what the metrics see."""
+"""The page that says whether a higher number means a better video."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from markupsafe import Markup
 
+from worldatlas.metrics.overall import LISTED
 from worldatlas.site_builder.publish.data import Derived
 from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.results.agreement import LEAST_VIDEOS, Agreement, agreements
+from worldatlas.site_builder.results.intervals import RESAMPLES
+from worldatlas.site_builder.results.model_scores import OVERALL
+from worldatlas.site_builder.validity import sound
+from worldatlas.site_builder.validity.blind_spots import LARGE_CHANGE, blind_spots
+from worldatlas.site_builder.validity.figures import FIGURES_FILE, TARGETS, shipped_figures
+from worldatlas.site_builder.validity.idle import SLOWED, SUBMISSIONS
+from worldatlas.site_builder.validity.idling import Submission
 from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, LEAST_FALL, MEANT_FOR, STEADY_FALL, Profile
+
+_FEW_CASES = 10
 
 
 def audited_part(site: Renderer, derived: Derived) -> Markup:
     """What follows from the site's own evidence."""
-    return site.render("correlations.html", matrix=derived.correlations)
+    return _agreement(site, derived) + _correlations(site, derived)
 
 
-def validity_page(site: Renderer, derived: Derived, profiles: Mapping[str, Profile]) -> str:
+def validity_page(
+    site: Renderer,
+    derived: Derived,
+    profiles: Mapping[str, Profile],
+    idle: Mapping[str, Mapping[str, Submission]] | None = None,
+) -> str:
+    """`idle` is the benchmark's own probe, by suite."""
+    return site.render(
+        "validity.md",
+        default_overall=_default_overall(site),
+        agreement=_agreement(site, derived),
+        idle=_own_idle(site, idle or {}),
+        heat_map=_heat_map(site, profiles),
+        blind_spots=_blind_spots(site, derived, profiles),
+        correlations=_correlations(site, derived),
+        faults=FAULTS + CHANGES,
+        submissions=SUBMISSIONS,
+    )
+
+
+def _default_overall(site: Renderer) -> Markup:
+    if not FIGURES_FILE.exists():
+        return Markup()
+    figures = shipped_figures()
+    with_a_list = [site.suite_title(suite) for suite in site.spec.suites if LISTED in suite.overall.parts]
+    return site.render(
+        "default_overall.html",
+        figures=figures,
+        met=figures.met(),
+        targets=TARGETS,
+        closest=min(figures.idle, key=lambda name: figures.idle[name].least_loss),
+        with_a_list=site.t("separator").join(with_a_list),
+    )
+
+
+def _own_idle(site: Renderer, idle: Mapping[str, Mapping[str, Submission]]) -> Markup:
+    tables = [(site.suite_title(site.spec.suite(suite)), found) for suite, found in idle.items()]
+    return site.render("own_idle.html", tables=tables, targets=TARGETS, slowed=SLOWED, sound=sound)
+
+
+def _agreement(site: Renderer, derived: Derived) -> Markup:
+    found = agreements(site.spec, derived.suites.values())
+    tables = [
+        {"title": site.suite_title(site.spec.suite(suite)), "of": agreement, "rows": _agreement_rows(site, agreement)}
+        for suite, agreement in found.suites.items()
+    ]
+    return site.render(
+        "agreement.html",
+        tables=tables,
+        unmatched=found.unmatched,
+        resamples=RESAMPLES,
+        least_videos=LEAST_VIDEOS,
+        few_cases=_FEW_CASES,
+    )
+
+
+def _agreement_rows(site: Renderer, agreement: Agreement) -> list[dict[str, Any]]:
+    questions = agreement.questions.values()
+    rows = [{"title": site.t("agreement.raters"), "leads": True, "cells": [question.raters for question in questions]}]
+    titles = {column.id: column.title[site.language] for column in site.spec.scored_columns}
+    for name, title in {OVERALL: site.t("board.overall"), **titles}.items():
+        cells = [question.scores.get(name) for question in questions]
+        if name == OVERALL or any(cells):
+            rows.append({"title": title, "leads": name == OVERALL, "cells": cells})
+    return rows
+
+
+def _heat_map(site: Renderer, profiles: Mapping[str, Profile]) -> Markup:
     sources: dict[tuple[str, int], list[str]] = {}
     for name, found in profiles.items():
         sources.setdefault((found.source, found.videos), []).append(site.spec.column(name).short[site.language])
     return site.render(
-        "validity.md",
+        "heat_map.html",
         profiles=profiles,
         sources=sources,
         faults=FAULTS,
         changes=CHANGES,
         meant_for=MEANT_FOR,
-        misses=[
-            (name, MEANT_FOR[name])
-            for name, found in profiles.items()
-            if name in MEANT_FOR and found.responses[MEANT_FOR[name]].verdict != "sees"
-        ],
-        unseen=[
-            fault for fault in FAULTS if all(found.responses[fault].verdict != "sees" for found in profiles.values())
-        ],
-        unprobed=[column for column in site.spec.scored_columns if column.id not in profiles],
+        unprobed=site.metric_titles(column.id for column in site.spec.scored_columns if column.id not in profiles),
         steady_fall=-STEADY_FALL,
         least_fall=100 * LEAST_FALL,
-        correlations=audited_part(site, derived),
     )
+
+
+def _blind_spots(site: Renderer, derived: Derived, profiles: Mapping[str, Profile]) -> Markup:
+    of_overall = {name for scores in derived.suites.values() if scores.models for name in scores.rule.metrics}
+    return site.render("blind_spots.html", spots=blind_spots(profiles, of_overall), large_change=100 * LARGE_CHANGE)
+
+
+def _correlations(site: Renderer, derived: Derived) -> Markup:
+    return site.render("correlations.html", matrix=derived.correlations)

@@ -1,126 +1,162 @@
-"""Scoring a benchmark's own videos again under graded faults, and under changes that should not matter."""
+"""Scoring a benchmark's own videos again: under graded faults and harmless changes, and as idle submissions."""
 
-import hashlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Mapping
 from functools import partial
-from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.rows import VideoId
 from worldatlas.metrics.files import write_atomically
-from worldatlas.metrics.media.encoding import encode_h264
-from worldatlas.metrics.media.video import open_video
-from worldatlas.metrics.registry import GUARDS
+from worldatlas.metrics.runner.evaluate import evaluate
 from worldatlas.metrics.runner.execute import execute
-from worldatlas.metrics.runner.job import JobSetup
+from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.scoring import Outcome
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.validity.faults import PIXEL_FAULTS, half_size
-from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, PROBE_FILE, STRENGTHS, Probe, ProbedVideo
+from worldatlas.site_builder.results.describing import spec_of
+from worldatlas.site_builder.results.model_scores import OVERALL
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.sources import FolderSource
+from worldatlas.site_builder.results.spec import BenchmarkSpec
+from worldatlas.site_builder.validity.altered import Changed, Faulty, Idle
+from worldatlas.site_builder.validity.idle import SUBMISSIONS
+from worldatlas.site_builder.validity.idling import overall_digest
+from worldatlas.site_builder.validity.responses import (
+    CHANGES,
+    FAULTS,
+    PROBE_FILE,
+    STRENGTHS,
+    UNALTERED,
+    Probe,
+    ProbedVideo,
+)
+from worldatlas.site_builder.validity.sound import LEAST_CREDIT, LEAST_SCORES, Sound, choose
 
-
-class Altered:
-    """A video with one fault or change, applied as it is decoded."""
-
-    def __init__(self, name: str, strength: float, path: Path) -> None:
-        self.name, self.strength, self.video = name, strength, open_video(path)
-        self.fps = self.video.fps / 2 if name == "frame_rate" and self.video.fps else self.video.fps
-        self.count = (self.video.count + 1) // 2 if name == "frame_rate" else self.video.count
-
-    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
-        if self.name == "frame_rate":
-            yield from islice(self.video.decode(), 0, None, 2)
-        elif self.name == "re_encoding":
-            with TemporaryDirectory() as folder:
-                copy = Path(folder, "copy.mp4")
-                copy.write_bytes(encode_h264((pixels() for pixels in self.video.decode()), self.fps or 24, 20))
-                yield from open_video(copy).decode()
-        elif self.name == "freeze":
-            last, held = round((1 - self.strength) * (self.count - 1)), None
-            for index, pixels in enumerate(self.video.decode()):
-                held = partial(np.asarray, pixels()) if index == last else held
-                yield held or pixels
-        else:
-            for index, pixels in enumerate(self.video.decode()):
-                yield partial(self._alter, pixels, min(1.0, index / (self.count - 1)))
-
-    def _alter(self, pixels: Callable[[], np.ndarray], progress: float) -> np.ndarray:
-        fault = half_size if self.name == "resolution" else PIXEL_FAULTS[self.name]
-        return fault(pixels(), progress, self.strength)
+_DIGITS = 5
+_Label = tuple[str, float]
+"""What was done to a video, and how strongly."""
 
 
 def probe(
     benchmark: Benchmark, count: int, models: Collection[str], only: Collection[str] | None, settings: Settings
 ) -> Probe:
+    """`only` limits the metrics that are given faults. Idle submissions are scored on all that Overall needs."""
     evidence = benchmark.evidence
-    asked = [metric for metric in benchmark.metrics if metric.id not in GUARDS and (only is None or metric.id in only)]
-    metrics = [metric for metric in asked if evidence.weight_files.fetch(metric)]
-    setup = JobSetup.pack(benchmark.root, evidence.plugins, metrics, evidence.weight_files)
-    variants = [
-        ("none", 0.0),
-        *((name, strength) for name in FAULTS for strength in STRENGTHS),
-        *((name, 1.0) for name in CHANGES),
-    ]
-    videos, jobs = [], {}
-    for case, model, video_id in _sample(benchmark, count, models):
-        digest = evidence.video_hashes(case.suite, model)[video_id]
-        video = ProbedVideo(suite=case.suite, model=model, sample_id=case.sample_id, video_sha256=digest, scores={})
-        videos.append(video)
-        path = evidence.videos[case.suite, model][video_id]
-        for name, strength in variants:
-            label = f"{len(videos)} {name} {strength}"
-            opener = open_video if name == "none" else partial(Altered, name, strength)
-            jobs[label] = setup.job(path, case, label=label, opener=opener), video, name
-    outcomes = {job.label: outcome for job, outcome in execute([job for job, _, _ in jobs.values()], settings)}
-    for label, (job, video, name) in jobs.items():
-        for metric_id in job.metric_ids:
-            measurement = outcomes[label].measurements.get(metric_id)
-            score = None if measurement is None or measurement.score is None else round(measurement.score, 5)
-            video.scores.setdefault(metric_id, {}).setdefault(name, []).append(score)
-    result = Probe(
-        signatures={metric.id: str(evidence.weight_files.signature(metric)) for metric in metrics}, videos=videos
-    )
+    evidence.videos = {key: videos for key, videos in evidence.videos.items() if not models or key[1] in models}
+    of_overall = {name for suite in benchmark.suites for name in benchmark.overall_rule(suite).metrics}
+    evaluate(evidence, settings, only={*of_overall, *LEAST_SCORES})
+    asked = [metric for metric in benchmark.metrics if only is None or metric.id in only]
+    probed = [metric for metric in asked if metric.dimension != "guard" and evidence.weight_files.fetch(metric)]
+    spec = spec_of(benchmark)
+    chosen = sound_videos(benchmark, spec, count)
+    videos = measure(benchmark, spec, chosen, [metric.id for metric in probed], settings)
+    result = Probe(signatures={metric.id: str(spec.column(metric.id).signature) for metric in probed}, videos=videos)
     write_atomically(benchmark.workspace / PROBE_FILE, result.model_dump_json().encode() + b"\n")
     return result
 
 
-class _Sound(NamedTuple):
-    case: Case
-    model: str
-    video_id: VideoId
+def sound_videos(benchmark: Benchmark, spec: BenchmarkSpec, count: int) -> list[Sound]:
+    evidence = benchmark.evidence
+    source = FolderSource(evidence, spec)
+    at_hand = {(*key, digest) for key in evidence.videos for digest in evidence.video_hashes(*key).values()}
+    if not at_hand:
+        raise InputError(f"{benchmark.root}: there is no video here to probe")
+    if chosen := choose((SuiteScores(spec, suite, source) for suite in spec.suites), at_hand, count):
+        return chosen
+    raise InputError(
+        f"{benchmark.root}: no video is sound enough to probe. One must move, start from its input, earn "
+        f"{LEAST_CREDIT:.0%} of its credit, and not already cut, fade, blur or change colour"
+    )
 
 
-def _sample(benchmark: Benchmark, count: int, models: Collection[str]) -> list[_Sound]:
-    """Videos that pass their guards, in an order drawn by hash, over as many cases and models as can be."""
-    evidence, sound = benchmark.evidence, []
-    guards = [metric for metric in benchmark.metrics if metric.id in GUARDS]
-    for suite, model in evidence.videos:
-        if models and model not in models:
+def measure(
+    benchmark: Benchmark,
+    spec: BenchmarkSpec,
+    chosen: list[Sound],
+    metric_ids: Collection[str],
+    settings: Settings,
+    idling: bool = True,
+) -> list[ProbedVideo]:
+    evidence = benchmark.evidence
+    needed = {*metric_ids, *(name for sound in chosen if idling for name in sound.scores.rule.metrics)}
+    metrics = [metric for metric in benchmark.metrics if metric.id in needed and evidence.weight_files.fetch(metric)]
+    setup = JobSetup.pack(benchmark.root, evidence.plugins, metrics, evidence.weight_files)
+    planned = [_jobs(benchmark, setup, sound, metric_ids, idling) for sound in chosen]
+    jobs = [job for of_video in planned for job in of_video.values() if job.metric_ids]
+    outcomes = {job.label: outcome for job, outcome in execute(jobs, settings)}
+    return [
+        _probed(spec, sound, {label: outcomes.get(job.label, Outcome()) for label, job in of_video.items()})
+        for sound, of_video in zip(chosen, planned, strict=True)
+    ]
+
+
+def _jobs(
+    benchmark: Benchmark, setup: JobSetup, sound: Sound, metric_ids: Collection[str], idling: bool
+) -> dict[_Label, Job]:
+    suite, rule = sound.scores.suite.name, sound.scores.rule
+    video = sound.scores.models[sound.model].videos[sound.slot]
+    assert video and video.facts
+    path = benchmark.evidence.videos[suite, sound.model][video.id]
+    case = benchmark.evidence.cases[suite][video.id.sample_id]
+    jobs = {}
+
+    def add(label: _Label, only: Collection[str], **opening: partial) -> None:
+        jobs[label] = setup.job(path, case, only, (suite, video.id, label), video.sha256, **opening)
+
+    add((UNALTERED, 0), metric_ids)
+    for name in FAULTS:
+        for strength in STRENGTHS:
+            add((name, strength), metric_ids, opener=partial(Faulty, name, strength, video.facts))
+    for name in CHANGES:
+        add((name, 1), metric_ids, opener=partial(Changed, name))
+    if idling and np.isfinite(sound.scores.models[sound.model].scores[OVERALL][sound.slot]):
+        for name in SUBMISSIONS:
+            add((name, 1), rule.metrics, opener=partial(Idle, name, video.facts))
+    return jobs
+
+
+def _probed(spec: BenchmarkSpec, sound: Sound, outcomes: Mapping[_Label, Outcome]) -> ProbedVideo:
+    model, suite = sound.scores.models[sound.model], sound.scores.suite
+    video = model.videos[sound.slot]
+    assert video
+    measured = [
+        name
+        for name, found in outcomes[UNALTERED, 0].measurements.items()
+        if not (found.verdict and found.verdict == spec.column(name).void_verdict)
+    ]
+    scores: dict[str, dict[str, list[float | None]]] = {name: {} for name in measured}
+    overalls = {}
+    for (alteration, _), outcome in outcomes.items():
+        if alteration in SUBMISSIONS:
+            overalls[alteration] = _rounded(_overall(spec, sound.scores, outcome))
             continue
-        records, passing = evidence.records(suite, model), set(evidence.video_hashes(suite, model))
-        for guard in guards:
-            rows = evidence.current(suite, model, guard, records)
-            passing -= {
-                video
-                for video in evidence.expected(suite, guard, records)
-                if video not in rows or not rows[video].score
-            }
-        sound += [_Sound(evidence.cases[suite][video.sample_id], model, video) for video in passing]
-    if not sound:
-        raise InputError(f"{benchmark.root}: no video here both moves and starts from its input, so none can be probed")
-    sound.sort(key=lambda video: hashlib.sha256(f"{video.model}/{video.video_id}".encode()).digest())
-    chosen: list[_Sound] = []
+        for name in measured:
+            found = outcome.measurements.get(name)
+            scores[name].setdefault(alteration, []).append(_rounded(found.score if found else None))
+    return ProbedVideo(
+        suite=suite.name,
+        model=sound.model,
+        sample_id=video.id.sample_id,
+        seed=video.id.seed,
+        video_sha256=video.sha256,
+        scores=scores,
+        overalls={UNALTERED: _rounded(model.scores[OVERALL][sound.slot]), **overalls} if overalls else {},
+        overall_digest=overall_digest(spec, suite, video.id.sample_id) if overalls else None,
+    )
 
-    def likeness(video: _Sound) -> int:
-        return sum(2 * (video.case is other.case) + (video.model == other.model) for other in chosen)
 
-    while sound and len(chosen) < count:
-        chosen.append(min(sound, key=likeness))
-        sound.remove(chosen[-1])
-    return chosen
+def _overall(spec: BenchmarkSpec, suite: SuiteScores, outcome: Outcome) -> float | None:
+    """As the leaderboard would count the video."""
+    if outcome.bad_weights:
+        return None
+    scores, applies = {}, {}
+    for name in suite.rule.metrics:
+        found = outcome.measurements.get(name)
+        is_void = found and found.verdict and found.verdict == spec.column(name).void_verdict
+        scores[name] = np.array([found.score if found else None], float)
+        applies[name] = np.array([bool(found) and not is_void])
+    return float(suite.rule.overall(scores, applies)[0])
+
+
+def _rounded(score: float | None) -> float | None:
+    return None if score is None or np.isnan(score) else round(float(score), _DIGITS)

@@ -10,6 +10,8 @@ from worldatlas.metrics.files import Record, read_json, validate
 from worldatlas.site_builder.resources import PACKAGE
 
 PROBE_FILE = "probe.json"
+SHIPPED = ("real", "posed", "controls")
+UNALTERED = "none"
 FAULTS = (
     "blur",
     "noise",
@@ -66,13 +68,19 @@ class ProbedVideo(Record):
     suite: str
     model: str
     sample_id: str
+    seed: int | None = None
     video_sha256: str
     scores: dict[str, dict[str, list[float | None]]]
-    """By metric and fault, at each strength. The fault `none` is the video as it is."""
+    """By metric and fault, at each strength. UNALTERED is the video as it is."""
+    overalls: dict[str, float | None] = {}
+    """By idle submission, and UNALTERED."""
+    overall_digest: str | None = None
+    """The Overalls hold only while this is their case's."""
 
 
 class Probe(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    """Format 1 has no idle submissions, and took any video that passed the guards."""
     signatures: dict[str, str]
     videos: list[ProbedVideo]
 
@@ -102,6 +110,11 @@ class Profile(NamedTuple):
     responses: dict[str, Response]
 
 
+def shipped_probes() -> dict[str, Probe]:
+    paths = {name: PACKAGE / "validity" / f"{name}.json" for name in SHIPPED}
+    return {name: validate(Probe, read_json(path), str(path)) for name, path in paths.items() if path.exists()}
+
+
 def probes(root: Path, signatures: Mapping[str, str | None]) -> dict[str, Probe]:
     """The benchmark's own probe, for metrics that have not changed since; then the two that ship with the package."""
     paths = {"own": root / PROBE_FILE, **{name: PACKAGE / "validity" / f"{name}.json" for name in ("real", "controls")}}
@@ -119,10 +132,12 @@ def profile(metric_id: str, sources: Mapping[str, Probe]) -> Profile | None:
         whole = [
             scores
             for scores in measured
-            if all(None not in scores.get(name, [None]) for name in ("none", *FAULTS, *CHANGES))
+            if all(None not in scores.get(name, [None]) for name in (UNALTERED, *FAULTS, *CHANGES))
         ]
         if whole and metric_id in probe.signatures:
-            curves = {name: np.array([scores["none"] + scores[name] for scores in whole]) for name in FAULTS + CHANGES}
+            curves = {
+                name: np.array([scores[UNALTERED] + scores[name] for scores in whole]) for name in FAULTS + CHANGES
+            }
             return Profile(source, len(whole), {name: _response(values) for name, values in curves.items()})
     return None
 

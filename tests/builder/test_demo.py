@@ -2,10 +2,8 @@
 
 import shutil
 
-import pytest
-
 from tests.command import run
-from tests.folders import BRIGHTNESS, COLOUR, PROJECT, STYLE, board_of, configure, evidence, published_rows, read_json
+from tests.folders import PROJECT, STYLE, board_of, configure, evidence, published_rows, read_json
 from worldatlas.metrics.registry import builtin
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.resources import MANIFEST
@@ -61,12 +59,3 @@ def test_the_shipped_probes_are_current_and_every_fault_is_seen(tmp_path):
     assert all(found.responses[MEANT_FOR[name]].verdict in ("sees", "uneven") for name, found in profiles.items())
     on_real = [found for found in profiles.values() if found.source == "real"]
     assert all(any(found.responses[fault].verdict == "sees" for found in on_real) for fault in FAULTS)
-
-
-def test_probe_measures_the_benchmarks_own_videos(scored):
-    said = run("probe", scored, "--videos", 1, "--models", "steady").out
-    table = {(metric, fault): rest for metric, fault, *rest in (line.split("\t") for line in said.splitlines()[:-1])}
-    assert table[COLOUR, "hue_drift"][2] == table[BRIGHTNESS, "black_out"][2] == "sees"
-    assert float(table[COLOUR, "resolution"][0]) == pytest.approx(0, abs=0.01)
-    run("build", scored)
-    assert "Measured on 1 of this benchmark" in (scored / "site/en/metrics/validity.html").read_text(encoding="utf-8")

@@ -1,0 +1,186 @@
+"""How the scores agree with people's marks, and the people with each other."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from worldatlas.metrics.files import Record
+from worldatlas.site_builder.benchmark.ratings import Rating
+from worldatlas.site_builder.results.intervals import RESAMPLES, SEED
+from worldatlas.site_builder.results.model_scores import OVERALL, ModelScores
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.spec import BenchmarkSpec
+
+LEAST_VIDEOS = 5
+LEAST_CASES = 3
+"""For an interval."""
+_CHUNK = 100
+_DIGITS = 9  # so that equal means tie, in whatever order they were summed
+
+
+class Correlation(Record):
+    """Spearman's."""
+
+    value: float
+    interval: tuple[float, float] | None
+    videos: int
+
+
+class Question(Record):
+    scores: dict[str, Correlation]
+    """By metric and OVERALL. There is none for too few videos, or where either side never varies."""
+    raters: Correlation | None
+    """Each rater against the mean of the rest, averaged over the raters."""
+
+
+class Agreement(Record):
+    videos: int
+    cases: int
+    raters: int
+    questions: dict[str, Question]
+
+
+class Agreements(Record):
+    suites: dict[str, Agreement]
+    unmatched: int
+    """Ratings that name no video here, or could mean one in each of several suites."""
+
+
+class _Rated(NamedTuple):
+    """One video, or all of a case's where no seed is given."""
+
+    model: str
+    position: int
+    slots: tuple[int, ...]
+
+
+class _Pairs(NamedTuple):
+    one: np.ndarray
+    other: np.ndarray
+    cases: np.ndarray
+
+
+def agreements(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> Agreements:
+    by_name = {scores.suite.name: scores for scores in suites}
+    matched: dict[str, list[tuple[_Rated, Rating]]] = {name: [] for name in by_name}
+    for rating in spec.ratings:
+        meant = [(name, rated) for name, scores in by_name.items() if (rated := _rated(rating, scores))]
+        if len(meant) == 1:
+            ((name, rated),) = meant
+            matched[name].append((rated, rating))
+    names = [OVERALL, *(column.id for column in spec.scored_columns)]
+    return Agreements(
+        suites={suite: _agreement(by_name[suite], ratings, names) for suite, ratings in matched.items() if ratings},
+        unmatched=len(spec.ratings) - sum(map(len, matched.values())),
+    )
+
+
+def _rated(rating: Rating, scores: SuiteScores) -> _Rated | None:
+    model, position = scores.models.get(rating.model), scores.positions.get(rating.sample_id)
+    if rating.suite not in (None, scores.suite.name) or model is None or position is None:
+        return None
+    videos = ((slot, model.videos[slot]) for slot in model.slots_of(position))
+    slots = tuple(slot for slot, video in videos if video and rating.seed in (None, video.id.seed))
+    return _Rated(rating.model, position, slots) if slots else None
+
+
+def _agreement(scores: SuiteScores, ratings: Sequence[tuple[_Rated, Rating]], names: Sequence[str]) -> Agreement:
+    marks: dict[str, dict[_Rated, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
+    for rated, rating in ratings:
+        for question, mark in rating.marks.items():
+            marks[question][rated][rating.rater] = mark
+    videos = sorted({rated for rated, _ in ratings})
+    values = {name: {rated: _score(scores, name, rated) for rated in videos} for name in names}
+    return Agreement(
+        videos=len(videos),
+        cases=len({rated.position for rated in videos}),
+        raters=len({rating.rater for _, rating in ratings}),
+        questions={question: _question(of_question, values) for question, of_question in marks.items()},
+    )
+
+
+def _score(scores: SuiteScores, name: str, rated: _Rated) -> float:
+    """An earlier revision's scores say nothing of today's metric."""
+    model: ModelScores = scores.models[rated.model]
+    rests_on = scores.rule.metrics if name == OVERALL else [name]
+    counted = [model.scores[name][slot] for slot in rated.slots if model.applies[name][slot]]
+    if not counted or not scores.suite.earlier.get(rated.model, {}).keys().isdisjoint(rests_on):
+        return np.nan
+    return sum(counted) / len(counted)
+
+
+def _question(marks: Mapping[_Rated, Mapping[str, float]], values: Mapping[str, Mapping[_Rated, float]]) -> Question:
+    videos = sorted(marks)
+    cases = np.array([rated.position for rated in videos])
+    means = np.array([np.mean(list(marks[rated].values())) for rated in videos])
+    correlations = {
+        name: correlation([of_name[rated] for rated in videos], means, cases) for name, of_name in values.items()
+    }
+    against_the_rest = defaultdict(list)
+    for rated in videos:
+        for rater, mark in marks[rated].items():
+            if rest := [other for name, other in marks[rated].items() if name != rater]:
+                against_the_rest[rater].append((mark, sum(rest) / len(rest), rated.position))
+    of_raters = [_Pairs(*np.array(rows).T) for _, rows in sorted(against_the_rest.items())]
+    shared = sum(len(marks[rated]) > 1 for rated in videos)
+    return Question(
+        scores={name: found for name, found in correlations.items() if found},
+        raters=_mean_correlation(of_raters, shared),
+    )
+
+
+def correlation(scores: Sequence[float] | np.ndarray, marks: np.ndarray, cases: np.ndarray) -> Correlation | None:
+    """Over the videos that have a score."""
+    known = np.isfinite(scores)
+    return _mean_correlation([_Pairs(np.asarray(scores)[known], marks[known], cases[known])], int(known.sum()))
+
+
+def _mean_correlation(samples: Sequence[_Pairs], videos: int) -> Correlation | None:
+    """The interval is a percentile bootstrap over cases, since the videos of one case are alike."""
+    samples = [pairs for pairs in samples if len(pairs.cases) >= LEAST_VIDEOS]
+    if not samples:
+        return None
+    cases = np.unique(np.concatenate([pairs.cases for pairs in samples]))
+
+    def means(times_drawn: np.ndarray) -> np.ndarray:
+        """Of the draws where some sample varies."""
+        each = np.array([_spearman(pairs, times_drawn[:, np.searchsorted(cases, pairs.cases)]) for pairs in samples])
+        return np.nanmean(each[:, np.isfinite(each).any(axis=0)], axis=0)
+
+    value = means(np.ones((1, len(cases))))
+    if not len(value):
+        return None
+    interval = None
+    if len(cases) >= LEAST_CASES:
+        drawn = np.concatenate([means(chunk) for chunk in _times_drawn(len(cases))])
+        low, high = np.quantile(drawn, [0.025, 0.975]).round(4).tolist()
+        interval = low, high
+    return Correlation(value=round(float(value[0]), 4), interval=interval, videos=videos)
+
+
+@lru_cache(maxsize=2)
+def _times_drawn(cases: int) -> np.ndarray:
+    """Chunks x resamples x cases. RandomState's streams are frozen, so an audit draws the same under any NumPy."""
+    random = np.random.RandomState(SEED)
+    draws = (np.bincount(random.randint(cases, size=cases, dtype=np.int64), minlength=cases) for _ in range(RESAMPLES))
+    return np.array([draw.astype(np.uint8) for draw in draws]).reshape(-1, _CHUNK, cases)
+
+
+def _spearman(pairs: _Pairs, times: np.ndarray) -> np.ndarray:
+    """For each row of `times`, which says how often each pair counts. NaN where either side never varies."""
+    times = times.astype(float)
+    one, other = _centred_ranks(pairs.one, times), _centred_ranks(pairs.other, times)
+    spreads = np.sqrt((times * one * one).sum(axis=1) * (times * other * other).sum(axis=1))
+    return (times * one * other).sum(axis=1) / np.where(spreads > 0, spreads, np.nan)
+
+
+def _centred_ranks(values: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Ties share their mean rank."""
+    values = values.round(_DIGITS)
+    _, levels, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    at_level = np.add.reduceat(times[:, np.argsort(values)], np.cumsum(sizes) - sizes, axis=1)
+    up_to_level = np.cumsum(at_level, axis=1)
+    return (up_to_level - at_level / 2 - up_to_level[:, -1:] / 2)[:, levels]

@@ -1,0 +1,52 @@
+"""The probes that a site shows: the benchmark's own as far as it is current, and then those that ship."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from worldatlas.metrics.files import Record, read_json, validate
+from worldatlas.site_builder.results.spec import BenchmarkSpec
+from worldatlas.site_builder.validity.figures import FIGURES_FILE, shipped_figures
+from worldatlas.site_builder.validity.idling import Submission, overall_digest, submissions
+from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe, Profile, profile, shipped_probes
+
+
+class Shown(NamedTuple):
+    files: dict[str, Record]
+    """What the shown figures come from, by name."""
+    profiles: dict[str, Profile]
+    idle: dict[str, dict[str, Submission]]
+    """By suite."""
+
+
+def shown_probes(root: Path, spec: BenchmarkSpec) -> Shown:
+    path = root / PROBE_FILE
+    own = _still_current(validate(Probe, read_json(path), str(path)), spec) if path.exists() else None
+    sources = ({"own": own} if own else {}) | shipped_probes()
+    profiles = {column.id: found for column in spec.scored_columns if (found := profile(column.id, sources))}
+    idle = idle_by_suite(own) if own else {}
+    used = {found.source for found in profiles.values()} | ({"own"} if idle else set())
+    files: dict[str, Record] = {name: probe for name, probe in sources.items() if name in used}
+    if FIGURES_FILE.exists():
+        files["overall"] = shipped_figures()
+    return Shown(files, profiles, idle)
+
+
+def idle_by_suite(probe: Probe) -> dict[str, dict[str, Submission]]:
+    clips = defaultdict(list)
+    for video in probe.videos:
+        clips[video.suite].append(video.overalls)
+    return {suite: found for suite, overalls in clips.items() if (found := submissions(overalls))}
+
+
+def _still_current(probe: Probe, spec: BenchmarkSpec) -> Probe:
+    today = {column.id: column.signature for column in spec.columns}
+    signatures = {name: signature for name, signature in probe.signatures.items() if today.get(name) == signature}
+    suites = {suite.name: suite for suite in spec.suites}
+    videos = []
+    for video in probe.videos:
+        suite = suites.get(video.suite)
+        same_overall = suite and video.overall_digest == overall_digest(spec, suite, video.sample_id)
+        scores = {name: curves for name, curves in video.scores.items() if name in signatures}
+        videos.append(video.model_copy(update={"scores": scores, "overalls": video.overalls if same_overall else {}}))
+    return probe.model_copy(update={"signatures": signatures, "videos": videos})

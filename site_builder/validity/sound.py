@@ -1,0 +1,59 @@
+"""Which videos to probe. A fault that is added to a broken video shows little, and an idle one cannot idle more."""
+
+from collections.abc import Collection, Iterable
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from worldatlas.site_builder.results.model_scores import OVERALL, ModelScores
+from worldatlas.site_builder.results.scores import SuiteScores
+
+LEAST_CREDIT = 0.9
+LEAST_SCORES = {
+    "background_consistency": 0.8,
+    "brightness_distribution_consistency": 0.8,
+    "color_temperature_constraint": 0.8,
+    "rollout_drift": 0.8,
+    "sharpness_energy_retention": 0.4,  # it also charges for compression, so sound clips score far under 1
+}
+"""Where they are measured. Between them they see cuts, fading, colour drift, decay and blur."""
+
+
+class Sound(NamedTuple):
+    scores: SuiteScores
+    model: str
+    slot: int
+
+
+def is_sound(scores: SuiteScores, model: ModelScores) -> np.ndarray:
+    """By slot."""
+    sound = model.present.copy()
+    for guard in scores.guards:
+        sound &= ~model.applies[guard] | (model.scores[guard] > 0)
+    for name, least in LEAST_SCORES.items():
+        if name in model.scores and model.has_rows(name):
+            sound &= ~model.applies[name] | (model.scores[name] >= least)
+    if scores.rule.credits:
+        sound &= scores.rule.credit(model.scores, model.applies) >= LEAST_CREDIT
+    return sound
+
+
+def choose(suites: Iterable[SuiteScores], at_hand: Collection[tuple[str, str, str]], count: int) -> list[Sound]:
+    """The best by Overall, one for a case, and from each suite in turn. `at_hand` holds suites, models and hashes."""
+    turns = zip_longest(*(_best_of_each_case(scores, at_hand) for scores in suites))
+    return [video for video in chain.from_iterable(turns) if video][:count]
+
+
+def _best_of_each_case(scores: SuiteScores, at_hand: Collection[tuple[str, str, str]]) -> list[Sound]:
+    candidates = []
+    for name, model in scores.models.items():
+        overalls = np.nan_to_num(model.scores[OVERALL])
+        for slot in np.flatnonzero(is_sound(scores, model)).tolist():
+            video = model.videos[slot]
+            if video and video.facts and (scores.suite.name, name, video.sha256) in at_hand:
+                candidates.append((-overalls[slot], video.id.sample_id, name, slot))
+    best: dict[str, Sound] = {}
+    for _, sample_id, name, slot in sorted(candidates):
+        best.setdefault(sample_id, Sound(scores, name, slot))
+    return list(best.values())
