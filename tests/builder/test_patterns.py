@@ -169,7 +169,15 @@ def test_videos_elsewhere_are_scored_in_place_stay_private_and_may_be_away(unsco
     }
     configure(unscored, models={model: {"name": model.title(), "videos": text} for model, text in patterns.items()})
     run("build", unscored)
-    run("pack", unscored, private / "drifting", "--model", "drifting", "--out", unscored / "site/data/m.bundle")
+    run(
+        "pack",
+        unscored,
+        private / "drifting/{index+1}.mp4",
+        "--model",
+        "drifting",
+        "--out",
+        unscored / "site/data/m.bundle",
+    )
     assert all(row["rank"] for row in published_rows(unscored / "site").values())
     assert {type(card) for card in open_benchmark(unscored).cards().values()} == {Card}
     assert not list((unscored / "outputs").rglob("*.*"))

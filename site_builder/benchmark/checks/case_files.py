@@ -76,11 +76,9 @@ def _image_fault(path: Path) -> str:
 
 
 def _video_fault(path: Path) -> str:
-    """Opening reads every packet, which shows a cut. Only the first frame is decoded."""
+    """Opening reads every packet, which shows a cut. Damage within a frame shows only when it is scored."""
     try:
-        video = open_video(path)
-        check_count(video.count)
-        next(video.decode(), None)
+        check_count(open_video(path).count)
     except VideoError as error:
         return str(error)
     return ""
