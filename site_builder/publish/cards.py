@@ -1,26 +1,43 @@
 """A metric's example pairs, as cards."""
 
-import json
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from markupsafe import Markup
+from pydantic_core import to_json
 
-from worldatlas.site_builder.publish.previews import preview_name
-from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.metrics.measurement import VideoFacts
+from worldatlas.site_builder.publish.previews import preview_name, repeated_share
+from worldatlas.site_builder.publish.readings import Scored, metric_entry, reading
+from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.spec import Column
 
 
-def cards(site: Renderer, column: Column, examples: Sequence[dict[str, Any]], media: Collection[str]) -> Markup:
+def cards(site: Templates, column: Column, examples: Sequence[dict[str, Any]], media: Collection[str]) -> Markup:
     def url(digest: str | None, suffix: str) -> str:
         name = f"{preview_name(digest or '')}{suffix}"
         return f"../../assets/media/{name}" if name in media else ""
 
-    def curves(example: dict[str, Any]) -> str:
-        sides = example["high"], example["low"]
-        term = column.curve or next(iter(sides[0]["terms"]))
-        return json.dumps({"term": term, "series": [[side["frames"], side["terms"].get(term, [])] for side in sides]})
+    shown = [_card(site, column, example) for example in examples if example["metric"] == column.id]
+    return site.render("cards.html", column=column, examples=shown, url=url)
 
-    controls = {suite.name for suite in site.spec.suites if suite.settings.controls}
-    ours = [example for example in examples if example["metric"] == column.id]
-    return site.render("cards.html", column=column, examples=ours, url=url, curves=curves, controls=controls)
+
+def _card(site: Templates, column: Column, example: dict[str, Any]) -> dict[str, Any]:
+    suite, about = site.spec.suite(example["suite"]), metric_entry(column)
+    sides = {role: _side(column, example[role]) for role in ("high", "low")}
+    rows = [{name: side[name] for name in ("frames", "terms", "reading")} for side in sides.values()]
+    shows_truth = example["reference_digest"] and (example["input_video"] or about["against_reference"])
+    clips = {"input_video": example["input_video_digest"]} if example["input_video"] else {}
+    return {
+        **example,
+        **sides,
+        "suite_title": site.suite_title(suite) if len(site.spec.suites) > 1 else "",
+        "controls": suite.settings.controls,
+        "clips": clips | ({"reference_video": example["reference_digest"]} if shows_truth else {}),
+        "charts": to_json({"about": about, "rows": rows}).decode(),
+    }
+
+
+def _side(column: Column, side: dict[str, Any]) -> dict[str, Any]:
+    found = reading(column, Scored(side["frames"], side["terms"], side.get("verdict")))
+    return {**side, "reading": found, "repeated": repeated_share(side["facts"] and VideoFacts(**side["facts"]))}

@@ -1,31 +1,33 @@
-"""The data that the evidence page loads."""
+"""The data that the evidence page loads.
 
-import shlex
-from collections.abc import Mapping
+There is an index, a list of cases for each suite, two files for each model, and one for each model and metric.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from pydantic_core import to_json
 
 from worldatlas.metrics.case import STANDARD_TAGS, Case
-from worldatlas.metrics.definition import parameter_text
 from worldatlas.metrics.evidence.current import Records
 from worldatlas.metrics.evidence.rows import Row, VideoId
-from worldatlas.metrics.registry import FIRST_FRAME, STILL
+from worldatlas.metrics.overall import LISTED
+from worldatlas.site_builder.publish.explorer_models import ModelViews
+from worldatlas.site_builder.publish.explorer_rows import rows_view
+from worldatlas.site_builder.publish.phrases import in_both, phrase, shared_label
+from worldatlas.site_builder.publish.previews import preview_name
+from worldatlas.site_builder.publish.readings import metric_entry
+from worldatlas.site_builder.publish.score_command import case_pieces, metric_pieces
+from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.views import Sink
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.comparisons import head_to_head
-from worldatlas.site_builder.results.model_scores import OVERALL
+from worldatlas.site_builder.results.model_scores import ModelScores, Video
 from worldatlas.site_builder.results.sources import Source
-from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 
-_OPTIONS = {
-    "input_image": "--input",
-    "reference_video": "--reference",
-    "prompt": "--prompt",
-    "camera_path": "--camera-path",
-    "sample_id": "--sample-id",
-}
+_SHOWN_FILES = ("input_image", "input_video", "reference_video")
 
 
 class WithDetailViews:
@@ -33,98 +35,97 @@ class WithDetailViews:
 
     def __init__(self, source: Source, spec: BenchmarkSpec, sink: Sink) -> None:
         self._source, self._spec, self._sink = source, spec, sink
+        self._slots: dict[tuple[str, str], list[Video | None]] = {}
 
     def videos(self, suite: str, model: str) -> Records:
-        return self._source.videos(suite, model)
+        records = self._source.videos(suite, model)
+        # A model's records are read just before its rows.
+        self._slots = {(suite, model): ModelScores(self._spec.suite(suite), records).videos}
+        return records
 
     def rows(self, suite: str, model: str, metric_id: str) -> Mapping[VideoId, Row]:
         rows = self._source.rows(suite, model, metric_id)
-        if rows and self._spec.column(metric_id).dimension != "guard":
-            number = [found.name for found in self._spec.suites].index(suite)
-            position = self._spec.suite(suite).models.index(model)
-            details = {
-                row.sample_id: (row.raw, row.frames, row.terms, row.verdict or row.detail) for row in rows.values()
-            }
-            self._sink.view(f"s{number}-m{position}-{metric_id}", to_json(details), f"{suite} / {model} / {metric_id}")
+        if rows:
+            of_suite = self._spec.suite(suite)
+            earlier = metric_id in of_suite.earlier.get(model, {})
+            view = rows_view(self._spec.column(metric_id), self._slots[suite, model], rows, earlier)
+            name = f"{_model_view(self._spec, of_suite, model)}-{metric_id}"
+            self._sink.view(name, to_json(view), f"{suite} / {model} / {metric_id}")
         return rows
 
 
+def _suite_view(spec: BenchmarkSpec, suite: Suite) -> str:
+    return f"s{[found.name for found in spec.suites].index(suite.name)}"
+
+
+def _model_view(spec: BenchmarkSpec, suite: Suite, model: str) -> str:
+    return f"{_suite_view(spec, suite)}-m{suite.models.index(model)}"
+
+
 def write_explorer_views(spec: BenchmarkSpec, boards: Mapping[str, Board], sink: Sink) -> None:
-    suites = [_suite_views(spec, boards[suite.name], number, sink) for number, suite in enumerate(spec.suites)]
-    metrics = {column.id: _metric_entry(column) for column in spec.columns}
-    sink.view("index", to_json({"suites": suites, "metrics": metrics, "cards": spec.cards}), "the list of suites")
+    suites = []
+    for suite in (suite for suite in spec.suites if suite.models):
+        versions = [board for board in boards.values() if board.scores.suite.name == suite.name]
+        suites.append(_write_suite(spec, versions, sink))
+    metrics = {column.id: metric_entry(column) for column in spec.columns if column.measured}
+    index = {"release": spec.version, "suites": suites, "metrics": metrics}
+    sink.view("index", to_json(index), "the list of suites")
 
 
-def _suite_views(spec: BenchmarkSpec, board: Board, number: int, sink: Sink) -> dict[str, Any]:
-    scores, suite = board.scores, board.scores.suite
-    cases = [_case_entry(case, scores.file_digest(place, "input_image")) for place, case in enumerate(suite.cases)]
-    listed = {"cases": cases, "not_applicable": suite.not_applicable}
-    sink.view(f"s{number}-cases", to_json(listed), f"{suite.name}: cases")
-    versus, rows, strengths = head_to_head(board), {row.model: row for row in board.whole.rows}, _strengths(board)
-    columns = [name for name in board.whole.columns if name in scores.applicable]
-    for position, (name, model) in enumerate(scores.models.items()):
-        firsts = model.first_slots
-        different, still = (model.scores[guard][firsts] == 0 for guard in (FIRST_FRAME, STILL))
-        summary = {
-            "row": rows[name],
-            "scores": {metric: _listed(model.case_scores(metric)[0]) for metric in (OVERALL, *columns)},
-            "zeroed": np.select([different, still], ["different", "still"], "").tolist(),
-            "failures": model.failures,
-            "shapes": [],
-            "strengths": strengths.get(name, []),
-            "versus": versus[name],
-            "standing": rows[name].standing,
-        }
-        sink.view(f"s{number}-m{position}", to_json(summary), f"{suite.name} / {name}")
-        shown = [model.videos[slot] for slot in firsts]
-        videos = {
-            "hashes": [video and video.sha256 for video in shown],
-            "files": [video and video.facts and shlex.quote(f"outputs/{name}/{video.file}") for video in shown],
-            "motion": _listed(model.raws[STILL][firsts]),
-            "first_frames": model.verdicts[FIRST_FRAME][firsts].tolist(),
-        }
-        sink.view(f"s{number}-v{position}", to_json(videos), f"{suite.name} / {name}: videos")
-    files = {column.id: spec.evidence_file(suite.name, "", column.id) for column in spec.columns}
+def _write_suite(spec: BenchmarkSpec, boards: Sequence[Board], sink: Sink) -> dict[str, Any]:
+    """Gives its entry in the index. The first board is the current version's."""
+    scores, suite = boards[0].scores, boards[0].scores.suite
+    commands, tags = metric_pieces(spec, scores), list(dict.fromkeys([*STANDARD_TAGS, *suite.filters]))
+    read = list(dict.fromkeys(name for command in commands.values() for name in command["columns"]))
+    cases = {
+        "cases": [_case_entry(suite, case, tags, read) for case in suite.cases],
+        "on_boards": [np.flatnonzero(board.cases).tolist() for board in boards],
+    }
+    sink.view(f"{_suite_view(spec, suite)}-cases", to_json(cases), f"{suite.name}: cases")
+    with_duels = [(board, head_to_head(board)) for board in boards]
+    for model in suite.models:
+        views, name = ModelViews(spec, scores, model), _model_view(spec, suite, model)
+        sink.view(name, to_json(views.summary(with_duels)), f"{suite.name} / {model}")
+        sink.view(f"{name}-videos", to_json(views.videos()), f"{suite.name} / {model}: videos")
     return {
         "name": suite.name,
-        "title": suite.settings.title,
+        "view": _suite_view(spec, suite),
+        "title": in_both(lambda language: Templates(spec, language).suite_title(suite)),
         "controls": suite.settings.controls,
-        "models": suite.models,
-        "order": [row.model for row in board.whole.rows if row.model in scores.models],
-        "columns": columns,
-        "overall_metrics": board.whole.overall_metrics,
-        "filters": board.filters,
-        "evidence": {metric: path.rpartition("/")[0] for metric, path in files.items() if path},
+        "tags": {tag: shared_label(f"field.{tag}" if tag in STANDARD_TAGS else "", tag) for tag in tags},
+        "rule": scores.rule,
+        "parts": {
+            part: phrase("board.listed_mean" if part == LISTED else f"dimension.{part}") for part in scores.rule.parts
+        },
+        "commands": commands,
+        "boards": [_board_entry(spec, board) for board in boards],
     }
 
 
-def _listed(values: np.ndarray) -> list[float | None]:
-    return [None if np.isnan(value) else value for value in values.round(6).tolist()]
-
-
-def _strengths(board: Board) -> dict[str, list[dict[str, Any]]]:
-    strengths: dict[str, list[dict[str, Any]]] = {}
-    for choice, table in board.slices.items():
-        for row in table.rows:
-            figures = {"overall": row.overall, "status": row.overall_cell.status, "range": row.rank_range}
-            entry = {"field": choice.tag, "value": choice.value, "cases": table.cases, "rank": row.rank, **figures}
-            strengths.setdefault(row.model, []).append(entry)
-    return strengths
-
-
-def _case_entry(case: Case, input_digest: str | None) -> dict[str, Any]:
-    options = {
-        name: f"{option}={shlex.quote(case.column(name))}" for name, option in _OPTIONS.items() if case.column(name)
+def _board_entry(spec: BenchmarkSpec, board: Board) -> dict[str, Any]:
+    scores = board.scores
+    return {
+        "version": board.version,
+        "columns": [name for name in board.whole.columns if name in scores.applicable],
+        "filters": list(board.slices),
+        "models": [
+            {
+                "id": row.model,
+                "name": row.name,
+                "view": _model_view(spec, scores.suite, row.model),
+                "card": spec.cards.get(row.model),
+            }
+            for row in board.whole.rows
+            if row.model in scores.models
+        ],
     }
-    shown = case.model_dump(include={"sample_id", "prompt", "prompt_source", *STANDARD_TAGS})
-    return {**shown, "input": input_digest, "options": options}
 
 
-def _metric_entry(column: Column) -> dict[str, Any]:
-    # Every parameter is spelt out, so that the command still gives this score if a default changes.
-    settings = dict(column.parameters) | ({} if column.default_weights else {"weights": column.weights})
-    options = ["--metrics", column.id, *(["--plugin", column.plugin] if column.plugin else [])]
-    for name, value in settings.items():
-        options += ["--set", f"{column.id}.{name}={parameter_text(value)}"]
-    shown = column.model_dump(include={"title", "short", "signature", "curve", "raw_label", "reads"})
-    return {**shown, "options": shlex.join(options)}
+def _case_entry(suite: Suite, case: Case, tags: list[str], read: list[str]) -> dict[str, Any]:
+    digests = suite.file_digests.get(case.sample_id, {})
+    return {
+        **case.model_dump(include={"sample_id", "prompt", "prompt_source"}),
+        "tags": {tag: str(value) for tag in tags if (value := case.column(tag))},
+        "previews": {name: preview_name(digests.get(name, "")) for name in _SHOWN_FILES if case.column(name)},
+        "options": case_pieces(case, read),
+    }

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.files import write_atomically
+from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.metrics.media.encoding import encode_h264
 from worldatlas.metrics.media.images import read_image, resize, scale
 from worldatlas.metrics.media.video import open_video
@@ -35,6 +36,13 @@ class Preview(NamedTuple):
 
 def preview_name(digest: str) -> str:
     return digest[:16]
+
+
+def repeated_share(facts: VideoFacts | None) -> float:
+    """How much of a video's preview repeats the clip that its model was given. Players start after that."""
+    if facts is None or not facts.given_frames:
+        return 0
+    return round(facts.given_frames / (facts.given_frames + facts.frames), 4)
 
 
 def make_preview(preview: Preview) -> None:

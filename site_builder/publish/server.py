@@ -1,20 +1,43 @@
-"""A local preview server."""
+"""A local preview server. It answers Range requests, without which a browser cannot seek in a video."""
 
-from contextlib import suppress
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+import socket
 from pathlib import Path
-from typing import Any
+from typing import Self
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
 
 
-class _Handler(SimpleHTTPRequestHandler):
-    def handle(self) -> None:
-        with suppress(ConnectionError):  # browsers drop video requests all the time
-            super().handle()
+class PreviewServer:
+    def __init__(self, folder: Path, listener: socket.socket) -> None:
+        self._listener = listener
+        self.server_port: int = listener.getsockname()[1]
+        config = uvicorn.Config(
+            Starlette(routes=[Mount("/", StaticFiles(directory=folder, html=True))]),
+            headers=[("Cache-Control", "no-cache")],  # so that a new build shows at once
+            lifespan="off",
+            log_config=None,
+            timeout_graceful_shutdown=0,  # a paused video holds its request open
+            log_level="critical",
+        )
+        self._server = uvicorn.Server(config)
 
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
+    def serve_forever(self) -> None:
+        self._server.run([self._listener])
+
+    def shutdown(self) -> None:
+        """Ends `serve_forever`, from another thread."""
+        self._server.should_exit = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._listener.close()
 
 
-def make_server(folder: Path, port: int) -> ThreadingHTTPServer:
-    return ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, directory=str(folder)))
+def make_server(folder: Path, port: int) -> PreviewServer:
+    """It listens at once, and to this machine only."""
+    return PreviewServer(folder, socket.create_server(("127.0.0.1", port)))

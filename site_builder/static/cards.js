@@ -2,11 +2,14 @@
 (function () {
   "use strict";
   for (const card of document.querySelectorAll(".wa-card")) {
-    const videos = [...card.querySelectorAll("video")];
-    if (videos.length) card.querySelector(".wa-pair").after(atlas.inStep(videos));
-    const holder = card.querySelector("[data-curves]");
-    const { term, series } = JSON.parse(holder.dataset.curves);
-    holder.append(atlas.curves(term, series, [atlas.t("card.high"), atlas.t("card.low")]));
+    const stage = card.querySelector(".wa-stage");
+    const videos = [...stage.querySelectorAll("video")];
+    if (videos.length) stage.after(atlas.inStep(videos, stage));
+    const holder = card.querySelector("[data-charts]");
+    const { about, rows } = JSON.parse(holder.dataset.charts);
+    const names = [atlas.t("card.high"), atlas.t("card.low")];
+    const named = rows.map((row, side) => ({ ...row, name: names[side] }));
+    holder.append(atlas.drawTerms(about, named));
   }
   for (const holder of document.querySelectorAll("[data-response]")) {
     holder.append(atlas.sparkline(holder.dataset.response.split(" ").map(Number)));

@@ -1,228 +1,147 @@
-/* A cell's evidence: its distribution, its cases, and one video in full. */
+/* A cell's evidence: its figures, its distribution and its cases, beside one video in full. */
 (function () {
   "use strict";
-  const { h, t, words } = atlas;
-  const { views, FIELDS, percent, facts, figures, status, range, table } = atlas.explorer;
+  const { h, t } = atlas;
+  const { views, percent, figures, status, muted, failure } = atlas.explorer;
   const PAGE = 100;
+  const SEARCHED_FROM = 20;
+
+  atlas.explorer.reveal = function (panel) {
+    const picture = panel.querySelector("video, .wa-absent") ?? panel;
+    const inView = panel.getBoundingClientRect().top >= 0 && picture.getBoundingClientRect().bottom <= innerHeight;
+    if (!inView) panel.scrollIntoView();
+  };
 
   views.cell = async function (view) {
-    const { model, metric } = view.state;
-    const [summary, videos] = await Promise.all([view.summary(model), view.videos(model)]);
+    const { metric, tag, value } = view.state;
+    const results = await view.results(view.model);
     const cases = view.filtered
-      .filter((entry) => view.applies(metric, entry))
-      .map((entry) => ({ ...entry, score: summary.scores[metric][entry.position] }));
-    const known = cases.map((entry) => entry.score).filter((score) => score !== null);
-    const detail = h("div", { class: "wa-panel wa-detail", "aria-live": "polite" });
+      .filter((entry) => results.counts(metric, entry.position))
+      .map((entry) => ({ ...entry, score: results.mean(metric, entry.position) }));
+    const scored = cases.filter((entry) => entry.score !== null);
+    const detail = h("div", { class: "wa-panel wa-detail" });
 
     let opened = 0;
     async function open(entry) {
       const mine = ++opened;
-      const content = await videoDetail(view, summary, videos, entry);
-      if (mine === opened) detail.replaceChildren(content);
+      const heading = h("h3", {}, entry.sample_id);
+      detail.style.minHeight = `${detail.offsetHeight}px`; // so that the page does not jump while it loads
+      detail.replaceChildren(heading, muted(t("explore.loading")));
+      const reopen = (seed) => {
+        view.remember({ case: entry.sample_id, seed });
+        return open(entry);
+      };
+      const content = await atlas.explorer.videoDetail(view, results, entry, reopen).catch((error) => {
+        console.error(error);
+        return h(
+          "div",
+          {},
+          heading,
+          failure(() => open(entry)),
+        );
+      });
+      if (mine !== opened) return;
+      detail.replaceChildren(content);
+      detail.style.minHeight = "";
     }
 
-    const worst = cases.filter((entry) => entry.score !== null).sort((one, other) => one.score - other.score)[0];
-    const first = view.case ?? worst ?? cases[0];
-    if (first) await open(first);
-    const list = caseList(
-      view,
-      cases,
-      first,
-      (entry) => view.note(summary, videos, metric, entry),
-      async (entry) => {
-        view.state.case = entry.sample_id;
-        history.replaceState(null, "", view.link({}));
-        atlas.keepViewInLanguageLink();
-        document.querySelector(".wa-tabs").replaceWith(view.tabs());
-        await open(entry);
-        if (detail.getBoundingClientRect().top > innerHeight / 2) detail.scrollIntoView();
-      },
-    );
+    async function choose(entry) {
+      view.remember({ case: entry.sample_id, seed: "" });
+      await open(entry);
+      atlas.explorer.reveal(detail);
+    }
 
-    // A filtered mean is on the leaderboard; these figures are the whole cell's.
-    const cell = metric === "overall" ? summary.row.overall_cell : summary.row.cells[metric];
-    const whole = !FIELDS.some((field) => view.state[field]);
+    const first = view.case ?? scored.toSorted((one, other) => one.score - other.score)[0] ?? cases[0];
+    if (first) await open(first);
+
+    const { whole, slices } = results.board;
+    const cell = (slices.find((slice) => slice.tag === tag && slice.value === value) ?? whole).cells[metric];
     const headline = figures([
-      [t("explore.mean"), whole && cell.status !== "historical" && cell.value?.toFixed(2)],
-      [t("explore.interval"), whole && range(cell.interval, (end) => end.toFixed(2))],
-      [t("explore.scored"), `${known.length} / ${cases.length}`],
+      [t("explore.mean"), cell.value],
+      [t("explore.interval"), cell.interval],
+      [t("explore.mean_raw"), cell.raw],
+      [t("explore.seed_spread"), cell.spread],
+      [t("explore.scored"), `${cell.scored} / ${cell.expected}`],
       [t("explore.status"), status(cell)],
     ]);
+    const chart = scored.length > 0 && atlas.histogram(scored.map((entry) => entry.score));
     const left = h(
       "div",
       {},
-      known.length > 0 && [h("h3", {}, t("explore.distribution")), atlas.histogram(known)],
+      chart && [h("h3", {}, t("explore.distribution")), chart],
       h("h3", {}, t("explore.worst_first")),
-      list,
+      caseList(view, results, cases, first, choose),
     );
+    const heading = [view.model.name, view.title(metric), tag && view.sliceName(tag, value)].filter(Boolean);
     return {
-      controls: [view.modelSelect(), view.metricSelect(), view.filterSelects()],
+      controls: [view.modelSelect(), view.metricSelect(), view.filterSelect()],
       body: [
-        h("h2", {}, `${model} · ${view.title(metric)}`),
+        h("h2", {}, heading.join(" · ")),
+        muted(t("explore.scale"), " ", view.definition(metric)),
         headline,
-        h("div", { class: "wa-split" }, left, first && detail),
+        first ? h("div", { class: "wa-split" }, left, detail) : muted(t("explore.no_cases")),
       ],
+      target: view.case && detail,
     };
   };
 
-  function caseList(view, cases, current, noteOf, choose) {
-    let [column, sign, limit, wanted] = [...(view.state.sort ?? "score 1").split(" "), PAGE, ""];
+  function caseList(view, results, cases, current, choose) {
+    const { metric } = view.state;
+    const [sortedBy, direction] = (view.state.sort ?? "score 1").split(" ");
+    const list = { column: sortedBy, sign: direction === "-1" ? -1 : 1, limit: PAGE, wanted: "" };
     const body = h("tbody");
-    const more = h("button", { type: "button", class: "wa-button", click: () => ((limit += PAGE), draw()) });
-    const head = (name, text) => {
-      const click = () => {
-        [column, sign] = [name, column === name ? -sign : 1];
-        view.state.sort = `${column} ${sign}`;
-        history.replaceState(null, "", view.link({}));
-        draw();
-      };
-      return h("th", { scope: "col", "data-sort": name }, h("button", { type: "button", click }, text));
-    };
+    const more = h("button", { type: "button", class: "wa-button", click: () => draw({ limit: list.limit + PAGE }) });
     const heads = [head("case", t("field.sample_id")), head("score", t("explore.score"))];
+
+    function head(column, text) {
+      const click = () => {
+        draw({ column, sign: list.column === column ? -list.sign : 1 });
+        view.remember({ sort: `${list.column} ${list.sign}` });
+      };
+      return h("th", { scope: "col", "data-sort": column }, h("button", { type: "button", click }, text));
+    }
 
     function row(entry) {
       const click = (event) => {
+        if (event.ctrlKey || event.metaKey) return;
         event.preventDefault();
         current = entry;
         for (const other of body.rows) other.ariaCurrent = other === event.currentTarget ? "true" : null;
         choose(entry);
       };
-      const note = noteOf(entry);
+      const notesOf = (slot) => results.notes(metric, slot).map((note) => results.withSeed(slot, note));
+      const notes = new Set(results.slots(entry.position).flatMap(notesOf));
+      const spread = results.spread(metric, entry.position);
       const name = h(
         "td",
         {},
-        h("a", { href: view.link({ case: entry.sample_id }) }, entry.sample_id),
-        note && h("small", {}, note),
+        view.anchor({ case: entry.sample_id, seed: "" }, entry.sample_id),
+        [...notes].map((note) => h("small", {}, note)),
+        spread && h("small", { class: "wa-spread" }, spread),
       );
-      return h(
-        "tr",
-        { click, "aria-current": entry.position === current.position && "true" },
-        name,
-        h("td", {}, percent(entry.score)),
-      );
+      const attributes = { click, "aria-current": entry.position === current.position && "true" };
+      return h("tr", attributes, name, h("td", {}, percent(entry.score)));
     }
 
-    function draw() {
+    function draw(changes) {
+      const { column, sign, limit, wanted } = Object.assign(list, changes);
       const key = (entry) => (column === "case" ? entry.position : (entry.score ?? -1));
       const shown = cases.filter((entry) => entry.sample_id.toLowerCase().includes(wanted));
       shown.sort((one, other) => sign * (key(one) - key(other)));
       body.replaceChildren(...shown.slice(0, limit).map(row));
       more.hidden = shown.length <= limit;
       more.textContent = t("explore.more", { count: Math.min(PAGE, shown.length - limit) });
-      for (const th of heads) th.ariaSort = th.dataset.sort !== column ? null : sign > 0 ? "ascending" : "descending";
+      const order = sign > 0 ? "ascending" : "descending";
+      for (const th of heads) th.ariaSort = th.dataset.sort === column ? order : null;
     }
 
-    draw();
-    const input = (event) => ((wanted = event.target.value.trim().toLowerCase()), draw());
+    draw({});
+    const input = (event) => draw({ wanted: event.target.value.trim().toLowerCase() });
+    const label = t("explore.find_case");
+    const rows = h("table", { class: "wa-plain wa-numbers" }, h("thead", {}, h("tr", {}, heads)), body);
     return [
-      cases.length > 20 &&
-        h("input", {
-          type: "search",
-          input,
-          placeholder: t("explore.find_case"),
-          "aria-label": t("explore.find_case"),
-        }),
-      h(
-        "div",
-        { class: "wa-list wa-cases" },
-        h("table", { class: "wa-plain wa-numbers" }, h("thead", {}, h("tr", {}, heads)), body),
-        more,
-      ),
+      cases.length > SEARCHED_FROM && h("input", { type: "search", input, placeholder: label, "aria-label": label }),
+      h("div", { class: "wa-list wa-cases" }, rows, more),
     ];
-  }
-
-  async function videoDetail(view, summary, videos, entry) {
-    const { model } = view.state;
-    const { position } = entry;
-    const hash = videos.hashes[position];
-    const score = (metric) => summary.scores[metric]?.[position];
-    // Overall has no curve of its own, so its weakest part is shown.
-    const parts =
-      view.state.metric === "overall"
-        ? view.suite.overall_metrics.filter((part) => summary.scores[part] && view.applies(part, entry))
-        : [];
-    const metric = [...parts].sort((one, other) => (score(one) ?? -1) - (score(other) ?? -1))[0] ?? view.state.metric;
-    const hasRow = metric !== "overall" && (score(metric) !== null || summary.failures[metric][position]);
-    const [raw, frames, terms, remark] = hasRow ? (await view.details(model, metric))[entry.sample_id] : [];
-    const about = view.index.metrics[metric];
-    const note = view.note(summary, videos, view.state.metric, entry);
-    const partLink = (part) =>
-      h(
-        "a",
-        { class: "wa-chip", href: view.link({ metric: part, case: entry.sample_id }) },
-        `${words(view.index.metrics[part].short)} ${percent(score(part))}`,
-      );
-    const firstFrame = videos.first_frames[position];
-    const evidence =
-      hasRow && `${view.suite.evidence[metric]}/${model}.jsonl`.split("/").map(encodeURIComponent).join("/");
-    return h(
-      "div",
-      {},
-      h(
-        "h3",
-        {},
-        entry.sample_id,
-        h("a", { href: view.link({ view: "case", case: entry.sample_id }) }, t("explore.all_results")),
-      ),
-      note && h("p", { class: "wa-notice" }, note, !terms && remark && ` (${remark})`),
-      entry.prompt && h("p", { class: "wa-prompt" }, entry.prompt),
-      videos.files[position] && [view.video(hash, model), view.strip(hash)],
-      parts.length > 0 && h("p", { class: "wa-chips" }, parts.map(partLink)),
-      terms && curve(about, frames, terms),
-      facts([
-        [view.title(metric), score(metric)?.toFixed(6)],
-        [about && words(about.raw_label), terms && String(raw)],
-        [t("explore.note"), terms && remark],
-        [t("explore.frames"), frames?.join(" ")],
-        [t("explore.first_frame"), firstFrame && t(`explore.first_${firstFrame}`)],
-        [t("explore.motion"), videos.motion[position] !== null && `${percent(videos.motion[position])}%`],
-        [t("explore.hash"), hash && h("code", {}, hash)],
-        [t("metric.signature"), hasRow && h("code", {}, about.signature)],
-        [t("explore.evidence_file"), evidence && h("a", { href: atlas.url(evidence) }, `${model}.jsonl`)],
-      ]),
-      terms &&
-        h(
-          "details",
-          {},
-          h("summary", {}, t("explore.terms")),
-          table(
-            [t("explore.term"), t("metric.value")],
-            Object.entries(terms).map(([name, values]) => [atlas.termName(name), values.join(" ")]),
-          ),
-        ),
-      hasRow && videos.files[position] && command(videos.files[position], about, entry),
-    );
-  }
-
-  function curve(about, frames, terms) {
-    const holder = h("div");
-    const draw = (term) => holder.replaceChildren(atlas.curves(term, [[frames, terms[term]]]));
-    const first = about.curve in terms ? about.curve : Object.keys(terms)[0];
-    const series = Object.keys(terms).filter(
-      (name) => name === first || terms[name].length >= Math.max(2, frames.length - 1),
-    );
-    const option = (name) => h("option", { value: name, selected: name === first }, atlas.termName(name));
-    draw(first);
-    const select = h("select", { change: (event) => draw(event.target.value) }, series.map(option));
-    return [holder, series.length > 1 && h("div", { class: "wa-filters" }, h("label", {}, t("explore.term"), select))];
-  }
-
-  /* Its pieces were quoted for the shell at build time. */
-  function command(file, about, entry) {
-    const text = ["worldatlas score", file, ...about.reads.map((field) => entry.options[field]), about.options]
-      .filter(Boolean)
-      .join(" ");
-    const click = (event) =>
-      navigator.clipboard.writeText(text).then(
-        () => (event.target.textContent = t("explore.copied")),
-        () => {},
-      );
-    const copy = navigator.clipboard && h("button", { type: "button", class: "wa-button", click }, t("explore.copy"));
-    return h(
-      "div",
-      { class: "wa-command" },
-      h("p", {}, h("strong", {}, t("explore.command")), copy),
-      h("code", {}, text),
-    );
   }
 })();

@@ -1,217 +1,197 @@
-/* The evidence page: one page whose view is kept in the URL's hash, and which loads only the view files that it shows. */
+/* The evidence page: one page whose view is kept in the URL's hash, and which loads only the view files it shows. */
 (function () {
   "use strict";
   const { h, t, words } = atlas;
-  const FIELDS = ["style", "environment", "scene"];
+  const { views, notice, failure, Results, Media } = atlas.explorer;
+  const TABS = ["cell", "case", "model", "versus"];
+  const FILTERED_VIEWS = ["cell", "case"];
   const holder = document.getElementById("explorer");
-  const views = {};
   let renders = 0;
+  let usedControl = false;
 
   class View {
     constructor(index, media) {
-      const asked = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-      this.unknown = [];
-      this.index = index;
-      this.media = new Set(media);
-      this.suites = index.suites.filter((suite) => suite.models.length);
-      this.state = { ...asked, view: Object.hasOwn(views, asked.view) ? asked.view : "cell" };
-      this.state.suite = this.choose(
-        asked.suite,
-        this.suites.map((suite) => suite.name),
-      );
-      this.suite = this.suites.find((suite) => suite.name === this.state.suite);
-      if (!this.suite) return;
-      this.prefix = `s${index.suites.indexOf(this.suite)}`;
-      this.state.model = this.choose(asked.model, this.suite.order);
-      this.state.metric = this.choose(asked.metric, ["overall", ...this.suite.columns]);
+      this.asked = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+      Object.assign(this, { index, media, unknown: [] });
+      this.suite = this.choose(this.asked.suite, index.suites, (suite) => suite.name);
     }
 
-    choose(asked, known) {
-      if (asked && !known.includes(asked)) this.unknown.push(asked);
-      return known.includes(asked) ? asked : known[0];
+    /* Loads the suite's cases, and works out what the address asks for. */
+    async settle() {
+      const { asked, suite } = this;
+      const { cases, on_boards } = await atlas.load(`${suite.view}-cases`);
+      this.everyCase = cases.map((entry, position) => ({ ...entry, position }));
+      // A link that names no version leads to one that has its case.
+      const position = cases.findIndex((entry) => entry.sample_id === asked.case);
+      const withCase = suite.boards.find((_, number) => on_boards[number].includes(position));
+      this.board = this.choose(asked.version ?? withCase?.version, suite.boards, (board) => board.version);
+      this.cases = on_boards[suite.boards.indexOf(this.board)].map((member) => this.everyCase[member]);
+      this.case = this.cases.find((entry) => entry.sample_id === asked.case);
+      if (asked.case && !this.case) this.unknown.push(asked.case);
+      this.model = this.choose(asked.model, this.board.models, (model) => model.id);
+      this.metrics = ["overall", ...this.board.columns];
+      this.state = {
+        ...asked,
+        view: TABS.includes(asked.view) ? asked.view : "cell",
+        suite: this.suite.name,
+        version: this.board.version,
+        model: this.model.id,
+        metric: this.choose(asked.metric, this.metrics, (metric) => metric),
+        case: this.case?.sample_id,
+      };
+      this.settleFilter();
+    }
+
+    /* The first, where nothing or something unknown is asked for. */
+    choose(asked, known, nameOf) {
+      const found = known.find((entry) => nameOf(entry) === asked);
+      if (asked && !found) this.unknown.push(asked);
+      return found ?? known[0];
+    }
+
+    /* A filter is dropped wherever the reader could not see it, or it would hide the case that is asked for. */
+    settleFilter() {
+      const { tag, value, view } = this.state;
+      const known = this.board.filters.some((filter) => filter[0] === tag && filter[1] === value);
+      if (tag && !known) this.unknown.push(`${tag}: ${value ?? ""}`);
+      const passes = (entry) => entry.tags[tag] === value;
+      const holds = known && FILTERED_VIEWS.includes(view) && (!this.case || passes(this.case));
+      if (!holds) Object.assign(this.state, { tag: "", value: "" });
+      this.filtered = holds ? this.cases.filter(passes) : this.cases;
     }
 
     link(changes) {
-      return `#${new URLSearchParams(Object.entries({ ...this.state, ...changes }).filter(([, value]) => value))}`;
+      const state = Object.entries({ ...this.state, ...changes });
+      return `#${new URLSearchParams(state.filter(([, value]) => value))}`;
     }
 
-    summary = (model) => atlas.load(`${this.prefix}-m${this.suite.models.indexOf(model)}`);
-    videos = (model) => atlas.load(`${this.prefix}-v${this.suite.models.indexOf(model)}`);
-    details = (model, metric) => atlas.load(`${this.prefix}-m${this.suite.models.indexOf(model)}-${metric}`);
+    anchor = (changes, ...text) => h("a", { href: this.link(changes) }, text);
+
+    videoLink(results, slot, metric) {
+      const { sample_id } = this.everyCase[results.positionOf(slot)];
+      const seed = results.slots(results.positionOf(slot)).length > 1 ? this.seedKey(results, slot) : "";
+      return { view: "cell", model: results.model.id, metric, case: sample_id, seed };
+    }
+
+    seedKey = (results, slot) => results.data.seeds[slot] ?? "none";
+
+    /* Changes the address without drawing the page again. */
+    remember(changes) {
+      Object.assign(this.state, changes);
+      history.replaceState(null, "", this.link({}));
+      atlas.keepViewInLanguageLink();
+      holder.querySelector(".wa-tabs")?.replaceWith(this.tabs());
+    }
+
+    async results(model) {
+      return new Results(model, await atlas.load(model.view), this.suite.boards.indexOf(this.board));
+    }
+
     title = (metric) => (metric === "overall" ? t("board.overall") : words(this.index.metrics[metric].title));
     noun = () => t(this.suite.controls ? "board.control" : "board.model");
+    sliceName = (tag, value) => t("explore.tag_value", { tag: words(this.suite.tags[tag]), value });
 
-    async loadCases() {
-      const { cases, not_applicable } = await atlas.load(`${this.prefix}-cases`);
-      this.cases = cases.map((entry, position) => ({ ...entry, position }));
-      this.skipped = Object.fromEntries(Object.entries(not_applicable).map(([metric, ids]) => [metric, new Set(ids)]));
-      this.filtered = this.cases.filter((entry) =>
-        FIELDS.every((field) => !this.state[field] || entry[field] === this.state[field]),
-      );
-      this.case = this.cases.find((entry) => entry.sample_id === this.state.case);
-      if (this.state.case && !this.case) this.unknown.push(this.state.case);
+    definition(metric) {
+      const page = metric === "overall" ? "method.html#ranking" : this.index.metrics[metric].page;
+      return h("a", { href: page }, t("explore.definition", { metric: this.title(metric) }));
     }
 
-    applies(metric, entry) {
-      if (metric === "overall") return this.suite.overall_metrics.some((part) => this.applies(part, entry));
-      return !this.skipped[metric]?.has(entry.sample_id);
-    }
-
-    /* Why a video has no score, or counts 0. */
-    note(summary, videos, metric, entry) {
-      const { position } = entry;
-      if (!this.applies(metric, entry)) return t("explore.not_applicable");
-      if (summary.scores[metric][position] !== null)
-        return summary.zeroed[position] && t(`explore.${summary.zeroed[position]}`);
-      const parts = metric === "overall" ? ["still", "first_frame", ...this.suite.overall_metrics] : [metric];
-      const failure = parts.map((part) => summary.failures[part]?.[position]).find(Boolean);
-      return t("explore.no_score", {
-        reason: t(`reason.${failure ?? (videos.hashes[position] ? "unscored" : "no_video")}`),
-      });
-    }
-
-    select(name, label, options, changes = {}) {
-      const change = (event) => (location.hash = this.link({ [name]: event.target.value, ...changes }));
-      const option = ([value, text]) => h("option", { value, selected: value === (this.state[name] ?? "") }, text);
+    /* Each option is its text, and the changes that it makes. */
+    select(name, label, options, chosen) {
+      const change = (event) => {
+        usedControl = true;
+        location.hash = this.link(options[event.target.selectedIndex][1]);
+      };
+      const option = ([text, changes]) => {
+        const value = changes[name];
+        return h("option", { value, selected: chosen ? chosen(changes) : value === this.state[name] }, text);
+      };
       return h("label", {}, label, h("select", { change, "data-name": name }, options.map(option)));
     }
 
-    modelSelect = (name = "model", label = this.noun()) =>
-      this.select(
-        name,
-        label,
-        this.suite.order.map((model) => [model, model]),
-      );
-    metricSelect = () =>
-      this.select(
-        "metric",
-        t("explore.metric"),
-        ["overall", ...this.suite.columns].map((id) => [id, this.title(id)]),
-      );
-    filterSelects = () =>
-      Object.entries(this.suite.filters).map(([field, values]) =>
-        this.select(field, t(`field.${field}`), [["", t("board.any")], ...values.map((value) => [value, value])], {
-          case: "",
-        }),
-      );
-
-    file(digest, suffix) {
-      const name = `${digest?.slice(0, 16)}${suffix}`;
-      return this.media.has(name) && atlas.url(`assets/media/${name}`);
+    modelSelect() {
+      const options = this.board.models.map((model) => [model.name, { model: model.id, seed: "" }]);
+      return this.select("model", this.noun(), options);
     }
 
-    video(hash, label) {
-      const src = this.file(hash, ".mp4");
-      if (!src) return h("p", { class: "wa-absent" }, atlasText.withheld || t("card.no_preview"));
-      return h("video", {
-        src,
-        poster: this.file(hash, ".jpg"),
-        muted: true,
-        playsinline: true,
-        controls: true,
-        preload: "none",
-        "aria-label": label,
-      });
+    metricSelect() {
+      const options = this.metrics.map((metric) => [this.title(metric), { metric }]);
+      return this.select("metric", t("explore.metric"), options);
     }
 
-    strip(hash) {
-      const src = this.file(hash, ".strip.jpg");
-      return src && h("img", { class: "wa-strip", src, alt: t("explore.film_strip"), loading: "lazy" });
+    filterSelect() {
+      const option = (text, tag, value) => [text, { tag, value, case: "", seed: "" }];
+      const slices = this.board.filters.map(([tag, value]) => option(this.sliceName(tag, value), tag, value));
+      const chosen = ({ tag, value }) => tag === this.state.tag && value === this.state.value;
+      const options = [option(t("explore.all_cases"), "", ""), ...slices];
+      return slices.length > 0 && this.select("value", t("explore.filter"), options, chosen);
+    }
+
+    suiteSelects() {
+      const cleared = { case: "", seed: "", tag: "", value: "", metric: "" };
+      const ofSuite = { ...cleared, version: "", model: "", other: "" };
+      const suites = this.index.suites.map((suite) => [words(suite.title), { ...ofSuite, suite: suite.name }]);
+      const versions = this.suite.boards.map(({ version }) => [version, { ...cleared, version }]);
+      return [
+        suites.length > 1 && this.select("suite", t("field.suite"), suites),
+        versions.length > 1 && this.select("version", t("explore.version"), versions),
+      ];
     }
 
     tabs() {
-      const tab = (name) =>
-        h(
-          "a",
-          { href: this.link({ view: name }), "aria-current": name === this.state.view && "page" },
-          name === "model" ? this.noun() : t(`explore.${name}`),
-        );
-      return h("nav", { class: "wa-tabs", "aria-label": t("explore.views") }, Object.keys(views).map(tab));
+      const tab = (name) => {
+        const attributes = { href: this.link({ view: name }), "aria-current": name === this.state.view && "page" };
+        return h("a", attributes, name === "model" ? this.noun() : t(`explore.${name}`));
+      };
+      return h("nav", { class: "wa-tabs", "aria-label": t("explore.views") }, TABS.map(tab));
     }
+  }
 
-    suiteSelect() {
-      const cleared = Object.fromEntries(["model", "other", "metric", "case", ...FIELDS].map((name) => [name, ""]));
-      const options = this.suites.map((suite) => [suite.name, words(suite.title) || suite.name]);
-      return this.suites.length > 1 && this.select("suite", t("field.suite"), options, cleared);
-    }
+  /* Gives the page's content, and the part of it that the address points to. */
+  async function draw() {
+    const [index, files, absent] = await Promise.all([
+      atlas.load("index"),
+      atlas.load("media", "assets/media/index.js"),
+      atlas.load("absent", "assets/absent-media.js"),
+    ]);
+    if (!index.suites.length) return { content: notice(t("explore.nothing")) };
+    const view = new View(index, new Media(files, absent));
+    await view.settle();
+    const { controls, body, target } = await views[view.state.view](view);
+    const unknown = view.unknown.map((name) => notice(t("explore.unknown", { name })));
+    const pickers = h("div", { class: "wa-filters" }, view.suiteSelects(), controls);
+    return { content: h("div", {}, view.tabs(), pickers, unknown, body), target };
   }
 
   async function render() {
     const mine = ++renders;
-    let content;
-    try {
-      const view = new View(
-        ...(await Promise.all([atlas.load("index"), atlas.load("media", "assets/media/index.js")])),
-      );
-      if (view.suite) {
-        await view.loadCases();
-        const { controls, body } = await views[view.state.view](view);
-        const notices = view.unknown.map((name) => h("p", { class: "wa-notice" }, t("explore.unknown", { name })));
-        content = h(
-          "div",
-          {},
-          view.tabs(),
-          h("div", { class: "wa-filters" }, view.suiteSelect(), controls),
-          notices,
-          body,
-        );
-      }
-    } catch (error) {
+    const staysPut = usedControl;
+    usedControl = false;
+    holder.ariaBusy = "true";
+    const { content, target } = await draw().catch((error) => {
       console.error(error);
-      content = h("p", { class: "wa-notice" }, t("explore.failed"));
-    }
+      return { content: failure(render) };
+    });
     if (mine !== renders) return;
     const focused = document.activeElement.dataset.name;
-    holder.replaceChildren(content ?? h("p", { class: "wa-notice" }, t("explore.nothing")));
-    if (focused) holder.querySelector(`[data-name="${focused}"]`)?.focus();
+    holder.replaceChildren(content);
+    holder.ariaBusy = null;
+    if (staysPut) return holder.querySelector(`[data-name="${focused}"]`)?.focus();
+    scrollTo(0, 0);
+    if (target) atlas.explorer.reveal(target);
   }
 
-  const percent = (score) => (score == null ? "–" : (100 * score).toFixed(2));
-  const facts = (pairs) =>
-    h(
-      "dl",
-      { class: "wa-facts" },
-      pairs.filter(([, value]) => value).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
-    );
-  const figures = (pairs) =>
-    h(
-      "dl",
-      { class: "wa-figures" },
-      pairs.filter(([, value]) => value).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
-    );
-  const status = (cell) => t(`status.${cell.status}`);
-  const range = (pair, format = String) => pair && [...new Set(pair.map(format))].join("–");
-  const table = (heads, rows) =>
-    h(
-      "div",
-      { class: "wa-list", tabindex: 0 },
-      h(
-        "table",
-        { class: "wa-plain wa-numbers" },
-        h(
-          "thead",
-          {},
-          h(
-            "tr",
-            {},
-            heads.map((head) => h("th", { scope: "col" }, head)),
-          ),
-        ),
-        h(
-          "tbody",
-          {},
-          rows.map((cells) =>
-            h(
-              "tr",
-              {},
-              cells.map((cell) => h("td", {}, cell)),
-            ),
-          ),
-        ),
-      ),
-    );
+  /* The hash holds the view, so the theme's links to this page's heading must leave it alone. */
+  function keepView(event) {
+    const link = event.target.closest("a[href]");
+    if (!link?.hash || link.pathname !== location.pathname || !link.matches(".md-skip, .headerlink, .md-nav__link"))
+      return;
+    event.preventDefault();
+    holder.focus();
+  }
 
-  atlas.explorer = { views, FIELDS, percent, facts, figures, status, range, table };
+  history.scrollRestoration = "manual";
+  document.addEventListener("click", keepView);
   addEventListener("hashchange", render);
   addEventListener("DOMContentLoaded", render);
 })();

@@ -46,6 +46,8 @@ var atlas = (function () {
     });
   }
 
+  const script = (path) => once(path, () => attach(path));
+
   /* A view file is a script that calls this with its name and its gzipped JSON. */
   const receive = (name, base64) => void received.set(name, base64);
 
@@ -68,17 +70,29 @@ var atlas = (function () {
     if (!waiting.length) return;
     for (const element of waiting) element.dataset.typeset = "";
     const files = ["assets/vendor/katex/katex.min.js", "assets/vendor/katex/katex.min.css"];
-    await Promise.all(files.map((path) => once(path, () => attach(path))));
+    await Promise.all(files.map(script));
     for (const element of waiting) {
       const source = element.textContent.trim();
       const tex = source.replace(/^\\[[(]|\\[\])]$/g, "");
       katex.render(tex, element, { displayMode: source.startsWith("\\["), throwOnError: false });
+      if (element.matches(".wa-equation > *")) markOverflow(element);
     }
+  }
+
+  /* A phone draws no scroll bar, so a formula that is cut off says that it scrolls. */
+  function markOverflow(formula) {
+    const hint = h("small", { class: "wa-scrolls", hidden: true }, t("metric.scrolls"));
+    const update = () => (hint.hidden = formula.scrollWidth <= formula.clientWidth + 2);
+    formula.parentElement.append(hint);
+    new ResizeObserver(update).observe(formula);
+    document.fonts.addEventListener("loadingdone", update);
   }
 
   function whenVisible(element, action) {
     const observer = new IntersectionObserver((entries) => {
-      if (entries.some((entry) => entry.isIntersecting)) (observer.disconnect(), action());
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      action();
     });
     observer.observe(element);
   }
@@ -98,5 +112,5 @@ var atlas = (function () {
   keepViewInLanguageLink();
   typeset(document.querySelectorAll(".arithmatex"));
 
-  return { h, svg, t, words, url, language, load, receive, shard: load, typeset, whenVisible, keepViewInLanguageLink };
+  return { h, svg, t, words, url, language, load, script, receive, typeset, whenVisible, keepViewInLanguageLink };
 })();

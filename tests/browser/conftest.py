@@ -23,9 +23,13 @@ def browser():
 def served(benchmark):
     """The benchmark's folder is the server's root, so the site lies under a sub-path."""
     with make_server(benchmark, 0) as server:
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/site/"
-        server.shutdown()
+        thread = threading.Thread(target=server.serve_forever, daemon=True)
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/site/"
+        finally:
+            server.shutdown()
+            thread.join()
 
 
 @pytest.fixture
@@ -33,7 +37,8 @@ def visit(browser):
     """Gives a page. On leaving, it fails for any console error, broken request, dialog, or request outside the site."""
 
     @contextmanager
-    def page_of(benchmark, scheme="http", **options):
+    def page_of(benchmark, scheme="http", failing=False, **options):
+        """With `failing`, the test makes loads fail, and the console may say so."""
         faults = []
 
         def refuse_outside(route):
@@ -45,7 +50,8 @@ def visit(browser):
             context = browser.new_context(**{"viewport": {"width": 1440, "height": 900}, "base_url": base} | options)
             context.route(lambda url: urlsplit(url).scheme != "blob" and not url.startswith(base), refuse_outside)
             page = context.new_page()
-            page.on("console", lambda message: message.type == "error" and faults.append((page.url, message.text)))
+            if not failing:
+                page.on("console", lambda said: said.type == "error" and faults.append((page.url, said.text)))
             page.on("pageerror", lambda error: faults.append((page.url, error.message)))
             page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
             try:

@@ -1,7 +1,10 @@
 explore:
   needs_script: This page needs JavaScript. The evidence is also published as plain files, listed in
   nothing: No suite here has per-video evidence.
-  failed: This view could not be loaded.
+  loading: Loading…
+  failed: This could not be loaded.
+  retry: Try again
+  video_failed: The video could not be loaded. Choose its case again to retry.
   unknown: "This site has no {name}, so another view is shown."
   cell: Scores
   case: Case
@@ -9,51 +12,174 @@ explore:
   versus: Head to head
   views: Views
   metric: Metric
+  version: Version
+  filter: Show
+  all_cases: All cases
+  tag_value: "{tag}: {value}"
   against: Against
   score: Score
-  note: Note
+  out_of_100: Score out of 100
+  scale: Scores run from 0 to 100, and higher is better.
+  definition: How {metric} is worked out
   distribution: Distribution of scores
-  mean: Mean
+  mean: Mean score
+  mean_raw: Mean in its own unit
   interval: 95% interval
-  scored: Scored
+  seed_spread: Standard deviation between seeds
+  scored: Cases scored
   status: Status
   worst_first: Every case, worst first
+  no_cases: There is no case to show here.
   find_case: Find a case
   more: Show {count} more
-  frame: Frame
-  frames: Frame indices
+  seed: Seed {seed}
+  no_seed: No seed number
+  seed_range: "{count} seeds, from {low} to {high}"
+  seed_mean: The case counts as the mean of its seeds, {mean}.
+  frames: Frames sampled
   hash: Video SHA-256
   first_frame: First frame
-  motion: Share of pixels that move
-  terms: Per-frame terms
-  term: Curve
-  command: Recompute it, in the benchmark's folder
+  first_verified: The first frame matches the input.
+  first_inconclusive: The first frame could not be matched with the input, but is not plainly different. That costs nothing.
+  first_different: The first frame does not match the input.
+  why: Why it scored this
+  costliest: "What costs it most: {metric}"
+  terms: The numbers behind the score
+  term: Measurement
+  rounded: These are rounded. The evidence file has every digit.
+  curve: Curve
   copy: Copy
   copied: Copied
   all_results: Every result on this case
   evidence_file: Evidence file
-  no_score: "No score: {reason}"
-  not_applicable: not applicable
-  still: still, counts 0 in Overall
-  different: another picture, counts 0 in Overall
-  first_verified: verified against the input
-  first_inconclusive: inconclusive
-  first_different: a different picture
-  film_strip: Film strip
+  film_strip: Frames from start to end
+  about: About
   organisation: Organisation
-  link: Link
-  shape: Videos
-  shape_text: "{width}×{height}, {fps} fps, {frames} frames, {seconds} s ({count})"
-  strengths: Strengths by slice
-  slice: Slice
+  description: Description
+  model_id: Name in the data
+  link: Website
+  paper: Paper
+  code: Code
+  released: Released {date}
+  shape: Size and length
+  shape_text: "{width}×{height}, {frames} frames"
+  timed: "{shape}, {fps} fps, {seconds} s"
+  repeating: "{shape}, after {count} frames that repeat the given clip and are not scored"
+  shape_count: "{shape} (videos: {count})"
+  rank_range: Rank, allowing for noise
+  weakest: Its weakest kinds of case
+  slice: Kind of case
   cases: Cases
-  from_overall: Against its Overall
-  no_slices: The cases have no style, environment or scene to slice by.
-  worst: Worst cases
+  from_overall: Against all cases
+  problems: Failures and lost credit
+  problem: What went wrong, with examples
+  videos: Videos
+  no_problems: No video is missing or failed, and none lost credit.
+  worst: Its worst videos
+  every_metric: Every metric
   difference: Difference
   won_lost: Cases won–lost
-  ahead: "{one} is ahead of {other} by more than noise."
-  tied: "{one} and {other} are apart only by noise."
-  untested: These two are not both ranked, so their difference is not tested.
   widest: Cases where they differ most
   alone: There is no other model to compare with.
+  breakdown: "Its Overall: the mean of the parts, times any reduced credit"
+duel:
+  ahead: "{metric}: {one} is ahead of {other} by more than noise."
+  behind: "{metric}: {other} is ahead of {one} by more than noise."
+  tied: "{metric}: the gap between {one} and {other} could be noise."
+  tied_in_ranking: "{metric}: the gap between {one} and {other} could be noise."
+  tied_in_ranking_note: This is the leaderboard's test, which allows for comparing many models and so is stricter than the interval.
+  too_few: "{metric}: {one} and {other} share too few cases to tell a gap from noise."
+  incomparable: "{metric}: {one} and {other} were scored by different revisions, so they are not compared."
+  nothing_shared: "{metric}: no case has a score from both {one} and {other}."
+  shared: "Only the cases where both have a score are compared: {shared} of {cases}."
+  interval: 95% interval of the difference
+  from_to: "{low} to {high}"
+  cases: "shared cases: {count}"
+  bold: Bold marks a lead that is more than noise.
+command:
+  heading: Recompute it
+  here: Run this in the benchmark's folder.
+  elsewhere: This video lies outside outputs/, so only its name is published. Run this in the benchmark's folder, with the video's own path in place of its name.
+  reported: Its author scored this video. Run this in the benchmark's folder, with the author's video at this path.
+  no_file: There is no command, because the evidence does not name this video's file.
+  earlier: There is no command, because an earlier revision of a metric gave this score and today's would give another.
+  prints: With worldatlas {release} it prints {printed}, which is {shown} out of 100.
+preview:
+  vetoed: No preview. The maintainer has chosen not to show this.
+  away: No preview. The file was not at hand when the site was built, or could not be converted.
+  budget: No preview. The site's space for previews was used up.
+why:
+  and: "; "
+  no_score: "No score: {reason}"
+  no_score_on: "No score on {metrics}: {reason}"
+  no_part: "No score: none of Overall's metrics applies to this video"
+  unplayable: "Nothing to play: {reason}"
+  zeroed: "Counts 0 in Overall: {reason}"
+  reduced: "Overall is reduced: {reason}"
+  copy: The same file as {other}'s
+  reference: A copy of the reference video
+  not_applicable: This metric does not apply to this case
+  too_brief: This metric applies only to videos of at least {seconds} s
+  void: "This metric does not apply here: {verdict}"
+  no_video: the model has no video for this case
+  too_few_seeds: the suite needs more seeds than the model has for this case
+  unscored: the video has not been scored on this yet
+  weights: the metric's network could not be fetched or read
+  other_prompt: its author scored it for a prompt that has since been edited
+  undecodable: the video is unreadable
+  truncated: the video's file is cut off
+  too_short: the video has fewer than 2 frames
+  too_large: the video is over the size limit
+  unpaired: its frames cannot be paired with the reference's
+  case_file: one of the case's own files could not be used
+  timeout: scoring ran out of time
+  crash: scoring crashed
+  changed: the file changed while it was being scored
+  error: scoring stopped with an error
+reading:
+  verdict: "Finding: {verdict}."
+  worst_frame: It is at its worst at frame {frame}.
+  degraded: Of the {frames} sampled frames after the first, {count} reach the threshold for a degraded picture, and those earn little.
+  not_degraded: No sampled frame after the first reaches the threshold for a degraded picture.
+  asked: "Asked: {moves}."
+  seen: "Seen, over the whole video: {moves}."
+  seen_nothing: "Seen, over the whole video: the camera moves, and ends where it began."
+  then: ", then "
+  or: " or "
+  untracked: The camera could not be followed in {count} of {steps} steps, which lowers the score.
+  decay: The picture begins to decay after {second} s.
+  never_left: The camera never goes far enough for a return to count.
+  still: Too few pixels change for this to count as a moving video.
+  different: The video starts from another picture than its input.
+  replay: The video replays the given clip and does not continue it.
+mark:
+  bound: scores 0 at {value}
+  degraded: degraded from {value}
+  decayed: decayed below {value}
+  decay_began: decay begins at {value} s
+  departure: must reach {value}
+  still: still below {value}
+move:
+  fixed: stay fixed
+  pan_left: pan left
+  pan_right: pan right
+  move_left: move left
+  move_right: move right
+  orbit_left: orbit left
+  orbit_right: orbit right
+  tilt_up: tilt up
+  tilt_down: tilt down
+  push_in: push in
+  pull_out: pull out
+axis:
+  frame: Frame
+  share: Position in the video
+  second: Seconds
+  seconds_away: Seconds away
+chart:
+  from_above: The camera's path, from above
+  asked: Asked
+  measured: Measured
+  start: start
+  forwards: ↑ forwards
+  right: right →

@@ -1,5 +1,6 @@
 metric:
-  index_lead: Each metric scores a video from 0 to 1. Its page gives the formula, the parameters in force, what it cannot see, and verified examples.
+  index_lead: Each metric scores a video from 0 to 1, which the leaderboard shows out of 100. Its page gives the formula, the parameters in force, what it cannot see, and example videos.
+  scrolls: Scroll sideways for the rest →
   unused: Available, and not measured here
   unused_text: A benchmark turns these on by naming them in benchmark.yml.
   diagnostic: diagnostic
@@ -57,26 +58,35 @@ term:
   shift_x: Picture shift to the right
   shift_y: Picture shift downwards
   zoom: Zoom
-  keystone: Keystone
+  keystone: Turn to the left, from the picture's keystone
   parallax: Parallax
   asked: Moves asked for, by number
+  changed: Share of pixels that have changed
+  distinct: Distinct points in common with the input
+  resemblance: Resemblance to the input
+  contrast: Contrast of the first frame
+  original_contrast: Contrast of the input
 card:
   heading: Examples
-  intro: Each pair is one case with two results that differ by at least {gap} on this metric. Neither is still, and every build verifies the pair again.
+  intro: Each pair is one case with two results whose scores, from 0 to 1, differ by at least {gap} on this metric. Neither is still, and where the case has an input, both start from it. Every build checks this again.
   manifest: Audit manifest, with hashes, scores and matching figures
-  input: Input image
+  input_image: Input image
+  input_video: Given clip
+  reference_video: Reference (the truth)
   verified: input verified · same benchmark case · gap {gap}
   same_prompt: same prompt · same benchmark case · gap {gap}
   no_prompt: None was recorded.
   high: Higher
   low: Lower
-  no_preview: No preview. The video lies beyond the site's media budget, or was not at hand.
-  note: Both first frames passed geometric matching against the input ({high} and {low} distinct points). The labels compare this metric only.
+  no_preview: No preview of this video is published.
+  failed: A video could not be loaded. Press play to try again.
+  prompt_note: This case has no input to match, so the two videos share only their prompt. The labels compare this metric only.
+  note: Both first frames match the input ({high} and {low} distinct points in common). The labels compare this metric only.
   play: Play in step
   pause: Pause
   progress: Position in the clips
   none_unmeasured: There is no example, because no video has a score on this metric.
   none_one_model: There is no example, because no case has scores from two models.
-  none_unverified: There is no example, because no case has two moving videos, scored here, whose first frames are both verified against the input.
-  none_small_gap: There is no example, because no two verified videos of one case differ by {gap} or more.
+  none_unverified: There is no example, because no case has two moving videos, scored here, that both start from its input where it has one.
+  none_small_gap: There is no example, because no two suitable videos of one case differ by {gap} or more.
   none_vetoed: There is no example, because the maintainer vetoed every valid pair.

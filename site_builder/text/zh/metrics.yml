@@ -1,5 +1,6 @@
 metric:
-  index_lead: 每项指标为视频打出 0 到 1 的分数。各指标页面给出公式、现行参数、它的盲区，以及经过核验的示例。
+  index_lead: 每项指标为视频打出 0 到 1 的分数，排行榜上按百分制显示。各指标页面给出公式、现行参数、它的盲区，以及示例视频。
+  scrolls: 左右滑动查看其余部分 →
   unused: 可用但本站未评测的指标
   unused_text: 在 benchmark.yml 中写上指标名即可启用。
   diagnostic: 诊断指标
@@ -57,26 +58,35 @@ term:
   shift_x: 画面右移量
   shift_y: 画面下移量
   zoom: 缩放量
-  keystone: 梯形畸变
+  keystone: 向左转动量（由梯形畸变得出）
   parallax: 视差
   asked: 要求的运镜（编号）
+  changed: 发生变化的像素比例
+  distinct: 与输入共有的不同匹配点数
+  resemblance: 与输入的相似程度
+  contrast: 首帧的对比度
+  original_contrast: 输入的对比度
 card:
   heading: 示例
-  intro: 每组示例是同一用例的两个结果，在本指标上至少相差 {gap}。两个视频都不是静止的，且每次构建都会重新核验。
+  intro: 每组示例是同一用例的两个结果，在本指标上的分数（0 到 1）至少相差 {gap}。两个视频都不是静止的；用例有输入时，二者都从该输入开始。每次构建都会重新检查。
   manifest: 审计清单（含哈希、分数和匹配数据）
-  input: 输入图
+  input_image: 输入图
+  input_video: 给定片段
+  reference_video: 参考视频（真实画面）
   verified: 输入已核验 · 同一评测用例 · 分差 {gap}
   same_prompt: 提示词相同 · 同一用例 · 分差 {gap}
   no_prompt: 未记录。
   high: 较高
   low: 较低
-  no_preview: 没有预览：该视频超出了本站的媒体额度，或构建时不在本地。
-  note: 两个视频的首帧都通过了与输入图的几何匹配（分别有 {high} 和 {low} 个不同的匹配点）。“较高”“较低”仅针对本指标。
+  no_preview: 本站未发布该视频的预览。
+  failed: 有视频加载失败。点击播放即可重试。
+  prompt_note: 该用例没有可供匹配的输入，两个视频只是提示词相同。“较高”“较低”仅针对本指标。
+  note: 两个视频的首帧都与输入一致（分别有 {high} 和 {low} 个不同的匹配点）。“较高”“较低”仅针对本指标。
   play: 同步播放
   pause: 暂停
   progress: 播放进度
   none_unmeasured: 没有示例：还没有视频在本指标上有分数。
   none_one_model: 没有示例：没有任何用例同时具备两个模型的分数。
-  none_unverified: 没有示例：没有任何用例具备两个由本站评测、非静止且首帧均通过核验的视频。
-  none_small_gap: 没有示例：同一用例下通过核验的视频，分差都不到 {gap}。
+  none_unverified: 没有示例：没有任何用例具备两个由本站评测、非静止且首帧与输入（如有）一致的视频。
+  none_small_gap: 没有示例：同一用例下符合条件的视频，分差都不到 {gap}。
   none_vetoed: 没有示例：所有符合条件的组合都已被维护者否决。

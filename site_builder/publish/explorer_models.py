@@ -1,0 +1,153 @@
+"""The two view files of a model in a suite: its scores, and what is known of each of its videos."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from worldatlas.metrics.measurement import VideoFacts
+from worldatlas.metrics.registry import FIRST_FRAME
+from worldatlas.site_builder.publish.phrases import Numbering, Phrase, phrase
+from worldatlas.site_builder.publish.previews import preview_name, repeated_share
+from worldatlas.site_builder.publish.row_notes import row_notes
+from worldatlas.site_builder.publish.score_command import video_piece
+from worldatlas.site_builder.publish.video_notes import VideoNotes
+from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.results.board import Board, Table, TableRow
+from worldatlas.site_builder.results.cells import Cell
+from worldatlas.site_builder.results.comparisons import Duel
+from worldatlas.site_builder.results.model_scores import OVERALL, Video
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.spec import BenchmarkSpec
+
+_WORST_VIDEOS = 8
+_SHAPES = 4
+
+Duels = dict[str, dict[str, dict[str, Duel]]]
+
+
+class ModelViews:
+    def __init__(self, spec: BenchmarkSpec, scores: SuiteScores, name: str) -> None:
+        self._spec, self._scores, self._name, self._model = spec, scores, name, scores.models[name]
+        self._notes = VideoNotes(spec, scores, name)
+
+    def summary(self, boards: Sequence[tuple[Board, Duels]]) -> dict[str, Any]:
+        model, notes = self._model, self._notes
+        shown = dict.fromkeys([OVERALL, *(name for board, _ in boards for name in board.whole.columns)])
+        metrics = [name for name in shown if name in model.scores]
+        has_seeds = len(model.videos) > len(model.first_slots)
+        return {
+            "boards": [self._on_board(board, duels[self._name]) for board, duels in boards],
+            "first_slots": [*model.first_slots.tolist(), len(model.videos)],
+            # As text, since a seed can be too large for a number in JavaScript.
+            "seeds": [None if not video or video.id.seed is None else str(video.id.seed) for video in model.videos],
+            "previews": [video and video.facts and preview_name(video.sha256) for video in model.videos],
+            "repeated": [repeated_share(video and video.facts) for video in model.videos],
+            "scores": {name: _listed(model.scores[name]) for name in metrics},
+            "means": {name: _listed(model.case_scores(name)[0]) for name in metrics} if has_seeds else None,
+            "counted": {name: model.case_scores(name)[1].astype(int).tolist() for name in metrics},
+            "notes": {name: notes.on_metric(name) for name in metrics},
+            "remarks": notes.on_every_metric(),
+            "unplayable": notes.unplayable(),
+            "phrases": notes.phrases.values,
+        }
+
+    def videos(self) -> dict[str, Any]:
+        model, suite, phrases = self._model, self._scores.suite, Numbering()
+        earlier = suite.earlier.get(self._name, {})
+        stale = [*earlier, OVERALL] if earlier.keys() & set(self._scores.rule.metrics) else list(earlier)
+        first_frames = [verdict and phrase(f"explore.first_{verdict}") for verdict in model.verdicts[FIRST_FRAME]]
+        return {
+            "hashes": [video and video.sha256 for video in model.videos],
+            "commands": [video and video_piece(self._name, video) for video in model.videos],
+            "where": [phrases.number(video and self._where(slot, video)) for slot, video in enumerate(model.videos)],
+            "shapes": [phrases.number(video and video.facts and _shape(video.facts)) for video in model.videos],
+            "first_frames": [phrases.number(verdict) for verdict in first_frames],
+            "parts": {part: _listed(values) for part, values in model.parts.items()},
+            "credits": {name: _listed(model.scores[name]) for name in self._scores.rule.credits},
+            "costliest": self._notes.costliest(),
+            "files": {
+                name: self._spec.evidence_file(suite.name, self._name, name)
+                for name in model.failures
+                if model.has_rows(name)
+            },
+            "signatures": earlier,
+            "without_command": dict.fromkeys(stale, phrase("command.earlier")),
+            "phrases": phrases.values,
+        }
+
+    def _where(self, slot: int, video: Video) -> Phrase:
+        if video.file is None:
+            return phrase("command.no_file")
+        if video.elsewhere:
+            return phrase("command.elsewhere")
+        return phrase("command.reported" if self._model.reported[slot] else "command.here")
+
+    def _on_board(self, board: Board, duels: dict[str, dict[str, Duel]]) -> dict[str, Any]:
+        model, row = self._model, self._row(board.whole)
+        inside = board.cases[model.case_of]
+        by_overall = np.argsort(model.scores[OVERALL], kind="stable")
+        worst = by_overall[(inside & np.isfinite(model.scores[OVERALL]))[by_overall]]
+        shapes = Counter(video.facts for slot, video in enumerate(model.videos) if video and inside[slot])
+        metrics = [name for name in board.whole.columns if name in model.failures]
+        return {
+            "whole": self._figures(board.whole),
+            "slices": self._slices(board, row),
+            "notes": {language: row_notes(row, self._spec, language) for language in LANGUAGES},
+            "problems": self._notes.problems(board.cases, metrics),
+            "worst": worst[:_WORST_VIDEOS].tolist(),
+            "shapes": [(count, _shape(facts)) for facts, count in shapes.most_common(_SHAPES) if facts],
+            "versus": duels,
+        }
+
+    def _slices(self, board: Board, whole: TableRow) -> list[dict[str, Any]]:
+        """The weakest first."""
+        rows = {choice: self._row(table) for choice, table in board.slices.items()}
+        slices = []
+        for choice in sorted(rows, key=lambda choice: (rows[choice].overall is None, rows[choice].overall)):
+            own, entry = rows[choice].overall, {**choice._asdict(), **self._figures(board.slices[choice])}
+            if own is not None and whole.overall is not None and whole.overall_cell.status != "historical":
+                entry["from_whole"] = f"{own - whole.overall:+z.2f}"
+            slices.append(entry)
+        return slices
+
+    def _row(self, table: Table) -> TableRow:
+        return next(row for row in table.rows if row.model == self._name)
+
+    def _figures(self, table: Table) -> dict[str, Any]:
+        row = self._row(table)
+        cells = {name: _cell(cell, self._spec.column(name).unit) for name, cell in row.cells.items()}
+        low, high = row.rank_range or (None, None)
+        return {
+            "cases": table.cases,
+            "rank": row.rank,
+            "rank_range": f"{low}–{high}" if low != high else None,
+            "self_reported": row.self_reported,
+            "cells": {OVERALL: _cell(row.overall_cell, ""), **cells},
+        }
+
+
+def _cell(cell: Cell, unit: str) -> dict[str, Any]:
+    """Figures are text, so that they are rounded as in the leaderboard."""
+    shown = {
+        "value": None if cell.value is None else f"{cell.value:.2f}",
+        "raw": None if cell.raw is None else f"{cell.raw:.{3 if abs(cell.raw) < 2 else 2}f} {unit}",
+        "interval": cell.interval and "–".join(f"{end:.2f}" for end in cell.interval),
+        "spread": None if cell.seed_spread is None else f"{cell.seed_spread:.2f}",
+    }
+    counts = {"status": cell.status, "scored": cell.scored, "expected": cell.expected}
+    return counts | {name: text for name, text in shown.items() if text}
+
+
+def _listed(scores: np.ndarray) -> list[float | None]:
+    """To the digits that `worldatlas score` prints."""
+    return [None if math.isnan(score) else round(score, 6) for score in scores.tolist()]
+
+
+def _shape(facts: VideoFacts) -> Phrase:
+    shape = phrase("explore.shape_text", width=facts.width, height=facts.height, frames=facts.frames)
+    if facts.fps:
+        shape = phrase("explore.timed", shape=shape, fps=f"{facts.fps:.4g}", seconds=f"{facts.frames / facts.fps:.1f}")
+    return phrase("explore.repeating", shape=shape, count=facts.given_frames) if facts.given_frames else shape

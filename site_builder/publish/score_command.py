@@ -1,0 +1,87 @@
+"""The `worldatlas score` command that recomputes a number, in pieces that are quoted for the shell.
+
+A command is its video's piece, then a piece for each column of the case that counts, then its metric's piece.
+"""
+
+import shlex
+from pathlib import PurePosixPath
+from typing import Any
+
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import parameter_text
+from worldatlas.metrics.media.video import VIDEO_SUFFIXES
+from worldatlas.metrics.overall import DEFAULT_CREDITS, DEFAULT_PARTS, LISTED
+from worldatlas.metrics.registry import builtin
+from worldatlas.site_builder.results.model_scores import OVERALL, Video
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
+
+_OWN_OPTIONS = {
+    "input_image": "--input",
+    "input_video": "--input-video",
+    "reference_video": "--reference",
+    "prompt": "--prompt",
+    "camera_path": "--camera-path",
+    "camera_poses": "--camera-poses",
+    "duration": "--duration",
+    "sample_id": "--sample-id",
+}
+
+
+def video_piece(model: str, video: Video) -> str | None:
+    if video.file is None:
+        return None
+    path = f"./{video.file}" if video.elsewhere else f"outputs/{model}/{video.file}"
+    has_own_rate = PurePosixPath(video.file).suffix.lower() in VIDEO_SUFFIXES
+    rate = video.facts.fps if video.facts and not has_own_rate else None
+    return shlex.join(["worldatlas", "score", path, *(["--fps", parameter_text(rate)] if rate else [])])
+
+
+def case_pieces(case: Case, columns: list[str]) -> dict[str, str]:
+    """An option is joined to its value, which may start with a hyphen."""
+    values = {name: parameter_text(value) for name in columns if (value := case.column(name))}
+    return {
+        name: f"{_OWN_OPTIONS[name]}={shlex.quote(value)}"
+        if name in _OWN_OPTIONS
+        else f"--column={shlex.quote(f'{name}={value}')}"
+        for name, value in values.items()
+    }
+
+
+def metric_pieces(spec: BenchmarkSpec, scores: SuiteScores) -> dict[str, dict[str, Any]]:
+    """For each metric and Overall: the case's columns that count, and the rest of the command."""
+
+    def piece(choice: list[str], names: list[str]) -> dict[str, Any]:
+        columns = [spec.column(name) for name in names]
+        # Frames that repeat the input video are never scored, and a user's metric may choose its cases by their tags.
+        reads = ["input_video", *(name for column in columns for name in column.reads)]
+        tags = scores.suite.filters if set(names) - builtin().keys() else []
+        plugins = dict.fromkeys(column.plugin for column in columns if column.plugin)
+        options = [*choice, *(f"--plugin={plugin}" for plugin in plugins)]
+        options += [word for column in columns for setting in _settings(column) for word in ("--set", setting)]
+        return {"columns": list(dict.fromkeys([*reads, *tags])), "options": shlex.join(options)}
+
+    pieces = {column.id: piece(["--metrics", column.id], [column.id]) for column in spec.scored_columns}
+    return pieces | {OVERALL: piece(_overall_choice(scores), scores.rule.metrics)}
+
+
+def _overall_choice(scores: SuiteScores) -> list[str]:
+    rule, choice = scores.rule, ["--metrics", OVERALL]
+    if LISTED in rule.parts:
+        choice += ["--overall", ",".join(name for name in rule.metrics if name not in scores.guards)]
+    else:
+        by_default = [*(name for names in DEFAULT_PARTS.values() for name in names), *DEFAULT_CREDITS]
+        # Those that apply to no video here would not apply there either.
+        idle = set(scores.suite.overall.metrics) - set(scores.left_out)
+        turned_off = [name for name in by_default if name not in rule.metrics and name not in idle]
+        choice += [word for name in turned_off for word in ("--set", f"{name}=false")]
+    return [*choice, "--allow-stills"] if scores.suite.settings.allow_stills else choice
+
+
+def _settings(column: Column) -> list[str]:
+    """Where the benchmark departs from a metric's defaults. A site does not hold those of a user's metric."""
+    defaults = builtin()[column.id]().model_dump(mode="json") if column.id in builtin() else {}
+    changed = {name: value for name, value in column.parameters.items() if (name, value) not in defaults.items()}
+    if not column.default_weights:
+        changed["weights"] = column.weights_file or column.weights
+    return [f"{column.id}.{name}={parameter_text(value)}" for name, value in changed.items()]

@@ -1,0 +1,176 @@
+/* One video in full: what it shows, why it scored as it did, and how to score it again. */
+(function () {
+  "use strict";
+  const { h, t, words } = atlas;
+  const { percent, facts, table, tile, notice, muted } = atlas.explorer;
+  const DIGITS = 4;
+
+  atlas.explorer.videoDetail = async function (view, results, entry, reopen) {
+    const { metric } = view.state;
+    const slots = results.slots(entry.position);
+    const lowestFirst = slots.toSorted(
+      (one, other) => (results.score(metric, one) ?? 2) - (results.score(metric, other) ?? 2),
+    );
+    const slot = slots.find((found) => view.seedKey(results, found) === view.state.seed) ?? lowestFirst[0];
+    const videos = await atlas.load(`${results.model.view}-videos`);
+    const explained = metric === "overall" ? videos.costliest[slot] : metric;
+    const stored = videos.files[explained] && (await atlas.load(`${results.model.view}-${explained}`));
+    const said = (list) => list[slot] > 0 && words(videos.phrases[list[slot]]);
+    const video = { view, results, entry, slot, videos, said, score: results.score(metric, slot) };
+    const row = stored && unpack(stored, slot);
+    const about = view.index.metrics[explained];
+    const file = row && videos.files[explained].split("/").map(encodeURIComponent).join("/");
+    const everyResult = view.anchor({ view: "case", case: entry.sample_id, seed: "" }, t("explore.all_results"));
+    const detail = row?.failure && h("small", { lang: "en" }, ` (${row.failure})`);
+    return h(
+      "div",
+      {},
+      h("h3", {}, entry.sample_id, everyResult),
+      seedButtons(video, slots, reopen),
+      results.notes(metric, slot).map((note, number) => notice(note, number === 0 && detail)),
+      pictures(video, about),
+      entry.prompt && h("p", { class: "wa-prompt" }, entry.prompt),
+      row?.terms && explanation(video, explained, row),
+      firstFrame(video),
+      metric === "overall" && video.score !== null && breakdown(video),
+      facts([
+        [t("explore.out_of_100"), video.score !== null && h("b", { class: "wa-score" }, percent(video.score, DIGITS))],
+        [about && words(about.raw_label), metric !== "overall" && row?.raw],
+        [t("explore.shape"), said(videos.shapes)],
+        [t("explore.frames"), metric !== "overall" && row?.frames?.join(" ")],
+        [t("explore.hash"), videos.hashes[slot] && h("code", {}, videos.hashes[slot])],
+        [t("metric.signature"), row && h("code", {}, videos.signatures[explained] ?? about.signature)],
+        [t("explore.evidence_file"), file && h("a", { href: atlas.url(file) }, `${results.model.id}.jsonl`)],
+      ]),
+      row?.terms && termTable(about, row),
+      (video.score !== null || row?.failure) && command(video),
+    );
+  };
+
+  function unpack({ rows, frames, readings }, slot) {
+    const row = rows[slot];
+    if (!Array.isArray(row)) return row && { failure: row };
+    const [raw, frameList, reading, texts] = row;
+    const numbers = (text) => (text ? text.split(" ").map(Number) : []);
+    const terms = Object.fromEntries(Object.entries(texts).map(([term, text]) => [term, numbers(text)]));
+    return { raw, frames: frames[frameList], reading: readings[reading], terms };
+  }
+
+  function seedButtons({ view, results, entry, slot: shown }, slots, reopen) {
+    const { metric } = view.state;
+    if (slots.length === 1) return results.seedName(shown) && muted(results.seedName(shown));
+    function button(slot) {
+      if (results.data.seeds[slot] === null && !results.data.previews[slot] && slot !== shown) {
+        return h("span", { class: "wa-chip" }, results.gap(metric, slot));
+      }
+      const click = async () => {
+        await reopen(view.seedKey(results, slot));
+        document.querySelector(".wa-seeds [aria-pressed=true]")?.focus();
+      };
+      const attributes = { type: "button", class: "wa-button", click, "aria-pressed": String(slot === shown) };
+      return h("button", attributes, results.seedName(slot), " ", h("b", {}, percent(results.score(metric, slot))));
+    }
+    const mean = results.mean(metric, entry.position);
+    return [
+      h("p", { class: "wa-chips wa-seeds" }, slots.map(button)),
+      mean !== null && muted(t("explore.seed_mean", { mean: percent(mean) })),
+    ];
+  }
+
+  function pictures({ view: { media }, results, entry, slot }, about) {
+    const showsTruth = "input_video" in entry.previews || about?.against_reference;
+    const clips = [media.clip(entry, "input_video"), showsTruth && media.clip(entry, "reference_video")].filter(
+      Boolean,
+    );
+    const stage = h(
+      "div",
+      { class: "wa-stage" },
+      media.ofSlot(results, slot),
+      media.strip(results.data.previews[slot]),
+      clips.length > 0 && h("div", { class: "wa-clips" }, clips),
+    );
+    const videos = [...stage.querySelectorAll("video")];
+    if (videos.length > 1) return [stage, atlas.inStep(videos, stage)];
+    const failed = h("p", { class: "wa-notice", role: "alert", hidden: true }, t("explore.video_failed"));
+    videos[0]?.addEventListener("error", () => (failed.hidden = false));
+    return [stage, failed];
+  }
+
+  function firstFrame({ view: { media }, results, entry, slot, videos, said }) {
+    const [input, preview] = [entry.previews.input_image, results.data.previews[slot]];
+    const verdict = said(videos.first_frames);
+    if (!verdict) return null;
+    const comparable =
+      !("input_video" in entry.previews) && media.url(input, ".input.jpg") && media.url(preview, ".jpg");
+    const pair = () => [
+      tile(media.image(input, ".input.jpg", t("card.input_image")), t("card.input_image")),
+      tile(media.image(preview, ".jpg", t("explore.first_frame")), t("explore.first_frame")),
+    ];
+    return [comparable && h("div", { class: "wa-clips wa-first" }, pair()), muted(verdict)];
+  }
+
+  /* How the video's Overall is made up. */
+  function breakdown({ view, results, slot, videos }) {
+    const { parts, credits } = view.suite.rule;
+    const link = (metric, ...text) =>
+      view.metrics.includes(metric) ? view.anchor(view.videoLink(results, slot, metric), text) : h("span", {}, text);
+    const chip = (metric) => link(metric, `${view.title(metric)} ${percent(results.score(metric, slot))}`);
+    const partRow = ([part, metrics]) => {
+      const chips = metrics.filter((metric) => results.score(metric, slot) !== null).map(chip);
+      const name = [h("b", {}, words(view.suite.parts[part])), h("div", { class: "wa-members" }, chips)];
+      return chips.length > 0 && [name, percent(videos.parts[part][slot])];
+    };
+    const creditRow = (metric) => {
+      const credit = videos.credits[metric][slot];
+      return credit !== null && credit < 1 && [link(metric, view.title(metric)), `×\u00a0${credit.toFixed(3)}`];
+    };
+    const rows = [...Object.entries(parts).map(partRow), ...credits.map(creditRow)].filter(Boolean);
+    const total = [h("b", {}, t("board.overall")), h("b", {}, percent(results.score("overall", slot)))];
+    return h("div", { class: "wa-breakdown" }, table([t("explore.breakdown"), t("explore.score")], [...rows, total]));
+  }
+
+  function explanation({ view }, metric, row) {
+    const forOverall = view.state.metric === "overall";
+    const charts = atlas.drawTerms(view.index.metrics[metric], [row], true);
+    if (!row.reading.says.length && !charts.textContent) return null;
+    return h(
+      "div",
+      { class: "wa-why" },
+      h("h4", {}, forOverall ? t("explore.costliest", { metric: view.title(metric) }) : t("explore.why")),
+      row.reading.says.map((sentence) => h("p", {}, words(sentence))),
+      charts,
+      forOverall && muted(view.definition(metric)),
+    );
+  }
+
+  function termTable(about, row) {
+    const rows = Object.entries(row.terms).map(([term, values]) => [atlas.termName(about, term), values.join(" ")]);
+    const heads = [t("explore.term"), t("metric.value")];
+    return h("details", {}, h("summary", {}, t("explore.terms")), table(heads, rows), muted(t("explore.rounded")));
+  }
+
+  /* Its pieces were quoted for the shell at build time. */
+  function command({ view, entry, slot, videos, said, score }) {
+    const { metric } = view.state;
+    if (videos.without_command[metric]) return muted(words(videos.without_command[metric]));
+    if (!videos.commands[slot]) return muted(said(videos.where));
+    const { columns, options } = view.suite.commands[metric];
+    const ofCase = columns.filter((name) => Object.hasOwn(entry.options, name)).map((name) => entry.options[name]);
+    const code = h("code", {}, [videos.commands[slot], ...ofCase, options].join(" "));
+    const click = ({ target }) =>
+      navigator.clipboard.writeText(code.textContent).then(
+        () => (target.textContent = t("explore.copied")),
+        () => getSelection().selectAllChildren(code),
+      );
+    const copy = navigator.clipboard && h("button", { type: "button", class: "wa-button", click }, t("explore.copy"));
+    const prints = { release: view.index.release, printed: score?.toFixed(6), shown: percent(score, DIGITS) };
+    return h(
+      "div",
+      { class: "wa-command" },
+      h("p", {}, h("strong", {}, t("command.heading")), copy),
+      h("p", {}, said(videos.where)),
+      code,
+      score !== null && h("p", { class: "wa-prints" }, t("command.prints", prints)),
+    );
+  }
+})();
