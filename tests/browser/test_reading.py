@@ -100,9 +100,10 @@ def test_a_metric_that_applies_to_nothing_has_no_page_and_no_link_is_dead(read):
     run("audit", read / "site")
 
 
-def test_chinese_pages_have_no_english_chrome(read):
+def test_chinese_pages_have_no_english_chrome_and_no_suite_id(read):
     for path in (read / "site/zh").rglob("*.html"):
         assert "Permanent link" not in path.read_text(encoding="utf-8"), path
+        assert "door_set" not in words_of(read, path), path
 
 
 def test_a_page_in_one_language_is_shown_in_both_with_a_notice(read):

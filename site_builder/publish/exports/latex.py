@@ -155,4 +155,5 @@ def _notes(sheet: Sheet) -> Iterator[_Piece]:
     paragraphs = [" ".join([*general, sheet.legend()])]
     paragraphs += [f"{', '.join(names[row] for row in rows)}: {note}" for rows, note in sheet.row_notes]
     for paragraph in paragraphs:
-        yield _Piece(rf"{{\raggedright\noindent {tex(paragraph)}\par}}\smallskip", _lines(paragraph) + 0.35)
+        tied = re.sub(r"( \$\^\S+\$) ", r"\1~", tex(paragraph))  # a mark stays with the word that explains it
+        yield _Piece(rf"{{\raggedright\noindent {tied}\par}}\smallskip", _lines(paragraph) + 0.35)

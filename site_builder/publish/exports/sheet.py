@@ -43,7 +43,7 @@ class Sheet:
             if status in used and (with_verified or status != "verified")
         ]
         if "verified" in used and not with_verified:
-            entries.insert(0, "Unmarked figures were scored here, on every case.")
+            entries.insert(0, "Unmarked figures rest on current evidence for every case.")
         return " ".join(entries)
 
 
