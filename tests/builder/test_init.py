@@ -240,6 +240,27 @@ def test_a_folder_that_fits_no_case_is_left_out_unless_it_was_asked_for():
     assert "cannot tell which case a file such as runs/figures/teaser.mp4 is for" in said
 
 
+def test_the_true_videos_can_be_ranked_beside_the_models():
+    make(*(f"{folder}/{name}.mp4" for folder in ("runs/m", "runs/truth") for name in "xy"))
+    run("init", "b", "--outputs", "runs", "--references", "runs/truth")
+    run("init", "c", "--outputs", "runs", "--references", "runs/truth", "--outputs", "runs/truth")
+    assert [{model for model, _, _ in understood(root).values()} for root in "bc"] == [{"m"}, {"m", "truth"}]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[{"id": "a", "prompt": "One"}, {"id": "a", "prompt": "Two"}]', "duplicate id 'a'"),
+        ('[{"words": "One"}]', "it has words, and none is named prompt"),
+        ('[{"prompt": "One", "image": "absent.png"}]', "cannot find absent.png"),
+        ("[1]", "item 1: should be a prompt"),
+    ],
+)
+def test_a_bad_list_of_prompts_is_named_and_nothing_is_written(text, message):
+    Path("p.json").write_text(text)
+    assert message in run("init", "b", "--prompts", "p.json", code=2).err and not Path("b").exists()
+
+
 def test_text_stays_text():
     prompts = ['=HYPERLINK("x")', "- a list, with: colons", "'=quoted", "two\nlines", "../up"]
     model = "no: {a} *b #c 'd' \"e\""

@@ -10,7 +10,7 @@ from PIL import Image
 
 from tests import clips
 from tests.command import run
-from tests.folders import configure, contents, evidence, published_rows, write_table
+from tests.folders import MODELS, configure, contents, evidence, published_rows, write_table
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.benchmark.check import cautions
 from worldatlas.site_builder.benchmark.config import Card
@@ -156,6 +156,10 @@ def test_sorting_the_table_never_gives_a_video_to_another_case(tmp_path):
 def test_videos_elsewhere_are_scored_in_place_stay_private_and_may_be_away(unscored):
     private = unscored.parent / "hush-lab" / "hush-run"
     shutil.move(unscored / "outputs", private)
+    shutil.move(unscored / "inputs", private)
+    table = unscored / "cases.csv"
+    table.write_text(table.read_text().replace("inputs/", "../hush-lab/hush-run/inputs/"))
+    touch(private, "broken/001.mp4", "broken/002/", "broken/003.npy")
     for number in range(3):
         np.save(private / f"steady/{number + 1:03}_seed5.npy", clips.pan(number))
         (private / f"fading/{number + 1}_frames").mkdir()
@@ -163,6 +167,7 @@ def test_videos_elsewhere_are_scored_in_place_stay_private_and_may_be_away(unsco
             Image.fromarray(frame).save(private / f"fading/{number + 1}_frames/{index}.png")
     (unscored / "outputs/drifting").mkdir(parents=True)
     patterns = {
+        "broken": f"{private}/broken/{{sample_id}}",
         "steady": f"{private}/steady/{{sample_id}}_seed{{seed}}.npy",
         "fading": "../hush-lab/hush-*/fading/{index+1}_frames/",
         "drifting": "outputs/drifting/../../../hush-lab/hush-run/drifting",
@@ -178,7 +183,7 @@ def test_videos_elsewhere_are_scored_in_place_stay_private_and_may_be_away(unsco
         "--out",
         unscored / "site/data/m.bundle",
     )
-    assert all(row["rank"] for row in published_rows(unscored / "site").values())
+    assert all(published_rows(unscored / "site")[model]["rank"] for model in MODELS)
     assert {type(card) for card in open_benchmark(unscored).cards().values()} == {Card}
     assert not list((unscored / "outputs").rglob("*.*"))
     for folder in ("evidence", "previews", "site"):

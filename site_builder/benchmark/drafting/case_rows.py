@@ -56,12 +56,13 @@ def finished(rows: list[Cells], request: Request) -> list[Cells]:
         kept.setdefault(identity, {INDEX: str(position)} | row)
     if repeats := len(rows) - len(kept):
         request.notes.append(f"Left out {repeats} repeated prompt(s); the others keep their numbers.")
-    uses: Counter[tuple[str, str]] = Counter()
+    uses: Counter[str] = Counter()
     for row in kept.values():
-        name = _file_name(row.get("sample_id", "")) or _slug(row.get("prompt", ""))
-        key = row.get("suite", ""), name.casefold()
-        uses[key] += 1
-        row["sample_id"] = name if uses[key] == 1 else f"{name}.{uses[key]}"
+        row["sample_id"] = _file_name(row.get("sample_id", ""))
+        if not row["sample_id"]:
+            slug = _slug(row.get("prompt", ""))
+            uses[slug] += 1
+            row["sample_id"] = slug if uses[slug] == 1 else f"{slug}.{uses[slug]}"
     return list(kept.values())
 
 
@@ -125,8 +126,7 @@ def _find_listed_files(rows: list[Cells], files: Sequence[Given], request: Reque
 
 def _file_name(text: str) -> str:
     name = re.sub(r"[/\\\x00-\x1f\x7f-\x9f]", "_", text).lstrip(". ")
-    room = MAX_NAME_BYTES - 10  # for the number that tells two of one name apart
-    return name.encode(errors="replace")[:room].decode(errors="ignore").strip()
+    return name.encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore").strip()
 
 
 def _slug(prompt: str) -> str:

@@ -13,6 +13,7 @@ from worldatlas.site_builder.benchmark.drafting.bare_names import rows_from_name
 from worldatlas.site_builder.benchmark.drafting.case_rows import as_csv, draft_rows, finished, read_back
 from worldatlas.site_builder.benchmark.drafting.choosing import patterns_for
 from worldatlas.site_builder.benchmark.drafting.models import Model, models_in
+from worldatlas.site_builder.benchmark.drafting.prompt_files import Cells
 from worldatlas.site_builder.benchmark.drafting.request import Request
 from worldatlas.site_builder.benchmark.listing import FRAMES, Listed, list_videos
 from worldatlas.site_builder.benchmark.locating import locate_videos
@@ -42,36 +43,40 @@ class Draft:
 def draft(request: Request) -> Draft:
     root = request.root.resolve()
     config = read_config(root)[0] if root.is_dir() else Config()
-    cases = _listed_cases(request, config)
+    cases, table = _listed_cases(request, config), ""
     if cases is None:
         request = _with_usual_places(request)
-    table = as_csv(rows) if cases is None and (rows := draft_rows(request)) else ""
-    cases = read_back(table) if table else cases or []
+        table, cases = _drafted_cases(draft_rows(request))
     patterns, models = _named_models(request)
     folders = _folders(request, cases)
     if not cases:
-        models_so_far = [*models, *(model for found in folders.items() for model in _split(*found, None, request))]
-        if not (rows := rows_from_names([model.videos for model in models_so_far], request)):
-            if patterns:
-                raise InputError("--videos: a pattern needs cases to match; give --prompts or --inputs too")
-            return Draft()
-        table = as_csv(finished(rows, request))
-        cases = read_back(table)
+        listings = [model.videos for model in (*models, *_models_of(folders, None, request))]
+        table, cases = _drafted_cases(finished(rows_from_names(listings, request), request))
+    if not cases and patterns:
+        raise InputError("--videos: a pattern needs cases to match; give --prompts or --inputs too")
+    if not cases:
+        return Draft()
 
+    # A folder that a pattern or --videos has a claim on is not read a second time.
     lookup, known = Lookup(cases), config.video_patterns | patterns
-    claimed = _files(locate_videos(root, known, cases), known) | {video.path.resolve() for video in _videos(models)}
-    found = [model for folder, videos in folders.items() for model in _split(folder, videos, lookup, request)]
-    models += [model for model in found if model.name not in known and claimed.isdisjoint(_resolved(model.videos))]
+    claimed = _files(locate_videos(root, known, cases), known) | {_place(video.path) for video in _videos(models)}
+    for model in _models_of(folders, lookup, request):
+        if model.name not in known and not any(_place(video.path) in claimed for video in model.videos):
+            models.append(model)
     patterns |= _drafted_patterns(_with_distinct_names(models), lookup, request)
+
     outputs = locate_videos(root, config.video_patterns | patterns, cases)
-    if outputs.problems:
-        raise InputError(*outputs.problems)
-    if models and not outputs.videos:
-        raise InputError("no video fits any case")
+    if outputs.problems or (models and not outputs.videos):
+        raise InputError(*(outputs.problems or ["no video fits any case"]))
     used = _files(outputs, outputs.strays)
-    listed = dict.fromkeys([*_videos(models), *(video for videos in folders.values() for video in videos)])
-    left_out = dict.fromkeys(video.path for video in listed if video.path.resolve() not in used)
+    listed = [*_videos(models), *(video for videos in folders.values() for video in videos)]
+    left_out = dict.fromkeys(video.path for video in listed if _place(video.path) not in used)
     return Draft(cases, table, patterns, outputs, list(left_out))
+
+
+def _drafted_cases(rows: list[Cells]) -> tuple[str, list[Case]]:
+    table = as_csv(rows) if rows else ""
+    return table, read_back(table) if table else []
 
 
 def _listed_cases(request: Request, config: Config) -> list[Case] | None:
@@ -144,12 +149,11 @@ def _folders(request: Request, cases: Sequence[Case]) -> dict[Path, list[Listed]
     folders = {ours: _videos_under(ours, request)} if ours.is_dir() else {}
     folders |= {folder: _videos_under(folder, request, required=True) for folder in given}
     named = {case.column(column) for case in cases for column in FILE_FIELDS} - {""}
-    of_cases = {(request.root / name).resolve() for name in named}
-    if not of_cases:
-        return folders
-    return {
-        place: [video for video in videos if video.path.resolve() not in of_cases] for place, videos in folders.items()
-    }
+    of_cases = {_place(request.root / name) for name in named}
+    for folder, videos in folders.items():
+        # A folder with nothing else was named on purpose: the true videos are to be ranked too.
+        folders[folder] = [video for video in videos if _place(video.path) not in of_cases] or videos
+    return folders
 
 
 def _videos_under(folder: Path, request: Request, required: bool = False) -> list[Listed]:
@@ -166,8 +170,9 @@ def _videos_under(folder: Path, request: Request, required: bool = False) -> lis
     return videos
 
 
-def _split(folder: Path, videos: Sequence[Listed], lookup: Lookup | None, request: Request) -> list[Model]:
-    return models_in(folder, videos, lookup, is_ours=folder == request.root / "outputs")
+def _models_of(folders: dict[Path, list[Listed]], lookup: Lookup | None, request: Request) -> Iterator[Model]:
+    for folder, videos in folders.items():
+        yield from models_in(folder, videos, lookup, is_ours=folder == request.root / "outputs")
 
 
 def _with_distinct_names(models: list[Model]) -> list[Model]:
@@ -210,10 +215,11 @@ def _videos(models: Sequence[Model]) -> list[Listed]:
     return [video for model in models for video in model.videos]
 
 
-def _resolved(videos: Sequence[Listed]) -> Iterator[Path]:
-    return (video.path.resolve() for video in videos)
+def _place(path: Path) -> Path:
+    """However it was reached. Two links to one file stay two."""
+    return path.parent.resolve() / path.name
 
 
 def _files(outputs: Outputs, models: Collection[str]) -> set[Path]:
     of_models = (videos for (_, model), videos in outputs.videos.items() if model in models)
-    return {path.resolve() for videos in of_models for path in videos.values()}
+    return {_place(path) for videos in of_models for path in videos.values()}

@@ -19,7 +19,7 @@ def summary(draft: Draft, root: Path) -> Iterator[str]:
     for model in sorted(draft.outputs.strays):
         yield from _of_model(model, draft, root.resolve())
     if draft.outputs.by_position:
-        yield "{index} is a case's place in its table. Before you sort the table, number its rows in a column named index."
+        yield "{index} is a case's place in its table. Before you sort it, number its rows in a column named index."
     if draft.left_out:
         yield f"Left out {len(draft.left_out)} file(s): {some(draft.left_out, 3)}"
 
