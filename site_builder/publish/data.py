@@ -10,6 +10,7 @@ from worldatlas.site_builder.publish.board_views import write_board_views
 from worldatlas.site_builder.publish.explorer_views import WithDetailViews, write_explorer_views
 from worldatlas.site_builder.publish.exports import exports
 from worldatlas.site_builder.publish.views import Sink
+from worldatlas.site_builder.results.agreement import Agreements, agreements
 from worldatlas.site_builder.results.board import Board, boards_of
 from worldatlas.site_builder.results.comparisons import correlations
 from worldatlas.site_builder.results.scores import SuiteScores
@@ -17,6 +18,7 @@ from worldatlas.site_builder.results.sources import Source
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 LEADERBOARD_FILE = "data/leaderboard.json"
+AGREEMENT_FILE = "data/agreement.json"
 CORRELATIONS_FILE = "data/correlations.json"
 CHECKSUMS_FILE = "data/SHA256SUMS"
 
@@ -26,6 +28,7 @@ class Derived(NamedTuple):
     boards: dict[str, Board]
     """A suite's current version goes by the suite's name, and any other by <suite>@<version>."""
     correlations: dict[str, Any]
+    agreements: Agreements
 
 
 def as_json(value: Any) -> bytes:
@@ -50,4 +53,6 @@ def derive(spec: BenchmarkSpec, source: Source, sink: Sink) -> Derived:
     write_explorer_views(spec, boards, sink)
     between_metrics = correlations(spec, suites.values())
     sink.file(CORRELATIONS_FILE, as_json(between_metrics))
-    return Derived(suites, boards, between_metrics)
+    with_people = agreements(spec, suites.values())
+    sink.file(AGREEMENT_FILE, as_json(with_people))
+    return Derived(suites, boards, between_metrics, with_people)

@@ -21,7 +21,8 @@ from worldatlas.site_builder.publish.validity_page import validity_page
 from worldatlas.site_builder.results import intervals
 from worldatlas.site_builder.results.board import columns_in_use
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
-from worldatlas.site_builder.validity.responses import FAULTS, Profile
+from worldatlas.site_builder.validity.responses import FAULTS
+from worldatlas.site_builder.validity.shown import Shown
 from worldatlas.site_builder.wording import catalogue, prose
 
 __all__ = ["MANUAL", "Content", "write_pages"]
@@ -37,7 +38,7 @@ class Content:
     examples: Sequence[dict[str, Any]]
     why_no_pair: Mapping[str, str]
     media: Sequence[str]
-    profiles: Mapping[str, Profile]
+    probed: Shown
     digest: str
 
 
@@ -66,7 +67,7 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
         ),
         "explore.md": site.render("explore.md"),
         "metrics/index.md": site.render("metrics.md", groups=groups, texts=texts, idle=idle, unused=unused),
-        "metrics/validity.md": validity_page(site, content.derived, content.profiles),
+        "metrics/validity.md": validity_page(site, content.derived, content.probed.profiles, content.probed.idle),
         "method.md": _method_page(site, metrics),
     }
     for column in columns:
@@ -98,7 +99,7 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
 
 
 def _examples(site: Renderer, content: Content, column: Column) -> Markup:
-    profile = content.profiles.get(column.id)
+    profile = content.probed.profiles.get(column.id)
     return site.render(
         "examples.md",
         column=column,

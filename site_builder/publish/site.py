@@ -30,7 +30,7 @@ from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.sources import FolderSource, SiteSource, Source
 from worldatlas.site_builder.results.spec import SPEC_FILE, BenchmarkSpec
-from worldatlas.site_builder.validity.responses import probes, profile
+from worldatlas.site_builder.validity.shown import shown_probes
 
 
 class Published(NamedTuple):
@@ -99,12 +99,11 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
 
         media = publish_media(benchmark, suites, selection.pairs, site, settings)
         writer.file("assets/media/index.js", pack_view("media", to_json(sorted(media))))
-        sources = probes(benchmark.workspace, {column.id: column.signature for column in spec.columns})
-        profiles = {column.id: found for column in spec.scored_columns if (found := profile(column.id, sources))}
-        for name in {found.source for found in profiles.values()}:
-            writer.file(f"data/probes/{name}.json", to_json(sources[name]) + b"\n")
+        probed = shown_probes(benchmark.workspace, spec)
+        for name, figures in probed.files.items():
+            writer.file(f"data/probes/{name}.json", to_json(figures) + b"\n")
 
-        content = Content(benchmark, spec, derived, examples, selection.why_none, media, profiles, digest)
+        content = Content(benchmark, spec, derived, examples, selection.why_none, media, probed, digest)
         _write_languages(content, site, engine)
         shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
         writer.file("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())

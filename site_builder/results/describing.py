@@ -135,5 +135,6 @@ def _plugin_file(metric_id: str, benchmark: Benchmark) -> str:
 
 def _summary_column(metric_id: str) -> Column:
     if metric_id in builtin():
-        return Column(**_labels(builtin()[metric_id]))
+        metric = builtin()[metric_id]
+        return Column(**_labels(metric), unit=metric.unit, direction=metric.direction)
     return Column(id=metric_id, title=Text(en=metric_id), short=Text(en=metric_id.replace("_", " ")))
