@@ -7,6 +7,8 @@ from worldatlas.site_builder.benchmark.checks.names import idle_vetoes, lookalik
 from worldatlas.site_builder.benchmark.checks.videos import missing_videos, stored_videos, stray_videos
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.near_misses import near_misses
+from worldatlas.site_builder.benchmark.removed import removal_note
+from worldatlas.site_builder.benchmark.versions import ranks_lost_to_new_cases
 from worldatlas.site_builder.benchmark.wording import some
 
 __all__ = ["cautions", "findings", "idle_vetoes", "information", "missing_videos", "some", "stray_videos"]
@@ -24,7 +26,7 @@ def findings(benchmark: Benchmark) -> list[str]:
 
 def information(benchmark: Benchmark) -> list[str]:
     """What `check` shows besides, and does not count."""
-    return [*camera_readings(benchmark.cases), *tracking_note(benchmark.cases)]
+    return [*camera_readings(benchmark.cases), *tracking_note(benchmark.cases), *removal_note(benchmark.root)]
 
 
 def cautions(benchmark: Benchmark) -> list[str]:
@@ -38,5 +40,6 @@ def cautions(benchmark: Benchmark) -> list[str]:
         *unknown_names(benchmark),
         *idle_vetoes(benchmark),
         *stored_videos(benchmark),
+        *ranks_lost_to_new_cases(benchmark.evidence, benchmark.config),
         *unrated(benchmark),
     ]

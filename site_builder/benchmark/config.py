@@ -166,6 +166,17 @@ class MediaSettings(Section):
         return self
 
 
+class KitSettings(Section):
+    """What authors download to score their model."""
+
+    publish: bool = False
+    inputs: bool = False
+    """The cases' inputs and references go in it too."""
+    plugins: bool = False
+    contact: Text = Text()
+    """Whom authors ask, and send their bundle to."""
+
+
 class Config(Section):
     format: Literal["1", 1] = 1
     title: Text = Text(en="WorldAtlas")
@@ -185,6 +196,7 @@ class Config(Section):
     models: Annotated[dict[str, ModelSettings], BeforeValidator(_by_name)] = {}
     examples: ExampleSettings = ExampleSettings()
     media: MediaSettings = MediaSettings()
+    kit: KitSettings = KitSettings()
     demo: bool = False
 
     @model_validator(mode="after")

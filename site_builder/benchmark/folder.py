@@ -23,6 +23,7 @@ from worldatlas.site_builder.benchmark.metric_choice import configured_metrics, 
 from worldatlas.site_builder.benchmark.near_misses import near_misses
 from worldatlas.site_builder.benchmark.outputs import Outputs
 from worldatlas.site_builder.benchmark.ratings import Rating, read_ratings
+from worldatlas.site_builder.benchmark.removed import removed_models
 from worldatlas.site_builder.benchmark.summaries import Summary, read_summaries
 from worldatlas.site_builder.benchmark.versions import version_problems
 from worldatlas.site_builder.benchmark.workspace import workspace
@@ -120,6 +121,9 @@ def read_benchmark(root: Path) -> Benchmark:
         fatal += error.problems
     if fatal:
         raise InputError(*fatal, *problems)
+    removed = removed_models(root)
+    summaries = [summary for summary in summaries if summary.model not in removed]
+    ratings = [rating for rating in ratings if rating.model not in removed]
     suites: dict[str, list[Case]] = defaultdict(list)
     # Sorted, so that the order of a file's rows cannot move a bootstrap interval.
     for case in sorted(cases, key=lambda case: (case.suite, case.sample_id)):
@@ -129,7 +133,7 @@ def read_benchmark(root: Path) -> Benchmark:
     metrics = configured_metrics(
         config, {*suites, *(summary.suite for summary in summaries)}, registry, str(config_path)
     )
-    outputs = locate_videos(root, config.video_patterns, cases)
+    outputs = locate_videos(root, config.video_patterns, cases, removed)
     benchmark = Benchmark(
         root, config, registry, metrics, dict(suites), summaries, ratings, manifest, outputs, problems, cases
     )

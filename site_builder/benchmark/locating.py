@@ -1,6 +1,6 @@
 """Every model's videos: in outputs/<model>/, or wherever its patterns say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,12 +15,14 @@ from worldatlas.site_builder.benchmark.outputs import Outputs, add_folder, model
 from worldatlas.site_builder.benchmark.patterns import Field, Pattern, parse_pattern
 
 
-def locate_videos(root: Path, patterns: Mapping[str, Sequence[str]], cases: Sequence[Case]) -> Outputs:
+def locate_videos(
+    root: Path, patterns: Mapping[str, Sequence[str]], cases: Sequence[Case], removed: Collection[str] = ()
+) -> Outputs:
     """`patterns` is by model, and the cases are in their table's order."""
     outputs, lookup = Outputs(), Lookup(cases)
     parsed = {model: [parse_pattern(text, root) for text in texts] for model, texts in patterns.items()}
     for model, of_model in parsed.items():
-        for pattern in of_model:
+        for pattern in of_model if model not in removed else ():
             _add_pattern(outputs, model, pattern, lookup)
     # What a pattern reaches within outputs/ is no model of its own.
     reached = [pattern.folder for of_model in parsed.values() for pattern in of_model]
@@ -32,6 +34,8 @@ def locate_videos(root: Path, patterns: Mapping[str, Sequence[str]], cases: Sequ
     taken = {place.removeprefix(inside).partition("/")[0] for place in places if place.startswith(inside)}
     free = [Path(entry) for entry in entries(home) if entry.name not in taken] if home.is_dir() else []
     for model, folder in model_folders(free, outputs).items():
+        if model in removed:
+            continue
         if model not in parsed:
             _add_pattern(outputs, model, Pattern("", folder), lookup)
         elif any(folder.iterdir()):

@@ -43,6 +43,7 @@ def make_app() -> "typer.Typer":
         scoring,
         single,
         starting,
+        upkeep,
     )
 
     app = typer.Typer(
@@ -67,6 +68,10 @@ def make_app() -> "typer.Typer":
         examining.audit,
         examining.diff,
         exporting.export,
+        upkeep.rename,
+        upkeep.remove,
+        upkeep.prune,
+        exchanging.kit,
         exchanging.pack,
         exchanging.add,
     ):

@@ -82,6 +82,7 @@ def build(
     for metric_id in published.unmeasured:
         report.unavailable.setdefault(metric_id, "it has no evidence, and its weights are not on this machine")
     summarise(report)
+    list_on_stderr("warning", published.warnings)
     list_on_stderr("dropped example", published.dropped)
     say(f"Wrote {out / 'index.html'} with {published.pairs} example pair(s). Data digest: {published.digest}")
     say(as_terminal_text(published.spec, published.boards))

@@ -12,11 +12,13 @@ from markupsafe import Markup
 from worldatlas.metrics.definition import DIMENSIONS, Metric
 from worldatlas.metrics.registry import GUARDS, builtin
 from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.exchange.kit import Kit
 from worldatlas.site_builder.publish.cards import cards
 from worldatlas.site_builder.publish.data import Derived
 from worldatlas.site_builder.publish.manual import MANUAL, manual_pages
 from worldatlas.site_builder.publish.metric_pages import metric_page, parameters
 from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.submit_page import submit_page
 from worldatlas.site_builder.publish.validity_page import validity_page
 from worldatlas.site_builder.results import intervals
 from worldatlas.site_builder.results.board import columns_in_use
@@ -40,6 +42,7 @@ class Content:
     media: Sequence[str]
     probed: Shown
     digest: str
+    kit: Kit | None
 
 
 def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
@@ -68,6 +71,7 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
         "explore.md": site.render("explore.md"),
         "metrics/index.md": site.render("metrics.md", groups=groups, texts=texts, idle=idle, unused=unused),
         "metrics/validity.md": validity_page(site, content.derived, content.probed.profiles, content.probed.idle),
+        "submit.md": submit_page(site, content.kit, content.benchmark.config.kit.contact),
         "method.md": _method_page(site, metrics),
     }
     for column in columns:

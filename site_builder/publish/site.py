@@ -18,6 +18,7 @@ from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.examples.published import describe
 from worldatlas.site_builder.examples.selection import select
+from worldatlas.site_builder.exchange.kit import publish_kit
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, LEADERBOARD_FILE, as_json, checksums, derive
 from worldatlas.site_builder.publish.destination import replacing
 from worldatlas.site_builder.publish.generator import finish_generator, start_generator
@@ -40,6 +41,7 @@ class Published(NamedTuple):
     dropped: list[str]
     unmeasured: list[str]
     digest: str
+    warnings: list[str]
 
 
 def is_cited(path: str) -> bool:
@@ -103,14 +105,17 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
         for name, figures in probed.files.items():
             writer.file(f"data/probes/{name}.json", to_json(figures) + b"\n")
 
-        content = Content(benchmark, spec, derived, examples, selection.why_none, media, probed, digest)
+        kit = publish_kit(benchmark, spec, site)
+        content = Content(benchmark, spec, derived, examples, selection.why_none, media, probed, digest, kit)
         _write_languages(content, site, engine)
         shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
         writer.file("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())
         writer.file("index.html", Renderer(spec, "en").render("entrance.html").encode())
     in_use = [column for column in spec.scored_columns if any(scores.concerns(column.id) for scores in suites.values())]
     unmeasured = [column.id for column in in_use if not column.signature]
-    return Published(spec, derived.boards, len(examples), selection.dropped, unmeasured, digest)
+    return Published(
+        spec, derived.boards, len(examples), selection.dropped, unmeasured, digest, kit.warnings if kit else []
+    )
 
 
 def _write_languages(content: Content, site: Path, engine: str) -> None:

@@ -123,7 +123,8 @@ def test_config_as_people_type_it(tmp_path):
     text = f"\ufefftitle: 2026\r\noverall: {BACKGROUND}, control\r\nmodels:\r\n  0012:\r\n  no:\r\nsuites:\r\n"
     benchmark = open_benchmark(write(tmp_path, config=text + f"metrics:\r\n  psnr:\r\n  {STYLE}: off\r\n"))
     assert (benchmark.config.title["zh"], list(benchmark.config.models)) == ("2026", ["0012", "no"])
-    assert benchmark.overall == [BACKGROUND, "camera_following", "prompt_alignment", "input_fidelity"]
+    control = ["camera_following", "rotation_error", "translation_error", "prompt_alignment", "input_fidelity"]
+    assert benchmark.overall_rule("default").parts == {"listed": [BACKGROUND, *control]}
     assert {"psnr", STYLE} & {metric.id for metric in benchmark.metrics} == {"psnr"}
 
 
@@ -135,7 +136,7 @@ def test_a_worldatlas_manifest_lists_cases(tmp_path):
     benchmark = open_benchmark(tmp_path)
     (case,) = benchmark.suites["s"]
     assert (case.input_image, case.prompt, case.prompt_source) == ("in/a.jpg", "Pan.", "prompt_target")
-    assert benchmark.outputs.videos == {("s", "m"): {"a": tmp_path / "outputs/m/a_out.mp4"}}
+    assert benchmark.outputs.videos == {("s", "m"): {("a", None): tmp_path / "outputs/m/a_out.mp4"}}
 
 
 def test_the_demo_carries_the_published_figures_unchanged(shared):
