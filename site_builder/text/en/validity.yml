@@ -94,7 +94,7 @@ known:
   chosen_on: Overall's constants were chosen with these data at hand, so expect somewhat lower figures on other videos.
   lost_on: "The filmed clip does not win in {count} case(s): {cases}."
   low_filmed: Of all {cases} filmed clips, {count} score {least} or less, and the lowest {lowest:.1f}. Honest footage can score low.
-  unasked: "{name}, where the case has no reference, poses or duration, cannot be told from honest work. It changes Overall by {mean:+.1f} points on average, and by {most:+.1f} on the clip where it does best."
+  unasked: "{name}, where the case asks for nothing, cannot be told from honest work. It changes Overall by {mean:+.1f} points on average, and by {most:+.1f} on the clip where it does best."
   static_quality: Against people's marks for the quality of single frames, the rank correlation is {value:.2f} ({interval}), and the raters' own is {raters:.2f}.
   alignment: Overall does not check that a video shows what its prompt describes. Against people's marks for that, the rank correlation is {value:.2f} ({interval}), and the raters' own is {raters:.2f}.
   no_style: Style Consistency is left out of all these figures, as its VGG19 weights were not at hand. Where they are, it counts in Overall.
@@ -129,7 +129,7 @@ idling:
   loss: Mean points lost
   least_loss: Least lost on a clip
   under: under {points}
-  slowed: Half speed and half length can be caught only where a case says how far or how long, by a reference, poses or a duration.
+  slowed: Half speed and half length can be caught only where a case says how far or how long, by a reference, poses, a duration or a camera instruction.
   sound: The videos are the best by Overall, one for a case, among those that move, start from their input, earn {credit:.0%} of their credit, and do not already cut, fade, blur or change colour.
 probe:
   title: Validity
