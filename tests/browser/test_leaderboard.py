@@ -259,3 +259,13 @@ def test_the_home_page_explains_controls_history_and_ranks(mixed, rich, visit):
         page.goto("en/index.html")
         expect(page.locator("[data-audit=overview]")).to_contain_text("Historical scores were published elsewhere")
         expect(page.locator("td.wa-place").nth(1)).to_have_text("2 (1–4)")
+
+
+def test_the_home_page_plays_a_pair_of_videos(small, visit):
+    with visit(small) as page:
+        page.goto("en/index.html")
+        (pair := page.locator(".wa-home-pair")).scroll_into_view_if_needed()
+        high, low = (float(text.split()[0]) for text in pair.locator("figcaption b").all_inner_texts())
+        assert high > low
+        times = "[...document.querySelectorAll('.wa-home-pair video')].map((video) => video.currentTime)"
+        page.wait_for_function(f"{times}.filter((time) => time > 0.2).length === 2")
