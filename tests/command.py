@@ -2,13 +2,15 @@
 
 import io
 import subprocess
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
 
 from tests.folders import COMMAND
 from worldatlas.metrics.runner.job import run_job
 from worldatlas.site_builder.cli import main
+from worldatlas.site_builder.publish.pages import write_pages
+from worldatlas.site_builder.resources import LANGUAGES
 
 
 class Ran(NamedTuple):
@@ -25,9 +27,21 @@ def _work_here(work, tasks, *_):
     yield from ((task, work(task)) for task in tasks)
 
 
-def run(*arguments, code=0):
-    """Without worker processes, which take seconds to start. `code=None` accepts any exit status."""
+def _markdown_as_pages(content, site, engine):
+    """What an audit reads is raw HTML, which the Markdown holds just as the pages would."""
+    for language in LANGUAGES:
+        write_pages(content, language, site / language)
+        for page in list((site / language).rglob("*.md")):
+            page.rename(page.with_suffix(".html"))
+
+
+def run(*arguments, code=0, mkdocs=True):
+    """Without worker processes, which take seconds to start. `code=None` accepts any exit status.
+
+    MkDocs takes most of a small build's time, so a test that looks at no page does without it.
+    """
     with (
+        nullcontext() if mkdocs else patch("worldatlas.site_builder.publish.site._write_languages", _markdown_as_pages),
         patch("sys.argv", ["worldatlas", *map(str, arguments)]),
         patch("worldatlas.metrics.runner.execute.score_jobs", score_here),
         patch("worldatlas.site_builder.publish.media.in_processes", _work_here),

@@ -142,7 +142,7 @@ def test_invented_terms_pass_alone_and_fail_against_the_videos(scored):
     (path,) = scored.glob(f"evidence/default/{COLOUR}/*/drifting.jsonl")
     perfect = {"raw": 1, "score": 1, "terms": dict.fromkeys(("to_first", "to_previous"), [1] * 11)}
     path.write_text(first_row(lambda row: row.update(perfect))(path.read_text()))
-    run("build", scored)
+    run("build", scored, mkdocs=False)
     run("audit", scored / "site")
     assert_found(
         scored / "site", f"drifting / {COLOUR} / 001", "the video gives", options=["--videos", scored, "--all"]

@@ -146,7 +146,7 @@ def test_suites_of_two_kinds_share_a_benchmark_each_with_its_own_overall(scored)
     ]
     (scored / "cases.csv").write_text("\n".join(cases))
     configure(scored, suites={"texts": {"overall": ["temporal_flickering"]}})
-    run("build", scored)
+    run("build", scored, mkdocs=False)
     texts, images = board_of(scored, "texts").whole, board_of(scored, "images").whole
     assert texts.overall_rule.metrics == ["temporal_flickering", "still"] and COLOUR in images.overall_metrics
     assert all(row.rank and row.overall == row.cells["temporal_flickering"].value for row in texts.rows)

@@ -19,7 +19,7 @@ def test_a_build_far_from_the_videos_gives_byte_identical_data(scored, small):
         shutil.rmtree(scored / name, ignore_errors=True)
     header, *rows = (scored / "cases.csv").read_text().splitlines()
     (scored / "cases.csv").write_text("\n".join([header, *reversed(rows)]))
-    said = run("build", scored).out
+    said = run("build", scored, mkdocs=False).out
     for folder in ("data", "assets"):
         assert contents(scored / "site" / folder) == contents(small / "site" / folder)
     digest = hashlib.sha256((small / "site/data/SHA256SUMS").read_bytes()).hexdigest()
@@ -32,7 +32,7 @@ def test_previews_stay_within_their_budget(scored, small):
 
     budget = size(small / "site") / 2
     configure(scored, media={"budget_mb": budget / 1e6})
-    run("build", scored)
+    run("build", scored, mkdocs=False)
     assert budget / 2 < size(scored / "site") <= budget
 
 

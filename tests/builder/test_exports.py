@@ -305,6 +305,6 @@ def test_the_terminal_says_what_to_rescore_and_that_it_needs_the_videos(planted)
 
 def test_a_build_ends_with_the_table(scored, monkeypatch):
     monkeypatch.setattr("worldatlas.site_builder.publish.site._write_languages", lambda *_: None)
-    table = run("build", scored).out.partition("Data digest")[2]
+    table = run("build", scored, mkdocs=False).out.partition("Data digest")[2]
     for model, row in published_rows(scored / "site").items():
         assert re.search(rf"{model} +{row['overall']:.2f} .* {row['cells'][COLOUR]['value']:.2f}", table)

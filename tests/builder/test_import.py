@@ -26,7 +26,7 @@ def test_a_worldatlas_leaderboard_keeps_every_column_as_historical(tmp_path):
     for _ in range(2):  # importing again changes nothing
         imported(tmp_path / "b", "leaderboard-results.json", content)
     assert len(list(tmp_path.glob("b/historical/*"))) == 1
-    run("build", tmp_path / "b")
+    run("build", tmp_path / "b", mkdocs=False)
     rows = published_rows(tmp_path / "b/site", "image_static")
     assert sorted(rows) == ["some-world-ar", "some-world-ar-v2"]
     cells = rows["some-world-ar"]["cells"]

@@ -298,7 +298,7 @@ def test_three_generators_are_ranked_by_init_and_build_alone():
 
     run("init", "b", "--outputs", "runs", "--prompts", "prompts.txt")
     configure(Path("b"), metrics=NO_NETWORKS)
-    run("build", "b")
+    run("build", "b", mkdocs=False)
 
     rows = published_rows(Path("b/site"))
     assert next(iter(rows)) == "steady" and all(rows[model]["rank"] for model in MODELS)

@@ -15,7 +15,7 @@ def pictures(root):
 def test_withholding_videos_takes_their_previews_out_of_the_folder(scored):
     assert any(name.endswith(".mp4") for name in pictures(scored))
     configure(scored, media={"withhold_videos": "Held back."})
-    run("build", scored)
+    run("build", scored, mkdocs=False)
     assert len(pictures(scored)) == 3 and all(name.endswith(".input.jpg") for name in pictures(scored))
 
 
@@ -24,7 +24,7 @@ def test_a_vetoed_case_has_no_picture_anywhere_even_far_from_its_files(scored):
     rows = [row for (metric, _, case), row in evidence(far).items() if (metric, case) == ("first_frame", "002")]
     digests = {row["video_sha256"][:16] for row in rows} | {rows[0]["files_digest"]}
     write_manifest(far, {"vetoes": [{"sample_id": "002", "reason": "my neighbour"}]})
-    run("build", far, "--strict")
+    run("build", far, "--strict", mkdocs=False)
     assert pictures(far) == {name for name in before if name[:16] not in digests} != before
     assert not any(b"my neighbour" in content for content in contents(far / "site").values())
 
@@ -39,7 +39,7 @@ def test_a_veto_that_matches_nothing_is_named(scored, veto):
 
 def test_a_veto_that_matches_nothing_fails_a_strict_build(scored):
     write_manifest(scored, {"vetoes": [{"sample_id": "02"}]})
-    assert "did you mean '002'" in run("build", scored, "--strict", code=1).err
+    assert "did you mean '002'" in run("build", scored, "--strict", code=1, mkdocs=False).err
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_veto_that_matches_nothing_fails_a_strict_build(scored):
 )
 def test_a_misspelt_veto_stops_the_build(scored, document):
     write_manifest(scored, document)
-    assert "did you mean" in run("build", scored, code=2).err
+    assert "did you mean" in run("build", scored, code=2, mkdocs=False).err
 
 
 def test_a_column_of_the_maintainers_own_is_published_only_as_a_filter(scored):

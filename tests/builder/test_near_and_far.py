@@ -36,7 +36,7 @@ def test_a_replaced_input_leaves_a_model_without_videos_partial_near_and_far(sco
     run("evaluate", scored)
     assert rows_of(scored)["steady"].unranked == "partial"
     far = far_copy(scored)
-    run("build", far)
+    run("build", far, mkdocs=False)
     assert board_of(far).whole == board_of(scored).whole
     run("audit", far / "site")
 
@@ -74,7 +74,7 @@ def test_videos_on_an_unmounted_disk_keep_their_rows(scored, tmp_path):
         (scored / "outputs/steady" / video.name).symlink_to(video)
     rows, table = evidence(scored), rows_of(scored)
     disk.rename(tmp_path / "unmounted")
-    assert "001.mp4: cannot be read" in run("build", scored, "--strict").err
+    assert "001.mp4: cannot be read" in run("build", scored, "--strict", mkdocs=False).err
     assert (evidence(scored), rows_of(scored)) == (rows, table)
 
 
@@ -168,12 +168,12 @@ def test_a_read_only_benchmark_builds_elsewhere_and_is_left_as_it_was(unscored, 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     unscored.chmod(0o555)
     before = contents(unscored)
-    assert "is read-only" in run("build", unscored, "--out", tmp_path / "site").err
+    assert "is read-only" in run("build", unscored, "--out", tmp_path / "site", mkdocs=False).err
     assert contents(tmp_path / "site/data") == contents(small / "site/data")
     assert "Scored 0 video(s)" in run("evaluate", unscored).out
     run("pack", unscored, unscored / "outputs/steady", "--model", "new", "--out", tmp_path / "new.bundle")
     assert "read-only" in run("add", unscored, tmp_path / "new.bundle", code=2).err
-    assert "--out" in run("build", unscored, code=2).err
+    assert "--out" in run("build", unscored, code=2, mkdocs=False).err
     assert contents(unscored) == before
     unscored.chmod(0o755)
 

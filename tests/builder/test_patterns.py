@@ -173,7 +173,7 @@ def test_videos_elsewhere_are_scored_in_place_stay_private_and_may_be_away(unsco
         "drifting": "outputs/drifting/../../../hush-lab/hush-run/drifting",
     }
     configure(unscored, models={model: {"name": model.title(), "videos": text} for model, text in patterns.items()})
-    run("build", unscored)
+    run("build", unscored, mkdocs=False)
     run(
         "pack",
         unscored,

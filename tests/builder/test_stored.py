@@ -30,7 +30,7 @@ from worldatlas.site_builder.resources import MANIFEST
 def test_format_1(tmp_path):
     root = shutil.copytree(PROJECT / "tests/stored/format_1", tmp_path / "benchmark")
     run("add", root, root / "fading.bundle")
-    run("build", root, "--strict")
+    run("build", root, "--strict", mkdocs=False)
     rows = published_rows(root / "site")
     assert {model: (row["overall"], row["rank"], row["self_reported"]) for model, row in rows.items()} == {
         "steady": (99.999865, 1, False),
@@ -53,7 +53,7 @@ def every_metric(tmp_path):
 def test_format_1_keeps_every_cell_and_says_what_to_rescore(every_metric):
     root, before = every_metric, evidence_files(every_metric)
     assert "no current scores for" in run("add", root, root / "fading.bundle").err
-    assert "Scored 0 video(s)" in run("build", root).out
+    assert "Scored 0 video(s)" in run("build", root, mkdocs=False).out
     assert before.items() <= evidence_files(root).items()
     rows = published_rows(root / "site")
     for model, values in read_json(root / "cells.json").items():
