@@ -8,7 +8,8 @@ from markupsafe import Markup
 from worldatlas.metrics.overall import LISTED
 from worldatlas.site_builder.publish.data import Derived
 from worldatlas.site_builder.publish.render import Renderer
-from worldatlas.site_builder.results.agreement import LEAST_VIDEOS, Agreement, agreements
+from worldatlas.site_builder.results.agreement import LEAST_VIDEOS, Agreement
+from worldatlas.site_builder.results.board import columns_in_use
 from worldatlas.site_builder.results.intervals import RESAMPLES
 from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.validity import sound
@@ -30,15 +31,17 @@ def validity_page(
     site: Renderer,
     derived: Derived,
     profiles: Mapping[str, Profile],
-    idle: Mapping[str, Mapping[str, Submission]] | None = None,
+    idle: Mapping[str, Mapping[str, Submission]],
 ) -> str:
     """`idle` is the benchmark's own probe, by suite."""
+    in_use = [column.id for column in columns_in_use(site.spec, derived.boards)]
+    profiles = {name: profiles[name] for name in in_use if name in profiles}
     return site.render(
         "validity.md",
         default_overall=_default_overall(site),
         agreement=_agreement(site, derived),
-        idle=_own_idle(site, idle or {}),
-        heat_map=_heat_map(site, profiles),
+        idle=_own_idle(site, idle),
+        heat_map=_heat_map(site, profiles, [name for name in in_use if name not in profiles]),
         blind_spots=_blind_spots(site, derived, profiles),
         correlations=_correlations(site, derived),
         faults=FAULTS + CHANGES,
@@ -67,7 +70,7 @@ def _own_idle(site: Renderer, idle: Mapping[str, Mapping[str, Submission]]) -> M
 
 
 def _agreement(site: Renderer, derived: Derived) -> Markup:
-    found = agreements(site.spec, derived.suites.values())
+    found = derived.agreements
     tables = [
         {"title": site.suite_title(site.spec.suite(suite)), "of": agreement, "rows": _agreement_rows(site, agreement)}
         for suite, agreement in found.suites.items()
@@ -93,7 +96,7 @@ def _agreement_rows(site: Renderer, agreement: Agreement) -> list[dict[str, Any]
     return rows
 
 
-def _heat_map(site: Renderer, profiles: Mapping[str, Profile]) -> Markup:
+def _heat_map(site: Renderer, profiles: Mapping[str, Profile], unprobed: list[str]) -> Markup:
     sources: dict[tuple[str, int], list[str]] = {}
     for name, found in profiles.items():
         sources.setdefault((found.source, found.videos), []).append(site.spec.column(name).short[site.language])
@@ -104,7 +107,7 @@ def _heat_map(site: Renderer, profiles: Mapping[str, Profile]) -> Markup:
         faults=FAULTS,
         changes=CHANGES,
         meant_for=MEANT_FOR,
-        unprobed=site.metric_titles(column.id for column in site.spec.scored_columns if column.id not in profiles),
+        unprobed=site.metric_titles(unprobed),
         steady_fall=-STEADY_FALL,
         least_fall=100 * LEAST_FALL,
     )

@@ -1,7 +1,6 @@
 """A probe's results, and each metric's response to each fault."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -113,16 +112,6 @@ class Profile(NamedTuple):
 def shipped_probes() -> dict[str, Probe]:
     paths = {name: PACKAGE / "validity" / f"{name}.json" for name in SHIPPED}
     return {name: validate(Probe, read_json(path), str(path)) for name, path in paths.items() if path.exists()}
-
-
-def probes(root: Path, signatures: Mapping[str, str | None]) -> dict[str, Probe]:
-    """The benchmark's own probe, for metrics that have not changed since; then the two that ship with the package."""
-    paths = {"own": root / PROBE_FILE, **{name: PACKAGE / "validity" / f"{name}.json" for name in ("real", "controls")}}
-    found = {name: validate(Probe, read_json(path), str(path)) for name, path in paths.items() if path.exists()}
-    if own := found.get("own"):
-        current = {name: signature for name, signature in own.signatures.items() if signatures.get(name) == signature}
-        found["own"] = own.model_copy(update={"signatures": current})
-    return found
 
 
 def profile(metric_id: str, sources: Mapping[str, Probe]) -> Profile | None:

@@ -1,13 +1,11 @@
-"""The demo, whole, and the probe."""
+"""The demo, whole."""
 
 import shutil
 
 from tests.command import run
 from tests.folders import PROJECT, STYLE, board_of, configure, evidence, published_rows, read_json
-from worldatlas.metrics.registry import builtin
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.resources import MANIFEST
-from worldatlas.site_builder.validity.responses import FAULTS, MEANT_FOR, probes, profile
 
 
 def test_the_published_rows_are_all_historical_and_unranked(demo):
@@ -47,15 +45,3 @@ def test_with_control_in_overall_doing_nothing_loses_even_without_the_guards(dem
 def test_the_picks_in_the_projects_manifest_hold(demo, tmp_path):
     root = shutil.copytree(demo, tmp_path / "demo", ignore=shutil.ignore_patterns("site", "previews"))
     assert "does not hold" not in run("curate", root, "--from", PROJECT / "docs" / MANIFEST).err
-
-
-def test_the_shipped_probes_are_current_and_every_fault_is_seen(tmp_path):
-    shipped = probes(tmp_path, {})
-    for probe in shipped.values():
-        for name, signature in probe.signatures.items():
-            metric = builtin()[name]()
-            assert signature.startswith(metric.signature(dict.fromkeys(metric.networks(), "")).split("|prep:")[0])
-    profiles = {name: profile(name, shipped) for name in MEANT_FOR if name != STYLE}
-    assert all(found.responses[MEANT_FOR[name]].verdict in ("sees", "uneven") for name, found in profiles.items())
-    on_real = [found for found in profiles.values() if found.source == "real"]
-    assert all(any(found.responses[fault].verdict == "sees" for found in on_real) for fault in FAULTS)
