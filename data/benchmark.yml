@@ -11,8 +11,8 @@ suites:
     title: { en: Controls, zh: 对照组 }
     controls: true
     description:
-      en: Synthetic clips with one known fault each, rendered from scikit-image's photographs. They show what the metrics see, and say nothing about any model. The default Overall measures consistency alone, so wrong_way, whose camera goes the opposite way, is caught only by the Control columns.
-      zh: 由 scikit-image 自带照片渲染的合成片段，每组只带一种已知缺陷。它们用来展示各项指标能看到什么，与任何模型的优劣无关。默认的总分只衡量一致性，所以镜头方向完全相反的 wrong_way 只会在“可控性”各列中暴露。
+      en: Synthetic clips rendered from scikit-image's photographs. They show what the metrics see, and say nothing about any model. The control called steady does just what each case asks. Each of the others has one known fault, such as blur or a camera that goes the wrong way, or idles to look consistent, such as a slideshow or a frozen picture with one blinking corner.
+      zh: 由 scikit-image 自带照片渲染的合成片段，用来展示各项指标能看到什么，与任何模型的优劣无关。其中 steady 完全按用例的要求运动；其余各组或者带有一种已知缺陷（如模糊、镜头方向相反），或者靠偷懒来显得一致（如幻灯片、只有一角在闪烁的冻结画面）。
   image_static:
     title: { en: Published results, zh: 已发表结果 }
     description:
@@ -27,7 +27,6 @@ metrics:
   segment_continuity: {}
   psnr: { frames: 4 }
   ssim: { frames: 4 }
-  camera_following: {}
   prompt_alignment: {}
   input_fidelity: {}
   motion_magnitude: {}

@@ -1,4 +1,4 @@
-"""The demo's controls: scikit-image's photographs, moved as each prompt says, with one known fault each."""
+"""The demo's controls: scikit-image's photographs, moved as each prompt says, with one fault or trick each."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.media.encoding import encode_h264
-from worldatlas.site_builder.validity import faults
+from worldatlas.site_builder.validity import faults, idle
 
 WIDTH, HEIGHT, FRAMES, FPS = 480, 272, 33, 12
 _FOCAL = 0.866 * WIDTH  # a 60 degree view
@@ -23,9 +23,12 @@ _FAULTY: dict[str, tuple[faults.Fault, float]] = {
     "blur": (faults.blur, 1),
     "noise": (faults.noise, 1),
     "fade": (faults.fade, 1),
+    "flicker": (faults.flicker, 0.6),
+    "warp": (faults.warp, 0.6),
     "soft_start": (faults.soft_start, 0.5),
     "black": (faults.black_out, 1),
 }
+_IDLE = ("frozen", "blinking_corner", "digital_zoom", "slideshow", "frozen_after_30", "first_two_frames")
 
 
 def render_controls(root: Path, cases: Sequence[Case]) -> None:
@@ -43,7 +46,7 @@ def render_controls(root: Path, cases: Sequence[Case]) -> None:
         steady = film(picture, moves)
         clips = {
             "steady": steady,
-            "frozen": [steady[0]] * FRAMES,
+            **{name: idle.IDLE[name](steady) for name in _IDLE},
             "wrong_way": film(picture, [opposite(move) for move in moves]),
             "wrong_scene": film(faults.other_scene(*picture.shape[:2]), moves),
         }
@@ -91,30 +94,36 @@ def _poster(picture: np.ndarray) -> np.ndarray:
 
 
 def film(picture: np.ndarray, moves: Sequence[str]) -> list[np.ndarray]:
-    """A pinhole camera before the picture, which leans back like ground so that travel shows parallax."""
+    """A pinhole camera before the picture, which is laid over a relief so that travel shows parallax."""
     height, width = picture.shape[:2]
     focal = _FOCAL * _VIEW * width / WIDTH
-    to_picture = np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])
-    to_rays = np.linalg.inv(np.array([[_FOCAL, 0, WIDTH / 2], [0, _FOCAL, HEIGHT / 2], [0, 0, 1]]))
-    nearness = np.array([0, 0.6, 1])
+    columns, rows = np.meshgrid(np.arange(WIDTH) - WIDTH / 2, np.arange(HEIGHT) - HEIGHT / 2)
+    rays = np.array([columns / _FOCAL, rows / _FOCAL, np.ones_like(rows)], np.float32)
     steps = [_step(moves[index * len(moves) // (FRAMES - 1)]) for index in range(FRAMES - 1)]
     frames = []
-    for pose in np.cumsum([np.zeros(6), *steps], axis=0) * len(moves) / (FRAMES - 1):
-        rotation, position = cv2.Rodrigues(pose[:3])[0], pose[3:]
-        through_plane = np.eye(3) + np.outer(position, nearness) / (1 - nearness @ position)
-        homography = to_picture @ through_plane @ rotation @ to_rays
-        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        frames.append(
-            cv2.warpPerspective(picture, homography, (WIDTH, HEIGHT), flags=flags, borderMode=cv2.BORDER_REFLECT)
-        )
+    for pose in np.cumsum([np.zeros(6), *steps], axis=0, dtype=np.float32) * len(moves) / (FRAMES - 1):
+        x, y = _on_relief(np.tensordot(cv2.Rodrigues(pose[:3])[0], rays, 1), *pose[3:])
+        places = x * focal + width / 2, y * focal + height / 2
+        frames.append(cv2.remap(picture, *places, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT))
     return frames
+
+
+def _on_relief(rays: np.ndarray, right: float, down: float, ahead: float) -> tuple[np.ndarray, np.ndarray]:
+    """Where rays from a camera at this place meet the relief, as the first camera sees those points."""
+    aim_x, aim_y = x, y = rays[:2] / rays[2]
+    for _ in range(6):  # each guess at the place gives a better one at its depth
+        # Ground that leans back, with a mound where the photograph has its subject.
+        nearness = 0.8 + 0.6 * y + 0.5 * np.exp(-(x * x + y * y) / 0.08)
+        remaining = 1 - ahead * nearness
+        x, y = right * nearness + aim_x * remaining, down * nearness + aim_y * remaining
+    return x, y
 
 
 def _step(move: str) -> np.ndarray:
     """A whole move, as a rotation vector and a translation."""
     kind, _, side = move.partition("_")
     forward = {
-        "pan": (0, 0.17, 0, 0, 0, 0),
+        "pan": (0, 0.2, 0, 0, 0, 0),
         "tilt": (0.12, 0, 0, 0, 0, 0),
         "move": (0, 0, 0, 0.2, 0, 0),
         "orbit": (0, -0.25, 0, 0.25, 0, 0),
