@@ -88,7 +88,7 @@ def movement(tracks: Tracks, steps: list[CameraStep], timeline: Timeline) -> Mov
     view = np.add.reduceat(flows, ends[:-1]) / spans[:, None]
     shift, flat = (faster_side(steady(part[:-1], part[1:])) for part in np.hsplit(view, 2))
     things, stir = moving_things(tracks, ends, spans)
-    shared = [_flow_and_depth(tracks.through(*ends[at : at + 3]), spans[at : at + 2]) for at in range(len(spans) - 1)]
+    shared = [_flow_and_depth(tracks, ends[at : at + 3], spans[at : at + 2]) for at in range(len(spans) - 1)]
     flow, depth = faster_side(np.reshape(shared, (-1, 2))).T / max(tracks.size)
 
     # Most corners can lie on one far wall, with the parallax in a few near things.
@@ -100,12 +100,14 @@ def movement(tracks: Tracks, steps: list[CameraStep], timeline: Timeline) -> Mov
     return Movement(timeline, spans, np.diff(ends), view, shift, flat, flow, depth, things, stir, tracked, visits)
 
 
-def _flow_and_depth(places: list[np.ndarray], spans: np.ndarray) -> tuple[float, float]:
+def _flow_and_depth(tracks: Tracks, ends: list[int], spans: np.ndarray) -> tuple[float, float]:
+    places = tracks.through(*ends)
     if len(places[0]) < LEAST_TRACKS:
         return 0, 0
     moves = np.diff(places, axis=0) / spans[:, None, None]
     beyond_flat = np.array([_beyond_flat(start, move) for start, move in zip(places, moves, strict=False)])
-    return float(np.percentile(steady(*moves), 90)), float(np.percentile(steady(*beyond_flat), 75))
+    carried = tracks.carried(ends[0], ends[2], places[0], places[2], places[0])
+    return float(np.percentile(steady(*moves) * carried, 90)), float(np.percentile(steady(*beyond_flat), 75))
 
 
 def _beyond_flat(start: np.ndarray, move: np.ndarray) -> np.ndarray:

@@ -52,7 +52,7 @@ def moving_things(tracks: Tracks, ends: list[int], spans: np.ndarray) -> Things:
     shared = np.zeros((len(spans) - 1, 2))
     for first in range(len(shared)):
         both = slice(first, first + 2)
-        moves = _own_moves(tracks.through(*ends[first : first + 3]), views[both], changes[both])
+        moves = _own_moves(tracks, ends[first : first + 3], views[both], changes[both])
         shared[first] = _fastest(moves, spans[both], _WITNESSES)
     by_corners, by_spots = faster_side(shared), _spot_velocities(changes, spans)
     corners_lead = np.linalg.norm(by_corners, axis=1) > np.linalg.norm(by_spots, axis=1)
@@ -88,25 +88,29 @@ def _change(earlier: np.ndarray, later: np.ndarray, view: np.ndarray) -> tuple[n
     difference = cv2.GaussianBlur(cv2.subtract(after, before, dtype=cv2.CV_32F), (0, 0), 1.5)
     # A patch that only changes its brightness leaves nothing here but its outline.
     pattern = np.abs(difference - cv2.blur(difference, (13, 13)))
-    stirred = (pattern > _PATTERN_CHANGE) & (change > _SPOT_CHANGE + _NOISE_FACTOR * noise)
+    # A shimmer of a pixel brings no level that was not already next door.
+    brighter, darker = cv2.subtract(after, cv2.dilate(before, None)), cv2.subtract(cv2.erode(before, None), after)
+    is_new = np.minimum(pattern, brighter + darker) > _PATTERN_CHANGE
+    stirred = is_new & (change > _SPOT_CHANGE + _NOISE_FACTOR * noise)
     return cv2.dilate(change, _NEIGHBOURHOOD) - _NOISE_FACTOR * noise, float(stirred.mean())
 
 
-def _own_moves(places: list[np.ndarray], views: list[np.ndarray], changes: Sequence[np.ndarray]) -> np.ndarray:
+def _own_moves(tracks: Tracks, ends: list[int], views: list[np.ndarray], changes: Sequence[np.ndarray]) -> np.ndarray:
     """Two stretches x corners x 2, for the corners around which the picture really changes."""
-    paths, size = np.array(places), np.array(changes[0].shape[::-1])
-    paths = paths[:, ((paths > _BORDER_PX) & (paths < size - _BORDER_PX)).all(axis=(0, 2))]
+    paths = np.array(tracks.through(*ends))
+    paths = paths[:, ((paths > _BORDER_PX) & (paths < np.array(tracks.size) - _BORDER_PX)).all(axis=(0, 2))]
     for landed, change in enumerate(changes, 1):
         columns, rows = paths[landed].astype(int).T
         paths = paths[:, change[rows, columns] > _CORNER_CHANGE]
     if not paths.size:
         return np.empty((2, 0, 2))
     moves = []
-    for (start, end), view in zip(pairwise(paths), views, strict=True):
-        seen, own = end - start, end - cv2.perspectiveTransform(np.ascontiguousarray(start[None]), view)[0]
+    for pictures, (start, end), view in zip(pairwise(ends), pairwise(paths), views, strict=True):
+        with_view = cv2.perspectiveTransform(np.ascontiguousarray(start[None]), view)[0]
         # A caption over a zooming picture does not follow the view, and does not move either.
-        stays_put = np.linalg.norm(seen, axis=1) < np.linalg.norm(own, axis=1)
-        moves.append(np.where(stays_put[:, None], seen, own))
+        stays_put = np.linalg.norm(end - start, axis=1) < np.linalg.norm(end - with_view, axis=1)
+        expected = np.where(stays_put[:, None], start, with_view)
+        moves.append((end - expected) * tracks.carried(*pictures, start, end, expected)[:, None])
     return np.array(moves)
 
 

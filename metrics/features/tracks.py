@@ -21,6 +21,8 @@ _MOST_STEPS = 176
 _MOST_TRACKS = 200
 _CORNERS_ALONG_LONG_SIDE = 32
 _ROUND_TRIP_PX = 1.0
+_PATCH = np.mgrid[-4:5, -4:5].reshape(2, -1).T
+_CARRIED = 0.7
 _TRACKER: dict[str, Any] = {
     "winSize": (15, 15),
     "maxLevel": 4,
@@ -71,10 +73,27 @@ class Tracks:
         lasting = np.intersect1d(shown[0].numbers, shown[-1].numbers, assume_unique=True)
         return [places[np.searchsorted(numbers, lasting)] for numbers, places in shown]
 
+    def carried(
+        self, earlier: int, later: int, start: np.ndarray, end: np.ndarray, otherwise: np.ndarray
+    ) -> np.ndarray:
+        """For each corner, whether its surroundings are found at `end` rather than at `otherwise`.
+
+        Corners also slide where a picture only dissolves or changes colour, but they take nothing with them.
+        """
+        original = _patches(self.pictures[earlier], start)
+        moved, unmoved = (np.std(_patches(self.pictures[later], at) - original, axis=1) for at in (end, otherwise))
+        return moved.sum(axis=1) < _CARRIED * unmoved.sum(axis=1)
+
     def stretches(self) -> list[int]:
         """The pictures that end stretches of about two steps, in which slow motion stands clear of the noise."""
         count = len(self.pictures)
         return spread(count, min(count, max(_LEAST_STRETCHES, count // 2) + 1))
+
+
+def _patches(picture: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """Centres x pixels x colours."""
+    places = (centres[:, None] + _PATCH).astype(np.float32)
+    return cv2.remap(picture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
 
 
 @dataclass

@@ -40,6 +40,7 @@ class MotionCredit(TrackingMetric):
 
     floor: Positive = 0.02
     flat_floor: Positive = 0.15
+    least_stir: Positive = 0.01
     enough: Share = 0.9
 
     def case_values(self, case: Case) -> list[Any]:
@@ -90,14 +91,14 @@ class MotionCredit(TrackingMetric):
         """For each stretch, from 0 for idling to 1 for motion that keeps up with the floor."""
         floor, flat_floor = self.floor * floors, self.flat_floor * floors
         # Even a short way shows perspective and parallax, which no trick with one picture does.
-        through_scene = np.minimum(video.flow, video.depth / _DEPTH_NEEDED) / floor
-        things = np.linalg.norm(video.things, axis=1) / floor
+        through_scene = np.minimum(video.flow, video.depth / _DEPTH_NEEDED)
+        within = np.maximum(through_scene, np.linalg.norm(video.things, axis=1)) / floor
         # A sway shifts all the time, and gets nowhere.
         shift = np.minimum(video.shift / flat_floor, video.reach / min(flat_floor, self.flat_floor))
         return np.max(
             [
-                _above_noise(np.max([through_scene, things, shift], axis=0)),
-                _above_noise(video.stir / self.floor) * np.where(video.tracked, 1, _HALF_SHOWN),
+                _above_noise(np.maximum(within, shift)),
+                _above_noise(video.stir / self.least_stir) * np.where(video.tracked, 1, _HALF_SHOWN),
                 _above_noise(2 * video.flat / flat_floor) * (1 if by_lens else _HALF_SHOWN),
             ],
             axis=0,
