@@ -1,12 +1,83 @@
-"""`diff` and `export`."""
+"""Every reason that `diff` gives is true."""
 
-import csv
-import json
-import os
+from itertools import count
+from unittest.mock import patch
+
+import pytest
 
 from tests import clips
-from tests.command import run, spawn
-from tests.folders import BRIGHTNESS, COLOUR, configure, published_rows, write_table
+from tests.command import run
+from tests.folders import (
+    BACKGROUND,
+    BRIGHTNESS,
+    COLOUR,
+    STYLE,
+    configure,
+    edit_cases,
+    plant,
+    without_videos,
+    write_table,
+)
+from tests.quick import build
+from worldatlas.metrics.evidence.rows import serialise
+from worldatlas.metrics.registry import builtin
+from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.publish.data import LEADERBOARD_FILE, as_json
+from worldatlas.site_builder.results.board import boards_of
+from worldatlas.site_builder.results.describing import spec_of
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.sources import FolderSource
+from worldatlas.site_builder.results.spec import SPEC_FILE
+
+GOOD, POOR = [0.9, 0.8, 0.9, 0.8, 0.9, 0.8], [0.5] * 6
+
+
+def write_data(root, site):
+    """As much of a site as `diff` reads."""
+    benchmark = open_benchmark(root)
+    spec = spec_of(benchmark)
+    source, files, tables = FolderSource(benchmark.evidence, spec), {SPEC_FILE: as_json(spec)}, {}
+    for suite in spec.suites:
+        tables |= {board.name: board.whole for board in boards_of(spec, SuiteScores(spec, suite, source))}
+        for model in suite.models:
+            files[spec.videos_file(suite.name, model)] = serialise(source.videos(suite.name, model).values())
+            for metric in (metric.id for metric in benchmark.metrics):
+                rows = source.rows(suite.name, model, metric).values()
+                files[spec.evidence_file(suite.name, model, metric)] = serialise(rows)
+    for path, content in (files | {LEADERBOARD_FILE: as_json({"suites": tables})}).items():
+        (site / path).parent.mkdir(parents=True, exist_ok=True)
+        (site / path).write_bytes(content)
+    return site
+
+
+def reasons(old, new):
+    """What is said of each place, without the numbers before and after."""
+    said = {}
+    for line in run("diff", old, new).out.splitlines():
+        place, _, rest = line.removeprefix("default / ").partition(": ")
+        said[place] = rest.partition(": ")[2] if " -> " in rest else "; ".join(filter(None, [said.get(place), rest]))
+    assert "nothing in the evidence" not in str(said)
+    return said
+
+
+@pytest.fixture
+def root(tmp_path):
+    root = without_videos(tmp_path / "benchmark", [{"prompt": "A cup."}] * 6, overall=[STYLE, BACKGROUND])
+    plant(root, "a", GOOD)
+    plant(root, "b", POOR)
+    return root
+
+
+@pytest.fixture
+def changes(root, tmp_path):
+    """Gives a function that says what changed since it was last called."""
+    sites, numbers = [write_data(root, tmp_path / "0")], count(1)
+
+    def since():
+        sites.append(write_data(root, tmp_path / str(next(numbers))))
+        return reasons(*sites[-2:])
+
+    return since
 
 
 def test_diff_explains_each_moved_number(scored, small):
@@ -15,31 +86,125 @@ def test_diff_explains_each_moved_number(scored, small):
     configure(scored, metrics={COLOUR: {"bins": 9}})
     (scored / "cases.csv").write_text("".join((scored / "cases.csv").read_text().splitlines(keepends=True)[:-1]))
     write_table(scored / "historical/a.csv", [{"suite": "default", "model": "old", "metric": COLOUR, "score": 77}])
-    run("build", scored)
-    lines = dict(line.split(": ", 1) for line in run("diff", small / "site", scored / "site").out.splitlines())
-    assert "new video for 1 (001)" in lines[f"default / steady / {BRIGHTNESS}"]
-    assert f"parameter {COLOUR}.bins: 7 -> 9" in lines[f"default / fading / {COLOUR}"]
-    assert lines[f"default / fading / {BRIGHTNESS}"].endswith(": case set: removed 1 (003)")
-    assert "videos that count 0: 0 -> 1" in lines["default / steady / overall"]
-    assert lines["default / old"] == "model added"
-    assert not any("nothing in the evidence" in cause for cause in lines.values())
+    said = reasons(small / "site", build(scored, scored / "site"))
+    assert "new video for 1 (001)" in said[f"steady / {BRIGHTNESS}"]
+    assert said[f"fading / {COLOUR}"] == f"parameter {COLOUR}.bins: 7 -> 9; case set: removed 1 (003)"
+    assert said[f"fading / {BRIGHTNESS}"] == "case set: removed 1 (003)"
+    assert "videos that count 0: 0 -> 1" in said["steady / overall"]
+    assert said["old"] == "model added"
 
 
-def test_an_export_is_utf8_whatever_the_console(small):
-    assert (
-        "✓"
-        in spawn("export", small / "site", "--format", "markdown", env=os.environ | {"PYTHONIOENCODING": "cp1252"}).out
-    )
+def test_an_overall_whose_interval_alone_moved_is_not_said_to_have_moved(root, changes):
+    plant(root, "a", [0.9, 0.1, 0.9, 0.1, 0.9, 0.7], style=[0.001] * 6)
+    plant(root, "b", POOR, style=[0.001] * 6)
+    changes()
+    plant(root, "a", [0.6] * 6, style=[0.001] * 6)
+    said = changes()
+    assert said["a / overall"].startswith(f"scores changed on {BACKGROUND}; same video rescored for 6")
+    assert (said["a / rank"], said["b / rank"]) == ("now clearly ahead of b", "now clearly behind a")
 
 
-def test_every_export_keeps_values_and_marks(small):
-    site = small / "site"
-    value = published_rows(site)["steady"]["cells"][COLOUR]["value"]
-    csv_text, json_text, markdown, latex = (
-        run("export", site, "--format", form).out for form in ("csv", "json", "markdown", "latex")
-    )
-    first = next(csv.DictReader(csv_text.splitlines()))
-    assert (first["model"], float(first[COLOUR]), first[f"{COLOUR}_status"]) == ("steady", value, "verified")
-    assert json.loads(json_text)["suites"]["default"]["rows"][0]["cells"][COLOUR]["value"] == value
-    assert f"| {value:.2f} ✓ |" in markdown and "† historical" in markdown
-    assert rf"{value:.2f}$^{{\surd}}$" in latex and latex.isascii()
+def test_a_rank_names_the_rows_that_came_went_or_passed_it(root, changes):
+    plant(root, "c", [0.7] * 6)
+    assert changes() == {"b / rank": "joined the ranking: c", "c": "model added"}
+    plant(root, "c", [0.1] * 6)
+    said = changes()
+    assert said["b / rank"] == "now ahead of c; now clearly ahead of c"
+    assert said["c / rank"] == "its Overall moved; now behind b; now clearly behind b"
+    run("remove", root, "a")
+    assert changes() == {"a": "model removed", "b / rank": "left the ranking: a", "c / rank": "left the ranking: a"}
+
+
+def test_a_rename_is_recognised_and_a_replacement_is_not(root, changes):
+    write_table(root / "historical/a.csv", [{"suite": "default", "model": "old", "metric": STYLE, "score": 77}])
+    changes()
+    run("rename", root, "a", "z")
+    run("rename", root, "old", "older")
+    assert changes() == {"a": "renamed to z", "old": "renamed to older"}
+    run("remove", root, "z")
+    plant(root, "y", GOOD)
+    assert changes() == {"z": "model removed", "y": "model added"}
+
+
+def test_seeds(root, changes):
+    configure(root, suites={"default": {"seeds": 2}})
+    said = changes()
+    assert (said["a / overall"], said["a / rank"]) == ("seeds required: 1 -> 2", "it has no Overall")
+    plant(root, "a", [0.3, *[None] * 5], seed=1)
+    assert changes()["a / overall"] == "video added for 1 (c0 (seed 1))"
+
+
+def test_a_version_is_compared_with_itself(root, changes):
+    edit_cases(root, "prompt", "prompt,since")
+    with (root / "cases.csv").open("a") as file:
+        file.write("new,absent.png,A cup.,v2\n")
+    configure(root, suites={"default": {"versions": ["v1", "v2"]}})
+    assert changes() == {"default": "the table without versions is compared with version v1; version v2 added"}
+    plant(root, "a", [*GOOD, 0.9])
+    said = changes()
+    assert all(place.startswith("default@v2 / a / ") for place in said)
+    assert said["default@v2 / a / overall"] == "video added for 1 (new)"
+    configure(root, suites={"default": {"versions": ["v1", "v2"], "current": "v2"}})
+    assert changes() == {"default": "version v2 now heads the site, in place of version v1"}
+
+
+def test_an_earlier_revision(root, changes):
+    metric = builtin()[BACKGROUND]
+    was = metric.revision
+    with patch.object(metric, "revision", was + 1):
+        said = changes()
+        shown = f"{BACKGROUND} was revised, and the scores shown are the earlier revision's"
+        assert said[f"a / {BACKGROUND}"] == said["a / overall"] == shown
+        plant(root, "a", GOOD)
+        assert changes()["a / overall"] == f"revision of {BACKGROUND}: {was} -> {was + 1}"
+
+
+def test_a_changed_rule_and_a_waived_credit(root, changes):
+    plant(root, "a", GOOD, style=[0.001] * 6)
+    changes()
+    configure(root, overall=[BACKGROUND])
+    assert changes() == {"a / overall": f"Overall no longer counts {STYLE}"}
+    plant(root, "b", POOR, still=[0])
+    assert changes()["b / overall"].startswith("scores changed on still; videos that count 0: 0 -> 1")
+    configure(root, suites={"default": {"allow_stills": True}})
+    said = changes()
+    assert "a / overall" not in said and said["b / overall"].startswith("Overall no longer counts still")
+
+
+def test_a_copy(root, changes):
+    store = open_benchmark(root).evidence.store
+    for key in [key for key in store.keys() if key.model == "a"]:  # noqa: SIM118
+        store.write_rows(key._replace(model="twin"), store.rows(key).values())
+    copies = [record.model_copy(update={"copied": True}) for record in store.videos("default", "a").values()]
+    store.write_videos("default", "twin", copies)
+    assert changes() == {"twin": "model added"}
+    run("remove", root, "a")
+    said = changes()
+    assert said["a"] == "model removed"
+    assert said["twin / rank"].startswith("it is no longer the case that most of its videos are another model's")
+
+
+def test_what_becomes_of_an_authors_word(root, changes):
+    plant(root, "c", GOOD, reported=True)
+    plant(root, "d", POOR, reported=True)
+    changes()
+    plant(root, "d", POOR)
+    assert changes()["d / overall"].startswith("scored here, and no longer self-reported, for 6")
+    edit_cases(root, "A cup.", "A jug.")
+    said = changes()
+    assert said["c / overall"].endswith("prompt edited after it was self-reported for 1 (c0)")
+    assert "d / overall" not in said
+
+
+def test_a_summary_is_a_reason_only_where_it_is_shown(root, changes):
+    def publish(score):
+        rows = [{"suite": "default", "model": model, "metric": STYLE, "score": score} for model in ("a", "old")]
+        write_table(root / "historical/a.csv", rows)
+
+    publish(70)
+    changes()
+    publish(71)
+    plant(root, "a", [0.1, *GOOD[1:]])
+    said = changes()
+    assert said[f"old / {STYLE}"] == "the published summary changed"
+    assert said[f"a / {STYLE}"] == "same video rescored for 1 (c0)"
