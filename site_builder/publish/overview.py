@@ -23,10 +23,11 @@ def overview(
 ) -> Markup:
     current = {number: board for number, board in enumerate(boards.values()) if board.is_current}
     models = [model for board in current.values() for model in board.scores.models.values()]
-    cells = [cell for board in current.values() for row in board.whole.rows for cell in row.cells.values()]
+    rows = [row for board in current.values() for row in board.whole.rows]
+    cells = [cell for row in rows for cell in row.cells.values()]
     figures = {
         "videos": sum(int(model.present.sum()) for model in models),
-        "metrics": sum(bool(column.signature) for column in site.spec.scored_columns),
+        "metrics": len({name for row in rows for name, cell in row.cells.items() if cell.scored}),
         "verified": sum(map(is_verified, cells)),
         "historical": sum(cell.status == "historical" for cell in cells),
     }

@@ -2,6 +2,7 @@
 (function () {
   "use strict";
   const { h, t } = atlas;
+  const PLOTLY = "assets/vendor/plotly.min.js";
   const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: false, doubleClick: false };
   /* A download goes into a paper, whatever the screen's size and colours. */
   const ON_PAPER = {
@@ -13,18 +14,6 @@
     accent: "#0b6e66",
     amber: "#92500a",
   };
-
-  let plotly;
-
-  function loadPlotly() {
-    plotly ??= new Promise((resolve, reject) => {
-      document.head.append(
-        h("script", { src: atlas.url("assets/vendor/plotly.min.js"), load: resolve, error: reject }),
-      );
-    });
-    plotly.catch(() => (plotly = null)); // so that it can be tried again
-    return plotly;
-  }
 
   function onScreen(plot) {
     const style = getComputedStyle(plot);
@@ -44,7 +33,7 @@
 
     async function figure(look) {
       const asked = table;
-      const [data] = await Promise.all([atlas.load(`${asked.view}-charts`), loadPlotly()]);
+      const [data] = await Promise.all([atlas.load(`${asked.view}-charts`), atlas.script(PLOTLY)]);
       const choice = { key: select.value, ...select.selectedOptions[0].dataset };
       return atlas.plots[kind](data, choice, asked, look);
     }

@@ -73,8 +73,8 @@ def test_consistency_against_motion_and_scores_against_time(once, visit):
         assert traces(holder)[0]["x"] == [2.5, 9] and traces(holder)[0]["y"] == pytest.approx([87.5, 43.75])
 
 
-def test_a_chart_downloads_as_svg_for_paper(once, visit, scheme):
-    with visit(rich_site(once), scheme, color_scheme="dark") as page:
+def test_a_chart_downloads_as_svg_for_paper(once, visit):
+    with visit(rich_site(once), "file", color_scheme="dark") as page:
         page.goto("en/leaderboard.html?default.compare=angle")
         holder = chart(page, "compare")
         with page.expect_download() as download:

@@ -1,3 +1,4 @@
+import csv
 import shlex
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
@@ -6,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.leaderboards import LONG_NAME, cell, mixed_site, rich_site
+from tests.command import run
 from tests.folders import BACKGROUND, STYLE, read_json, signature
 
 
@@ -92,8 +94,8 @@ def test_the_table_is_complete_without_javascript(mixed, rich, visit):
         expect(cell(page, "steady", "angle")).to_be_visible()
 
 
-def test_sorting_and_filters_are_kept_in_the_url(mixed, visit, scheme):
-    with visit(mixed, scheme) as page:
+def test_sorting_and_filters_are_kept_in_the_url(mixed, visit):
+    with visit(mixed, "file") as page:
         page.goto("en/leaderboard.html")
         expect_rows(page, "whole differs author idle partial old")
         page.click(f"th[data-sort={BACKGROUND}] button")
@@ -140,6 +142,8 @@ def test_a_filter_gives_its_count_its_links_and_its_export_command(mixed, visit)
         assert (link["tag"], link["value"]) == (["天气"], ["it's dry"])
         partial = page.locator("tr[data-model=partial]").inner_text()
         assert "outside this filter" in partial and "incomplete" not in partial
+    first = next(csv.DictReader(run("export", mixed / "site", *command[3:]).out.splitlines()))
+    assert (first["model"], float(first["overall"])) == ("differs", 95)
 
 
 def test_a_filter_that_fails_to_load_is_taken_off_and_can_be_tried_again(mixed, visit):
