@@ -131,9 +131,11 @@ class ModelViews:
 
 def _cell(cell: Cell, unit: str) -> dict[str, Any]:
     """Figures are text, so that they are rounded as in the leaderboard."""
+    decimals = 3 if abs(cell.raw or 0) < 2 else 2
     shown = {
         "value": None if cell.value is None else f"{cell.value:.2f}",
-        "raw": None if cell.raw is None else f"{cell.raw:.{3 if abs(cell.raw) < 2 else 2}f} {unit}",
+        "raw": None if cell.raw is None else f"{cell.raw:.{decimals}f} {unit}",
+        "raw_interval": cell.raw_interval and "–".join(f"{end:.{decimals}f}" for end in cell.raw_interval),
         "interval": cell.interval and "–".join(f"{end:.2f}" for end in cell.interval),
         "spread": None if cell.seed_spread is None else f"{cell.seed_spread:.2f}",
     }

@@ -16,6 +16,7 @@ def rows_view(
     """By slot: a failure's detail, or the raw value, the numbers of its frames and its reading, and its terms."""
     frame_lists, readings = Numbering(), Numbering()
     read = plain_reading if earlier else reading
+    axes = set(column.axes.values())
     shown: list[Any] = []
     for video in videos:
         row = rows.get(video.id) if video else None
@@ -23,14 +24,15 @@ def rows_view(
             shown.append(None)
         elif row.terms and row.frames:
             found = read(column, Scored(row.frames, row.terms, row.verdict))
-            terms = {name: _text(values, name in column.axes.values()) for name, values in row.terms.items()}
+            # Under a scale that is held open, smaller digits would not show.
+            digits = "%.4f " if found.spans else "%.4g "
+            terms = {name: _text(values, "%.7g " if name in axes else digits) for name, values in row.terms.items()}
             shown.append([f"{row.raw:.6g}", frame_lists.number(tuple(row.frames)), readings.number(found), terms])
         else:
             shown.append(row.detail)
     return {"rows": shown, "frames": frame_lists.values, "readings": readings.values}
 
 
-def _text(values: list[float], is_axis: bool) -> str:
+def _text(values: list[float], pattern: str) -> str:
     """A chart needs few digits, and these are most of what the views weigh. The evidence file has every digit."""
-    pattern = " ".join(["%.7g" if is_axis else "%.4g"] * len(values))
-    return pattern % tuple(values)
+    return (pattern * len(values) % tuple(values)).rstrip()

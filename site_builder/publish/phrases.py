@@ -30,12 +30,14 @@ def phrase(key: str, **values: Phrase | Text | str | int) -> Phrase:
     return in_both(words)
 
 
+@lru_cache(maxsize=4096)
 def shared_label(key: str, otherwise: str) -> Phrase:
     """For names that users can add to, such as tags and terms."""
     return in_both(lambda language: catalogue(language).get(key, otherwise))
 
 
-def joined(parts: list[Phrase] | list[Text], separator: str = "separator") -> Phrase:
+@lru_cache(maxsize=4096)
+def joined(*parts: Phrase | Text, separator: str = "separator") -> Phrase:
     return in_both(lambda language: catalogue(language)[separator].join(part[language] for part in parts))
 
 

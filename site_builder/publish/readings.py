@@ -115,8 +115,8 @@ def _camera(found: Reading, parameters: dict[str, Any], row: Scored) -> Reading:
     asked = [MOVES[int(code)] for code in row.terms["asked"]]
     seen = [shared_label(f"move.{move}", move) for move in row.verdict.split(" / ")] if row.verdict else []
     says = [
-        phrase("reading.asked", moves=joined([phrase(f"move.{move}") for move in asked], "reading.then")),
-        phrase("reading.seen", moves=joined(seen, "reading.or")) if seen else phrase("reading.seen_nothing"),
+        phrase("reading.asked", moves=joined(*(phrase(f"move.{move}") for move in asked), separator="reading.then")),
+        phrase("reading.seen", moves=joined(*seen, separator="reading.or")) if seen else phrase("reading.seen_nothing"),
     ]
     if lost := row.terms["tracked"].count(0):
         says.append(phrase("reading.untracked", count=lost, steps=len(row.terms["tracked"])))

@@ -16,7 +16,6 @@ from worldatlas.site_builder.results.spec import BenchmarkSpec
 _EXAMPLES = 3
 
 
-@cache
 def _why(gap: str) -> Phrase:
     return shared_label(f"why.{gap}", gap)
 
@@ -35,7 +34,7 @@ class VideoNotes:
         model = self._model
         said = {slot: self._not_applicable(metric_id, slot) for slot in _slots(~model.applies[metric_id])}
         if metric_id == OVERALL:
-            said |= {slot: joined(notes, "why.and") for slot, notes in self._reduced.items()}
+            said |= {slot: joined(*notes, separator="why.and") for slot, notes in self._reduced.items()}
         return self._numbered(said | self._gaps_of(metric_id))
 
     def on_every_metric(self) -> list[int]:
@@ -45,7 +44,7 @@ class VideoNotes:
             notes[slot].append(phrase("why.copy", other=self._spec.display_name(other)))
         for slot in _slots(self._model.is_reference):
             notes[slot].append(phrase("why.reference"))
-        return self._numbered({slot: joined(said, "why.and") for slot, said in notes.items()})
+        return self._numbered({slot: joined(*said, separator="why.and") for slot, said in notes.items()})
 
     def unplayable(self) -> list[int]:
         model = self._model
@@ -121,13 +120,14 @@ class VideoNotes:
             titles = [self._spec.column(name).title for name in lacking if model.gap(slot, [name]) == gap]
             if not titles:
                 return phrase("why.no_part")
-            return phrase("why.no_score_on", metrics=joined(titles), reason=_why(gap))
+            return phrase("why.no_score_on", metrics=joined(*titles), reason=_why(gap))
         return phrase("why.no_score", reason=_why(gap))
 
     def _lost_credits(self) -> tuple[dict[int, list[Phrase]], dict[int, list[Phrase]]]:
         """By slot: the credits that are 0, and those between 0 and 1."""
         model = self._model
-        zeroed, reduced = defaultdict(list), defaultdict(list)
+        zeroed: dict[int, list[Phrase]] = defaultdict(list)
+        reduced: dict[int, list[Phrase]] = defaultdict(list)
 
         @cache
         def reason(credit: str, verdict: str | None) -> Phrase:

@@ -60,6 +60,7 @@
       [t("explore.mean"), cell.value],
       [t("explore.interval"), cell.interval],
       [t("explore.mean_raw"), cell.raw],
+      [t("explore.raw_interval"), cell.raw_interval],
       [t("explore.seed_spread"), cell.spread],
       [t("explore.scored"), `${cell.scored} / ${cell.expected}`],
       [t("explore.status"), status(cell)],

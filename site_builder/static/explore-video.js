@@ -40,7 +40,10 @@
         [t("explore.frames"), metric !== "overall" && row?.frames?.join(" ")],
         [t("explore.hash"), videos.hashes[slot] && h("code", {}, videos.hashes[slot])],
         [t("metric.signature"), row && h("code", {}, videos.signatures[explained] ?? about.signature)],
-        [t("explore.evidence_file"), file && h("a", { href: atlas.url(file) }, `${results.model.id}.jsonl`)],
+        [
+          t("explore.evidence_file"),
+          file && h("a", { href: atlas.url(file) }, videos.files[explained].split("/").at(-1)),
+        ],
       ]),
       row?.terms && termTable(about, row),
       (video.score !== null || row?.failure) && command(video),

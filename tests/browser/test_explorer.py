@@ -6,6 +6,7 @@ import shutil
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests import varied
@@ -248,6 +249,15 @@ def test_a_failed_load_clears_the_last_video_and_can_be_tried_again(kinds, visit
         expect(page.locator(".wa-detail video")).to_have_count(0)
         page.click(".wa-detail [role=alert] button")
         expect(page.locator(".wa-detail")).to_contain_text("does not start from the input")
+
+
+def test_axe_finds_no_serious_violation_among_seeds_and_paths(page):
+    for address in (f"{IMAGES}&version=v2&case=pan", "explore.html#suite=text&metric=rotation_error"):
+        page.goto("about:blank")
+        page.goto(f"zh/{address}")
+        page.wait_for_selector(".wa-command")
+        violations = Axe().run(page).response["violations"]
+        assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
 
 
 def test_on_a_phone_no_word_breaks_and_a_cut_off_formula_says_that_it_scrolls(kinds, visit):

@@ -24,6 +24,7 @@ explore:
   distribution: Distribution of scores
   mean: Mean score
   mean_raw: Mean in its own unit
+  raw_interval: 95% interval in that unit
   interval: 95% interval
   seed_spread: Standard deviation between seeds
   scored: Cases scored
@@ -98,7 +99,7 @@ duel:
   bold: Bold marks a lead that is more than noise.
 command:
   heading: Recompute it
-  here: Run this in the benchmark's folder.
+  here: Run this in the benchmark's folder. A file kept outside that folder appears by its name alone, and needs its path.
   elsewhere: This video lies outside outputs/, so only its name is published. Run this in the benchmark's folder, with the video's own path in place of its name.
   reported: Its author scored this video. Run this in the benchmark's folder, with the author's video at this path.
   no_file: There is no command, because the evidence does not name this video's file.

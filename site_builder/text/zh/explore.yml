@@ -24,6 +24,7 @@ explore:
   distribution: 分数分布
   mean: 平均分
   mean_raw: 原始单位下的平均值
+  raw_interval: 该单位下的 95% 置信区间
   interval: 95% 置信区间
   seed_spread: 随机种子间的标准差
   scored: 已评测的用例
@@ -98,7 +99,7 @@ duel:
   bold: 粗体表示领先幅度超出噪声范围。
 command:
   heading: 复算
-  here: 在基准目录中运行以下命令。
+  here: 在基准目录中运行以下命令。存放在该目录之外的文件只显示文件名，需要补上路径。
   elsewhere: 该视频不在 outputs/ 中，因此只公开文件名。请在基准目录中运行以下命令，并把文件名换成视频的实际路径。
   reported: 该视频由其作者评测。请把作者的视频放到命令中的路径下，再在基准目录中运行。
   no_file: 证据中没有记录该视频的文件名，因此不提供命令。
