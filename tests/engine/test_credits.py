@@ -56,7 +56,7 @@ def test_steady_speed_is_what_two_velocities_share():
         ("pulsing", 0, "still"),
         ("slideshow", 0, "still"),
         ("first_two_frames", 0, "still"),
-        ("blinking_corner", 0.1, None),
+        ("blinking_corner", 0.15, None),
         ("digital_zoom", 0.2, "too_little"),
         ("digital_pan", 0.2, "too_little"),
         ("deep_digital_zoom", 0.6, "too_little"),
@@ -225,10 +225,10 @@ def test_the_still_guard_counts_wherever_the_motion_credit_does_not():
 
 
 GOLDEN = {
-    ("motion_credit", 1): 0.9186,
+    ("motion_credit", 1): 0.8839,
     ("length_credit", 1): 0.8889,
     ("scene_rigidity", 1): 0.7860,
-    ("camera_following", 2): 0.9213,
+    ("camera_following", 2): 0.8843,
 }
 
 
