@@ -11,7 +11,7 @@ from worldatlas.site_builder.publish.table_rows import is_verified
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import Cell, mean_over, percent
-from worldatlas.site_builder.results.over_time import has_curves, over_time
+from worldatlas.site_builder.results.over_time import Point, has_curves, over_time
 from worldatlas.site_builder.results.spec import Column
 
 _MOTION = "motion_magnitude"
@@ -102,8 +102,12 @@ def _timed(board: Board) -> list[Column]:
 def _curves(board: Board, table: Table, cases: np.ndarray, metric: Column) -> list[dict[str, Any]]:
     by_model = over_time(board.scores, metric, cases)
     return [
-        _about(row, row.cells[metric.id])
-        | {"points": [point._asdict() | {"text": f"{point.value:.2f}"} for point in by_model[row.model]]}
+        _about(row, row.cells[metric.id]) | {"points": [_with_text(point) for point in by_model[row.model]]}
         for row in table.rows
         if by_model.get(row.model)
     ]
+
+
+def _with_text(point: Point) -> dict[str, Any]:
+    low, high = point.interval
+    return point._asdict() | {"text": f"{point.value:.2f} ({low:.2f}–{high:.2f})"}

@@ -177,7 +177,7 @@
   }
 
   /* A line and its intervals: a band, or bars where it has only a few points. */
-  function curveTraces(curve, number, look) {
+  function curveTraces(curve, number, bandOpacity, look) {
     const { points } = curve;
     const color = COLOURS[number % COLOURS.length];
     const x = points.map((point) => point.second);
@@ -202,7 +202,8 @@
       showlegend: false,
       mode: "none",
       fill: "toself",
-      fillcolor: `${color}16`,
+      fillcolor: color,
+      opacity: bandOpacity,
       hoverinfo: "skip",
     };
     return [band, line];
@@ -222,7 +223,10 @@
       showlegend: true,
       legend: { orientation: "h", x: 0, y: -0.2, yanchor: "top", tracegroupgap: 0, maxheight: legendHeight + 20 },
     };
-    return { data: curves.flatMap((curve) => curveTraces(curve, all.indexOf(curve), look)), layout };
+    // However many bands overlap, they stay pale and lie under every line.
+    const bandOpacity = Math.min(0.15, 0.35 / curves.length);
+    const traces = curves.flatMap((curve) => curveTraces(curve, all.indexOf(curve), bandOpacity, look));
+    return { data: [...traces.filter((trace) => trace.fill), ...traces.filter((trace) => !trace.fill)], layout };
   }
 
   atlas.plots = { compare, motion, time };

@@ -183,7 +183,7 @@ chart:
   motion: Consistency against motion
   motion_note: Barely moving is the easy way to stay consistent, so compare rows that move about as much. The upper right is the hardest to reach.
   time: Score against time
-  time_note: Each point is a mean over the cases that have a score at that time, and higher is better. Bands and bars are 95% intervals. Click a name to hide its line.
+  time_note: Each point is a mean over the cases that have a score at that time, and higher is better. Bands and bars are 95% intervals. Click a name to hide its line, or find a model above to see it alone.
   score: "{title} (0–100)"
   in_unit: "{title} ({unit}) {arrow}"
   travel: Motion (0–100)
