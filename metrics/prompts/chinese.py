@@ -63,8 +63,9 @@ def statement(text: str) -> Statement | None:
     for move, pattern in _MOVE_PATTERNS.items():
         if found := pattern.match(action):
             rest = action[found.end() :]
-            if (names_camera and action[0] in "左右前后上下" and action[1] in "侧边方") or rest.startswith("的"):
-                return None  # "镜头左侧移动的汽车" is a car
+            describes_a_thing = rest.startswith("的") or (names_camera and re.match("[左右前后上下][侧边方]", action))
+            if describes_a_thing:  # "镜头左侧移动的汽车" is a car
+                return None
             camera_follows = bool(re.fullmatch(_CAMERA, rest))
             by_lens = found[0].endswith(("放大", "缩小", "拉近"))
             return Statement(move, names_camera or camera_follows, bool(_CAMERA_WORK.match(action)), by_lens, rest)
@@ -73,7 +74,10 @@ def statement(text: str) -> Statement | None:
 
 def is_about_camera(text: str) -> bool:
     subject = _SUBJECT.match(text)
-    return bool(subject and subject["camera"]) and not text[subject.end() :].startswith(tuple("前中里下外的左右"))
+    if not (subject and subject["camera"]):
+        return False
+    is_a_place = text[subject.end() :].startswith(tuple("前中里下外的左右"))  # as in "镜头前的男孩"
+    return not is_a_place
 
 
 def is_aside(text: str) -> bool:

@@ -112,12 +112,15 @@ NO_MOTION = re.compile(
 
 
 def statement(text: str) -> Statement | None:
-    if _FIXED_CAMERA.match(text) and not NEGATION.search(re.sub(r"no camera|(?:not|n't) move", "", text)):
+    # "No camera movement" is a request, and "not filmed with a static camera" is a denial.
+    is_denied = NEGATION.search(re.sub(r"no camera|(?:not|n't) move", "", text))
+    if _FIXED_CAMERA.match(text) and not is_denied:
         return Statement("fixed", names_camera=True)
     subject = _SUBJECT.match(text)
     assert subject, "every part of the pattern is optional"
     action = text[subject.end() :]
-    names_camera = bool(subject["camera"] or (re.match(r"\w+ the camera\b", action) and not action.startswith("look")))
+    moves_the_camera = re.match(r"(?!look)\w+ the camera\b", action)
+    names_camera = bool(subject["camera"] or moves_the_camera)
     if _HELD.match(action):
         return Statement("fixed", names_camera)
     action = _AROUND.sub("orbit around", action)
