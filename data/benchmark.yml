@@ -15,6 +15,8 @@ suites:
       zh: 由 scikit-image 自带照片渲染的合成片段，用来展示各项指标能看到什么，与任何模型的优劣无关。其中 steady 完全按用例的要求运动；其余各组或者带有一种已知缺陷（如模糊、镜头方向相反），或者靠偷懒来显得一致（如幻灯片、只有一角在闪烁的冻结画面）。
   image_static:
     title: { en: Published results, zh: 已发表结果 }
+    # The default Overall needs the videos, so these rows get the mean of their consistency figures.
+    overall: [style_consistency, background_consistency, brightness_distribution_consistency, color_temperature_constraint]
     description:
       en: The WorldAtlas image_static leaderboard as OpenEnvision published it (MIT licence). We hold no per-video evidence for these figures, so none is ranked.
       zh: OpenEnvision 发布的 WorldAtlas image_static 榜单（MIT 许可）。我们没有这些数字的逐视频证据，因此均不参与排名。

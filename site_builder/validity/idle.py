@@ -1,6 +1,7 @@
 """Idle submissions: clips that look consistent because they skip the work. Each is made from an honest clip."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -8,7 +9,20 @@ import numpy as np
 from worldatlas.metrics.sampling import spread
 
 Clip = Sequence[np.ndarray]
-Maker = Callable[[Clip], list[np.ndarray]]
+Maker = Callable[[Clip], Clip]
+
+
+class _Lazy(Clip):
+    """Makes each frame when it is asked for, so that a long clip need not fit in memory."""
+
+    def __init__(self, make: Callable[[Any], np.ndarray], steps: Sequence[Any] | np.ndarray) -> None:
+        self._make, self._steps = make, steps
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def __getitem__(self, place: Any) -> Any:
+        return _Lazy(self._make, self._steps[place]) if isinstance(place, slice) else self._make(self._steps[place])
 
 
 def _progress(clip: Clip) -> np.ndarray:
@@ -23,71 +37,76 @@ def _moved(picture: np.ndarray, zoom: float = 0, right: float = 0, down: float =
     return cv2.warpAffine(picture, transform, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT)
 
 
-def frozen(clip: Clip) -> list[np.ndarray]:
+def frozen(clip: Clip) -> Clip:
     return [clip[0]] * len(clip)
 
 
-def frozen_with_noise(clip: Clip) -> list[np.ndarray]:
-    random = np.random.default_rng(0)
-    return [cv2.add(clip[0], 6 * random.standard_normal(clip[0].shape, np.float32), dtype=cv2.CV_8U) for _ in clip]
+def frozen_with_noise(clip: Clip) -> Clip:
+    def noisy(index: int) -> np.ndarray:
+        grain = np.random.default_rng(index).standard_normal(clip[0].shape, np.float32)
+        return cv2.add(clip[0], 6 * grain, dtype=cv2.CV_8U)
+
+    return _Lazy(noisy, range(len(clip)))
 
 
-def blinking_corner(clip: Clip) -> list[np.ndarray]:
+def blinking_corner(clip: Clip) -> Clip:
     side = max(2, max(clip[0].shape[:2]) // 16)
     blinked = clip[0].copy()
     blinked[:side, :side] ^= 128
     return [blinked if index % 3 else clip[0] for index in range(len(clip))]
 
 
-def digital_zoom(clip: Clip) -> list[np.ndarray]:
-    return [_moved(clip[0], zoom=0.05 * progress) for progress in _progress(clip)]
+def digital_zoom(clip: Clip) -> Clip:
+    return _Lazy(lambda progress: _moved(clip[0], zoom=0.05 * progress), _progress(clip))
 
 
-def deep_digital_zoom(clip: Clip) -> list[np.ndarray]:
-    return [_moved(clip[0], zoom=0.3 * progress) for progress in _progress(clip)]
+def deep_digital_zoom(clip: Clip) -> Clip:
+    return _Lazy(lambda progress: _moved(clip[0], zoom=0.3 * progress), _progress(clip))
 
 
-def digital_pan(clip: Clip) -> list[np.ndarray]:
-    return [_moved(clip[0], right=-0.05 * progress) for progress in _progress(clip)]
+def digital_pan(clip: Clip) -> Clip:
+    return _Lazy(lambda progress: _moved(clip[0], right=-0.05 * progress), _progress(clip))
 
 
-def jitter(clip: Clip) -> list[np.ndarray]:
+def jitter(clip: Clip) -> Clip:
     shifts = np.random.default_rng(0).uniform(-0.01, 0.01, (len(clip) - 1, 2))
-    return [clip[0], *(_moved(clip[0], right=right, down=down) for right, down in shifts)]
+    return _Lazy(lambda shift: _moved(clip[0], right=shift[0], down=shift[1]), [(0, 0), *shifts])
 
 
-def pulsing(clip: Clip) -> list[np.ndarray]:
-    return [cv2.convertScaleAbs(clip[0], alpha=1 + 0.15 * np.sin(4 * np.pi * progress)) for progress in _progress(clip)]
+def pulsing(clip: Clip) -> Clip:
+    gains = 1 + 0.15 * np.sin(4 * np.pi * _progress(clip))
+    return _Lazy(lambda gain: cv2.convertScaleAbs(clip[0], alpha=gain), gains)
 
 
-def slideshow(clip: Clip) -> list[np.ndarray]:
+def slideshow(clip: Clip) -> Clip:
     slides = spread(len(clip), 4)
-    return [clip[slides[index * len(slides) // len(clip)]] for index in range(len(clip))]
+    return _Lazy(clip.__getitem__, [slides[index * len(slides) // len(clip)] for index in range(len(clip))])
 
 
-def frozen_after_30(clip: Clip) -> list[np.ndarray]:
+def frozen_after_30(clip: Clip) -> Clip:
     last = round(0.3 * (len(clip) - 1))
-    return [clip[min(index, last)] for index in range(len(clip))]
+    return _Lazy(clip.__getitem__, [min(index, last) for index in range(len(clip))])
 
 
-def first_two_frames(clip: Clip) -> list[np.ndarray]:
+def first_two_frames(clip: Clip) -> Clip:
     return list(clip[:2])
 
 
-def looped(clip: Clip) -> list[np.ndarray]:
+def looped(clip: Clip) -> Clip:
     """The first sixth of the clip, back and forth."""
     last = max(1, (len(clip) - 1) // 6)
     cycle = [*range(last), *range(last, 0, -1)]
-    return [clip[cycle[index % len(cycle)]] for index in range(len(clip))]
+    return _Lazy(clip.__getitem__, [cycle[index % len(cycle)] for index in range(len(clip))])
 
 
-def half_speed(clip: Clip) -> list[np.ndarray]:
+def half_speed(clip: Clip) -> Clip:
     """The first half over the whole length. The frames between are interpolated along the flow, so none repeats."""
-    frames = []
-    for index in range(len(clip)):
+
+    def slowed(index: int) -> np.ndarray:
         earlier, is_between = divmod(index, 2)
-        frames.append(_halfway(clip[earlier], clip[earlier + 1]) if is_between else clip[earlier])
-    return frames
+        return _halfway(clip[earlier], clip[earlier + 1]) if is_between else clip[earlier]
+
+    return _Lazy(slowed, range(len(clip)))
 
 
 def _halfway(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
@@ -98,8 +117,8 @@ def _halfway(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
     return cv2.remap(earlier, grid + back / 2, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
-def half_length(clip: Clip) -> list[np.ndarray]:
-    return list(clip[: max(2, len(clip) // 2)])
+def half_length(clip: Clip) -> Clip:
+    return _Lazy(clip.__getitem__, range(max(2, len(clip) // 2)))
 
 
 def _by_name(*makers: Maker) -> dict[str, Maker]:

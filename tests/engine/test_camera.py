@@ -18,7 +18,7 @@ EPIPOLAR = ["epipolar_error", "epipolar_inlier_rate", "feature_match_coverage"]
 
 
 def measure(frames, metric="camera_following", **case):
-    return score_frames(frames, [metric], **case).metrics[metric]
+    return score_frames(list(frames), [metric], **case).metrics[metric]
 
 
 def test_known_moves_are_named_rightly_at_least_95_times_in_100():

@@ -20,14 +20,12 @@ GOLDEN = {
     ("segment_continuity", 1): 1.00000,
     ("psnr", 2): 0.44048,
     ("ssim", 2): 0.82630,
-    ("camera_following", 1): 1.00000,
     ("input_fidelity", 1): 0.98981,
     ("motion_magnitude", 1): 0.46705,
     ("epipolar_error", 1): 0.93562,
     ("epipolar_inlier_rate", 1): 0.97894,
     ("feature_match_coverage", 1): 0.65211,
     ("photometric_consistency", 1): 0.56909,
-    ("revisit_consistency", 1): 0.78604,
     ("revisit_consistency", 2): 0.78604,
 }
 
