@@ -129,19 +129,20 @@ def _camera(found: Reading, parameters: dict[str, Any], row: Scored) -> Reading:
 
 
 def _drift(found: Reading, parameters: dict[str, Any], row: Scored) -> Reading:
-    found = replace(found, threshold=_mark("kept", "decayed", parameters["decayed_below"]))
-    if "decay_began" not in row.terms:
+    found = replace(found, threshold=_mark("kept", "decayed", parameters["decayed_below"]), spans=(0, 1))
+    if not row.terms.get("decay_began"):
         return found
-    (second,) = row.terms["decay_began"]
+    second = row.terms["decay_began"][0]
     said = phrase("reading.decay", second=f"{second:g}")
     return replace(found, says=(said,), moment=_mark("kept", "decay_began", second))
 
 
 def _revisit(found: Reading, parameters: dict[str, Any], row: Scored) -> Reading:
     least, says = parameters["least_departure"], found.says
-    if max(row.terms.get("from_start", [least])) < least:
+    if max(row.terms.get("from_start", ()), default=least) < least:
         says = (*says, phrase("reading.never_left"))
-    return replace(found, says=says, threshold=_mark("from_start", "departure", least))
+    spans = (0, 1) if found.curves[:1] == ("similarity",) else ()
+    return replace(found, says=says, threshold=_mark("from_start", "departure", least), spans=spans)
 
 
 def _still(found: Reading, parameters: dict[str, Any], row: Scored) -> Reading:

@@ -117,7 +117,7 @@
       .map(({ entry, scores }) => ({ entry, scores, lead: 100 * (scores[0] - scores[1]) }))
       .sort((one, other) => Math.abs(other.lead) - Math.abs(one.lead));
     const row = ({ entry, scores, lead }) => [
-      view.anchor({ view: "case", case: entry.sample_id }, entry.sample_id),
+      view.anchor({ view: "case", case: entry.sample_id }, h("span", { class: "wa-id" }, entry.sample_id)),
       ...scores.map((score) => percent(score)),
       signed(lead),
     ];

@@ -16,6 +16,7 @@ from tests.folders import (
     BRIGHTNESS,
     COLOUR,
     HISTOGRAMS_ONLY,
+    SEED_OVERALL,
     SHARPNESS,
     STYLE,
     board_of,
@@ -88,16 +89,17 @@ def test_the_command_of_every_metric_and_of_overall_prints_the_number_shown(tmp_
     assert_print_their_numbers(commands)
 
 
-@pytest.mark.parametrize(("allow_stills", "is_zero"), [(False, True), (True, False)])
-def test_overalls_command_gives_a_still_video_what_the_site_gives_it(tmp_path, monkeypatch, allow_stills, is_zero):
+@pytest.mark.parametrize("allow_stills", [False, True])
+@pytest.mark.parametrize("overall", [SEED_OVERALL, None])
+def test_overalls_command_follows_the_suite_on_stills_and_missing_weights(tmp_path, monkeypatch, overall, allow_stills):
     weightless = {BACKGROUND: {"weights": "absent.safetensors"}}
-    with_videos(tmp_path, [{}], {"frozen": clips.frozen}, HISTOGRAMS_ONLY | weightless)
+    with_videos(tmp_path, [{}], {"frozen": clips.frozen}, HISTOGRAMS_ONLY | weightless, overall)
     configure(tmp_path, suites={"default": {"allow_stills": allow_stills}})
     run("evaluate", tmp_path, code=None)
     monkeypatch.chdir(tmp_path)
     command, shown = views_of(tmp_path).commands("default", "frozen", "001")["overall"]
-    assert (shown == 0) == is_zero
-    assert BACKGROUND not in " ".join(command)
+    assert (shown == 0) != allow_stills
+    assert (f"{BACKGROUND}=false" in command) == (overall is None)
     assert_print_their_numbers({"overall": (command, shown)})
 
 
