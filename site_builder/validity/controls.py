@@ -44,13 +44,13 @@ def render_controls(root: Path, cases: Sequence[Case]) -> None:
     def render(case: Case) -> None:
         picture, moves = _picture(case), instructions(case.camera_path, case.prompt) or ("fixed",)
         steady = film(picture, moves)
-        clips = {
+        clips: dict[str, Sequence[np.ndarray]] = {
             "steady": steady,
             **{name: idle.IDLE[name](steady) for name in _IDLE},
             "wrong_way": film(picture, [opposite(move) for move in moves]),
             "wrong_scene": film(faults.other_scene(*picture.shape[:2]), moves),
         }
-        clips["scene_cut"] = steady[: FRAMES // 2] + clips["wrong_scene"][FRAMES // 2 :]
+        clips["scene_cut"] = [*steady[: FRAMES // 2], *clips["wrong_scene"][FRAMES // 2 :]]
         for name, (fault, strength) in _FAULTY.items():
             clips[name] = [fault(frame, index / (FRAMES - 1), strength) for index, frame in enumerate(steady)]
         save(f"inputs/{case.sample_id}.png", cv2.imencode(".png", steady[0][..., ::-1])[1].tobytes())

@@ -14,7 +14,7 @@ import pytest
 from tests import clips
 from tests.command import spawn
 from tests.folders import COLOUR
-from worldatlas import limits
+from worldatlas.metrics import limits
 
 
 def capped(*arguments, code=2):
