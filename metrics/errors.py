@@ -1,7 +1,9 @@
 """The errors that users see, and the wording they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Literal
 
 Reason = Literal[
@@ -45,6 +47,18 @@ class VideoError(Exception):
 
 class WeightsError(Exception):
     """A network's weights cannot be had, or are not what they should be."""
+
+
+@contextmanager
+def case_file(root: Path, name: str) -> Iterator[Path]:
+    """A fault while reading this path is the case's, not the video's."""
+    path = root / name
+    if not path.exists():
+        raise VideoError("case_file", f"{path.name} is missing")
+    try:
+        yield path
+    except VideoError as fault:
+        raise VideoError("case_file", f"{path.name}: {fault}") from None
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

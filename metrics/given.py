@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, islice
@@ -12,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.errors import VideoError, case_file
 from worldatlas.metrics.features.keypoints import Keypoints
 from worldatlas.metrics.framing import (
     Box,
@@ -205,15 +204,3 @@ def _read_clip(path: Path, _changed: int) -> Given:
     if not sketches:
         raise VideoError("too_short", "no frame decodes")
     return Given(list(sketches), list(ending), video.fps)
-
-
-@contextmanager
-def case_file(root: Path, name: str) -> Iterator[Path]:
-    """A fault while reading this path is the case's, not the video's."""
-    path = root / name
-    if not path.exists():
-        raise VideoError("case_file", f"{path.name} is missing")
-    try:
-        yield path
-    except VideoError as fault:
-        raise VideoError("case_file", f"{path.name}: {fault}") from None

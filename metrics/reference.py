@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from worldatlas.metrics.errors import case_file
 from worldatlas.metrics.framing import Framing, error, fingerprint, sketch, usual_framings
-from worldatlas.metrics.given import Given, case_file, read_given
+from worldatlas.metrics.given import Given, read_given
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import check_count, open_video
 from worldatlas.metrics.pairing import Pairing, Side, pair_frames

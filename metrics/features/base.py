@@ -2,8 +2,8 @@
 
 import io
 import pickle
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 import cv2
 import numpy as np
 
-from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.errors import case_file
 from worldatlas.metrics.networks.definition import Weights
 from worldatlas.metrics.sampling import Timeline
 
@@ -63,16 +63,9 @@ class Context:
     """The frames that the feature will be shown."""
     infer: Infer
 
-    @contextmanager
-    def case_file(self, name: str) -> Iterator[Path]:
-        """A fault while reading this path is the case's, not the video's."""
-        path = self.root / name
-        if not path.exists():
-            raise VideoError("case_file", f"{path.name} is missing")
-        try:
-            yield path
-        except VideoError as error:
-            raise VideoError("case_file", f"{path.name}: {error}") from None
+    def case_file(self, name: str) -> AbstractContextManager[Path]:
+        """Read a case's file inside this, so that a fault counts as the case's and not the video's."""
+        return case_file(self.root, name)
 
 
 class Feature:
