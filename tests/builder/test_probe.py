@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -173,3 +174,16 @@ def test_a_fault_that_a_metric_was_never_meant_for_is_no_blind_spot():
         "resolution": [BRIGHTNESS],
     }
     assert spots.outside_overall == ["cut"] and set(spots.unseen) == set(FAULTS) - {"hue_drift", "cut"}
+
+
+@pytest.mark.parametrize("name", SUBMISSIONS)
+def test_an_idle_submission_never_holds_the_whole_clip(name, once, monkeypatch):
+    frames = clips.pan(count=120)[:, :64, :96]
+    video = once("long_pan", lambda root: clips.save(root / "pan.mp4", frames)) / "pan.mp4"
+    monkeypatch.setattr(altered, "_KEPT_BYTES", 8 * frames[0].nbytes)
+    tracemalloc.start()
+    submission = altered.Idle(name, VideoFacts(frames=120, width=96, height=64), video)
+    count = sum(pixels().size > 0 for pixels in submission.decode())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == submission.count and peak < frames.nbytes / 2
