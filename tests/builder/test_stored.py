@@ -106,3 +106,18 @@ def test_beside_its_videos_format_1_is_rescored_only_where_it_misread(unscored, 
     assert {key[1:] for key in before if after[key]["format"] == 2} == {("steady", "001")}
     assert before[BRIGHTNESS, "steady", "001"]["score"] > 0.8 > 0.4 > after[BRIGHTNESS, "steady", "001"]["score"]
     assert "Scored 0 video(s)" in run("evaluate", unscored).out
+
+
+def test_format_2(tmp_path):
+    root = shutil.copytree(PROJECT / "tests/stored/format_2", tmp_path / "benchmark")
+    run("add", root, root / "fading.bundle")
+    run("build", root, "--strict", mkdocs=False)
+    rows, first = published_rows(root / "site"), published_rows(root / "site", "default@v1")
+    assert {row["name"]: (row["overall"], row["rank"], row["self_reported"]) for row in rows.values()} == {
+        "Steady": (56.521185, 1, False),
+        "Fading": (56.514073, 2, True),
+        "drifting": (2.737612, 3, False),
+    }
+    assert [row["overall"] for row in first.values()] == [56.520783, 56.518508, 3.382961]
+    assert rows["steady"]["remarks"]["seeds"] == [1, 2]
+    run("audit", root / "site")
