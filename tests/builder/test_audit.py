@@ -75,7 +75,7 @@ def assert_found(site, *words, options=()):
 
 def test_an_honest_site_passes_and_the_audit_states_its_limits(with_history):
     said = run("audit", with_history / "site").out
-    assert f"UNVERIFIABLE default / old: historical: overall, {COLOUR}" in said and "It cannot show" in said
+    assert f"UNVERIFIABLE default / old: historical: {COLOUR}" in said and "It cannot show" in said
     assert "Rescored 9 video(s)" in run("audit", with_history / "site", "--videos", with_history, "--all").out
 
 

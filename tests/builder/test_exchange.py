@@ -64,6 +64,7 @@ def test_the_submission_page_leads_from_videos_to_a_row_in_three_commands(scored
     monkeypatch.chdir(tmp_path)
     scored.rename("benchmark")
     shutil.copytree(author / "videos", "my-videos")
+    run("kit", "benchmark", "--inputs")
     for command in english:
         run(*shlex.split(command)[1:])
     row = published_rows(tmp_path / "benchmark/site")["my-model"]

@@ -45,8 +45,9 @@ def test_one_decode_serves_every_metric_and_none_moves_another(video, decodes):
     case["reference_video"] = clips.save(video.with_name("reference.mp4"), clips.pan())
     together = score_video(video, NO_WEIGHTS, **case).metrics
     assert decodes.count(video) == 1
+    needs_more = {"rotation_error", "translation_error", "rollout_drift"}  # poses, or a long video
+    assert {name for name in NO_WEIGHTS if together[name].status != "ok"} == needs_more
     for name in NO_WEIGHTS:
-        assert together[name].status == "ok"
         assert score_video(video, [name], **case).metrics[name] == together[name]
 
 
