@@ -14,7 +14,7 @@ from worldatlas.site_builder.results.intervals import RESAMPLES
 from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.validity import sound
 from worldatlas.site_builder.validity.blind_spots import LARGE_CHANGE, blind_spots
-from worldatlas.site_builder.validity.figures import FIGURES_FILE, TARGETS, shipped_figures
+from worldatlas.site_builder.validity.figures import TARGETS, shipped_figures
 from worldatlas.site_builder.validity.idle import SLOWED, SUBMISSIONS
 from worldatlas.site_builder.validity.idling import Submission
 from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, LEAST_FALL, MEANT_FOR, STEADY_FALL, Profile
@@ -50,8 +50,6 @@ def validity_page(
 
 
 def _default_overall(site: Renderer) -> Markup:
-    if not FIGURES_FILE.exists():
-        return Markup()
     figures = shipped_figures()
     with_a_list = [site.suite_title(suite) for suite in site.spec.suites if LISTED in suite.overall.parts]
     return site.render(

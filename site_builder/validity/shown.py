@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from worldatlas.metrics.files import Record, read_json, validate
 from worldatlas.site_builder.results.spec import BenchmarkSpec
-from worldatlas.site_builder.validity.figures import FIGURES_FILE, shipped_figures
+from worldatlas.site_builder.validity.figures import shipped_figures
 from worldatlas.site_builder.validity.idling import Submission, overall_digest, submissions
 from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe, Profile, profile, shipped_probes
 
@@ -27,8 +27,7 @@ def shown_probes(root: Path, spec: BenchmarkSpec) -> Shown:
     idle = idle_by_suite(own) if own else {}
     used = {found.source for found in profiles.values()} | ({"own"} if idle else set())
     files: dict[str, Record] = {name: probe for name, probe in sources.items() if name in used}
-    if FIGURES_FILE.exists():
-        files["overall"] = shipped_figures()
+    files["overall"] = shipped_figures()
     return Shown(files, profiles, idle)
 
 

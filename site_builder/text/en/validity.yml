@@ -97,6 +97,7 @@ known:
   unasked: "{name}, where the case asks for nothing, cannot be told from honest work. It changes Overall by {mean:+.1f} points on average, and by {most:+.1f} on the clip where it does best."
   static_quality: Against people's marks for the quality of single frames, the rank correlation is {value:.2f} ({interval}), and the raters' own is {raters:.2f}.
   alignment: Overall does not check that a video shows what its prompt describes. Against people's marks for that, the rank correlation is {value:.2f} ({interval}), and the raters' own is {raters:.2f}.
+  other_tricks: Not every trick loses. Where a case asks for nothing, a still picture that slides far enough looks like a pan over a flat scene, and keeps full credit. A picture that wobbles, or shuffled frames, may lose only in geometry.
   no_style: Style Consistency is left out of all these figures, as its VGG19 weights were not at hand. Where they are, it counts in Overall.
   each_submission: Each idle submission
   submissions: Each was made from {clips} filmed clips, taken evenly through the list of cases.
