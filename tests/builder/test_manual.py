@@ -25,6 +25,7 @@ from worldatlas.site_builder.cli import make_app
 from worldatlas.site_builder.publish.pages import MANUAL
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.validity import faults
+from worldatlas.site_builder.validity.figures import shipped_figures
 
 COMMANDS = typer.main.get_command(make_app()).commands
 
@@ -90,6 +91,15 @@ def test_every_command_and_option_is_documented_and_no_other():
     for name, rest in re.findall(r"\bworldatlas ([a-z]+)([^#\n]*)", code):
         known = {option for parameter in COMMANDS[name].params for option in parameter.opts}
         assert {word for word in shlex.split(rest) if word.startswith("--")} <= known, rest
+
+
+def test_the_readme_gives_the_figures_of_the_validity_page():
+    readme, figures = " ".join((PROJECT / "README.md").read_text(encoding="utf-8").split()), shipped_figures()
+    least_loss = min(submission.least_loss for submission in figures.idle.values())
+    marks = figures.ratings["temporal_quality"]
+    assert f"generated clip in {figures.filmed.wins} of {figures.filmed.cases} cases" in readme
+    assert f"{len(figures.idle)} kinds of idle submission loses at least {least_loss:.1f} points" in readme
+    assert f"quality is {marks.overall.value:.2f}, and theirs with each other is {marks.raters.value:.2f}" in readme
 
 
 def test_the_documented_settings_and_manifest_are_valid(unscored, plugin):
