@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.command import run
 from tests.folders import (
     BACKGROUND,
     COLOUR,
@@ -136,8 +137,6 @@ def test_slices_grow_with_the_tags_and_not_with_their_product(tmp_path):
 
 
 def test_suites_of_two_kinds_share_a_benchmark_each_with_its_own_overall(scored):
-    from tests.command import run
-
     cases = [
         "suite,sample_id,input_image,prompt",
         "images,001,inputs/0.png,",
@@ -205,8 +204,6 @@ def test_evidence_that_lacks_a_metric_of_overall_keeps_its_cells_and_loses_its_r
 
 
 def test_a_case_that_a_metric_does_not_apply_to_is_no_failure(scored):
-    from tests.command import run
-
     (scored / "cases.csv").write_text((scored / "cases.csv").read_text().replace("Pan right.", "A cup.", 1))
     configure(scored, overall=[COLOUR, "camera_following"])
     run("evaluate", scored)
@@ -238,3 +235,19 @@ def test_models_apart_by_noise_share_a_range_and_a_worse_one_has_its_own(tmp_pat
         "b": (1, 2),
         "worse": (3, 3),
     }
+
+
+def test_measured_style_stands_beside_published_rows(scored, vgg19):
+    """On seeded weights, which give no score worth publishing."""
+    configure(scored, metrics={STYLE: {"weights": str(vgg19), "size": 32}}, overall=None)
+    run("evaluate", scored)
+    alone = rows_of(scored)
+    publish(scored, {"model": "old", "metric": STYLE, "score": 99.9}, {"model": "old", "metric": COLOUR, "score": 99.9})
+    run("build", scored, mkdocs=False)
+    table, rows = board_of(scored).whole, rows_of(scored)
+    assert STYLE in table.overall_metrics and not table.overall_left_out
+    assert {model: rows[model] for model in alone} == alone and list(rows)[-1] == "old"
+    assert (rows["steady"].rank, rows["steady"].cells[STYLE].status) == (1, "verified")
+    assert (rows["old"].rank, rows["old"].overall, rows["old"].cells[STYLE].status) == (None, None, "historical")
+    assert "It counts in Overall" in (scored / f"site/en/metrics/{STYLE}.html").read_text(encoding="utf-8")
+    run("audit", scored / "site")
