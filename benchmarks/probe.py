@@ -24,7 +24,7 @@ from worldatlas.site_builder.validity.probe import measure, sound_videos
 from worldatlas.site_builder.validity.responses import Probe, shipped_probes
 
 PARAMETERS: dict[str, dict[str, Any]] = {
-    "lpips": {"most_side": 64, "frames": 6},
+    "lpips": {"most_side": 96, "frames": 6},
     "subject_consistency": {"frames": 6},
     "epipolar_error": {"frames": 6},
     "epipolar_inlier_rate": {"frames": 6},

@@ -51,7 +51,8 @@ def validity_page(
 
 def _default_overall(site: Renderer) -> Markup:
     figures = shipped_figures()
-    with_a_list = [site.suite_title(suite) for suite in site.spec.suites if LISTED in suite.overall.parts]
+    with_cases = [suite for suite in site.spec.suites if suite.cases]
+    with_a_list = [site.suite_title(suite) for suite in with_cases if LISTED in suite.overall.parts]
     return site.render(
         "default_overall.html",
         figures=figures,

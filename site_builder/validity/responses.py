@@ -111,7 +111,7 @@ class Profile(NamedTuple):
 
 def shipped_probes() -> dict[str, Probe]:
     paths = {name: PACKAGE / "validity" / f"{name}.json" for name in SHIPPED}
-    return {name: validate(Probe, read_json(path), str(path)) for name, path in paths.items() if path.exists()}
+    return {name: validate(Probe, read_json(path), str(path)) for name, path in paths.items()}
 
 
 def profile(metric_id: str, sources: Mapping[str, Probe]) -> Profile | None:

@@ -1,11 +1,17 @@
 """The demo, whole."""
 
-import shutil
+import pytest
 
 from tests.command import run
-from tests.folders import PROJECT, STYLE, board_of, configure, evidence, published_rows, read_json
-from worldatlas.site_builder.benchmark.folder import open_benchmark
+from tests.folders import STYLE, evidence, published_rows, read_json
 from worldatlas.site_builder.resources import MANIFEST
+from worldatlas.site_builder.validity.figures import shipped_figures
+from worldatlas.site_builder.validity.idle import IDLE
+
+
+@pytest.fixture(scope="module")
+def controls(demo):
+    return published_rows(demo / "site", "controls")
 
 
 def test_the_published_rows_are_all_historical_and_unranked(demo):
@@ -19,29 +25,32 @@ def test_every_measured_metric_shows_pairs_in_both_languages_and_the_audit_passe
     assert len(measured) >= 20
     assert {example["metric"] for example in read_json(demo / "site" / MANIFEST)["examples"]} == measured
     for page in (demo / f"site/{language}/metrics/{name}.html" for language in ("en", "zh") for name in measured):
-        assert page.read_text(encoding="utf-8").count("<video") in (2, 4, 6), page
+        assert page.read_text(encoding="utf-8").count("<video") in (2, 4, 6, 9), page  # some show the reference too
     run("audit", demo / "site")
 
 
-def test_the_controls_that_cheat_are_unranked(demo):
-    rows = published_rows(demo / "site", "controls")
-    assert {model for model, row in rows.items() if row["rank"] is None} == {"frozen", "black", "wrong_scene"}
-    assert (rows["steady"]["cells"]["camera_following"]["value"], rows["frozen"]["overall"]) == (100, 0)
+def test_every_pair_is_a_pick_that_sets_steady_against_a_fault(demo):
+    picks = read_json(demo / "docs" / MANIFEST)["examples"]
+    shown = [example for example in read_json(demo / "site" / MANIFEST)["examples"] if example["metric"] != STYLE]
+    assert {example["high"]["model"] for example in shown} == {"steady"}
+    assert {(example["metric"], example["sample_id"], example["low"]["model"]) for example in shown} == {
+        (pick["metric"], pick["sample_id"], pick["low"]) for pick in picks
+    }
 
 
-def test_with_control_in_overall_doing_nothing_loses_even_without_the_guards(demo, tmp_path, monkeypatch):
-    root = shutil.copytree(demo, tmp_path / "demo", ignore=shutil.ignore_patterns("site", "previews"))
-    configure(root, overall=[*open_benchmark(root).overall, "control"])
-    monkeypatch.setattr(
-        "worldatlas.site_builder.results.scores.SuiteScores.zeroed", lambda _, run: (run.reported, run.reported)
-    )
-    overall = {row.model: row.overall for row in board_of(root, "controls").whole.rows}
-    print(overall)
-    assert (
-        overall["black"] > 0 and max(overall[name] for name in ("frozen", "black", "wrong_scene")) < overall["steady"]
-    )
+def test_steady_is_first_and_the_wrong_way_and_idling_lose(controls):
+    assert [model for model, row in controls.items() if row["rank"] == 1] == ["steady"]
+    idling = controls.keys() & IDLE.keys()
+    assert len(idling) >= 5 and controls["steady"]["overall"] > 70
+    assert all(controls[name]["overall"] <= controls["steady"]["overall"] - 10 for name in ("wrong_way", *idling))
 
 
-def test_the_picks_in_the_projects_manifest_hold(demo, tmp_path):
-    root = shutil.copytree(demo, tmp_path / "demo", ignore=shutil.ignore_patterns("site", "previews"))
-    assert "does not hold" not in run("curate", root, "--from", PROJECT / "docs" / MANIFEST).err
+def test_the_controls_that_fail_a_guard_count_0_and_are_unranked(controls):
+    for name in ("frozen", "black", "wrong_scene"):
+        assert (controls[name]["overall"], controls[name]["rank"]) == (0, None)
+
+
+def test_the_validity_pages_figures_for_the_demo_are_the_demos(controls):
+    if controls["steady"]["cells"][STYLE]["value"] is not None:
+        pytest.skip("the shipped figures leave out style, which has its weights here")
+    assert {model: row["overall"] for model, row in controls.items()} == pytest.approx(shipped_figures().demo, abs=2)

@@ -116,7 +116,7 @@ agreement:
   counts: "Rated videos: {videos}. Cases: {cases}. Raters: {raters}."
   few_cases: With so few cases, the intervals are too narrow to rely on.
   raters: The raters with each other
-  interval: "{low} to {high}"
+  interval: "{low:z.2f} to {high:z.2f}"
   on_videos: ({count} videos)
   unmatched: "{count} rating(s) are left out, as they name no video here, or one in each of several suites."
 idling:
@@ -146,7 +146,7 @@ probe:
   blind: no response
   rewards: rewards it
   source_own: Measured on {count} of this benchmark's videos.
-  source_real: Measured on {count} filmed clips of RealEstate10K and DL3DV, from the CamCtrl3D project page (MIT), and not with this benchmark's parameters.
+  source_real: Measured on {count} filmed clips of RealEstate10K and DL3DV, from the CamCtrl3D project page (MIT). Each is its own reference, so scores against it start from a perfect match. The parameters are the defaults, but LPIPS looks at a small size, and the dearest metrics at fewer frames.
   source_posed: Measured on {count} filmed clip of RealEstate10K with its camera poses, from CameraCtrl (Apache-2.0), at default parameters.
   source_controls: Measured on {count} synthetic control that pans away and back, at default parameters.
   unprobed: "Not probed: {metrics}."

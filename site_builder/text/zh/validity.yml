@@ -116,7 +116,7 @@ agreement:
   counts: 有评分的视频 {videos} 个，用例 {cases} 个，评分者 {raters} 人。
   few_cases: 用例太少，区间偏窄，不宜采信。
   raters: 评分者之间
-  interval: "{low} 至 {high}"
+  interval: "{low:z.2f} 至 {high:z.2f}"
   on_videos: （{count} 个视频）
   unmatched: 有 {count} 条评分未被计入：它们对应不到任何视频，或在多个测试集中都有对应的视频。
 idling:
@@ -146,7 +146,7 @@ probe:
   blind: 没有反应
   rewards: 反而加分
   source_own: 数据来自本基准的 {count} 个视频。
-  source_real: 数据来自 RealEstate10K 和 DL3DV 的 {count} 个实拍片段，取自 CamCtrl3D 项目主页（MIT 许可），未使用本基准的参数。
+  source_real: 数据来自 RealEstate10K 和 DL3DV 的 {count} 个实拍片段，取自 CamCtrl3D 项目主页（MIT 许可）。每个片段以自身为参考视频，因此与参考比较的分数从完全一致起算。参数为默认值，但 LPIPS 使用缩小的画面，开销最大的几项指标抽取的帧数较少。
   source_posed: 数据来自 RealEstate10K 的 {count} 个带相机位姿的实拍片段，取自 CameraCtrl（Apache-2.0 许可），使用默认参数。
   source_controls: 数据来自 {count} 个镜头摇开再摇回的合成对照，使用默认参数。
   unprobed: 未做探测：{metrics}。
