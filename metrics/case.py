@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
-from worldatlas.metrics.camera_moves import parse_path
 from worldatlas.metrics.limits import MAX_NAME_BYTES
+from worldatlas.metrics.prompts.camera_moves import parse_path
 
 FILE_FIELDS = ("input_image", "input_video", "reference_video", "camera_poses")
 STANDARD_TAGS = ("style", "environment", "scene")

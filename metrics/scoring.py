@@ -8,9 +8,9 @@ from pathlib import Path
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, Score, Terms
 from worldatlas.metrics.errors import VideoError, WeightsError
-from worldatlas.metrics.extraction import Extraction, RunningFeature
 from worldatlas.metrics.features.base import Infer
-from worldatlas.metrics.given import without_input_video
+from worldatlas.metrics.features.extraction import Extraction, RunningFeature
+from worldatlas.metrics.matching.given import without_input_video
 from worldatlas.metrics.maths import significant
 from worldatlas.metrics.measurement import SCORE_DIGITS, TERM_DIGITS, Measurement, VideoFacts
 from worldatlas.metrics.media.video import Video, check_count

@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from worldatlas.metrics.api import score_frames, score_video
     from worldatlas.metrics.definition import Metric, Score
     from worldatlas.metrics.errors import InputError
     from worldatlas.metrics.features.base import DerivedFeature, Feature, FrameFeature, NetworkFeature, PairFeature
     from worldatlas.metrics.networks.definition import Network, Weights
+    from worldatlas.metrics.standalone.api import score_frames, score_video
     from worldatlas.site_builder.api import compare, load_results
 
 __all__ = [
@@ -29,7 +29,7 @@ __all__ = [
 ]
 
 _NAMES_BY_MODULE = {
-    "metrics.api": ("score_frames", "score_video"),
+    "metrics.standalone.api": ("score_frames", "score_video"),
     "metrics.definition": ("Metric", "Score"),
     "metrics.errors": ("InputError",),
     "metrics.features.base": ("DerivedFeature", "Feature", "FrameFeature", "NetworkFeature", "PairFeature"),

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.features.base import Context, Feature, Frame
-from worldatlas.metrics.features.keypoints import Keypoints, detect, match
+from worldatlas.metrics.matching.keypoints import Keypoints, detect, match
+from worldatlas.metrics.matching.similarity import ssim
 from worldatlas.metrics.media.images import resize, scale, with_long_side
-from worldatlas.metrics.similarity import ssim
 
 _KEYPOINTS = 1500
 _SSIM_SIDE = 256

@@ -10,13 +10,13 @@ import numpy as np
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import VideoError
-from worldatlas.metrics.extraction import Extraction
 from worldatlas.metrics.features.base import Context, Feature
+from worldatlas.metrics.features.extraction import Extraction
 from worldatlas.metrics.features.movement import Movement, Moving
 from worldatlas.metrics.features.tracks import tracked_frames
-from worldatlas.metrics.given import open_reference
+from worldatlas.metrics.matching.given import open_reference
 from worldatlas.metrics.media.video import Video, check_count
-from worldatlas.metrics.poses import Poses, poses_for_scoring
+from worldatlas.metrics.poses.paths import Poses, poses_for_scoring
 from worldatlas.metrics.sampling import Timeline, frame_indices
 
 _USUAL_FOCAL = 0.6  # of the long side: a wide view, so that poses without intrinsics never ask too much

@@ -10,7 +10,7 @@ from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.media.images import read_image, with_long_side
 from worldatlas.metrics.odometry.lenses import Framing, candidates, find_framing, whole
 from worldatlas.metrics.odometry.tracking import Tracker
-from worldatlas.metrics.poses import Poses, poses_for_scoring
+from worldatlas.metrics.poses.paths import Poses, poses_for_scoring
 from worldatlas.metrics.sampling import frame_indices, spread
 
 KEYFRAMES, TRACK_SIDE = 13, 384

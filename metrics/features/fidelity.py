@@ -10,12 +10,12 @@ import numpy as np
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.features.base import Context, Frame
 from worldatlas.metrics.features.relay import Receiver, Relay
+from worldatlas.metrics.matching.pairing import Pairing
+from worldatlas.metrics.matching.reference import Reference, read_reference
+from worldatlas.metrics.matching.repeats import OPENING
+from worldatlas.metrics.matching.shared_view import SharedView
 from worldatlas.metrics.media.images import resize
-from worldatlas.metrics.pairing import Pairing
-from worldatlas.metrics.reference import Reference, read_reference
-from worldatlas.metrics.repeats import OPENING
 from worldatlas.metrics.sampling import frame_indices
-from worldatlas.metrics.shared_view import SharedView
 
 
 @dataclass

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.features.base import Frame, PairFeature
-from worldatlas.metrics.features.keypoints import Keypoints, detect, match
+from worldatlas.metrics.matching.keypoints import Keypoints, detect, match
 from worldatlas.metrics.media.images import scale, with_long_side
 
 

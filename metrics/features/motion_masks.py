@@ -8,7 +8,7 @@ import numpy as np
 
 from worldatlas.metrics.features.base import Context
 from worldatlas.metrics.features.fidelity import Pair, PairReceiver
-from worldatlas.metrics.shared_view import Window
+from worldatlas.metrics.matching.shared_view import Window
 
 _BLUR = (5, 5)
 _SPECK = np.ones((5, 5), np.uint8)

@@ -7,7 +7,7 @@ import numpy as np
 
 from worldatlas.metrics.features.alignment import Aligner, Alignment, View
 from worldatlas.metrics.features.base import Context, Feature, Frame, FrameFeature
-from worldatlas.metrics.poses import Poses, degrees, poses_for_scoring
+from worldatlas.metrics.poses.paths import Poses, degrees, poses_for_scoring
 from worldatlas.metrics.sampling import spread
 
 # Two poses are 1 apart at this turn, or at this share of the path's reach.

@@ -8,7 +8,7 @@ from worldatlas.metrics.definition import Frames, Metric, Pixels, Positive, Scor
 from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.camera_path import KEYFRAMES, TRACK_SIDE, CameraPath, Paths, keyframes, tracked_frames
 from worldatlas.metrics.maths import clip, mean
-from worldatlas.metrics.poses import POSE_COLUMNS
+from worldatlas.metrics.poses.paths import POSE_COLUMNS
 from worldatlas.metrics.sampling import Timeline
 
 _LEAST_TURN = 0.25  # degrees; a frozen clip with noise reads under a fifth of this

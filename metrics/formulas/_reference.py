@@ -4,7 +4,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Metric, Terms
 from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.fidelity import AgainstReference, PairReceiver
-from worldatlas.metrics.pairing import Pairing
+from worldatlas.metrics.matching.pairing import Pairing
 from worldatlas.metrics.sampling import Timeline
 
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from worldatlas.metrics.camera_moves import MOVES, instructions, reading
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Positive, Score, Share, Terms
 from worldatlas.metrics.features.base import Feature, columns
@@ -15,6 +14,7 @@ from worldatlas.metrics.features.movement import Movement, Moving
 from worldatlas.metrics.formulas._naming_moves import Motion, axis_of, possible_moves
 from worldatlas.metrics.formulas._tracking import TrackingMetric
 from worldatlas.metrics.maths import clip, mean
+from worldatlas.metrics.prompts.camera_moves import MOVES, instructions, reading
 
 _FLOWS = ("shift_x", "shift_y", "zoom", "keystone", "parallax")
 _KEEPING_UP = 0.2  # of the video's mean speed

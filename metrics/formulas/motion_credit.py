@@ -3,7 +3,6 @@ from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.camera_moves import reading
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Positive, Score, Share, Terms
 from worldatlas.metrics.features.asked import (
@@ -17,7 +16,8 @@ from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.movement import Movement, Moving
 from worldatlas.metrics.formulas._tracking import TrackingMetric
 from worldatlas.metrics.maths import clip, mean
-from worldatlas.metrics.poses import POSE_COLUMNS
+from worldatlas.metrics.poses.paths import POSE_COLUMNS
+from worldatlas.metrics.prompts.camera_moves import reading
 
 _FLOOR_SECONDS = 5
 _NOISE = 0.2  # of the floor

@@ -1,8 +1,8 @@
 from worldatlas.metrics.definition import Positive, Score, Terms
 from worldatlas.metrics.features.fidelity import AgainstReference, EachPair
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
+from worldatlas.metrics.matching.similarity import psnr
 from worldatlas.metrics.maths import clip, mean
-from worldatlas.metrics.similarity import psnr
 
 
 class Psnr(ReferenceMetric):

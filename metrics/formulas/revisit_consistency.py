@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.camera_moves import instructions, returns_to_start
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Frames, Pixels, Positive, Score, Terms
 from worldatlas.metrics.features.alignment import Alignment, LastAgainstFirst
@@ -15,7 +14,8 @@ from worldatlas.metrics.features.camera_path import KEYFRAMES, CameraPath, Paths
 from worldatlas.metrics.features.returns import Revisit, Revisits, Times
 from worldatlas.metrics.formulas._aligning import AligningMetric
 from worldatlas.metrics.maths import clip, mean
-from worldatlas.metrics.poses import POSE_COLUMNS, degrees
+from worldatlas.metrics.poses.paths import POSE_COLUMNS, degrees
+from worldatlas.metrics.prompts.camera_moves import instructions, returns_to_start
 from worldatlas.metrics.sampling import Timeline
 
 _LEAST_OF_ASKED_TURN = 0.25

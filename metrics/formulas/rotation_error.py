@@ -2,7 +2,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Positive, Score, Terms
 from worldatlas.metrics.formulas._posed import PosedMetric, short
 from worldatlas.metrics.maths import mean
-from worldatlas.metrics.poses import degrees
+from worldatlas.metrics.poses.paths import degrees
 
 
 class RotationError(PosedMetric):

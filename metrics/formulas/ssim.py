@@ -1,8 +1,8 @@
 from worldatlas.metrics.definition import Score, Terms
 from worldatlas.metrics.features.fidelity import AgainstReference, EachPair
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
+from worldatlas.metrics.matching.similarity import ssim
 from worldatlas.metrics.maths import clip, mean
-from worldatlas.metrics.similarity import ssim
 
 
 class Ssim(ReferenceMetric):

@@ -12,8 +12,8 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 from numpy.lib import format as npy
 
-from worldatlas.metrics.arrays import to_picture
 from worldatlas.metrics.errors import InputError, VideoError
+from worldatlas.metrics.media.arrays import to_picture
 from worldatlas.metrics.media.damage import check_disk
 from worldatlas.metrics.media.images import check_size
 from worldatlas.metrics.media.timing import Pixels

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.keypoints import detect, match
+from worldatlas.metrics.matching.keypoints import detect, match
 from worldatlas.metrics.media.images import resize
 
 _USUAL_VIEW = math.radians(70)

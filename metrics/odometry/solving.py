@@ -8,7 +8,7 @@ import numpy as np
 from worldatlas.metrics.odometry.fitting import Fit, fit
 from worldatlas.metrics.odometry.starts import for_any_scene, for_few_tracks, for_flat_scene, for_pure_turn
 from worldatlas.metrics.odometry.tracking import Sighting
-from worldatlas.metrics.poses import degrees
+from worldatlas.metrics.poses.paths import degrees
 
 _MOST_ZOOM = 2.2
 _CLEARLY_BETTER = 0.8  # of the usual error, for a less likely lens to replace a likelier one

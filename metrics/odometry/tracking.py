@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.keypoints import detect, match
+from worldatlas.metrics.matching.keypoints import detect, match
 
 LEAST_TRACKS = 12
 _CORNERS = 220

@@ -17,7 +17,7 @@ from worldatlas.site_builder.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from worldatlas.metrics.video_result import VideoResult
+    from worldatlas.metrics.standalone.video_result import VideoResult
 
 
 def score(
@@ -54,7 +54,7 @@ def score(
 
     from worldatlas.metrics.runner.execute import execute
     from worldatlas.metrics.runner.settings import Settings
-    from worldatlas.metrics.scorer import Scorer
+    from worldatlas.metrics.standalone.scorer import Scorer
 
     if missing := [f"{video}: no such file" for video in videos if not video.exists()]:
         raise InputError(*missing)

@@ -16,7 +16,7 @@ from worldatlas.metrics.definition import parameter_text
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.registry import OPTIONAL_METRICS, Registry, builtin
 from worldatlas.metrics.runner.job import run_job
-from worldatlas.metrics.scorer import Scorer
+from worldatlas.metrics.standalone.scorer import Scorer
 from worldatlas.site_builder.cli.single import _parameters
 
 PLAIN = [BRIGHTNESS, COLOUR, SHARPNESS, ENERGY]

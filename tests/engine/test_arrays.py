@@ -7,7 +7,7 @@ import torch
 from PIL import Image
 
 from worldatlas import InputError
-from worldatlas.metrics.arrays import to_frames
+from worldatlas.metrics.media.arrays import to_frames
 
 CLIP = np.random.default_rng(0).integers(0, 256, (5, 8, 12, 3), np.uint8)
 TCHW = torch.tensor(CLIP).permute(0, 3, 1, 2)
@@ -69,5 +69,5 @@ def test_an_error_says_what_to_pass(given, layout, advice):
 
 
 def test_numpy_input_imports_no_torch():
-    code = "import sys, numpy; from worldatlas.metrics import arrays; arrays.to_frames(numpy.ones((2, 8, 8, 3)))"
+    code = "import sys, numpy; from worldatlas.metrics.media import arrays; arrays.to_frames(numpy.ones((2, 8, 8, 3)))"
     subprocess.run([sys.executable, "-c", f"{code}; assert 'torch' not in sys.modules"], check=True)

@@ -9,9 +9,9 @@ import pytest
 from tests import clips
 from tests.scenes import KINDS, film
 from worldatlas import score_frames
-from worldatlas.metrics.camera_moves import MOVES, opposite
 from worldatlas.metrics.features.geometry import sampson_errors
 from worldatlas.metrics.formulas.camera_following import CameraFollowing
+from worldatlas.metrics.prompts.camera_moves import MOVES, opposite
 from worldatlas.site_builder.validity import faults, idle
 
 EPIPOLAR = ["epipolar_error", "epipolar_inlier_rate", "feature_match_coverage"]

@@ -12,7 +12,7 @@ from worldatlas import score_frames
 from worldatlas.metrics.features import asked
 from worldatlas.metrics.features.things import steady
 from worldatlas.metrics.overall import OverallRule, overall_rule
-from worldatlas.metrics.poses import Poses
+from worldatlas.metrics.poses.paths import Poses
 from worldatlas.metrics.registry import builtin
 from worldatlas.site_builder.validity import faults, idle
 

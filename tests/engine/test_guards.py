@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests import clips
 from worldatlas import score_frames
-from worldatlas.metrics.similarity import ssim
+from worldatlas.metrics.matching.similarity import ssim
 from worldatlas.site_builder.validity import faults
 
 PICTURE = cv2.resize(clips.photograph(0), (600, 400))

@@ -8,7 +8,7 @@ from tests import clips
 from worldatlas import InputError, score_frames
 from worldatlas.metrics.networks.definition import Network
 from worldatlas.metrics.runner.pool import score_jobs
-from worldatlas.metrics.scorer import Scorer
+from worldatlas.metrics.standalone.scorer import Scorer
 
 PLUGIN = """
 from dataclasses import dataclass

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from tests.paths import FOCAL, SIZE, along, as_realestate
 from worldatlas import InputError
-from worldatlas.metrics.poses import CONVENTIONS, degrees, read_poses
+from worldatlas.metrics.poses.paths import CONVENTIONS, degrees, read_poses
 
 PATH = along((5, 30, -8), (1, -0.2, 2), count=12)
 ELSEWHERE = along((40, -70, 20), (9, 3, -5))[-1]

@@ -11,11 +11,11 @@ from tests.scenes import photographs
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.features.base import Frame
 from worldatlas.metrics.features.camera_path import Following, Paths
+from worldatlas.metrics.features.pose_fit import misfit
 from worldatlas.metrics.formulas.revisit_consistency import RevisitConsistency
 from worldatlas.metrics.formulas.rotation_error import RotationError
 from worldatlas.metrics.formulas.translation_error import TranslationError
-from worldatlas.metrics.pose_fit import misfit
-from worldatlas.metrics.poses import Poses, read_poses
+from worldatlas.metrics.poses.paths import Poses, read_poses
 
 METRICS = [RotationError(), TranslationError()]
 CURVE = {"turn": (3, 24, 0), "travel": (0.6, 0, 1.2)}

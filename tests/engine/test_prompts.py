@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from worldatlas.metrics.camera_moves import (
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.formulas.camera_following import CameraFollowing
+from worldatlas.metrics.prompts.camera_moves import (
     MOVES,
     asks_for_fixed_camera,
     asks_for_no_motion,
@@ -15,8 +17,6 @@ from worldatlas.metrics.camera_moves import (
     parse_prompt,
     reading,
 )
-from worldatlas.metrics.case import Case
-from worldatlas.metrics.formulas.camera_following import CameraFollowing
 
 READ = {
     "pan_left": [

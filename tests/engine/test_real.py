@@ -9,10 +9,10 @@ import pytest
 from tests.command import run
 from tests.folders import BACKGROUND, BRIGHTNESS, COLOUR, ENERGY, SHARPNESS, evidence, published_rows, read_json
 from worldatlas import score_frames
-from worldatlas.metrics.camera_moves import opposite
 from worldatlas.metrics.guards.first_frame import FirstFrame
 from worldatlas.metrics.media.images import read_image, with_long_side
 from worldatlas.metrics.media.video import open_video
+from worldatlas.metrics.prompts.camera_moves import opposite
 from worldatlas.metrics.sampling import spread
 from worldatlas.site_builder.resources import MANIFEST
 

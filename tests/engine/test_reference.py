@@ -15,9 +15,9 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.formulas.psnr import Psnr
 from worldatlas.metrics.formulas.spatiotemporal_iou import SpatiotemporalIou
 from worldatlas.metrics.formulas.ssim import Ssim
+from worldatlas.metrics.matching.pairing import Side, pair_frames
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.media.video import ArrayVideo
-from worldatlas.metrics.pairing import Side, pair_frames
 from worldatlas.metrics.sampling import Timeline
 from worldatlas.metrics.scoring import score
 

@@ -17,7 +17,7 @@ from worldatlas import score_frames
 from worldatlas.metrics.runner import gpu
 from worldatlas.metrics.runner.job import run_job
 from worldatlas.metrics.runner.pool import score_jobs
-from worldatlas.metrics.scorer import Scorer
+from worldatlas.metrics.standalone.scorer import Scorer
 
 
 def test_shards_merge_in_any_order_into_the_evidence_of_one_run(unscored, small, tmp_path):

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from worldatlas.metrics.camera_moves import reading
 from worldatlas.metrics.case import Case
+from worldatlas.metrics.prompts.camera_moves import reading
 from worldatlas.site_builder.benchmark.wording import shortened
 
 _MENTION = re.compile(

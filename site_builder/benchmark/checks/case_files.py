@@ -15,7 +15,7 @@ from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.media.images import open_image
 from worldatlas.metrics.media.video import check_count, open_video
-from worldatlas.metrics.poses import read_poses
+from worldatlas.metrics.poses.paths import read_poses
 from worldatlas.site_builder.benchmark.folder import Benchmark
 
 # Tracking a reference takes seconds. A wrong convention, the usual slip, shows in any few cases that share it.
@@ -93,7 +93,7 @@ def _pose_faults(cases: Sequence[Case], root: Path) -> Iterator[str]:
         except InputError as error:
             yield from error.problems
     if comparable := [case for case in readable if case.reference_video]:
-        from worldatlas.metrics.pose_fit import misfit  # slow to import
+        from worldatlas.metrics.features.pose_fit import misfit  # slow to import
 
         yield from filter(None, (misfit(case, root) for case in _progress(_to_track(comparable), "Tracking")))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from worldatlas.metrics.framing import Box, Framing, error, fitted_framing, landmarks, usual_framings
+from worldatlas.metrics.matching.framing import Box, Framing, error, fitted_framing, landmarks, usual_framings
 from worldatlas.metrics.media.images import resize
 
 _CLEARLY_BETTER = 0.7  # of the error

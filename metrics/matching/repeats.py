@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from worldatlas.metrics.framing import distance, distances
+from worldatlas.metrics.matching.framing import distance, distances
 
 OPENING = 3  # frames: enough to show which way a video begins to move
 _VISIBLE_LEVELS = 4  # an encoder's flicker stays below this in a fingerprint

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.keypoints import Keypoints, detect, match
+from worldatlas.metrics.matching.keypoints import Keypoints, detect, match
 from worldatlas.metrics.media.images import resize, scale
 
 # A smaller crop is not recognised, so that picking an easy corner of the scene gains nothing.

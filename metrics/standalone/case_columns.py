@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from worldatlas.metrics.arrays import axis_count, to_frames, to_numpy, to_picture
 from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.media.arrays import axis_count, to_frames, to_numpy, to_picture
 
 _ARGUMENTS = ("metrics", "parameters", "plugins", "device", "fps", "layout", "overall", "allow_stills")
 _SHORT_NAMES = {

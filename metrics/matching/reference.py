@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from worldatlas.metrics.errors import case_file
-from worldatlas.metrics.framing import Framing, error, fingerprint, sketch, usual_framings
-from worldatlas.metrics.given import Given, read_given
+from worldatlas.metrics.matching.framing import Framing, error, fingerprint, sketch, usual_framings
+from worldatlas.metrics.matching.given import Given, read_given
+from worldatlas.metrics.matching.pairing import Pairing, Side, pair_frames
+from worldatlas.metrics.matching.repeats import OPENING, copy_tolerance, moves, opens_with
+from worldatlas.metrics.matching.shared_view import SharedView, find_framing, to_the_pixel
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import check_count, open_video
-from worldatlas.metrics.pairing import Pairing, Side, pair_frames
-from worldatlas.metrics.repeats import OPENING, copy_tolerance, moves, opens_with
 from worldatlas.metrics.sampling import Timeline, frame_indices
-from worldatlas.metrics.shared_view import SharedView, find_framing, to_the_pixel
 
 
 class Reference:

@@ -9,15 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from worldatlas.metrics.arrays import Clip, axis_count, to_frames
-from worldatlas.metrics.case_columns import columns_by_clip
 from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.media.arrays import Clip, axis_count, to_frames
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.metrics.runner.gpu import Batcher
 from worldatlas.metrics.runner.job import Job, RunNetwork, run_job, run_locally
 from worldatlas.metrics.runner.settings import Settings
-from worldatlas.metrics.scorer import Names, Parameters, Scorer
-from worldatlas.metrics.video_result import VideoResult
+from worldatlas.metrics.standalone.case_columns import columns_by_clip
+from worldatlas.metrics.standalone.scorer import Names, Parameters, Scorer
+from worldatlas.metrics.standalone.video_result import VideoResult
 
 
 def score_video(

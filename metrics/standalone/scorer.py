@@ -14,7 +14,6 @@ from huggingface_hub.constants import HF_ASSETS_CACHE
 from pydantic import TypeAdapter, ValidationError
 
 from worldatlas.metrics.case import FILE_FIELDS, Case, check_name
-from worldatlas.metrics.case_columns import refuse_near_misses
 from worldatlas.metrics.definition import Metric, parameter_text
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.hashes import Hashes
@@ -25,7 +24,8 @@ from worldatlas.metrics.overall import overall_rule
 from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, Registry, builtin, without_aliases
 from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.scoring import Outcome
-from worldatlas.metrics.video_result import MetricResult, VideoResult, video_result
+from worldatlas.metrics.standalone.case_columns import refuse_near_misses
+from worldatlas.metrics.standalone.video_result import MetricResult, VideoResult, video_result
 
 Names = Iterable[str] | str
 Parameters = Mapping[str, Mapping[str, Any] | bool]

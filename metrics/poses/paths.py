@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from worldatlas.metrics.errors import InputError, VideoError, nearest
-from worldatlas.metrics.pose_files import PoseFile, read_pose_file
+from worldatlas.metrics.poses.files import PoseFile, read_pose_file
 
 CONVENTIONS = ("c2w_opencv", "w2c_opencv", "c2w_opengl", "w2c_opengl")
 POSE_COLUMNS = ("camera_poses", "pose_convention")

@@ -10,8 +10,8 @@ from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.features.base import Frame
 from worldatlas.metrics.features.camera_path import KEYFRAMES, Following, Paths, tracked_frames
 from worldatlas.metrics.media.video import check_count, open_video
-from worldatlas.metrics.pose_files import read_pose_file
-from worldatlas.metrics.poses import CONVENTIONS, Poses, degrees, interpret, read_poses
+from worldatlas.metrics.poses.files import read_pose_file
+from worldatlas.metrics.poses.paths import CONVENTIONS, Poses, degrees, interpret, read_poses
 
 _FITS_WITHIN = 0.5  # of the error of a camera that stays put
 _LEAST_TURN = 4  # degrees; the solver's own error must not raise an alarm

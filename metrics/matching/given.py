@@ -12,8 +12,7 @@ import numpy as np
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import VideoError, case_file
-from worldatlas.metrics.features.keypoints import Keypoints
-from worldatlas.metrics.framing import (
+from worldatlas.metrics.matching.framing import (
     Box,
     Framing,
     distances,
@@ -24,9 +23,10 @@ from worldatlas.metrics.framing import (
     sketch,
     usual_framings,
 )
+from worldatlas.metrics.matching.keypoints import Keypoints
+from worldatlas.metrics.matching.repeats import OPENING, copy_tolerance, moves, opens_with, repeated_run
 from worldatlas.metrics.media.images import read_image
 from worldatlas.metrics.media.video import Video, open_video
-from worldatlas.metrics.repeats import OPENING, copy_tolerance, moves, opens_with, repeated_run
 
 _MOST_KEPT = 1200  # of a clip's last frames
 _MOST_FITTED = 16

@@ -1,0 +1,1 @@
+"""Which frames, and which part of the picture, two videos or images share."""

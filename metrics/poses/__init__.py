@@ -1,0 +1,1 @@
+"""Camera poses, from the files that people keep them in."""

@@ -1,0 +1,1 @@
+"""Scoring videos outside any benchmark, for the Python API and `worldatlas score`."""
