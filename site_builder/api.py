@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from worldatlas.metrics.errors import InputError, nearest
-from worldatlas.metrics.registry import canonical
-from worldatlas.metrics.standalone.video_result import VideoResult
+from worldatlas.metrics.surface.model import canonical
+from worldatlas.metrics.surface.scoring import VideoResult
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.intervals import paired_interval

@@ -6,9 +6,9 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import validate
+from worldatlas.metrics.surface.model import Metric
 from worldatlas.site_builder.resources import PACKAGE
 
 

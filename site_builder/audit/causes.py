@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from worldatlas.metrics.evidence.revisions import signature_parts
-from worldatlas.metrics.evidence.rows import VideoId
+from worldatlas.metrics.surface.evidence import VideoId, signature_parts
 from worldatlas.site_builder.audit.sides import Result, Side
 from worldatlas.site_builder.benchmark.check import some
 from worldatlas.site_builder.results.board import TableRow

@@ -8,11 +8,9 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import validate
-from worldatlas.metrics.overall import LISTED, overall_rule
-from worldatlas.metrics.registry import GUARDS, Registry
+from worldatlas.metrics.surface.model import GUARDS, LISTED, Metric, Registry, overall_rule
 from worldatlas.site_builder.audit.compare import differences, page_differences
 from worldatlas.site_builder.audit.rows import CheckedSource
 from worldatlas.site_builder.benchmark.check import some

@@ -2,13 +2,19 @@
 
 from collections.abc import Callable, Mapping
 
-from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.current import Records
-from worldatlas.metrics.evidence.revisions import is_earlier
-from worldatlas.metrics.evidence.rows import Row, VideoId, VideoLine, VideoRecord, by_video, parse_lines
-from worldatlas.metrics.evidence.soundness import row_fault
+from worldatlas.metrics.surface.evidence import (
+    Records,
+    Row,
+    VideoId,
+    VideoLine,
+    VideoRecord,
+    by_video,
+    is_earlier,
+    parse_lines,
+    row_fault,
+)
+from worldatlas.metrics.surface.model import Case, Metric
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 

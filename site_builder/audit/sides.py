@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from worldatlas.metrics.case import Case
-from worldatlas.metrics.evidence.rows import VideoId
 from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.surface.evidence import VideoId
+from worldatlas.metrics.surface.model import Case
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.publish.data import LEADERBOARD_FILE
 from worldatlas.site_builder.results.board import Board, Table

@@ -5,15 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.current import Evidence
-from worldatlas.metrics.evidence.hashes import Hashes
-from worldatlas.metrics.evidence.rows import VideoId
-from worldatlas.metrics.measurement import Measurement, VideoFacts
-from worldatlas.metrics.runner.execute import execute
-from worldatlas.metrics.runner.job import JobSetup
-from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.surface.evidence import Evidence, Hashes, VideoId
+from worldatlas.metrics.surface.model import Measurement, Metric, VideoFacts
+from worldatlas.metrics.surface.scoring import JobSetup, Settings, execute
 from worldatlas.site_builder.audit.recompute import Audit
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.results.scores import SuiteScores

@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import validate
-from worldatlas.metrics.prompts.camera_moves import MOVES
+from worldatlas.metrics.surface.model import FILE_FIELDS, MOVES, Case
 from worldatlas.site_builder.benchmark.columns import (
     Columns,
     Row,

@@ -7,11 +7,10 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from worldatlas.metrics.case import STANDARD_TAGS, Name, check_name
-from worldatlas.metrics.definition import Frames
 from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.files import read_text, refuse_unknown_keys, validate
 from worldatlas.metrics.limits import MAX_CONFIG_BYTES, MAX_NESTING
+from worldatlas.metrics.surface.model import STANDARD_TAGS, Frames, Name, check_name
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.patterns import parse_pattern
 

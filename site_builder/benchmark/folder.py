@@ -6,15 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.current import Evidence
-from worldatlas.metrics.evidence.hashes import Hashes
-from worldatlas.metrics.evidence.store import Store
 from worldatlas.metrics.files import read_json, validate
-from worldatlas.metrics.overall import OverallRule, overall_rule
-from worldatlas.metrics.registry import Registry
+from worldatlas.metrics.surface.evidence import Evidence, Hashes, Store
+from worldatlas.metrics.surface.model import Case, Metric, OverallRule, Registry, overall_rule
 from worldatlas.site_builder.benchmark.cases import case_file, collect, read_cases
 from worldatlas.site_builder.benchmark.config import Card, Config, SuiteSettings, read_config
 from worldatlas.site_builder.benchmark.locating import locate_videos, videos_at

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from worldatlas.metrics.media.images import IMAGE_SUFFIXES
-from worldatlas.metrics.media.video import ARRAY_SUFFIXES, VIDEO_SUFFIXES
+from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, IMAGE_SUFFIXES, VIDEO_SUFFIXES
 
 FRAMES = "/"
 """Stands for the suffix of a folder of frames."""

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError, nearest
-from worldatlas.metrics.evidence.rows import VideoId
-from worldatlas.metrics.media.video import ARRAY_SUFFIXES
+from worldatlas.metrics.surface.evidence import VideoId
+from worldatlas.metrics.surface.media import ARRAY_SUFFIXES
+from worldatlas.metrics.surface.model import Case
 from worldatlas.site_builder.benchmark.listing import Listed, entries
 from worldatlas.site_builder.benchmark.lookup import INDEX, Lookup
 from worldatlas.site_builder.benchmark.matching import Matches, Slot, match

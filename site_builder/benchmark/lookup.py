@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
-from worldatlas.metrics.case import FILE_FIELDS, Case
+from worldatlas.metrics.surface.model import FILE_FIELDS, Case
 from worldatlas.site_builder.benchmark.listing import SUFFIXES, composed
 
 INDEX = "index"

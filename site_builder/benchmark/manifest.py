@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import read_json, validate
-from worldatlas.metrics.registry import canonical
+from worldatlas.metrics.surface.model import canonical
 from worldatlas.site_builder.benchmark.config import Section
 
 MetricId = Annotated[str, BeforeValidator(lambda name: canonical(name) if isinstance(name, str) else name)]

@@ -3,10 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.overall import DEFAULT_CREDITS, DEFAULT_PARTS
-from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, Registry, without_aliases
+from worldatlas.metrics.surface.model import (
+    DEFAULT_CREDITS,
+    DEFAULT_METRICS,
+    DEFAULT_PARTS,
+    GUARDS,
+    Metric,
+    Registry,
+    without_aliases,
+)
 from worldatlas.site_builder.benchmark.config import Config
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from worldatlas.metrics.case import Case, check_name
-from worldatlas.metrics.evidence.rows import VideoId
-from worldatlas.metrics.media.video import ARRAY_SUFFIXES, VIDEO_SUFFIXES, frame_files, is_video_file
+from worldatlas.metrics.surface.evidence import VideoId
+from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, VIDEO_SUFFIXES, frame_files, is_video_file
+from worldatlas.metrics.surface.model import Case, check_name
 from worldatlas.site_builder.benchmark.listing import composed, entries
 
 _WITH_SEED = re.compile(r"(?P<stem>.+)(?:-|_seed)(?P<seed>[0-9]{1,19})")

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Formatter
 from typing import NamedTuple
 
-from worldatlas.metrics.media.images import IMAGE_SUFFIXES
+from worldatlas.metrics.surface.media import IMAGE_SUFFIXES
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.listing import FRAMES, SUFFIXES, Listed, composed, list_videos
 

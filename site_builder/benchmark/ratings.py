@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import Record, validate
+from worldatlas.metrics.surface.model import Name
 from worldatlas.site_builder.benchmark.columns import Columns, Row, parse_number, says_no_value
 from worldatlas.site_builder.benchmark.tables import find_table, read_table
 

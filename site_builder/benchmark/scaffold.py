@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from worldatlas.metrics.files import write_atomically
-from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.surface.scoring import Settings
 from worldatlas.site_builder.benchmark.cases import case_file
 from worldatlas.site_builder.benchmark.config import config_files
 from worldatlas.site_builder.benchmark.drafting.draft import Draft

@@ -10,10 +10,9 @@ from pathlib import Path, PureWindowsPath
 
 from pydantic import Field
 
-from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import Record, validate
-from worldatlas.metrics.registry import GUARDS, canonical
+from worldatlas.metrics.surface.model import GUARDS, Name, canonical
 from worldatlas.site_builder.benchmark.columns import Columns, column_name, parse_number, says_no_value
 from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, is_other_table, read_table
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import nearest
-from worldatlas.metrics.evidence.current import Evidence
+from worldatlas.metrics.surface.evidence import Evidence
+from worldatlas.metrics.surface.model import Case
 from worldatlas.site_builder.benchmark.config import Config, SuiteSettings
 
 

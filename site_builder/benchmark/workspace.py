@@ -6,8 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from worldatlas.metrics.evidence.layout import short_digest
-from worldatlas.metrics.evidence.locking import locked
+from worldatlas.metrics.surface.evidence import locked, short_digest
 
 _WRITTEN = ("evidence", "previews")
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from worldatlas.metrics.runner.evaluate import Report
+    from worldatlas.metrics.surface.scoring import Report
     from worldatlas.site_builder.benchmark.folder import Benchmark
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The benchmark folder.")]

@@ -27,7 +27,7 @@ def audit(
     device: Device = "auto",
 ) -> None:
     """Recompute every number on a site from its evidence."""
-    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.metrics.surface.scoring import Settings
     from worldatlas.site_builder.audit.recompute import Audit
 
     checked = Audit(site, plugins or [])

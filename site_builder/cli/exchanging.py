@@ -56,7 +56,7 @@ def pack(
     timeout: Timeout = 1800,
 ) -> None:
     """Check and score your videos, and write one bundle to submit."""
-    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.metrics.surface.scoring import Settings
     from worldatlas.site_builder.exchange.kit_opening import files_to_fetch, open_kit
     from worldatlas.site_builder.exchange.packing import Submission
 

@@ -31,7 +31,7 @@ def probe(
 ) -> None:
     """Measure how each metric responds to graded faults, and what idle submissions would score."""
     from worldatlas.metrics.errors import InputError, nearest
-    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.metrics.surface.scoring import Settings
     from worldatlas.site_builder.validity import probe as probing
     from worldatlas.site_builder.validity.responses import PROBE_FILE
 

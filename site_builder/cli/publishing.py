@@ -37,8 +37,7 @@ def curate(
     device: Device = "auto",
 ) -> None:
     """Propose example pairs, in the curated manifest."""
-    from worldatlas.metrics.runner.evaluate import evaluate
-    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.metrics.surface.scoring import Settings, evaluate
     from worldatlas.site_builder.examples import curate as curating
 
     benchmark = open_for_scoring(folder)
@@ -65,8 +64,7 @@ def build(
     timeout: Timeout = 1800,
 ) -> None:
     """Score what is outdated, write the site, and print the table."""
-    from worldatlas.metrics.runner.evaluate import evaluate
-    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.metrics.surface.scoring import Settings, evaluate
     from worldatlas.site_builder.benchmark.check import idle_vetoes
     from worldatlas.site_builder.publish.destination import check_destination
     from worldatlas.site_builder.publish.exports.terminal import as_terminal_text

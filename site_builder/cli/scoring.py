@@ -35,8 +35,8 @@ def evaluate(
     timeout: Timeout = 1800,
 ) -> None:
     """Write missing or outdated evidence."""
-    from worldatlas.metrics.runner import evaluate as runner
-    from worldatlas.metrics.runner.settings import Settings
+    from worldatlas.metrics.surface.scoring import Settings
+    from worldatlas.metrics.surface.scoring import evaluate as bring_up_to_date
 
     number, _, count = shard.partition("/")
     if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count)):
@@ -47,7 +47,7 @@ def evaluate(
     if accept_edits:
         benchmark.evidence.save_records(accept_edits=True)
     warn_about(benchmark)
-    summarise(runner.evaluate(benchmark.evidence, Settings(workers, device, timeout, scheduler), only))
+    summarise(bring_up_to_date(benchmark.evidence, Settings(workers, device, timeout, scheduler), only))
 
 
 def merge(
@@ -57,8 +57,8 @@ def merge(
     ] = None,
 ) -> None:
     """Take in evidence from other machines, and settle rows that git merged twice."""
-    from worldatlas.metrics.evidence import merge as merging
-    from worldatlas.metrics.evidence.store import Store
+    from worldatlas.metrics.surface.evidence import Store
+    from worldatlas.metrics.surface.evidence import merge as merge_stores
     from worldatlas.site_builder.benchmark.folder import open_benchmark
 
     stores = [Store(other / "evidence" if (other / "evidence").is_dir() else other) for other in others or []]
@@ -66,7 +66,7 @@ def merge(
         raise InputError(*empty)
     benchmark = open_benchmark(folder)
     benchmark.require_writable()
-    merged = merging.merge(benchmark.evidence, stores)
+    merged = merge_stores(benchmark.evidence, stores)
     say(f"The evidence now holds {merged.rows} rows.")
     if merged.to_rescore:
         say(f"{merged.to_rescore} row(s) disagreed and were left out; `worldatlas evaluate` rescores them.")

@@ -17,7 +17,7 @@ from worldatlas.site_builder.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from worldatlas.metrics.standalone.video_result import VideoResult
+    from worldatlas.metrics.surface.scoring import VideoResult
 
 
 def score(
@@ -52,9 +52,7 @@ def score(
     import json
     from dataclasses import asdict
 
-    from worldatlas.metrics.runner.execute import execute
-    from worldatlas.metrics.runner.settings import Settings
-    from worldatlas.metrics.standalone.scorer import Scorer
+    from worldatlas.metrics.surface.scoring import Scorer, Settings, execute
 
     if missing := [f"{video}: no such file" for video in videos if not video.exists()]:
         raise InputError(*missing)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.registry import FIRST_FRAME, STILL
+from worldatlas.metrics.surface.model import FIRST_FRAME, STILL
 from worldatlas.site_builder.results.model_scores import ModelScores
 from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.spec import Column

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from worldatlas.metrics.case import STANDARD_TAGS
-from worldatlas.metrics.registry import FIRST_FRAME, STILL
+from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, STILL
 from worldatlas.site_builder.examples.pairs import Pair
 from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.sources import Source

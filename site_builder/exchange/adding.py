@@ -4,14 +4,21 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.current import Evidence
-from worldatlas.metrics.evidence.hashes import sha256
-from worldatlas.metrics.evidence.journal import Change, is_unfinished, recover, write_journal
-from worldatlas.metrics.evidence.rows import Row, VideoId, VideoRecord
-from worldatlas.metrics.evidence.soundness import row_fault
 from worldatlas.metrics.files import read_json, validate, write_atomically
+from worldatlas.metrics.surface.evidence import (
+    Change,
+    Evidence,
+    Row,
+    VideoId,
+    VideoRecord,
+    is_unfinished,
+    recover,
+    row_fault,
+    sha256,
+    write_journal,
+)
+from worldatlas.metrics.surface.model import Metric
 from worldatlas.site_builder.benchmark.config import Card
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.removed import REMOVED_FILE, removed_models, write_removed

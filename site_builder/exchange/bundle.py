@@ -6,15 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from worldatlas.metrics.case import Name
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence import format_1
-from worldatlas.metrics.evidence.current import Evidence
-from worldatlas.metrics.evidence.rows import Row, VideoRecord
 from worldatlas.metrics.files import Record, parse_json, validate, write_atomically
 from worldatlas.metrics.limits import MAX_BUNDLE_BYTES, MAX_ROWS
-from worldatlas.metrics.measurement import Short
-from worldatlas.metrics.registry import STILL
+from worldatlas.metrics.surface.evidence import Evidence, Row, VideoRecord, format_1
+from worldatlas.metrics.surface.model import STILL, Name, Short
 from worldatlas.site_builder.benchmark.config import Card
 
 _LINE_BYTES = 32 << 20

@@ -10,12 +10,11 @@ from typing import Any, Literal, NamedTuple
 
 import yaml
 
-from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.layout import short_digest
 from worldatlas.metrics.files import Record, naming
-from worldatlas.metrics.media.video import frame_files
-from worldatlas.metrics.registry import without_aliases
+from worldatlas.metrics.surface.evidence import short_digest
+from worldatlas.metrics.surface.media import frame_files
+from worldatlas.metrics.surface.model import Case, without_aliases
 from worldatlas.site_builder.benchmark.check import some
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.lookup import INDEX

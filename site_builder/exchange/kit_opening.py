@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.hashes import sha256
 from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.surface.evidence import sha256
 from worldatlas.site_builder.benchmark.folder import Benchmark, open_benchmark
 from worldatlas.site_builder.benchmark.workspace import cache_home
 from worldatlas.site_builder.exchange.kit import CONTENTS_FILE, Contents

@@ -4,12 +4,11 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from worldatlas.metrics.case import Case, check_name
 from worldatlas.metrics.errors import InputError, nearest
-from worldatlas.metrics.evidence.store import Store
 from worldatlas.metrics.files import untracked_folder, validate
-from worldatlas.metrics.runner.evaluate import Report, evaluate
-from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.surface.evidence import Store
+from worldatlas.metrics.surface.model import Case, check_name
+from worldatlas.metrics.surface.scoring import Report, Settings, evaluate
 from worldatlas.site_builder.benchmark.check import missing_videos, stray_videos
 from worldatlas.site_builder.benchmark.config import Card
 from worldatlas.site_builder.benchmark.folder import Benchmark

@@ -6,8 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from worldatlas.metrics.case import STANDARD_TAGS
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.model import LISTED, STANDARD_TAGS
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.publish.charts import chart_menus
 from worldatlas.site_builder.publish.table_columns import table_columns

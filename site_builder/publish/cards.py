@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from worldatlas.metrics.measurement import VideoFacts
+from worldatlas.metrics.surface.model import VideoFacts
 from worldatlas.site_builder.publish.previews import preview_name, repeated_share
 from worldatlas.site_builder.publish.readings import Scored, metric_entry, reading
 from worldatlas.site_builder.publish.templating import Templates

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.registry import STILL
+from worldatlas.metrics.surface.model import STILL
 from worldatlas.site_builder.publish.table_columns import TableColumn
 from worldatlas.site_builder.publish.table_rows import is_verified
 from worldatlas.site_builder.publish.templating import Templates

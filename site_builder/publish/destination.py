@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.locking import locked
+from worldatlas.metrics.surface.evidence import locked
 from worldatlas.site_builder.benchmark.workspace import is_writable
 from worldatlas.site_builder.resources import LANGUAGES
 

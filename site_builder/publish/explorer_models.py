@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.measurement import VideoFacts
-from worldatlas.metrics.registry import FIRST_FRAME
+from worldatlas.metrics.surface.model import FIRST_FRAME, VideoFacts
 from worldatlas.site_builder.publish.phrases import Numbering, Phrase, phrase
 from worldatlas.site_builder.publish.previews import preview_name, repeated_share
 from worldatlas.site_builder.publish.row_notes import row_notes

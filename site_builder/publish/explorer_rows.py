@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from worldatlas.metrics.evidence.rows import Row, VideoId
+from worldatlas.metrics.surface.evidence import Row, VideoId
 from worldatlas.site_builder.publish.phrases import Numbering
 from worldatlas.site_builder.publish.readings import Scored, plain_reading, reading
 from worldatlas.site_builder.results.model_scores import Video

@@ -9,10 +9,8 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_json
 
-from worldatlas.metrics.case import STANDARD_TAGS, Case
-from worldatlas.metrics.evidence.current import Records
-from worldatlas.metrics.evidence.rows import Row, VideoId
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.evidence import Records, Row, VideoId
+from worldatlas.metrics.surface.model import LISTED, STANDARD_TAGS, Case
 from worldatlas.site_builder.publish.explorer_models import ModelViews
 from worldatlas.site_builder.publish.explorer_rows import rows_view
 from worldatlas.site_builder.publish.phrases import in_both, phrase, shared_label

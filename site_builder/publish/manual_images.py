@@ -11,7 +11,7 @@ from PIL import Image, ImageOps, ImageSequence
 
 from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.files import read_text
-from worldatlas.metrics.media.images import open_image, to_rgb
+from worldatlas.metrics.surface.media import open_image, to_rgb
 from worldatlas.site_builder.resources import LANGUAGES
 
 CODE_BLOCK = r"^ *(?P<fence>```+|~~~+)(?s:.*?)^ *(?P=fence)"

@@ -12,8 +12,7 @@ import numpy as np
 from pydantic_core import to_json
 from tqdm import tqdm
 
-from worldatlas.metrics.runner.pool import in_processes
-from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.surface.scoring import Settings, in_processes
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.examples.pairs import Pair
 from worldatlas.site_builder.publish.previews import IMAGE_FILES, VIDEO_FILES, Preview, make_preview, preview_name

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from worldatlas.metrics.definition import Metric, parameter_text
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.model import LISTED, Metric, parameter_text
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.spec import Column

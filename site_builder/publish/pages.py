@@ -9,8 +9,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from worldatlas.metrics.definition import DIMENSIONS, Metric
-from worldatlas.metrics.registry import GUARDS, builtin
+from worldatlas.metrics.surface.model import DIMENSIONS, GUARDS, Metric, builtin
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.exchange.kit import Kit
 from worldatlas.site_builder.publish.cards import cards

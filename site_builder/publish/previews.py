@@ -9,11 +9,8 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.files import write_atomically
-from worldatlas.metrics.measurement import VideoFacts
-from worldatlas.metrics.media.encoding import encode_h264
-from worldatlas.metrics.media.images import read_image, resize, scale
-from worldatlas.metrics.media.video import open_video
-from worldatlas.metrics.sampling import spread
+from worldatlas.metrics.surface.media import encode_h264, open_video, read_image, resize, scale
+from worldatlas.metrics.surface.model import VideoFacts, spread
 
 VIDEO_FILES = (".mp4", ".jpg", ".strip.jpg")
 IMAGE_FILES = (".input.jpg",)

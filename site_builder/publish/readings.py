@@ -4,10 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from worldatlas.metrics.definition import Terms
-from worldatlas.metrics.maths import clip
-from worldatlas.metrics.prompts.camera_moves import MOVES
-from worldatlas.metrics.registry import FIRST_FRAME, STILL
+from worldatlas.metrics.surface.model import FIRST_FRAME, MOVES, STILL, Terms, clip
 from worldatlas.site_builder.publish.phrases import Phrase, joined, phrase, shared_label
 from worldatlas.site_builder.results.spec import Column
 

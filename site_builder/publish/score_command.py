@@ -7,11 +7,8 @@ import shlex
 from pathlib import PurePosixPath
 from typing import Any
 
-from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import parameter_text
-from worldatlas.metrics.media.video import VIDEO_SUFFIXES
-from worldatlas.metrics.overall import DEFAULT_CREDITS, DEFAULT_PARTS, LISTED
-from worldatlas.metrics.registry import builtin
+from worldatlas.metrics.surface.media import VIDEO_SUFFIXES
+from worldatlas.metrics.surface.model import DEFAULT_CREDITS, DEFAULT_PARTS, LISTED, Case, builtin, parameter_text
 from worldatlas.site_builder.results.model_scores import OVERALL, Video
 from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column

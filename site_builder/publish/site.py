@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from worldatlas.metrics.evidence.current import Records
-from worldatlas.metrics.evidence.rows import Row, VideoId, serialise
 from worldatlas.metrics.files import naming
-from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.surface.evidence import Records, Row, VideoId, serialise
+from worldatlas.metrics.surface.scoring import Settings
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.examples.published import describe
 from worldatlas.site_builder.examples.selection import select

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import Cell

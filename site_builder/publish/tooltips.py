@@ -1,6 +1,6 @@
 """What the tooltips of the leaderboard say."""
 
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.publish.row_notes import loss_notes, rank_notes

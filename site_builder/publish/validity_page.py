@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.publish.data import Derived
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.results.agreement import LEAST_VIDEOS, Agreement

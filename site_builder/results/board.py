@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from pydantic import BaseModel, Field
 
-from worldatlas.metrics.evidence.layout import short_digest
-from worldatlas.metrics.overall import OverallRule
+from worldatlas.metrics.surface.evidence import short_digest
+from worldatlas.metrics.surface.model import OverallRule
 from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.results.cells import Cell, beside_summaries, from_evidence, percent

@@ -3,9 +3,7 @@
 from importlib.metadata import version
 from typing import Any
 
-from worldatlas.metrics.case import FILE_FIELDS, Case
-from worldatlas.metrics.definition import Metric
-from worldatlas.metrics.registry import builtin, without_aliases
+from worldatlas.metrics.surface.model import FILE_FIELDS, Case, Metric, builtin, without_aliases
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.ratings import Rating

@@ -10,10 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.evidence.current import Records
-from worldatlas.metrics.evidence.rows import Row, VideoId
-from worldatlas.metrics.measurement import VideoFacts
-from worldatlas.metrics.overall import OverallRule
+from worldatlas.metrics.surface.evidence import Records, Row, VideoId
+from worldatlas.metrics.surface.model import OverallRule, VideoFacts
 from worldatlas.site_builder.results.spec import Column, Suite
 
 OVERALL = "overall"

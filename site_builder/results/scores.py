@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from worldatlas.metrics.evidence.case_files import file_digest
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.evidence import file_digest
+from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.results.model_scores import ModelScores
 from worldatlas.site_builder.results.sources import Source
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite

@@ -5,8 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
-from worldatlas.metrics.evidence.current import Evidence, Records
-from worldatlas.metrics.evidence.rows import Row, VideoId, VideoRecord, read_by_video
+from worldatlas.metrics.surface.evidence import Evidence, Records, Row, VideoId, VideoRecord, read_by_video
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 

@@ -4,12 +4,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from worldatlas.metrics.case import Case, Name
-from worldatlas.metrics.definition import Dimension
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.layout import Key, videos_path
 from worldatlas.metrics.files import Record, read_json, validate
-from worldatlas.metrics.overall import OverallRule
+from worldatlas.metrics.surface.evidence import Key, videos_path
+from worldatlas.metrics.surface.model import Case, Dimension, Name, OverallRule
 from worldatlas.site_builder.benchmark.config import Card, SuiteSettings, Text
 from worldatlas.site_builder.benchmark.ratings import Rating
 from worldatlas.site_builder.benchmark.summaries import Summary

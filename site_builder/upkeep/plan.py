@@ -8,10 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from worldatlas.metrics.evidence.journal import recover
-from worldatlas.metrics.evidence.layout import SIGNATURE_FILE, videos_path
-from worldatlas.metrics.evidence.store import Store
 from worldatlas.metrics.files import write_atomically
+from worldatlas.metrics.surface.evidence import SIGNATURE_FILE, Store, recover, videos_path
 from worldatlas.site_builder.benchmark.folder import Benchmark
 
 

@@ -4,10 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from worldatlas.metrics.evidence.current import Evidence, Records
-from worldatlas.metrics.evidence.layout import Key, case_files_path
-from worldatlas.metrics.evidence.rows import VideoId
-from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.surface.evidence import Evidence, Key, Records, Store, VideoId, case_files_path
 from worldatlas.site_builder.benchmark.check import some
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.publish.media import PreviewCatalogue

@@ -3,7 +3,7 @@
 import unicodedata
 
 from worldatlas.metrics.errors import InputError, nearest
-from worldatlas.metrics.evidence.current import Evidence
+from worldatlas.metrics.surface.evidence import Evidence
 from worldatlas.site_builder.benchmark.config import config_files
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.removed import REMOVED_FILE, removed_models, write_removed

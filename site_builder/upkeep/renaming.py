@@ -3,11 +3,9 @@
 import unicodedata
 from pathlib import Path
 
-from worldatlas.metrics.case import check_name
 from worldatlas.metrics.errors import InputError, nearest
-from worldatlas.metrics.evidence.current import Records
-from worldatlas.metrics.evidence.layout import Key, short_digest, videos_path
-from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.surface.evidence import Key, Records, Store, short_digest, videos_path
+from worldatlas.metrics.surface.model import check_name
 from worldatlas.site_builder.benchmark.config import config_files
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.removed import REMOVED_FILE, removed_models

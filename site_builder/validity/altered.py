@@ -10,10 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.measurement import VideoFacts
-from worldatlas.metrics.media.encoding import encode_h264
-from worldatlas.metrics.media.timing import Pixels
-from worldatlas.metrics.media.video import Video, open_video
+from worldatlas.metrics.surface.media import Pixels, Video, encode_h264, open_video
+from worldatlas.metrics.surface.model import VideoFacts
 from worldatlas.site_builder.validity.faults import PIXEL_FAULTS, half_size
 from worldatlas.site_builder.validity.idle import SUBMISSIONS
 

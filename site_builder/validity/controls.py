@@ -7,11 +7,10 @@ import cv2
 import numpy as np
 from tqdm.contrib.concurrent import thread_map
 
-from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import write_atomically
-from worldatlas.metrics.media.encoding import encode_h264
-from worldatlas.metrics.prompts.camera_moves import instructions, opposite
+from worldatlas.metrics.surface.media import encode_h264
+from worldatlas.metrics.surface.model import Case, instructions, opposite
 from worldatlas.site_builder.validity import faults, idle
 
 WIDTH, HEIGHT, FRAMES, FPS = 480, 272, 33, 12

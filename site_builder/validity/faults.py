@@ -6,7 +6,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from worldatlas.metrics.media.images import resize, scale
+from worldatlas.metrics.surface.media import resize, scale
 
 Fault = Callable[[np.ndarray, float, float], np.ndarray]
 

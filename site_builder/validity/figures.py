@@ -3,7 +3,7 @@
 from functools import cache
 
 from worldatlas.metrics.files import Record, read_json, validate
-from worldatlas.metrics.overall import OverallRule
+from worldatlas.metrics.surface.model import OverallRule
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.agreement import Correlation
 from worldatlas.site_builder.validity.idling import LEAST_IDLE_LOSS, Submission

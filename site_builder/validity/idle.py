@@ -6,7 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from worldatlas.metrics.sampling import spread
+from worldatlas.metrics.surface.model import spread
 
 Clip = Sequence[np.ndarray]
 Maker = Callable[[Clip], Clip]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from worldatlas.metrics.evidence.layout import short_digest
 from worldatlas.metrics.files import Record
-from worldatlas.metrics.maths import mean
+from worldatlas.metrics.surface.evidence import short_digest
+from worldatlas.metrics.surface.model import mean
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 from worldatlas.site_builder.validity.responses import UNALTERED
 

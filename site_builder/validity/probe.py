@@ -7,11 +7,7 @@ import numpy as np
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import write_atomically
-from worldatlas.metrics.runner.evaluate import evaluate
-from worldatlas.metrics.runner.execute import execute
-from worldatlas.metrics.runner.job import Job, JobSetup
-from worldatlas.metrics.runner.settings import Settings
-from worldatlas.metrics.scoring import Outcome
+from worldatlas.metrics.surface.scoring import Job, JobSetup, Outcome, Settings, evaluate, execute
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.model_scores import OVERALL

@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from worldatlas.metrics.case import Case
-from worldatlas.metrics.prompts.camera_moves import reading
+from worldatlas.metrics.surface.model import Case, reading
 from worldatlas.site_builder.benchmark.wording import shortened
 
 _MENTION = re.compile(

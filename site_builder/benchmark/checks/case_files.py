@@ -10,12 +10,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.errors import InputError, VideoError
-from worldatlas.metrics.evidence.hashes import Hashes
-from worldatlas.metrics.media.images import open_image
-from worldatlas.metrics.media.video import check_count, open_video
-from worldatlas.metrics.poses.paths import read_poses
+from worldatlas.metrics.surface.evidence import Hashes
+from worldatlas.metrics.surface.media import check_count, open_image, open_video
+from worldatlas.metrics.surface.model import FILE_FIELDS, Case, read_poses
 from worldatlas.site_builder.benchmark.folder import Benchmark
 
 # Tracking a reference takes seconds. A wrong convention, the usual slip, shows in any few cases that share it.
@@ -93,7 +91,7 @@ def _pose_faults(cases: Sequence[Case], root: Path) -> Iterator[str]:
         except InputError as error:
             yield from error.problems
     if comparable := [case for case in readable if case.reference_video]:
-        from worldatlas.metrics.features.pose_fit import misfit  # slow to import
+        from worldatlas.metrics.surface.scoring import misfit  # slow to import
 
         yield from filter(None, (misfit(case, root) for case in _progress(_to_track(comparable), "Tracking")))
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from worldatlas.metrics.case import STANDARD_TAGS, Case
 from worldatlas.metrics.errors import nearest
+from worldatlas.metrics.surface.model import STANDARD_TAGS, Case
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.wording import some
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from worldatlas.metrics.case import Case
+from worldatlas.metrics.surface.model import Case
 from worldatlas.site_builder.benchmark.config import Config
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.outputs import Outputs

@@ -9,10 +9,10 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import read_text
 from worldatlas.metrics.limits import MAX_NAME_BYTES
+from worldatlas.metrics.surface.model import FILE_FIELDS, Case
 from worldatlas.site_builder.benchmark.cases import read_cases
 from worldatlas.site_builder.benchmark.drafting.given_files import (
     Given,

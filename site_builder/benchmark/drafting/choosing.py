@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.media.video import VIDEO_SUFFIXES
+from worldatlas.metrics.surface.media import VIDEO_SUFFIXES
 from worldatlas.site_builder.benchmark.drafting.models import Model
 from worldatlas.site_builder.benchmark.drafting.readings import Reading
 from worldatlas.site_builder.benchmark.drafting.request import Choice, Question, Request

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from worldatlas.metrics.case import FILE_FIELDS, Case, check_name
 from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.surface.model import FILE_FIELDS, Case, check_name
 from worldatlas.site_builder.benchmark.cases import case_file, collect, read_cases
 from worldatlas.site_builder.benchmark.config import Config, read_config
 from worldatlas.site_builder.benchmark.drafting.bare_names import rows_from_names

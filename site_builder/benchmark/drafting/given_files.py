@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.media.images import IMAGE_SUFFIXES
-from worldatlas.metrics.media.video import ARRAY_SUFFIXES, VIDEO_SUFFIXES
+from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, IMAGE_SUFFIXES, VIDEO_SUFFIXES
 from worldatlas.site_builder.benchmark.drafting.request import Choice, Question, Request
 from worldatlas.site_builder.benchmark.listing import FRAMES, Listed, list_videos, natural_order
 from worldatlas.site_builder.benchmark.wording import some

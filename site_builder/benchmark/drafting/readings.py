@@ -7,7 +7,7 @@ from functools import cached_property
 from operator import ge
 from pathlib import Path
 
-from worldatlas.metrics.media.video import ARRAY_SUFFIXES
+from worldatlas.metrics.surface.media import ARRAY_SUFFIXES
 from worldatlas.site_builder.benchmark.drafting.templates import Template, templates
 from worldatlas.site_builder.benchmark.listing import FRAMES, Listed
 from worldatlas.site_builder.benchmark.lookup import INDEX, Lookup

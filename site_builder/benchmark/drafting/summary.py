@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from worldatlas.metrics.case import FILE_FIELDS, Case
+from worldatlas.metrics.surface.model import FILE_FIELDS, Case
 from worldatlas.site_builder.benchmark.drafting.draft import Draft
 from worldatlas.site_builder.benchmark.wording import shortened, some
 

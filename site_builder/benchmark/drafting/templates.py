@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from worldatlas.metrics.case import FILE_FIELDS
+from worldatlas.metrics.surface.model import FILE_FIELDS
 from worldatlas.site_builder.benchmark.lookup import INDEX, Lookup, is_number
 from worldatlas.site_builder.benchmark.patterns import escaped
 

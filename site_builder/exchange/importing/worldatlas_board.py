@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from worldatlas.metrics.registry import without_aliases
+from worldatlas.metrics.surface.model import without_aliases
 from worldatlas.site_builder.exchange.importing.figures import Figure, is_number
 from worldatlas.site_builder.exchange.importing.worldatlas_scales import RAW_IS_SCORE, RESCALED, our_name
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from worldatlas.metrics.maths import mean
-from worldatlas.metrics.registry import without_aliases
+from worldatlas.metrics.surface.model import mean, without_aliases
 from worldatlas.site_builder.exchange.importing.figures import Figure, is_number
 from worldatlas.site_builder.exchange.importing.worldatlas_scales import our_name, score_from_raw
 

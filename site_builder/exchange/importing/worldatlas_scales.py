@@ -8,7 +8,7 @@ were, so scores are made from those. The bounds are from its config/leaderboard_
 import math
 from typing import Any
 
-from worldatlas.metrics.maths import clip
+from worldatlas.metrics.surface.model import clip
 from worldatlas.site_builder.exchange.importing.figures import is_number
 
 # The raw value is itself a score from 0 to 1.

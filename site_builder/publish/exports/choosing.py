@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.files import read_json, validate
-from worldatlas.metrics.registry import canonical
+from worldatlas.metrics.surface.model import Case, canonical
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.publish.data import LEADERBOARD_FILE

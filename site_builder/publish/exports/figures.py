@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.publish.exports.options import Options
 from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import Cell

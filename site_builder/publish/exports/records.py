@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.benchmark.tables import spreadsheet_text
 from worldatlas.site_builder.publish.exports.options import Options
 from worldatlas.site_builder.publish.exports.sheet import notes_on

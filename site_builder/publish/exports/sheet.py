@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from worldatlas.metrics.overall import LISTED
+from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.publish.exports.figures import NOTHING, Figure, Series, metric_series, overall_series
 from worldatlas.site_builder.publish.exports.options import Options
 from worldatlas.site_builder.publish.row_notes import loss_notes, rank_notes, remark_notes

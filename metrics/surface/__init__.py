@@ -1,0 +1,1 @@
+"""All that the builder may use of the engine, besides errors, files and limits. The rest changes freely."""

@@ -1,0 +1,32 @@
+"""Reading and writing videos and images."""
+
+from worldatlas.metrics.media.encoding import encode_h264
+from worldatlas.metrics.media.images import IMAGE_SUFFIXES, open_image, read_image, resize, scale, to_rgb
+from worldatlas.metrics.media.timing import Pixels
+from worldatlas.metrics.media.video import (
+    ARRAY_SUFFIXES,
+    VIDEO_SUFFIXES,
+    Video,
+    check_count,
+    frame_files,
+    is_video_file,
+    open_video,
+)
+
+__all__ = [
+    "ARRAY_SUFFIXES",
+    "IMAGE_SUFFIXES",
+    "VIDEO_SUFFIXES",
+    "Pixels",
+    "Video",
+    "check_count",
+    "encode_h264",
+    "frame_files",
+    "is_video_file",
+    "open_image",
+    "open_video",
+    "read_image",
+    "resize",
+    "scale",
+    "to_rgb",
+]

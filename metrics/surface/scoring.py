@@ -1,0 +1,25 @@
+"""Having videos scored."""
+
+from worldatlas.metrics.features.pose_fit import misfit
+from worldatlas.metrics.runner.evaluate import Report, evaluate
+from worldatlas.metrics.runner.execute import execute
+from worldatlas.metrics.runner.job import Job, JobSetup
+from worldatlas.metrics.runner.pool import in_processes
+from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.scoring import Outcome
+from worldatlas.metrics.standalone.scorer import Scorer
+from worldatlas.metrics.standalone.video_result import VideoResult
+
+__all__ = [
+    "Job",
+    "JobSetup",
+    "Outcome",
+    "Report",
+    "Scorer",
+    "Settings",
+    "VideoResult",
+    "evaluate",
+    "execute",
+    "in_processes",
+    "misfit",
+]

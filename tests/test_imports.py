@@ -1,0 +1,41 @@
+"""Imports run one way."""
+
+import ast
+
+import pytest
+
+from tests.folders import PROJECT
+
+# Each part may import only those before it.
+ENGINE = "errors limits files maths sampling prompts case measurement plugin_code media networks matching poses"
+ENGINE += " odometry features definition formulas guards registry overall scoring evidence runner standalone surface"
+BUILDER = "resources wording benchmark results examples validity exchange publish audit upkeep api cli"
+SHARED_PLUMBING = ("errors", "files", "limits")
+
+
+def imports(folder):
+    """Each import of one of our modules, wherever it stands: the importer's part, and the module's path."""
+    for path in (PROJECT / folder).rglob("*.py"):
+        part = path.relative_to(PROJECT / folder).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), f"{path} has a relative import"
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                names = ((prefix + alias.name).split(".") for alias in node.names)
+                yield from ((part, name[1:]) for name in names if name[0] == "worldatlas")
+
+
+@pytest.mark.parametrize(("folder", "order"), [("metrics", ENGINE.split()), ("site_builder", BUILDER.split())])
+def test_each_part_imports_only_those_before_it(folder, order):
+    edges = {(part, module[1]) for part, module in imports(folder) if module[0] == folder}
+    assert len(edges) > len(order)
+    assert {(part, used) for part, used in edges if order.index(used) > order.index(part)} == set()
+
+
+def test_the_engine_never_imports_the_builder():
+    assert {module[0] for _, module in imports("metrics")} == {"metrics"}
+
+
+def test_the_builder_reaches_the_engine_through_its_surface():
+    used = {module[1] for _, module in imports("site_builder") if module[0] == "metrics"}
+    assert used == {"surface", *SHARED_PLUMBING}
