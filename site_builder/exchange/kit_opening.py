@@ -15,6 +15,8 @@ from worldatlas.site_builder.exchange.kit import CONTENTS_FILE, Contents
 
 
 def open_kit(given: Path) -> Benchmark:
+    if not given.exists():
+        raise InputError(f"{given}: no such kit or folder")
     root = _unpacked(given) if given.is_file() else given
     listed = {file.path: file for file in _contents(root).files} if (root / CONTENTS_FILE).exists() else {}
     if plugins := [path for path, file in listed.items() if file.kind == "plugin" and not (root / path).exists()]:

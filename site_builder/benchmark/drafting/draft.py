@@ -1,5 +1,6 @@
 """From a user's folders to cases and patterns that a build accepts. Nothing is written here."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -179,11 +180,13 @@ def _with_distinct_names(models: list[Model]) -> list[Model]:
     """a/final and b/final become a_final and b_final."""
     models = list({model.folder.resolve(): model for model in models}.values())
     uses = Counter(model.name for model in models)
-    for model in models:
-        if uses[model.name] > 1:
-            above = [name for name in model.folder.resolve().parts if name != model.name]
-            others = {name for other in models if other is not model for name in other.folder.resolve().parts}
-            model.name = "_".join([*(name for name in above if name not in others), model.name])
+    for name in (name for name, count in uses.items() if count > 1):
+        namesakes = [model for model in models if model.name == name]
+        shared = os.path.commonpath([model.folder.resolve() for model in namesakes])
+        paths = [model.folder.resolve().relative_to(shared).parts for model in namesakes]
+        in_all = set.intersection(*map(set, paths))
+        for model, parts in zip(namesakes, paths, strict=True):
+            model.name = "_".join([*(part for part in parts if part not in (*in_all, name)), name])
     return models
 
 
