@@ -21,14 +21,17 @@ PROMPT = "Camera pan right."
 NO_NETWORK = (
     "brightness_distribution_consistency,color_temperature_constraint,sharpness_retention,sharpness_energy_retention"
 )
+# These need poses or a long clip, or would take minutes.
+TIMED_APART = ("rotation_error", "translation_error", "rollout_drift", "lpips")
 STAGES = {
     "decoding": ("container.py", "decode"),
-    "conversion to RGB": ("container.py", "__call__"),
+    "conversion to RGB": ("conversion.py", "__call__"),
     "resizing for CLIP": ("embeddings.py", "prepare"),
     "forward passes": ("loading.py", "run"),
     "BRISQUE": ("brisque.py", "measure"),
     "still guard": ("stillness.py", "update"),
-    "first-frame guard": ("alignment.py", "compute"),
+    "first-frame guard": ("beginning.py", "compute"),
+    "tracking corners": ("tracks.py", "update"),
 }
 
 
@@ -78,7 +81,7 @@ def one_clip(folder: Path, _source: Path | None) -> None:
 def costs(folder: Path, source: Path | None) -> None:
     """What each metric adds, alone, to decoding and the guards."""
     for name, seconds in _apart(
-        _metric_costs, large_clips(folder, source, 3), seeded_vgg19(folder / "vgg19.safetensors")
+        _metric_costs, large_clips(folder, source, 2), seeded_vgg19(folder / "vgg19.safetensors")
     ).items():
         show(f"one core: {name}", f"{seconds:.2f} s")
 
@@ -112,18 +115,18 @@ def _time_recipe(clips: list[Clip], vgg19: Path) -> list[float]:
     return [sum(column) / len(column) for column in zip(*rows[WARM_UP:], strict=True)]
 
 
-def _score(clip: Clip, metrics: list[str], vgg19: Path, size: int = 128) -> None:
+def _score(clip: Clip, metrics: list[str], vgg19: Path, size: int = 128, **case: object) -> None:
     parameters = {"style_consistency": {"size": size, "weights": str(vgg19)}}
-    case = {"input_image": clip.image, "prompt": "Camera pan left, then pan right.", "reference_video": clip.video}
-    score_video(clip.video, metrics, parameters, device="cpu", **case)
+    score_video(clip.video, metrics, parameters, device="cpu", input_image=clip.image, **case)
 
 
 def _profile(clips: list[Clip], vgg19: Path) -> dict[str, float]:
     prepare_worker()
-    _score(clips[0], list(DEFAULT_METRICS), vgg19)
+    score = partial(_score, metrics=[*DEFAULT_METRICS, "overall"], vgg19=vgg19, prompt=PROMPT)
+    score(clips[0])
     with cProfile.Profile() as profiler:
         for clip in clips[1:]:
-            _score(clip, list(DEFAULT_METRICS), vgg19)
+            score(clip)
     stats = pstats.Stats(profiler).stats
     cumulative = {(Path(file).name, name): figures[3] for (file, _, name), figures in stats.items()}
     seconds = {stage: cumulative[where] for stage, where in STAGES.items()}
@@ -135,9 +138,10 @@ def _metric_costs(clips: list[Clip], vgg19: Path) -> dict[str, float]:
     prepare_worker()
 
     def cost(metrics: list[str], size: int = 128) -> float:
-        score = partial(_score, metrics=metrics, vgg19=vgg19, size=size)
-        return sum(min(_seconds(score, clip)[0] for _ in range(2)) for clip in clips) / len(clips)
+        score = partial(_score, metrics=metrics, vgg19=vgg19, size=size, prompt="Camera pan left, then pan right.")
+        runs = ([_seconds(partial(score, reference_video=clip.video), clip)[0] for _ in range(2)] for clip in clips)
+        return sum(map(min, runs)) / len(clips)
 
     base = cost([])
-    added = {name: cost([name]) - base for name in DEFAULT_METRICS + OPTIONAL_METRICS}
+    added = {name: cost([name]) - base for name in DEFAULT_METRICS + OPTIONAL_METRICS if name not in TIMED_APART}
     return {"decoding and guards": base, **added, "style_consistency at 512": cost(["style_consistency"], 512) - base}
