@@ -78,7 +78,7 @@ known:
   idle_result: Each of {count} kinds loses at least {loss:.1f} points on every clip. The closest is “{name}”.
   idle_target: "{least} points or more"
   slowed: Do half speed and half length lose, where the case has a reference?
-  slowed_result: On every clip, half speed loses at least {speed:.1f} points and half length {length:.1f}.
+  slowed_result: On each of those clips, half speed loses at least {speed:.1f} points and half length {length:.1f}.
   slowed_target: "{least} points or more"
   ratings: Does it agree with people's marks for temporal quality?
   ratings_result: The rank correlation over {videos} videos is {value:.2f} (95% interval {interval}). The raters' with each other is {raters:.2f}.
@@ -92,12 +92,12 @@ known:
   wrong_way_target: "{least} points or more"
   limits: Misses and limits
   chosen_on: Overall's constants were chosen with these data at hand, so expect somewhat lower figures on other videos.
-  lost_on: "The filmed clip does not win in {count} case(s): {cases}."
+  lost_on: "The filmed clip does not win in {count} of the cases: {cases}."
   low_filmed: Of all {cases} filmed clips, {count} score {least} or less, and the lowest {lowest:.1f}. Honest footage can score low.
   unasked: "{name}, where the case asks for nothing, cannot be told from honest work. It changes Overall by {mean:+.1f} points on average, and by {most:+.1f} on the clip where it does best."
   static_quality: Against people's marks for the quality of single frames, the rank correlation is {value:.2f} ({interval}), and the raters' own is {raters:.2f}.
   alignment: Overall does not check that a video shows what its prompt describes. Against people's marks for that, the rank correlation is {value:.2f} ({interval}), and the raters' own is {raters:.2f}.
-  other_tricks: Not every trick loses. Where a case asks for nothing, a still picture that slides far enough looks like a pan over a flat scene, and keeps full credit. A picture that wobbles, or shuffled frames, may lose only in geometry.
+  other_tricks: Not every trick loses. Where a case asks for nothing, a still picture that slides far enough looks like a pan over a flat scene, and keeps full credit. A picture that wobbles, or shuffled frames, may lose only in geometry. On a few filmed clips, half speed keeps nearly all its credit even beside a reference.
   no_style: Style Consistency is left out of all these figures, as its VGG19 weights were not at hand. Where they are, it counts in Overall.
   each_submission: Each idle submission
   submissions: Each was made from {clips} filmed clips, taken evenly through the list of cases.

@@ -78,7 +78,7 @@ known:
   idle_result: "{count} 种偷懒方式在每个片段上都至少失 {loss:.1f} 分，其中失分最少的是“{name}”。"
   idle_target: 至少 {least} 分
   slowed: 用例带有参考视频时，速度减半和时长减半是否会失分？
-  slowed_result: 在每个片段上，速度减半至少失 {speed:.1f} 分，时长减半至少失 {length:.1f} 分。
+  slowed_result: 在上述每个片段上，速度减半至少失 {speed:.1f} 分，时长减半至少失 {length:.1f} 分。
   slowed_target: 至少 {least} 分
   ratings: 总分与人对时序质量的评分是否一致？
   ratings_result: 在 {videos} 个视频上，秩相关系数为 {value:.2f}（95% 置信区间 {interval}）；评分者之间为 {raters:.2f}。
@@ -97,7 +97,7 @@ known:
   unasked: 用例没有任何要求时，“{name}”无法与正常完成区分。它使总分平均变化 {mean:+.1f} 分，在对它最有利的片段上变化 {most:+.1f} 分。
   static_quality: 总分与人对单帧画质的评分的秩相关系数为 {value:.2f}（{interval}）；评分者之间为 {raters:.2f}。
   alignment: 总分不检查视频内容是否符合提示词。它与人在这方面的评分的秩相关系数为 {value:.2f}（{interval}）；评分者之间为 {raters:.2f}。
-  other_tricks: 并非所有取巧都会失分。用例没有任何要求时，滑动得足够远的静态图片看起来就像在平面场景上摇镜头，系数仍是满分；晃动的图片或打乱顺序的帧也可能只在几何上失分。
+  other_tricks: 并非所有取巧都会失分。用例没有任何要求时，滑动得足够远的静态图片看起来就像在平面场景上摇镜头，系数仍是满分；晃动的图片或打乱顺序的帧也可能只在几何上失分。在少数实拍片段上，即使有参考视频，速度减半后系数也几乎不降。
   no_style: 测量时没有 VGG19 权重，因此这些数字都不含风格一致性。有权重时，该指标会计入总分。
   each_submission: 各种偷懒提交的得分
   submissions: 每种都由 {clips} 个实拍片段制成，这些片段从用例列表中等间隔选取。
