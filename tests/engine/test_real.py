@@ -1,6 +1,7 @@
 """Forty real model outputs, against figures from a separate implementation."""
 
 import csv
+import json
 from itertools import islice
 
 import numpy as np
@@ -22,10 +23,15 @@ TOLERANCES = {BACKGROUND: 0.0005, COLOUR: 0.0005, BRIGHTNESS: 0.0005, SHARPNESS:
 def test_scores_agree_with_the_expected_ones(real):
     stored = evidence(real)
     expected = list(csv.DictReader((real / "expected.csv").read_text().splitlines()))
+    frames = {
+        (path.stem, record["sample_id"]): record["facts"]["frames"]
+        for path in real.glob("evidence/default/videos/*.jsonl")
+        for record in map(json.loads, path.read_text().splitlines())
+    }
     assert len(expected) == 40
     for row in expected:
         video = row["model"], row["sample_id"]
-        assert stored["still", *video]["video"]["frames"] == int(row["frames"])
+        assert frames[video] == int(row["frames"])
         brisque = [float(value) for value in row["brisque"].split()]
         assert stored[SHARPNESS, *video]["terms"]["brisque"] == pytest.approx(brisque, abs=0.2), video
         for metric, tolerance in TOLERANCES.items():
@@ -47,7 +53,7 @@ def test_no_video_verifies_against_another_input(shared):
     for path in sorted(shared("real").glob("outputs/*/*.mp4")):
         first = aligner.view(next(open_video(path).decode())())
         others = (view for name, view in sorted(inputs.items()) if name != path.stem)
-        most = max(most, *(aligner._fit(view, first).distinct for view in others))
+        most = max(most, *(aligner._fit(view, first, view.fine, first.fine).distinct for view in others))
     assert most < FirstFrame().least_distinct
 
 
@@ -58,22 +64,29 @@ def test_the_site_ranks_the_models_shows_pairs_and_passes_its_audit(real):
 
 
 def test_mirroring_swaps_left_and_right_and_reversing_swaps_in_and_out(shared):
-    def moves(frames):
-        found = score_frames(frames, ["camera_following"], camera_path="fixed").metrics["camera_following"]
+    def follow(frames):
+        return score_frames(frames, ["camera_following"], camera_path="fixed").metrics["camera_following"]
+
+    def named(found):
         return set((found.verdict or "").replace("/", "").split())
 
     def sides(names):
         return {name.split("_")[-1] for name in names} & {"left", "right"}
 
-    sideways = forward = 0
+    sideways = forward = lost = 0
     for path in islice(sorted(shared("real").glob("outputs/*/*.mp4")), 0, None, 3):
         video = open_video(path)
         wanted = spread(video.count, 24)
         frames = np.array([with_long_side(get(), 384) for index, get in enumerate(video.decode()) if index in wanted])
-        seen = moves(frames)
-        assert sides(moves(frames[:, :, ::-1])) == sides(map(opposite, seen)), path
+        found = follow(frames)
+        # A picture that dissolves has no camera move to mirror.
+        if np.mean(found.terms["tracked"]) < 0.7:
+            lost += 1
+            continue
+        seen = named(found)
+        assert sides(named(follow(frames[:, :, ::-1]))) == sides(map(opposite, seen)), path
         sideways += bool(sides(seen))
         if seen in ({"push_in"}, {"pull_out"}):
-            assert moves(frames[::-1]) == {"push_in", "pull_out"} - seen, path
+            assert named(follow(frames[::-1])) == {"push_in", "pull_out"} - seen, path
             forward += 1
-    assert sideways and forward
+    assert sideways and forward and lost <= 2
