@@ -19,7 +19,8 @@ def firefox(tmp_path):
         pytest.skip("firefox-esr is not on the PATH")
     with socket.create_server(("127.0.0.1", 0)) as unused:
         port = unused.getsockname()[1]
-    browser = marionette.Marionette(bin=program, port=port, headless=True, workspace=str(tmp_path))
+    log = str(tmp_path / "firefox.log")
+    browser = marionette.Marionette(bin=program, port=port, headless=True, workspace=str(tmp_path), gecko_log=log)
     try:
         browser.start_session()
         yield browser
