@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PRETTIER := npx --yes prettier@3.6.2 --print-width 120
 
-.PHONY: site serve test lint bench clean
+.PHONY: site serve test test-slow lint bench clean
 
 site: .venv/.installed
 	$(BIN)/worldatlas build "$(BENCHMARK)" --out "$(SITE)" $(ARGS)
@@ -13,7 +13,10 @@ serve: .venv/.installed
 	$(BIN)/worldatlas serve "$(BENCHMARK)" --out "$(SITE)" $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 -m "not slow" $(ARGS)
+
+test-slow: .venv/.installed-dev
+	$(BIN)/pytest --numprocesses 2 -m slow $(ARGS)
 
 # mypy does not know the package-dir mapping, so it reads a tree of links laid out as the package is installed.
 lint: .venv/.installed-dev

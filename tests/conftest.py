@@ -18,6 +18,13 @@ settings.load_profile("seeded")
 prepare_worker()  # one thread, so that scores computed in a test equal a worker's to the last digit
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m looks at the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"demo", "shared"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def once(tmp_path_factory):
     """Gives a function that makes a named folder once for all of pytest's processes. Tests only read these."""
