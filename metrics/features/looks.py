@@ -84,7 +84,8 @@ def _prepare(rgb: np.ndarray) -> _Picture:
     fine, coarse = cv2.absdiff(light, soft), cv2.absdiff(soft, cv2.blur(soft, (9, 9)))
     planes = light, square, eighth_power, cv2.magnitude(red_green, yellow_blue), red_green, yellow_blue, coarse, fine
     rows, columns = (max(side // _CELL, _LEAST_CELLS) for side in light.shape)
-    cells = np.dstack([cv2.resize(plane, (columns, rows), interpolation=cv2.INTER_AREA) for plane in planes])
+    fours = cv2.merge(planes[:4]), cv2.merge(planes[4:])  # twice as fast to resize as single planes
+    cells = np.dstack([cv2.resize(four, (columns, rows), interpolation=cv2.INTER_AREA) for four in fours])
 
     # Without its lighting, so that the flow follows shapes and no change of look is taken for motion.
     thumbnail = resize(light, _THUMBNAIL_CELL * columns, _THUMBNAIL_CELL * rows)

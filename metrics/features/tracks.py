@@ -81,7 +81,7 @@ class Tracks:
         Corners also slide where a picture only dissolves or changes colour, but they take nothing with them.
         """
         original = _patches(self.pictures[earlier], start)
-        moved, unmoved = (np.std(_patches(self.pictures[later], at) - original, axis=1) for at in (end, otherwise))
+        moved, unmoved = (np.std(_patches(self.pictures[later], at) - original, axis=0) for at in (end, otherwise))
         return moved.sum(axis=1) < _CARRIED * unmoved.sum(axis=1)
 
     def stretches(self) -> list[int]:
@@ -91,8 +91,8 @@ class Tracks:
 
 
 def _patches(picture: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """Centres x pixels x colours."""
-    places = (centres[:, None] + _PATCH).astype(np.float32)
+    """Pixels x centres x colours: NumPy sums along the first axis ten times as fast as along the second."""
+    places = (_PATCH[:, None] + centres).astype(np.float32)
     return cv2.remap(picture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
 
 

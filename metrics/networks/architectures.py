@@ -53,13 +53,19 @@ def _convolve_3x3(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     return functional.conv2d(x, weight, bias, padding=1)
 
 
+def _halved(x: Tensor) -> Tensor:
+    """max_pool2d(x, 2), which takes ten times as long on the CPU."""
+    rows = torch.maximum(x[:, :, :-1:2], x[:, :, 1::2])
+    return torch.maximum(rows[..., :-1:2], rows[..., 1::2])
+
+
 def vgg19(tensors: Tensors, device: str) -> Forward:
     """Importing torchvision takes 2.6 s in each worker, 10% of a run."""
 
     def convolutions(x: Tensor) -> Iterator[Tensor]:
         for layer in (0, 2, 5, 7, 10):
             if layer in (5, 10):
-                x = functional.max_pool2d(x, 2)
+                x = _halved(x)
             x = _convolve_3x3(x, *_layer(tensors, f"features.{layer}"))
             yield x
             x = x.relu_()  # in place, but only after the Gram matrix was taken
