@@ -17,11 +17,15 @@ from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
 
 
-def execute(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Outcome]]:
+def execute(jobs: Sequence[Job], settings: Settings, use_idle_cores: bool = False) -> Generator[tuple[Job, Outcome]]:
+    """With `use_idle_cores`, forward passes take the cores that no video has.
+
+    That is not for evidence, which is the same to the byte however it was spread: a sum may follow its threads.
+    """
     if settings.scheduler:
         results = score_on_cluster(jobs, settings)
     else:
-        results = score_jobs(jobs, settings.worker_count(), settings.timeout, _gpus(jobs, settings))
+        results = score_jobs(jobs, settings.worker_count(), settings.timeout, _gpus(jobs, settings), use_idle_cores)
     with closing(results):
         yield from tqdm(
             results,

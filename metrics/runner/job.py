@@ -136,6 +136,7 @@ def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:
 def prepare_worker() -> None:
     """One thread for each library: there is a worker for each core, and a sum's last digits follow the threads."""
     os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for those not yet loaded
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # huge pages for torch's large tensors, and so fewer faults
     cv2.setNumThreads(1)
     threadpool_limits(1)
     if platform.libc_ver()[0] == "glibc":

@@ -23,17 +23,18 @@ from worldatlas.metrics.scoring import Outcome
 
 Task = TypeVar("Task")
 _MOST_FAILED_STARTS = 3
+_MOST_TORCH_THREADS = 8
 
 
 def in_processes(
-    work: Callable[[Task], Any], tasks: Iterable[Task], workers: int, timeout: float
+    work: Callable[[Task], Any], tasks: Iterable[Task], workers: int, timeout: float, torch_threads: int = 1
 ) -> Generator[tuple[Task, Any]]:
     """Each task with its result or its error, as they finish. Tasks are drawn only as workers come free."""
     waiting = iter(tasks)
     failed_starts = 0
     while failed_starts < _MOST_FAILED_STARTS:
         running: dict[Future, Task] = {}
-        with _pool(workers) as pool, suppress(BrokenProcessPool):
+        with _pool(workers, torch_threads) as pool, suppress(BrokenProcessPool):
             while True:
                 for task in islice(waiting, workers + 1 - len(running)):
                     running[_schedule(pool, work, task, timeout)] = task
@@ -49,11 +50,11 @@ def in_processes(
 
 
 @contextmanager
-def _pool(workers: int) -> Iterator[ProcessPool]:
+def _pool(workers: int, torch_threads: int) -> Iterator[ProcessPool]:
     if os.name == "posix":
         with _interrupts_held():  # started along with the workers, the tracker would let Ctrl-C through to them
             resource_tracker.ensure_running()
-    pool = ProcessPool(workers, initializer=_start_worker, context=get_context("spawn"))
+    pool = ProcessPool(workers, initializer=_start_worker, initargs=[torch_threads], context=get_context("spawn"))
     try:
         yield pool
     finally:
@@ -98,12 +99,13 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def score_jobs(
-    jobs: Sequence[Job], workers: int, timeout: float, gpus: Sequence[str]
+    jobs: Sequence[Job], workers: int, timeout: float, gpus: Sequence[str], use_idle_cores: bool = False
 ) -> Generator[tuple[Job, Outcome]]:
     with ExitStack() as stack:
         run_network = partial(run_remotely, stack.enter_context(GpuServer(gpus)).address) if gpus else run_locally
         busy_workers = max(1, min(workers, len(jobs)))
-        results = in_processes(partial(run_job, run_network=run_network), jobs, busy_workers, timeout)
+        torch_threads = min(workers // busy_workers, _MOST_TORCH_THREADS) if use_idle_cores else 1
+        results = in_processes(partial(run_job, run_network=run_network), jobs, busy_workers, timeout, torch_threads)
         for job, result in stack.enter_context(closing(results)):
             yield job, job.failure(result) if isinstance(result, Exception) else result
 
@@ -117,8 +119,11 @@ def _result(future: Future, timeout: float) -> Any:
     return error or future.result()
 
 
-def _start_worker() -> None:
+def _start_worker(torch_threads: int) -> None:
     prepare_worker()
+    if torch_threads > 1:  # torch reads these when it is imported; a thread that spins would slow a busy machine
+        threads = str(torch_threads)
+        os.environ.update(OMP_NUM_THREADS=threads, MKL_NUM_THREADS=threads, OMP_WAIT_POLICY="PASSIVE")
     # Pebble's handler runs in Python, which a decoder stuck in C never returns to.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform == "linux":  # works even where stuck code keeps the thread below from running

@@ -70,9 +70,8 @@ def score(
     chosen, listed = (None if text is None else names(text) for text in (metrics, overall))
     scorer = Scorer(chosen, _parameters(settings or []), plugins or [], listed, allow_stills)
     jobs = [scorer.job(video, fps, **case) for video in videos]
-    by_path = {
-        job.video: scorer.result(job, outcome) for job, outcome in execute(jobs, Settings(workers, device, timeout))
-    }
+    outcomes = execute(jobs, Settings(workers, device, timeout), use_idle_cores=True)
+    by_path = {job.video: scorer.result(job, outcome) for job, outcome in outcomes}
     results = [(video, by_path[video.absolute()]) for video in videos]
     for video, result in results:
         say(json.dumps({"video": str(video), **asdict(result)}) if as_json else _score_table(video, result))

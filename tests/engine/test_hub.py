@@ -15,6 +15,7 @@ from worldatlas import score_frames
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.weight_files import WeightFiles
 from worldatlas.metrics.networks import hub as client
+from worldatlas.metrics.networks.loading import load
 from worldatlas.metrics.registry import builtin
 
 
@@ -117,6 +118,16 @@ def test_a_training_loop_asks_once_for_weights_that_are_refused(hub):
         found = score_frames(clips.pan(count=3), [STYLE], {STYLE: {"weights": "mock/refused", "size": size}})
         assert "HTTP 403" in found.metrics[STYLE].detail
     assert hub.requests == ["HEAD"]
+
+
+def test_a_repeated_call_neither_asks_nor_hashes_nor_loads(hub, monkeypatch):
+    def style():
+        return score_frames(clips.pan(count=3), [STYLE], {STYLE: {"weights": "mock/served", "size": 32}}).metrics[STYLE]
+
+    first, requests, loads = style(), list(hub.requests), load.cache_info().misses
+    monkeypatch.setattr(Hashes, "of", lambda *_: pytest.fail("the file's digest was asked for again"))
+    assert style() == first and first.status == "ok"
+    assert hub.requests == requests and "GET" in requests and load.cache_info().misses == loads
 
 
 def test_weights_are_not_fetched_for_a_metric_that_does_not_apply(hub):

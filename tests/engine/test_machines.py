@@ -1,5 +1,6 @@
 """Containers, odd installs, workers that die and Ctrl-C."""
 
+import json
 import os
 import signal
 import subprocess
@@ -9,9 +10,12 @@ from types import SimpleNamespace
 
 import cv2
 import pytest
+from PIL import Image
 
 from tests import clips
 from tests.folders import COLOUR, COMMAND
+from tests.paths import along, as_realestate
+from worldatlas.metrics.registry import builtin
 from worldatlas.metrics.runner import cgroups, execute
 from worldatlas.metrics.runner.settings import Settings
 
@@ -60,10 +64,10 @@ def with_startup_code(tmp_path, code):
     return os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
 
 
-def score(tmp_path, code):
+def score(tmp_path, code, *options):
     video = clips.save(tmp_path / "clip.mp4", clips.pan(count=3))
     return subprocess.run(
-        [*COMMAND, "score", video, "--metrics", COLOUR],
+        [*COMMAND, "score", video, *(options or ["--metrics", COLOUR])],
         env=with_startup_code(tmp_path, code),
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # CI may run with it ignored
@@ -71,6 +75,18 @@ def score(tmp_path, code):
         text=True,
         timeout=300,
     )
+
+
+def test_no_process_imports_torch_for_metrics_without_a_network(tmp_path):
+    names = [name for name, metric in builtin().items() if not metric().networks()]
+    Image.fromarray(clips.pan()[0]).save(tmp_path / "input.png")
+    case = ["--input", tmp_path / "input.png", "--reference", tmp_path / "clip.mp4"]
+    case += ["--camera-path", "pan_right, pan_left", "--camera-poses", as_realestate(tmp_path / "poses.txt", along())]
+    hook = "sys.addaudithook(lambda event, arguments: event == 'import' and arguments[0] == 'torch' and os._exit(9))"
+    ran = score(tmp_path, hook, "--metrics", ",".join(names), "--json", *case)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    unscored = {name for name, found in json.loads(ran.stdout)["metrics"].items() if found["status"] != "ok"}
+    assert unscored <= {"rollout_drift", "revisit_consistency"}  # these need a long clip, and a path that returns
 
 
 def test_workers_that_die_as_they_start_give_one_plain_error(tmp_path):

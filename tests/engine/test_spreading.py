@@ -100,6 +100,28 @@ def test_workers_that_feed_a_device_server_get_the_scores_of_one_process(vgg19, 
         assert outcome.measurements[STYLE].raw == pytest.approx(run_job(job).measurements[STYLE].raw, rel=1e-4)
 
 
+@pytest.mark.parametrize(("videos", "threads"), [(1, 6), (2, 3), (9, 1)])
+def test_score_lends_idle_cores_to_torch_and_evaluate_does_not(unscored, monkeypatch, videos, threads):
+    def in_this_process(work, jobs, workers, timeout, torch_threads):
+        lent.append(torch_threads)
+        yield from ((job, work(job)) for job in jobs)
+
+    lent, paths = [], sorted(unscored.glob("outputs/*/*.mp4"))
+    for path in paths[videos:]:
+        path.unlink()
+    monkeypatch.setattr("tests.command.score_here", score_jobs)
+    monkeypatch.setattr("worldatlas.metrics.runner.pool.in_processes", in_this_process)
+    run("score", *paths[:videos], "--metrics", COLOUR, "--workers", 6)
+    run("evaluate", unscored, "--workers", 6)
+    assert lent == [threads, 1]
+
+
+def test_lent_cores_move_no_score(vgg19, tmp_path):
+    job = Scorer([STYLE], {STYLE: {"weights": vgg19, "size": 64}}).job(clips.save(tmp_path / "clip.mp4", clips.pan()))
+    [(_, outcome)] = score_jobs([job], 2, 120, gpus=[], use_idle_cores=True)
+    assert outcome.measurements[STYLE].score == pytest.approx(run_job(job).measurements[STYLE].score, abs=1e-6)
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 def test_cuda_agrees_with_the_cpu(vgg19):
     metrics = [STYLE, RESNET, BACKGROUND, "subject_consistency", "prompt_alignment"]
