@@ -3,12 +3,15 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import memory, scoring, size, spreading
+from benchmarks import calls, costs, memory, overheads, scoring, size, spreading
 
 SECTIONS = {
     "scoring": scoring.compare,
-    "one_clip": scoring.one_clip,
-    "costs": scoring.costs,
+    "one_clip": calls.one_clip,
+    "repeated_call": calls.repeated_call,
+    "rollout": overheads.rollout,
+    "poses": overheads.poses,
+    "costs": costs.run,
     "memory": memory.run,
     "spreading": spreading.run,
     "size": size.full_size,
@@ -19,7 +22,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all")
     parser.add_argument(
-        "--clips", type=Path, help="a benchmark folder whose 1280x704 videos are timed, not rendered ones"
+        "--clips", type=Path, help="a benchmark folder whose videos are timed, in the sections that they suit"
     )
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - SECTIONS.keys():

@@ -1,5 +1,10 @@
-"""What worldatlas is timed against, each on all cores: the plain recipe, and the floor that no scorer can beat."""
+"""What worldatlas is timed against, each on all cores: the plain recipe, and the floor that no scorer can beat.
 
+`python -m benchmarks.recipe VGG19 VIDEO...` runs the recipe, and prints the seconds that it took without its start-up.
+"""
+
+import sys
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -74,3 +79,17 @@ class Recipe:
                 pass
         self.clip.encode_image(self.blank[0])
         self.vgg(self.blank[1])
+
+
+def main(vgg19: Path, *videos: Path) -> None:
+    recipe = Recipe(vgg19)
+    start = time.perf_counter()
+    for video in videos:
+        frames = recipe.frames(video)
+        recipe.pixel_features(frames)
+        recipe.network_features(frames)
+    print(time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
