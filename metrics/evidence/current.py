@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.evidence.cache import Cache, fingerprint, source_fingerprint
 from worldatlas.metrics.evidence.case_files import CaseFiles
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.layout import Key, videos_path
@@ -42,6 +43,7 @@ class Evidence:
     videos: Videos
     store: Store
     hashes: Hashes
+    cache_folder: Path
     plugins: tuple[Path, ...] = ()
     unreadable: dict[Path, str] = field(default_factory=dict, init=False)
     """Videos that are listed but cannot be read, and why. They count as away."""
@@ -118,6 +120,31 @@ class Evidence:
             video: row
             for video, row in rows.items()
             if (row.case_digest, row.files_digest) == demands.get(video.sample_id)
+        }
+
+    def cache(self, name: str) -> Cache:
+        return Cache(self.cache_folder / name)
+
+    def state(self, suite: str, model: str) -> str:
+        """A fingerprint of all that decides the model's records and which of its rows are current."""
+        stored = {str(path): self.hashes.of(path) for path in self.store.files_of(suite, model)}
+        at_hand = self.video_hashes(suite, model)
+        paths = self.videos.get((suite, model), {})
+        listed = [(*video, str(path), at_hand.get(video) or self.unreadable[path]) for video, path in paths.items()]
+        signatures = [self.weight_files.signature(metric) for metric in self.metrics]
+        return fingerprint(self._suite_states[suite], signatures, stored, listed)
+
+    @cached_property
+    def _suite_states(self) -> dict[str, str]:
+        code = source_fingerprint(Path(__file__).parents[1])
+        return {
+            suite: fingerprint(
+                code,
+                cases,
+                sorted(self.case_files[suite].digests.items()),
+                [(metric.least_duration(), self.demands(suite, metric)) for metric in self.metrics],
+            )
+            for suite, cases in self.suites.items()
         }
 
     def earlier_signature(self, suite: str, model: str, metric: Metric) -> str | None:

@@ -59,6 +59,11 @@ class Store:
         patterns = ("*/*/[!.]*.jsonl", f"{VIDEOS_FOLDER}/[!.]*.jsonl")
         return {path.stem for pattern in patterns for path in (self.root / suite).glob(pattern)}
 
+    def files_of(self, suite: str, model: str) -> list[Path]:
+        """Its records, and its rows under every signature."""
+        rows = (named.with_name(f"{model}.jsonl") for named in (self.root / suite).glob(f"*/*/{SIGNATURE_FILE}"))
+        return [path for path in (self.root / videos_path(suite, model), *sorted(rows)) if path.exists()]
+
     def suites(self) -> list[str]:
         return sorted(path.name for path in self.root.glob("[!.]*") if self.models(path.name))
 

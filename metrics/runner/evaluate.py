@@ -1,5 +1,6 @@
 """Bringing a benchmark's evidence up to date."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from worldatlas.metrics.media.earlier import read_as_in_format_1
 from worldatlas.metrics.registry import GUARDS, STILL
 from worldatlas.metrics.runner.execute import environment, execute
 from worldatlas.metrics.runner.job import Job, JobSetup
+from worldatlas.metrics.runner.planning import Plan, plans
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
 
@@ -45,53 +47,35 @@ def evaluate(
     _check_format_1_videos(evidence, settings)
     weight_files = evidence.weight_files
     metrics = [metric for metric in evidence.metrics if only is None or metric.id in (*only, *GUARDS)]
-    pending, report = _plan(evidence, metrics)
+    planned = plans(evidence, metrics)
     # Weights are fetched only for work that needs them. Their digest may show that the work is done already.
-    needed = {metric_id for work in pending for metric_id in work.metric_ids}
+    needed = {metric_id for plan in planned.values() for metric_id in plan.due}
     lacking = [metric for metric in metrics if metric.id in needed and not weight_files.has(metric)]
     fetched = [metric for metric in lacking if weight_files.fetch(metric)]
     if fetched:
-        pending, report = _plan(evidence, metrics)
-    report.unavailable = {metric.id: weight_files.problem(metric) for metric in lacking if metric not in fetched}
+        planned = plans(evidence, metrics)
     evidence.store.remember_weights(weight_files.digests)
     evidence.hashes.save()
 
-    runnable = [metric for metric in metrics if metric.id in needed and metric.id not in report.unavailable]
+    unavailable = {metric.id: weight_files.problem(metric) for metric in lacking if metric not in fetched}
+    runnable = [metric for metric in metrics if metric.id in needed and metric.id not in unavailable]
+    pending = [work for owner, plan in planned.items() for work in _works(evidence, *owner, plan, runnable)]
     jobs = _jobs(evidence, pending, runnable)
-    report.up_to_date -= len(jobs)
+    at_hand = sum(len(evidence.video_hashes(*owner)) for owner in planned)
+    failures = {evidence.videos[owner][video]: why for owner, plan in planned.items() for video, why in plan.failures}
+    report = Report(up_to_date=at_hand - len(jobs), failures=failures, unavailable=unavailable)
     if jobs:
         _run(evidence, jobs, settings, report)
     return report
 
 
-def _plan(evidence: Evidence, metrics: Sequence[Metric]) -> tuple[list[_Work], Report]:
-    pending, report = [], Report()
-    for (suite, model), paths in evidence.videos.items():
-        known, hashes = evidence.records(suite, model), evidence.video_hashes(suite, model)
-        for video in paths.keys() - hashes.keys() - known.keys():
-            report.failures[paths[video]] = f"it cannot be read: {evidence.unreadable[paths[video]]}"
-        records = {video: known[video] for video in hashes}
-        report.up_to_date += len(records)
-        works = {video: _Work(suite, model, record, []) for video, record in records.items()}
-        for metric in metrics:
-            rows = evidence.current(suite, model, metric, records)
-            for video in evidence.expected(suite, metric, records):
-                row = rows.get(video)
-                if _is_due(row, records[video], metric, paths[video]):
-                    works[video].metric_ids.append(metric.id)
-                elif row and row.status == "failed":
-                    report.failures[paths[video]] = str(row.detail)
-        pending += [work for work in works.values() if work.metric_ids]
-    return pending, report
-
-
-def _is_due(row: Row | None, record: VideoRecord, metric: Metric, path: Path) -> bool:
-    if row is None or row.will_retry or row.self_reported:
-        return True
-    if row.status == "failed":
-        return path.is_dir()  # renumbering its frames mends a folder, and leaves its hash as it was
-    # A video that came back finds its rows still there, but its record needs a decode.
-    return metric.id == STILL and record.facts is None
+def _works(evidence: Evidence, suite: str, model: str, plan: Plan, metrics: Sequence[Metric]) -> list[_Work]:
+    lacks = defaultdict(list)
+    for metric in metrics:
+        for video in plan.due.get(metric.id, ()):
+            lacks[video].append(metric.id)
+    records = evidence.records(suite, model) if lacks else {}
+    return [_Work(suite, model, records[video], metric_ids) for video, metric_ids in lacks.items()]
 
 
 def _jobs(evidence: Evidence, pending: Sequence[_Work], metrics: Sequence[Metric]) -> list[Job]:

@@ -1,6 +1,7 @@
 """What was measured, and whether it is current."""
 
 from worldatlas.metrics.evidence import format_1
+from worldatlas.metrics.evidence.cache import fingerprint, source_fingerprint
 from worldatlas.metrics.evidence.case_files import file_digest
 from worldatlas.metrics.evidence.current import Evidence, Records
 from worldatlas.metrics.evidence.hashes import Hashes, sha256
@@ -37,6 +38,7 @@ __all__ = [
     "by_video",
     "case_files_path",
     "file_digest",
+    "fingerprint",
     "format_1",
     "is_earlier",
     "is_unfinished",
@@ -50,6 +52,7 @@ __all__ = [
     "sha256",
     "short_digest",
     "signature_parts",
+    "source_fingerprint",
     "videos_path",
     "write_journal",
 ]

@@ -57,8 +57,10 @@ class Benchmark:
 
     @cached_property
     def evidence(self) -> Evidence:
-        store, hashes = Store(self.workspace / "evidence"), Hashes(self.workspace / ".cache")
-        return Evidence(self.root, self.suites, self.metrics, self.outputs.videos, store, hashes, self.registry.plugins)
+        store, cache, videos = Store(self.workspace / "evidence"), self.workspace / ".cache", self.outputs.videos
+        return Evidence(
+            self.root, self.suites, self.metrics, videos, store, Hashes(cache), cache, self.registry.plugins
+        )
 
     def overall_rule(self, suite: str) -> OverallRule:
         listed = listed_overall(self.config, suite, self.registry, "benchmark.yml")
