@@ -20,7 +20,7 @@ from worldatlas.site_builder.benchmark.scaffold import scaffold
 from worldatlas.site_builder.results.agreement import agreements
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.model_scores import OVERALL
-from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.scores import read_suite
 from worldatlas.site_builder.results.sources import FolderSource
 from worldatlas.site_builder.validity import idle
 from worldatlas.site_builder.validity.figures import FIGURES_FILE, TARGETS, Figures, Filmed, Question
@@ -73,7 +73,7 @@ def submitted(root: Path, names: Iterable[str], settings: Settings) -> list[dict
 def against_people(root: Path, settings: Settings) -> dict[str, Question]:
     benchmark = score_overall(root, settings)
     spec = spec_of(benchmark)
-    scores = SuiteScores(spec, spec.suites[0], FolderSource(benchmark.evidence, spec))
+    scores = read_suite(spec, spec.suites[0], FolderSource(benchmark.evidence, spec))
     (agreement,) = agreements(spec, [scores]).suites.values()
     return {
         name: Question(overall=question.scores[OVERALL], raters=question.raters)

@@ -16,7 +16,7 @@ from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.intervals import paired_interval
 from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.results.per_video import per_video
-from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.scores import read_suite
 from worldatlas.site_builder.results.sources import FolderSource, SiteSource, Source
 from worldatlas.site_builder.results.spec import SPEC_FILE, read_spec
 
@@ -45,7 +45,7 @@ def load_results(path: str | PathLike[str]) -> Any:
         benchmark = open_benchmark(folder)
         spec = spec_of(benchmark)
         source = FolderSource(benchmark.evidence, spec)
-    return per_video(spec, (SuiteScores(spec, suite, source) for suite in spec.suites))
+    return per_video(spec, (read_suite(spec, suite, source) for suite in spec.suites))
 
 
 def compare(*compared: Any, metric: str = OVERALL, suite: str | None = None) -> Comparison:

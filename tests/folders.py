@@ -18,7 +18,7 @@ from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.scores import read_suite
 from worldatlas.site_builder.results.sources import FolderSource
 from worldatlas.site_builder.validity import faults
 
@@ -150,7 +150,7 @@ def _alignment(verdict):
 def board_of(root, suite="default"):
     benchmark = open_benchmark(root)
     spec = spec_of(benchmark)
-    return Board(spec, SuiteScores(spec, spec.suite(suite), FolderSource(benchmark.evidence, spec)))
+    return Board(spec, read_suite(spec, spec.suite(suite), FolderSource(benchmark.evidence, spec)))
 
 
 def rows_of(root, suite="default"):

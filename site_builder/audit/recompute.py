@@ -25,6 +25,7 @@ from worldatlas.site_builder.publish.validity_page import audited_part
 from worldatlas.site_builder.publish.views import unpack_view, view_path
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.board import Board, columns_in_use
+from worldatlas.site_builder.results.evidence_files import unpacked, unpacked_name
 from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.sources import SiteSource
 from worldatlas.site_builder.results.spec import SPEC_FILE, Column, read_spec
@@ -113,10 +114,12 @@ class Audit:
                 self.findings.append(f"{SPEC_FILE}: {suite.name}: its Overall is neither the default nor a list")
 
     def _evidence(self, path: str) -> bytes:
-        content = self._bytes(path, required=False)
-        if content is not None:
-            self._digests[path] = hashlib.sha256(content).hexdigest()
-        return content or b""
+        published = self._bytes(path, required=False)
+        if published is None:
+            return b""
+        content = unpacked(path, published)
+        self._digests[path] = hashlib.sha256(content).hexdigest()
+        return content
 
     def _bytes(self, path: str, required: bool = True) -> bytes | None:
         self._expected_files.add(path)
@@ -185,7 +188,7 @@ class Audit:
     def _check_digest(self) -> str:
         present = {path.relative_to(self.site).as_posix() for path in (self.site / "data").rglob("*") if path.is_file()}
         digests = {
-            path: self._digests.get(path) or hashlib.sha256(self._cited(path)).hexdigest()
+            unpacked_name(path): self._digests.get(path) or hashlib.sha256(self._cited(path)).hexdigest()
             for path in (*present, MANIFEST)
             if is_cited(path)
         }

@@ -13,7 +13,7 @@ from worldatlas.metrics.surface.model import Case
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.publish.data import LEADERBOARD_FILE
 from worldatlas.site_builder.results.board import Board, Table
-from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.scores import SuiteScores, read_suite
 from worldatlas.site_builder.results.sources import SiteSource
 from worldatlas.site_builder.results.spec import read_spec
 
@@ -55,7 +55,7 @@ class Site:
 
     def scores(self, suite: str) -> SuiteScores:
         if suite not in self._scores:
-            self._scores[suite] = SuiteScores(self.spec, self.spec.suite(suite), self.source)
+            self._scores[suite] = read_suite(self.spec, self.spec.suite(suite), self.source)
         return self._scores[suite]
 
 

@@ -11,7 +11,7 @@ from worldatlas.site_builder.examples.published import CASE_FIELDS
 from worldatlas.site_builder.examples.selection import Selection, select
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.scores import read_suite
 from worldatlas.site_builder.results.sources import FolderSource
 
 
@@ -20,7 +20,7 @@ def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Pa
     benchmark.require_writable()
     manifest, spec = benchmark.manifest, spec_of(benchmark)
     source = FolderSource(benchmark.evidence, spec)
-    suites = {suite.name: SuiteScores(spec, suite, source) for suite in spec.suites}
+    suites = {suite.name: read_suite(spec, suite, source) for suite in spec.suites}
     written = list(manifest.picks)
     if other_manifest:
         if not other_manifest.is_file():

@@ -5,13 +5,13 @@ from typing import Any
 from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, STILL
 from worldatlas.site_builder.examples.pairs import Pair
 from worldatlas.site_builder.results.scores import SuiteScores
-from worldatlas.site_builder.results.sources import Source
+from worldatlas.site_builder.results.sources import SiteSource
 
 CASE_FIELDS = ("suite", "sample_id", "input_image", "input_video", "prompt", "prompt_source", *STANDARD_TAGS)
 _ROW_FIELDS = {"seed", "video_sha256", "score", "raw", "verdict", "frames", "terms"}
 
 
-def describe(pair: Pair, scores: SuiteScores, source: Source, hide_names: bool) -> dict[str, Any]:
+def describe(pair: Pair, scores: SuiteScores, source: SiteSource, hide_names: bool) -> dict[str, Any]:
     """Where the case has no input, `first_frame` is None on both sides: they only share a prompt."""
     position = scores.positions[pair.sample_id]
     case = scores.suite.cases[position]
@@ -21,8 +21,8 @@ def describe(pair: Pair, scores: SuiteScores, source: Source, hide_names: bool) 
         slot = model.first_slots[position]
         video = model.videos[slot]
         assert video
-        row = source.rows(pair.suite, name, pair.metric)[video.id]
-        guard = source.rows(pair.suite, name, FIRST_FRAME).get(video.id)
+        row = source.rows_about(pair.suite, name, pair.metric, video.sha256)[video.id]
+        guard = source.rows_about(pair.suite, name, FIRST_FRAME, video.sha256).get(video.id)
         figures = {term: values[0] for term, values in ((guard and guard.terms) or {}).items()}
         return {
             **({} if hide_names else {"model": name}),

@@ -13,7 +13,7 @@ from worldatlas.site_builder.publish.views import Sink
 from worldatlas.site_builder.results.agreement import Agreements, agreements
 from worldatlas.site_builder.results.board import Board, boards_of
 from worldatlas.site_builder.results.comparisons import correlations
-from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.scores import SuiteScores, read_suite
 from worldatlas.site_builder.results.sources import Source
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
@@ -43,7 +43,11 @@ def checksums(digests: Mapping[str, str]) -> tuple[bytes, str]:
 
 def derive(spec: BenchmarkSpec, source: Source, sink: Sink) -> Derived:
     source = WithDetailViews(source, spec, sink)
-    suites = {suite.name: SuiteScores(spec, suite, source) for suite in spec.suites}
+    return derive_tables(spec, {suite.name: read_suite(spec, suite, source) for suite in spec.suites}, sink)
+
+
+def derive_tables(spec: BenchmarkSpec, suites: dict[str, SuiteScores], sink: Sink) -> Derived:
+    """All but the views of each model's rows."""
     boards = {board.name: board for scores in suites.values() for board in boards_of(spec, scores)}
     tables = {name: board.whole for name, board in boards.items()}
     sink.file(LEADERBOARD_FILE, as_json({"format": 2, "suites": tables}))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_json
 
-from worldatlas.metrics.surface.evidence import Records, Row, VideoId
+from worldatlas.metrics.surface.evidence import Records, Row, VideoId, short_digest
 from worldatlas.metrics.surface.model import LISTED, STANDARD_TAGS, Case
 from worldatlas.site_builder.publish.explorer_models import ModelViews
 from worldatlas.site_builder.publish.explorer_rows import rows_view
@@ -47,7 +47,7 @@ class WithDetailViews:
             of_suite = self._spec.suite(suite)
             earlier = metric_id in of_suite.earlier.get(model, {})
             view = rows_view(self._spec.column(metric_id), self._slots[suite, model], rows, earlier)
-            name = f"{_model_view(self._spec, of_suite, model)}-{metric_id}"
+            name = f"{model_view(self._spec, of_suite, model)}-{metric_id}"
             self._sink.view(name, to_json(view), f"{suite} / {model} / {metric_id}")
         return rows
 
@@ -56,8 +56,9 @@ def _suite_view(spec: BenchmarkSpec, suite: Suite) -> str:
     return f"s{[found.name for found in spec.suites].index(suite.name)}"
 
 
-def _model_view(spec: BenchmarkSpec, suite: Suite, model: str) -> str:
-    return f"{_suite_view(spec, suite)}-m{suite.models.index(model)}"
+def model_view(spec: BenchmarkSpec, suite: Suite, model: str) -> str:
+    """It does not change when other models come or go."""
+    return f"{_suite_view(spec, suite)}-{short_digest(model)}"
 
 
 def write_explorer_views(spec: BenchmarkSpec, boards: Mapping[str, Board], sink: Sink) -> None:
@@ -82,7 +83,7 @@ def _write_suite(spec: BenchmarkSpec, boards: Sequence[Board], sink: Sink) -> di
     sink.view(f"{_suite_view(spec, suite)}-cases", to_json(cases), f"{suite.name}: cases")
     with_duels = [(board, head_to_head(board)) for board in boards]
     for model in suite.models:
-        views, name = ModelViews(spec, scores, model), _model_view(spec, suite, model)
+        views, name = ModelViews(spec, scores, model), model_view(spec, suite, model)
         sink.view(name, to_json(views.summary(with_duels)), f"{suite.name} / {model}")
         sink.view(f"{name}-videos", to_json(views.videos()), f"{suite.name} / {model}: videos")
     return {
@@ -110,7 +111,7 @@ def _board_entry(spec: BenchmarkSpec, board: Board) -> dict[str, Any]:
             {
                 "id": row.model,
                 "name": row.name,
-                "view": _model_view(spec, scores.suite, row.model),
+                "view": model_view(spec, scores.suite, row.model),
                 "card": spec.cards.get(row.model),
             }
             for row in board.whole.rows

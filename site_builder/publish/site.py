@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-from collections.abc import Mapping
 from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import Path
@@ -12,23 +11,25 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from worldatlas.metrics.files import naming
-from worldatlas.metrics.surface.evidence import Records, Row, VideoId, serialise
+from worldatlas.metrics.surface.evidence import Evidence
 from worldatlas.metrics.surface.scoring import Settings
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.examples.published import describe
 from worldatlas.site_builder.examples.selection import select
 from worldatlas.site_builder.exchange.kit import publish_kit
-from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, LEADERBOARD_FILE, as_json, checksums, derive
+from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, LEADERBOARD_FILE, as_json, checksums, derive_tables
 from worldatlas.site_builder.publish.destination import replacing
 from worldatlas.site_builder.publish.generator import finish_generator, start_generator
 from worldatlas.site_builder.publish.media import publish_media
+from worldatlas.site_builder.publish.model_files import ModelFileMaker, ModelFiles
 from worldatlas.site_builder.publish.pages import Content, write_pages
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.publish.views import pack_view, view_path
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.results.sources import FolderSource, SiteSource, Source
+from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.sources import SiteSource
 from worldatlas.site_builder.results.spec import SPEC_FILE, BenchmarkSpec
 from worldatlas.site_builder.validity.shown import shown_probes
 
@@ -54,33 +55,22 @@ class _Writer:
         self.digests: dict[str, str] = {}
 
     def file(self, path: str, content: bytes) -> None:
-        (self.site / path).parent.mkdir(parents=True, exist_ok=True)
-        with naming(self.site / path):
-            (self.site / path).write_bytes(content)
+        self._write(path, content)
         if is_cited(path):
             self.digests[path] = hashlib.sha256(content).hexdigest()
 
     def view(self, name: str, content: bytes, about: str = "") -> None:
         self.file(view_path(name), pack_view(name, content))
 
+    def model(self, made: ModelFiles) -> None:
+        for path, content in made.files.items():
+            self._write(path, content)
+        self.digests |= made.digests
 
-class _CopiedSource:
-    """Puts the evidence on the site while it is read."""
-
-    def __init__(self, source: Source, spec: BenchmarkSpec, writer: _Writer) -> None:
-        self._source, self._spec, self._writer = source, spec, writer
-
-    def videos(self, suite: str, model: str) -> Records:
-        records = self._source.videos(suite, model)
-        if records:
-            self._writer.file(self._spec.videos_file(suite, model), serialise(records.values()))
-        return records
-
-    def rows(self, suite: str, model: str, metric_id: str) -> Mapping[VideoId, Row]:
-        rows = self._source.rows(suite, model, metric_id)
-        if rows:
-            self._writer.file(str(self._spec.evidence_file(suite, model, metric_id)), serialise(rows.values()))
-        return rows
+    def _write(self, path: str, content: bytes) -> None:
+        (self.site / path).parent.mkdir(parents=True, exist_ok=True)
+        with naming(self.site / path):
+            (self.site / path).write_bytes(content)
 
 
 def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "mkdocs") -> Published:
@@ -88,9 +78,8 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
     with replacing(out) as site:
         writer = _Writer(site)
         writer.file(SPEC_FILE, to_json(spec, exclude_none=True) + b"\n")
-        source = _CopiedSource(FolderSource(benchmark.evidence, spec), spec, writer)
-        derived = derive(spec, source, writer)
-        suites = derived.suites
+        suites = _write_models(benchmark.evidence, spec, writer)
+        derived = derive_tables(spec, suites, writer)
         selection = select(spec.scored_columns, suites, benchmark.manifest)
         copied = SiteSource(site, spec)
         examples = [describe(pair, suites[pair.suite], copied, spec.hide_model_names) for pair in selection.pairs]
@@ -115,6 +104,19 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
     return Published(
         spec, derived.boards, len(examples), selection.dropped, unmeasured, digest, kit.warnings if kit else []
     )
+
+
+def _write_models(evidence: Evidence, spec: BenchmarkSpec, writer: _Writer) -> dict[str, SuiteScores]:
+    maker, suites = ModelFileMaker(evidence, spec), {}
+    for suite in spec.suites:
+        models = {}
+        for model in suite.models:
+            made = maker.files_of(suite, model)
+            writer.model(made)
+            models[model] = made.scores
+        suites[suite.name] = SuiteScores(spec, suite, models)
+    evidence.hashes.save()
+    return suites
 
 
 def _write_languages(content: Content, site: Path, engine: str) -> None:

@@ -1,14 +1,17 @@
 """From a benchmark folder to what a site may say about it."""
 
 from importlib.metadata import version
+from itertools import accumulate
 from typing import Any
 
+from worldatlas.metrics.surface.evidence import Evidence
 from worldatlas.metrics.surface.model import FILE_FIELDS, Case, Metric, builtin, without_aliases
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.ratings import Rating
 from worldatlas.site_builder.benchmark.summaries import public_path
 from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.results.evidence_files import MOST_PLAIN_VIDEOS
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column, Suite
 from worldatlas.site_builder.wording import prose
 
@@ -36,7 +39,13 @@ def spec_of(benchmark: Benchmark) -> BenchmarkSpec:
         ratings=_anonymous([rating for rating in benchmark.ratings if rating.model in measured]),
         hide_model_names=config.examples.hide_model_names or benchmark.manifest.hides_names,
         withheld=config.media.withhold_videos,
+        gzipped_evidence=_is_large(benchmark.evidence),
     )
+
+
+def _is_large(evidence: Evidence) -> bool:
+    totals = accumulate(len(evidence.records(suite, model)) for suite, model in evidence.suites_and_models())
+    return any(total > MOST_PLAIN_VIDEOS for total in totals)
 
 
 def _anonymous(ratings: list[Rating]) -> list[Rating]:

@@ -6,9 +6,10 @@ Arrays run over *slots*: one for each video, case by case, and an empty one for 
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from pydantic_core import from_json, to_json
 
 from worldatlas.metrics.surface.evidence import Records, Row, VideoId
 from worldatlas.metrics.surface.model import OverallRule, VideoFacts
@@ -35,6 +36,14 @@ class Video(NamedTuple):
 def _one_object(facts: VideoFacts | None) -> VideoFacts | None:
     """A model's videos mostly have the same size and length."""
     return facts
+
+
+def _arrays(lists: Mapping[str, list[Any]], kind: type) -> dict[str, np.ndarray]:
+    return {name: np.array(values, kind) for name, values in lists.items()}
+
+
+def _by_slot(from_json_object: Mapping[str, Any]) -> dict[int, Any]:
+    return {int(slot): value for slot, value in from_json_object.items()}
 
 
 class ModelScores:
@@ -106,6 +115,19 @@ class ModelScores:
         self.scores[name], self.raws[name], self.applies[name] = scores, raws, applies
         if column.credit:
             self.verdicts[name] = verdicts
+
+    def dump(self) -> bytes:
+        """What `add` took from the rows."""
+        added = self.reported, self.scores, self.raws, self.applies, self.verdicts, self.failures, self.over_time
+        return to_json(added, fallback=np.ndarray.tolist)
+
+    def load(self, dumped: bytes) -> None:
+        reported, scores, raws, applies, verdicts, failures, over_time = from_json(dumped)
+        self.reported = np.array(reported, bool)
+        self.scores, self.raws = _arrays(scores, float), _arrays(raws, float)
+        self.applies, self.verdicts = _arrays(applies, bool), _arrays(verdicts, object)
+        self.failures = {name: _by_slot(reasons) for name, reasons in failures.items()}
+        self.over_time = {name: _by_slot(_arrays(curves, float)) for name, curves in over_time.items()}
 
     def _lasting(self, seconds: float) -> np.ndarray | bool:
         """A video that is missing or unread is taken to be as long as the model's others."""

@@ -12,21 +12,13 @@ from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 
 
 class SuiteScores:
-    def __init__(self, spec: BenchmarkSpec, suite: Suite, source: Source) -> None:
-        self.suite = suite
+    def __init__(self, spec: BenchmarkSpec, suite: Suite, models: dict[str, ModelScores]) -> None:
+        self.suite, self.models = suite, models
         self.positions = {case.sample_id: position for position, case in enumerate(suite.cases)}
         measured = [column for column in spec.columns if column.measured]
         self.guards = [column.id for column in measured if column.dimension == "guard"]
-        self.applicable: dict[str, np.ndarray] = {}
+        self.applicable = {column.id: _applicable_cases(suite, column.id) for column in measured}
         """For each metric, an array over cases."""
-        for column in measured:
-            skipped = set(suite.not_applicable.get(column.id, ()))
-            self.applicable[column.id] = np.array([name not in skipped for name in self.positions], bool)
-        self.models: dict[str, ModelScores] = {}
-        for model in suite.models:
-            scores = self.models[model] = ModelScores(suite, source.videos(suite.name, model))
-            for column in measured:
-                scores.add(column, self.applicable[column.id], source.rows(suite.name, model, column.id))
 
         named = suite.overall.metrics
         idle = [name for name in named if self.models and not self.concerns(name)]
@@ -70,3 +62,19 @@ class SuiteScores:
                         self.models[model].shared_with[slot] = others
                     if model != holders[0]:
                         self.models[model].copy_of[slot] = holders[0]
+
+
+def read_suite(spec: BenchmarkSpec, suite: Suite, source: Source) -> SuiteScores:
+    return SuiteScores(spec, suite, {model: read_model(spec, suite, model, source) for model in suite.models})
+
+
+def read_model(spec: BenchmarkSpec, suite: Suite, model: str, source: Source) -> ModelScores:
+    scores = ModelScores(suite, source.videos(suite.name, model))
+    for column in (column for column in spec.columns if column.measured):
+        scores.add(column, _applicable_cases(suite, column.id), source.rows(suite.name, model, column.id))
+    return scores
+
+
+def _applicable_cases(suite: Suite, metric_id: str) -> np.ndarray:
+    skipped = set(suite.not_applicable.get(metric_id, ()))
+    return np.array([case.sample_id not in skipped for case in suite.cases], bool)

@@ -1,11 +1,21 @@
 """Where the evidence that a table shows is read from: a benchmark folder, or a published site."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Protocol
 
-from worldatlas.metrics.surface.evidence import Evidence, Records, Row, VideoId, VideoRecord, read_by_video
+from worldatlas.metrics.surface.evidence import (
+    Evidence,
+    Records,
+    Row,
+    VideoId,
+    VideoLine,
+    VideoRecord,
+    by_video,
+    parse_lines,
+)
+from worldatlas.site_builder.results.evidence_files import unpacked
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 
@@ -35,11 +45,22 @@ class FolderSource:
 class SiteSource:
     def __init__(self, site: Path, spec: BenchmarkSpec) -> None:
         self._site, self._spec = site, spec
-        self._read = lru_cache(maxsize=8)(read_by_video)
+        self._rows_in = lru_cache(maxsize=8)(partial(self._lines, Row))
 
     def videos(self, suite: str, model: str) -> Records:
-        return read_by_video(VideoRecord, self._site / self._spec.videos_file(suite, model))
+        return self._lines(VideoRecord, self._spec.videos_file(suite, model))
 
     def rows(self, suite: str, model: str, metric_id: str) -> Mapping[VideoId, Row]:
-        path = self._spec.evidence_file(suite, model, metric_id)
-        return self._read(Row, self._site / path) if path else {}
+        return self._rows_in(self._spec.evidence_file(suite, model, metric_id))
+
+    def rows_about(self, suite: str, model: str, metric_id: str, video_sha256: str) -> Mapping[VideoId, Row]:
+        """Without parsing the file's other lines."""
+        return self._lines(Row, self._spec.evidence_file(suite, model, metric_id), holding=video_sha256)
+
+    def _lines(self, kind: type[VideoLine], name: str | None, holding: str = "") -> dict[VideoId, VideoLine]:
+        if not (name and (path := self._site / name).exists()):
+            return {}
+        text = unpacked(str(path), path.read_bytes()).decode(errors="replace")
+        if holding:
+            text = "\n".join(line if holding in line else "" for line in text.split("\n"))
+        return by_video(parse_lines(kind, text, str(path)), str(path))

@@ -11,6 +11,7 @@ from worldatlas.metrics.surface.model import Case, Dimension, Name, OverallRule
 from worldatlas.site_builder.benchmark.config import Card, SuiteSettings, Text
 from worldatlas.site_builder.benchmark.ratings import Rating
 from worldatlas.site_builder.benchmark.summaries import Summary
+from worldatlas.site_builder.results.evidence_files import GZIPPED
 
 SPEC_FILE = "data/benchmark.json"
 EVIDENCE_FOLDER = "data/evidence"
@@ -76,6 +77,7 @@ class BenchmarkSpec(Record):
     ratings: list[Rating]
     hide_model_names: bool
     withheld: Text
+    gzipped_evidence: bool = False
 
     @cached_property
     def _columns(self) -> dict[str, Column]:
@@ -103,10 +105,13 @@ class BenchmarkSpec(Record):
 
     def evidence_file(self, suite: str, model: str, metric_id: str) -> str | None:
         key = self.evidence_key(suite, model, metric_id)
-        return key and f"{EVIDENCE_FOLDER}/{key.path}"
+        return key and self._published(key.path)
 
     def videos_file(self, suite: str, model: str) -> str:
-        return f"{EVIDENCE_FOLDER}/{videos_path(suite, model)}"
+        return self._published(videos_path(suite, model))
+
+    def _published(self, stored: str) -> str:
+        return f"{EVIDENCE_FOLDER}/{stored}{GZIPPED if self.gzipped_evidence else ''}"
 
 
 def read_spec(site: Path) -> BenchmarkSpec:

@@ -9,7 +9,7 @@ from worldatlas.site_builder.benchmark.check import some
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.publish.media import PreviewCatalogue
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.scores import read_suite
 from worldatlas.site_builder.results.sources import FolderSource
 from worldatlas.site_builder.upkeep.plan import Plan, start_plan
 
@@ -105,7 +105,7 @@ def _drop_rows(store: Store, key: Key, outdated: Collection[tuple[VideoId, str]]
 def _prune_previews(plan: Plan, benchmark: Benchmark) -> None:
     spec = spec_of(benchmark)
     source = FolderSource(benchmark.evidence, spec)
-    catalogue = PreviewCatalogue(benchmark, {suite.name: SuiteScores(spec, suite, source) for suite in spec.suites})
+    catalogue = PreviewCatalogue(benchmark, {suite.name: read_suite(spec, suite, source) for suite in spec.suites})
     used = {name for preview in catalogue.wanted([]) for name in preview.files}
     ours = [path for path in sorted(catalogue.folder.glob("*")) if _PREVIEW_FILE.fullmatch(path.name)]
     plan.delete([path for path in ours if path.name not in used], "unused previews")

@@ -9,6 +9,7 @@ import pytest
 
 from tests.command import run
 from tests.folders import COLOUR, read_json, write_table
+from worldatlas.metrics.evidence.layout import short_digest
 from worldatlas.site_builder.publish.views import pack_view, unpack_view
 from worldatlas.site_builder.resources import MANIFEST
 
@@ -25,7 +26,7 @@ def with_history(once, small):
     return once("with_history", build)
 
 
-@pytest.fixture(params=["with_history", "real"])
+@pytest.fixture(params=["with_history", pytest.param("real", marks=pytest.mark.slow)])
 def benchmark(request):
     return request.getfixturevalue(request.param)
 
@@ -113,12 +114,12 @@ def test_an_edited_gap(site):
     assert_found(site, MANIFEST, "gap")
 
 
-def test_an_edited_export_shard_or_script(site):
+def test_an_edited_export_shard_or_script(site, model):
     edit(site, "data/leaderboard.csv", lambda text: text.replace("verified", "partial", 1))
     edit(site, "assets/board.js", lambda text: text + "document.title = 'x'")
-    shard = site / "data/views/s0-m0.js"
-    shard.write_bytes(pack_view("s0-m0", unpack_view(shard.read_bytes()).replace(b'"scored":', b'"scored":1', 1)))
-    for place in ("leaderboard.csv", "board.js", "s0-m0.js"):
+    shard = site / f"data/views/s0-{short_digest(model)}.js"
+    shard.write_bytes(pack_view(shard.stem, unpack_view(shard.read_bytes()).replace(b'"scored":', b'"scored":1', 1)))
+    for place in ("leaderboard.csv", "board.js", shard.name):
         assert_found(site, place)
 
 

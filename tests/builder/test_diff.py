@@ -25,7 +25,7 @@ from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.publish.data import LEADERBOARD_FILE, as_json
 from worldatlas.site_builder.results.board import boards_of
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.scores import read_suite
 from worldatlas.site_builder.results.sources import FolderSource
 from worldatlas.site_builder.results.spec import SPEC_FILE
 
@@ -38,7 +38,7 @@ def write_data(root, site):
     spec = spec_of(benchmark)
     source, files, tables = FolderSource(benchmark.evidence, spec), {SPEC_FILE: as_json(spec)}, {}
     for suite in spec.suites:
-        tables |= {board.name: board.whole for board in boards_of(spec, SuiteScores(spec, suite, source))}
+        tables |= {board.name: board.whole for board in boards_of(spec, read_suite(spec, suite, source))}
         for model in suite.models:
             files[spec.videos_file(suite.name, model)] = serialise(source.videos(suite.name, model).values())
             for metric in (metric.id for metric in benchmark.metrics):

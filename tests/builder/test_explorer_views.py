@@ -27,6 +27,7 @@ from tests.folders import (
     write_table,
 )
 from worldatlas.metrics.errors import Reason
+from worldatlas.metrics.evidence.layout import short_digest
 from worldatlas.metrics.networks.catalogue import NETWORKS
 from worldatlas.metrics.registry import GUARDS, builtin
 from worldatlas.site_builder.benchmark.folder import open_benchmark
@@ -127,7 +128,7 @@ def test_each_missing_score_has_its_own_reason_in_both_languages(tmp_path):
     without_videos(tmp_path, 4, suites={"default": {"seeds": 2}})
     plant(tmp_path, "m", [0.9, "failed", None, 0.9], seed=1, still=[0])
     plant(tmp_path, "m", [0.9, 0.9, None, None], seed=2**63 + 1)
-    results = views_of(tmp_path)["s0-m0"]
+    results = views_of(tmp_path)[f"s0-{short_digest('m')}"]
 
     def said(numbers):
         return [number and results["phrases"][number]["en"] for number in numbers]

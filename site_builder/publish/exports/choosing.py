@@ -17,7 +17,7 @@ from worldatlas.site_builder.publish.exports.options import Options
 from worldatlas.site_builder.results.board import Board, Table
 from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.results.per_video import per_video
-from worldatlas.site_builder.results.scores import SuiteScores
+from worldatlas.site_builder.results.scores import SuiteScores, read_suite
 from worldatlas.site_builder.results.slices import Choice
 from worldatlas.site_builder.results.sources import SiteSource
 from worldatlas.site_builder.results.spec import read_spec
@@ -89,7 +89,7 @@ class Selection:
 
     def _scores(self) -> dict[str, SuiteScores]:
         names = dict.fromkeys(table.suite for table in self._tables.values())
-        return {name: SuiteScores(self.spec, self.spec.suite(name), self._source) for name in names}
+        return {name: read_suite(self.spec, self.spec.suite(name), self._source) for name in names}
 
     def _cases(self, table: Table) -> np.ndarray:
         suite = self.spec.suite(table.suite)
