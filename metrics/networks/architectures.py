@@ -66,9 +66,10 @@ def vgg19(tensors: Tensors, device: str) -> Forward:
         for layer in (0, 2, 5, 7, 10):
             if layer in (5, 10):
                 x = _halved(x)
+            if layer > 0:  # in place, now that the Gram matrix was taken; after pooling it is the same, and less work
+                x = x.relu_()
             x = _convolve_3x3(x, *_layer(tensors, f"features.{layer}"))
             yield x
-            x = x.relu_()  # in place, but only after the Gram matrix was taken
 
     return lambda batch: _grams(convolutions(_normalised(batch, _IMAGENET, device)))
 
