@@ -50,8 +50,13 @@ def finished(root):
 
 
 def start(root, *options):
-    arguments = [*COMMAND, "evaluate", str(root), *options]
-    return subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, start_new_session=True)
+    return subprocess.Popen(
+        [*COMMAND, "evaluate", str(root), *options],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job has it ignored
+    )
 
 
 def wait_for(condition):
@@ -169,7 +174,7 @@ def test_a_crash_a_hang_or_a_passing_error_costs_one_video_until_the_next_run(fa
     traps = [faulty / "outputs" / name for name in ("steady/001.crash", "fading/003.error", "steady/003.hang")]
     for trap in traps:
         trap.touch()
-    spawn("evaluate", faulty, "--timeout", 45, "--workers", 1)
+    spawn("evaluate", faulty, "--timeout", 15, "--workers", 1)
     reasons = {key[1:]: row["reason"] for key, row in evidence(faulty).items() if key[0] == COLOUR and "reason" in row}
     assert reasons == {("steady", "001"): "crash", ("fading", "003"): "error", ("steady", "003"): "timeout"}
     assert str(faulty) not in json.dumps(list(evidence(faulty).values()))

@@ -10,6 +10,7 @@ import pytest
 from tests.command import run
 from tests.folders import BACKGROUND, BRIGHTNESS, COLOUR, ENERGY, SHARPNESS, evidence, published_rows, read_json
 from worldatlas import score_frames
+from worldatlas.metrics.formulas.camera_following import CameraFollowing
 from worldatlas.metrics.guards.first_frame import FirstFrame
 from worldatlas.metrics.media.images import read_image, with_long_side
 from worldatlas.metrics.media.video import open_video
@@ -78,15 +79,19 @@ def test_mirroring_swaps_left_and_right_and_reversing_swaps_in_and_out(shared):
         video = open_video(path)
         wanted = spread(video.count, 24)
         frames = np.array([with_long_side(get(), 384) for index, get in enumerate(video.decode()) if index in wanted])
-        found = follow(frames)
-        # A picture that dissolves has no camera move to mirror.
-        if np.mean(found.terms["tracked"]) < 0.7:
+        found, mirrored = follow(frames), follow(frames[:, :, ::-1])
+        tracked = np.array([found.terms["tracked"], mirrored.terms["tracked"]])
+        shifts = np.array([found.terms["shift_x"], mirrored.terms["shift_x"]])
+        clear = (tracked.min(axis=0) == 1) & (np.abs(shifts).max(axis=0) > CameraFollowing().least_motion)
+        assert (shifts[:, clear].prod(axis=0) < 0).all(), path
+        # Where a picture dissolves, one corner more or less decides whether a step counts, and so what the sum is.
+        if tracked[0].mean() < 0.7 and (tracked[0] != tracked[1]).any():
             lost += 1
             continue
         seen = named(found)
-        assert sides(named(follow(frames[:, :, ::-1]))) == sides(map(opposite, seen)), path
+        assert sides(named(mirrored)) == sides(map(opposite, seen)), path
         sideways += bool(sides(seen))
         if seen in ({"push_in"}, {"pull_out"}):
             assert named(follow(frames[::-1])) == {"push_in", "pull_out"} - seen, path
             forward += 1
-    assert sideways and forward and lost <= 2
+    assert sideways and forward and lost <= 1
