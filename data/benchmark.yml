@@ -11,8 +11,8 @@ suites:
     title: { en: Controls, zh: 对照组 }
     controls: true
     description:
-      en: Synthetic clips rendered from scikit-image's photographs. They show what the metrics see, and say nothing about any model. The control called steady does just what each case asks. Each of the others has one known fault, such as blur or a camera that goes the wrong way, or idles to look consistent, such as a slideshow or a frozen picture with one blinking corner.
-      zh: 由 scikit-image 自带照片渲染的合成片段，用来展示各项指标能看到什么，与任何模型的优劣无关。其中 steady 完全按用例的要求运动；其余各组或者带有一种已知缺陷（如模糊、镜头方向相反），或者靠偷懒来显得一致（如幻灯片、只有一角在闪烁的冻结画面）。
+      en: Rendered from scikit-image's photographs. “steady” does just what each case asks; the others have the fault or trick that they are named after.
+      zh: 由 scikit-image 自带的照片渲染而成。steady 完全按用例的要求运动；其余各行带有其名称所示的缺陷或偷懒手法，如 blur（模糊）、slideshow（幻灯片）。
   image_static:
     title: { en: Published results, zh: 已发表结果 }
     # The default Overall needs the videos, so these rows get the mean of their consistency figures.

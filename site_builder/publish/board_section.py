@@ -10,7 +10,7 @@ from worldatlas.metrics.surface.model import LISTED, STANDARD_TAGS
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.publish.charts import chart_menus
 from worldatlas.site_builder.publish.table_columns import table_columns
-from worldatlas.site_builder.publish.table_rows import table_body
+from worldatlas.site_builder.publish.table_rows import is_too_close, marks_of, table_body
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import sources
 from worldatlas.site_builder.results.board import Board
@@ -34,6 +34,8 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         view=view_prefix(number),
         title=site.board_title(board),
         rule=_overall_sentences(site, board),
+        marks=marks_of({cell.status for row in table.rows for cell in (row.overall_cell, *row.cells.values())}),
+        too_close=is_too_close(table),
         makeup=_makeup(site, board),
         left_out=site.metric_titles(table.overall_left_out),
         filters=_filters(site, board, number),
@@ -58,7 +60,7 @@ def _overall_sentences(site: Templates, board: Board) -> list[str]:
         sentences += [t("rule.listed_credits", metrics=site.metric_titles(credits))] if credits else []
         sentences += guards
     else:
-        sentences = [t("rule.product"), t("rule.how_well"), *([t("rule.credit")] if credits else guards)]
+        sentences = [t("rule.product"), t("rule.base"), *([t("rule.credit")] if credits else guards)]
     return [*sentences, t("board.stills_allowed")] if board.scores.suite.settings.allow_stills else sentences
 
 

@@ -96,7 +96,17 @@ def _motion(board: Board, row: TableRow, cases: np.ndarray) -> dict[str, Any] | 
 
 
 def _timed(board: Board) -> list[Column]:
-    return [board.spec.column(name) for name in board.whole.columns if has_curves(board.scores, name)]
+    names = [name for name in board.whole.columns if has_curves(board.scores, name) and _spans_time(board, name)]
+    return [board.spec.column(name) for name in names]
+
+
+def _spans_time(board: Board, metric_id: str) -> bool:
+    """Where each model has figures for one moment only, a chart against time would be a column of dots."""
+    for model in board.scores.models.values():
+        seconds = np.concatenate([np.empty(0), *(curve[0] for curve in model.over_time.get(metric_id, {}).values())])
+        if len(seconds) and seconds.max() >= 2 * max(seconds.min(), 1):
+            return True
+    return False
 
 
 def _curves(board: Board, table: Table, cases: np.ndarray, metric: Column) -> list[dict[str, Any]]:

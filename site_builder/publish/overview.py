@@ -6,10 +6,9 @@ from typing import Any
 from markupsafe import Markup
 
 from worldatlas.site_builder.publish.previews import preview_name
-from worldatlas.site_builder.publish.table_rows import flags, is_verified
+from worldatlas.site_builder.publish.table_rows import flags, is_too_close, is_verified, marks_of
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.results.cells import MARKS
 
 _LEADERS = 5
 
@@ -54,7 +53,8 @@ def _leaders(site: Templates, board: Board, number: int) -> dict[str, Any]:
         "rows": [(row, flags(site, row)) for row in rows],
         "ranked": any(row.rank for row in rows),
         "has_ranges": any(row.rank_range and row.rank_range[0] < row.rank_range[1] for row in rows),
-        "marks": {status: mark for status, mark in MARKS.items() if status in statuses},
+        "too_close": is_too_close(board.whole),
+        "marks": marks_of(statuses),
     }
 
 

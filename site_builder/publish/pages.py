@@ -77,6 +77,7 @@ def write_pages(content: Content, language: str, folder: Path) -> list[Any]:
         examples = _examples(site, content, column)
         pages[f"metrics/{column.id}.md"] = metric_page(site, metrics[column.id], content.derived.boards, examples)
     pages["metrics/validity.md"] = _found_by(t("search_words.validity"), pages["metrics/validity.md"])
+    pages["method.md"] = _found_by(t("search_words.method"), pages["method.md"])
     manual = manual_pages(content.benchmark.docs, language, folder / "manual" / "images")
     pages |= {f"manual/{name}": text for name, text in manual.items()}
     for name, text in pages.items():

@@ -47,7 +47,7 @@ def metric_entry(column: Column) -> dict[str, Any]:
     """What the scripts need to know of a metric."""
     shown = column.model_dump(include={"title", "signature", "raw_label", "unit", "terms", "axes"})
     page = _GUARD_PAGES.get(column.id, f"metrics/{column.id}.html")
-    return {**shown, "page": page, "against_reference": "reference_video" in column.reads and not column.credit}
+    return {**shown, "page": page, "against_reference": "reference_video" in column.reads}
 
 
 def plain_reading(column: Column, row: Scored) -> Reading:
@@ -115,6 +115,8 @@ def _camera(found: Reading, parameters: dict[str, Any], row: Scored) -> Reading:
         phrase("reading.asked", moves=joined(*(phrase(f"move.{move}") for move in asked), separator="reading.then")),
         phrase("reading.seen", moves=joined(*seen, separator="reading.or")) if seen else phrase("reading.seen_nothing"),
     ]
+    if len(asked) > 1:
+        says.append(phrase("reading.in_order"))
     if lost := row.terms["tracked"].count(0):
         says.append(phrase("reading.untracked", count=lost, steps=len(row.terms["tracked"])))
     first_move = next((move for move in asked if move != "fixed"), "fixed")

@@ -103,8 +103,10 @@ def _metric_column(site: Templates, board: Board, metric: Column) -> TableColumn
     has_overall = board.whole.cases or any(row.overall is not None for row in board.whole.rows)
     if has_overall and metric.id in board.whole.overall_metrics:
         role = "board.in_overall"
+    elif metric.diagnostic:
+        role = "metric.diagnostic"
     else:
-        role = "metric.diagnostic" if metric.diagnostic else "board.definition"
+        role = "board.not_in_overall" if has_overall else "board.definition"
     title, short = metric.title[site.language], metric.short[site.language]
     caption = site.t(role) if metric.measured else ""
     column = TableColumn(metric.id, "metric", title, short, metric.dimension, caption, metric)

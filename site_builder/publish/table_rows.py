@@ -1,7 +1,7 @@
 """The body of a suite's table, for all its cases or for a slice of them."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -18,7 +18,7 @@ from worldatlas.site_builder.publish.row_notes import (
 from worldatlas.site_builder.publish.table_columns import TableColumn
 from worldatlas.site_builder.publish.templating import Templates, explorer_link
 from worldatlas.site_builder.publish.tooltips import rank_lines, source_links, tooltip_lines
-from worldatlas.site_builder.results.board import Board, TableRow
+from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import MARKS, Cell, Status
 from worldatlas.site_builder.results.model_scores import OVERALL
 from worldatlas.site_builder.results.slices import Choice
@@ -55,6 +55,16 @@ def is_verified(cell: Cell) -> bool:
     return cell.complete and not cell.self_reported
 
 
+def marks_of(statuses: Collection[str]) -> dict[str, str]:
+    return {status: mark for status, mark in MARKS.items() if status in statuses}
+
+
+def is_too_close(table: Table) -> bool:
+    """Whether every ranked row could stand anywhere, as it always can on a handful of cases."""
+    ranges = [row.rank_range for row in table.rows if row.rank_range]
+    return len(ranges) > 1 and all((low, high) == (1, len(ranges)) for low, high in ranges)
+
+
 def flags(site: Templates, row: TableRow) -> list[str]:
     """The row's notes in a word or two each, for beside its name, which is always in view."""
     t, remarks, reason = site.t, row.remarks, unranked_reason(row)
@@ -63,7 +73,9 @@ def flags(site: Templates, row: TableRow) -> list[str]:
         words.append(t(f"rank.short_{reason}"))
     for loss in row.overall_cell.lost[:1]:
         if loss.points >= _LEAST_FLAGGED_POINTS:
-            words.append(loss_reason(loss, site.spec, site.language))
+            fault, videos = loss_reason(loss, site.spec, site.language), row.overall_cell.videos
+            in_some = t("flag.in_some", reason=fault, count=loss.videos, videos=videos)
+            words.append(fault if loss.videos == videos else in_some)
     for remark in ("same_videos_as", "references", "other_prompt", "shorter"):
         if getattr(remarks, remark):
             words.append(t(f"flag.{remark}"))
@@ -131,7 +143,7 @@ def _evidence_links(
     metric_id = column.key if column.metric else OVERALL
     links = [(site.t("tip.open_evidence"), explorer_link(view="cell", model=row.model, metric=metric_id, **where))]
     if column.metric and (path := site.spec.evidence_file(where["suite"], row.model, metric_id)):
-        links.append(("JSONL", f"../{quote(path)}"))
+        links.append((site.t("tip.evidence_file"), f"../{quote(path)}"))
     return links
 
 

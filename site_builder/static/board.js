@@ -97,7 +97,7 @@
   }
 
   function describeSlice(option) {
-    const command = h("code", {}, option.dataset.command);
+    const command = h("code", {}, atlas.withWholeOptions(option.dataset.command));
     return [h("p", {}, h("strong", {}, option.dataset.count)), h("p", {}, t("board.not_in_downloads"), " ", command)];
   }
 

@@ -99,7 +99,7 @@
       const score = [cell.raw && h("small", {}, `(${cell.raw}) `), cell.value ?? "–"];
       return [view.anchor({ ...EVERY_CASE, metric }, view.title(metric)), status(cell), score];
     }
-    const heads = [t("explore.metric"), t("explore.status"), t("explore.score")];
+    const heads = [t("explore.metric"), t("explore.status"), t("explore.out_of_100")];
     return [h("h3", {}, t("explore.every_metric")), table(heads, view.board.columns.map(row))];
   }
 

@@ -29,7 +29,7 @@
       seedButtons(video, slots, reopen),
       results.notes(metric, slot).map((note, number) => notice(note, number === 0 && detail)),
       pictures(video, about),
-      entry.prompt && h("p", { class: "wa-prompt" }, entry.prompt),
+      entry.prompt && h("p", {}, h("strong", {}, t("explore.prompt")), h("span", { class: "wa-prompt" }, entry.prompt)),
       row?.terms && explanation(video, explained, row),
       firstFrame(video),
       metric === "overall" && video.score !== null && breakdown(video),
@@ -159,7 +159,7 @@
     if (!videos.commands[slot]) return muted(said(videos.where));
     const { columns, options } = view.suite.commands[metric];
     const ofCase = columns.filter((name) => Object.hasOwn(entry.options, name)).map((name) => entry.options[name]);
-    const code = h("code", {}, [videos.commands[slot], ...ofCase, options].join(" "));
+    const code = h("code", {}, atlas.withWholeOptions([videos.commands[slot], ...ofCase, options].join(" ")));
     const click = ({ target }) =>
       navigator.clipboard.writeText(code.textContent).then(
         () => (target.textContent = t("explore.copied")),

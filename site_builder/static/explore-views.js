@@ -98,7 +98,7 @@
     const row = ([metric, duel]) => [
       [
         view.anchor({ metric }, view.title(metric)),
-        h("small", { class: "wa-under" }, t("duel.cases", { count: duel.cases })),
+        duel.cases < view.cases.length && h("small", { class: "wa-under" }, t("duel.cases", { count: duel.cases })),
       ],
       h(duel.verdict === "ahead" ? "b" : "span", {}, duel.own.toFixed(2)),
       h(duel.verdict === "behind" ? "b" : "span", {}, duel.other.toFixed(2)),
@@ -106,7 +106,8 @@
     ];
     const heads = [t("explore.metric"), names.one, names.other, t("explore.difference")];
     const rows = Object.entries(duels).map(row);
-    return h("div", {}, h("h3", {}, t("explore.every_metric")), table(heads, rows), muted(t("duel.bold")));
+    const key = muted(t("duel.scale"), t("between_sentences"), t("duel.bold"));
+    return h("div", {}, h("h3", {}, t("explore.every_metric")), key, table(heads, rows));
   }
 
   function widest(view, ours, theirs) {

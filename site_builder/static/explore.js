@@ -92,7 +92,7 @@
     sliceName = (tag, value) => t("explore.tag_value", { tag: words(this.suite.tags[tag]), value });
 
     definition(metric) {
-      const page = metric === "overall" ? "method.html#ranking" : this.index.metrics[metric].page;
+      const page = metric === "overall" ? "method.html#overall" : this.index.metrics[metric].page;
       return h("a", { href: page }, t("explore.definition", { metric: this.title(metric) }));
     }
 
@@ -141,7 +141,7 @@
     tabs() {
       const tab = (name) => {
         const attributes = { href: this.link({ view: name }), "aria-current": name === this.state.view && "page" };
-        return h("a", attributes, name === "model" ? this.noun() : t(`explore.${name}`));
+        return h("a", attributes, t(`explore.${name === "model" && this.suite.controls ? "control" : name}`));
       };
       return h("nav", { class: "wa-tabs", "aria-label": t("explore.views") }, TABS.map(tab));
     }

@@ -112,7 +112,8 @@
   };
 
   atlas.histogram = function (scores) {
-    const marks = ticks(...extent(scores.map((score) => 100 * score)));
+    const [lowest, highest] = extent(scores.map((score) => 100 * score));
+    const marks = lowest < highest ? ticks(lowest, highest) : [0, 100];
     const [low, high] = marks.at(-1) > 100 ? [Math.min(marks[0], 95), 100] : [marks[0], marks.at(-1)];
     const binOf = linear(low, high, 0, BINS);
     const counts = Array(BINS).fill(0);

@@ -75,17 +75,25 @@ var atlas = (function () {
       const source = element.textContent.trim();
       const tex = source.replace(/^\\[[(]|\\[\])]$/g, "");
       katex.render(tex, element, { displayMode: source.startsWith("\\["), throwOnError: false });
-      if (element.matches(".wa-equation > *")) markOverflow(element);
+      if (element.matches(".wa-equation > *")) element.parentElement.append(overflowHint(element, "sideways"));
     }
   }
 
-  /* A phone draws no scroll bar, so a formula that is cut off says that it scrolls. */
-  function markOverflow(formula) {
-    const hint = h("small", { class: "wa-scrolls", hidden: true }, t("metric.scrolls"));
-    const update = () => (hint.hidden = formula.scrollWidth <= formula.clientWidth + 2);
-    formula.parentElement.append(hint);
-    new ResizeObserver(update).observe(formula);
+  /* A phone draws no scroll bar, so whatever is cut off says that it scrolls: "sideways" or "down". */
+  function overflowHint(box, way) {
+    const hint = h("small", { class: "wa-scrolls", hidden: true }, t(`scroll.${way}`));
+    const cutOff = () => (way === "down" ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth);
+    const update = () => (hint.hidden = cutOff() <= 2);
+    const observer = new ResizeObserver(() => requestAnimationFrame(update));
+    for (const element of [box, ...box.children]) observer.observe(element);
     document.fonts.addEventListener("loadingdone", update);
+    return hint;
+  }
+
+  /* The pieces of a command, such that no line ends between the dashes of an option. */
+  function withWholeOptions(command) {
+    const whole = (piece, number) => (number % 2 ? h("span", { class: "wa-option" }, piece) : piece);
+    return command.split(/(--[a-z]+)/).map(whole);
   }
 
   function whenVisible(element, action) {
@@ -108,9 +116,34 @@ var atlas = (function () {
   addEventListener("load", () => {
     for (const block of document.querySelectorAll("pre > code, .md-typeset__scrollwrap")) block.tabIndex = 0;
   });
+  /* The theme searches when a key comes up, and none does for text that is pasted or picked from an input method. */
+  document.querySelector(".md-search__input")?.addEventListener("input", ({ target }) => {
+    target.dispatchEvent(new KeyboardEvent("keyup"));
+  });
   addEventListener("hashchange", keepViewInLanguageLink);
   keepViewInLanguageLink();
+  for (const box of document.querySelectorAll(".wa-scroll")) {
+    box.before(overflowHint(box, "sideways"));
+    box.after(overflowHint(box, "down"));
+  }
+  for (const code of document.querySelectorAll("article :not(pre) > code")) {
+    if (code.textContent.includes("--")) code.replaceChildren(...withWholeOptions(code.textContent));
+  }
   typeset(document.querySelectorAll(".arithmatex"));
 
-  return { h, svg, t, words, url, language, load, script, receive, typeset, whenVisible, keepViewInLanguageLink };
+  return {
+    h,
+    svg,
+    t,
+    words,
+    url,
+    language,
+    load,
+    script,
+    receive,
+    typeset,
+    whenVisible,
+    withWholeOptions,
+    keepViewInLanguageLink,
+  };
 })();

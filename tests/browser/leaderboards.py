@@ -98,7 +98,7 @@ def _plant(evidence, model, seeds=(None,), **traits):
         evidence.store.write_rows(key, planted)
 
 
-def _terms(metric_id, worse_by, level, pace=1.0, decay=0.0):
+def _terms(metric_id, worse_by, level, pace=1.0, decay=0.0, seconds_away=(2.5, 9)):
     """Most scores are about `level`; `pace` sets the motion, and `decay` what each window of time loses."""
     score = level - worse_by
     aligned = {"inliers": 300, "distinct": 200, "overlap": 1, "ssim": 0.99, "resemblance": 0.99}
@@ -111,7 +111,7 @@ def _terms(metric_id, worse_by, level, pace=1.0, decay=0.0):
         "length_credit": {"frame_count": [144.0]},
         "motion_credit": {"pace": [pace], "repeat": [0.0], "moving_asked": [1.0]},
         "rollout_drift": {"kept": [score - decay * window for window in range(6)], "second": [1, 3, 5, 7, 9, 11]},
-        "memory": {"given": [score, score / 2], "seconds_away": [2.5, 9]},
+        "memory": {"given": [score, score / 2], "seconds_away": list(seconds_away)},
     }
     return terms.get(metric_id, {"given": [score]})
 

@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from tests.browser.leaderboards import PLUGINS, rich
 from tests.folders import board_of
 from worldatlas.site_builder.publish.render import Renderer
@@ -13,6 +15,13 @@ def test_a_table_of_23_models_and_30_metrics_stays_small(tmp_path):
     for language in ("en", "zh"):
         (html,) = Renderer(board.spec, language).boards({"default": board})
         assert len(html.encode()) < 750_000
+
+
+@pytest.mark.parametrize(("seconds_away", "drawn"), [([2.5, 9], True), ([2.5, 2.5], False)])
+def test_a_score_is_drawn_against_time_only_where_it_has_several_moments(tmp_path, seconds_away, drawn):
+    board = board_of(rich(tmp_path, {"one": {"level": 0.9, "seconds_away": seconds_away}}))
+    (html,) = Renderer(board.spec, "en").boards({"default": board})
+    assert ("Seconds away before returning" in html) is drawn and "Seconds into the video" in html
 
 
 def test_old_evidence_keeps_its_cells_and_says_what_to_rescore(tmp_path):

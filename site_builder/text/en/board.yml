@@ -1,6 +1,6 @@
 status:
   verified: Verified
-  verified_text: every case has current evidence
+  verified_text: every case was scored here, from its video
   partial: Partial
   partial_text: some cases are missing or failed
   historical: Historical
@@ -8,14 +8,14 @@ status:
   mismatch: Mismatch
   mismatch_text: our evidence differs from the published figure
   missing: Missing
-  missing_text: neither evidence nor a summary
+  missing_text: no score was measured or published
   self_reported: Self-reported
   self_reported_text: scored by its author, not yet rescored here
   earlier_revision: Earlier revision
   earlier_revision_text: scored by an earlier revision of the metric, and not yet rescored
 board:
-  intro: Scores run from 0 to 100, and higher is better. A column marked ↑ (higher is better) or ↓ (lower is better) is in its own unit. Hover over, tap or focus a cell to see what it rests on.
-  how: How ranks are made
+  intro: Scores run from 0 to 100, and higher is better. Click or tap a figure to trace it to its videos.
+  how: Terms and method
   search: Find a model
   only_verified: Verified only
   hide_reported: Hide self-reported
@@ -25,14 +25,14 @@ board:
   rank: Rank
   unranked: Unranked
   model: Model
-  control: Control
+  control: Synthetic control
   overall: Overall
-  left_out: "Left out, as no row has it: {metrics}."
+  left_out: "Overall leaves out what no row has a score on: {metrics}."
   stills_allowed: This suite allows still videos, so they keep their scores.
   in_overall: in Overall
   definition: definition
   about: About {metric}
-  digest: Cite these results by their data digest
+  digest: "To cite exactly these results, give their digest:"
   no_rows: No row matches these filters.
   summary: Summary
   all_metrics: All metrics
@@ -47,9 +47,8 @@ board:
   credit: Credit
   weighted: "{metric} (weight {weight})"
   notes: Notes
-  controls_head: Synthetic control
   as_score: score of 100
-  controls_are: "These rows are controls, not models: synthetic clips with a known fault, or none, that show how the scores respond."
+  controls_are: "These rows are controls, not models: synthetic clips that show how the scores respond to known faults."
   cases: Cases
   any_case: All ({count})
   slice: "{tag}: {value} ({count})"
@@ -58,16 +57,19 @@ board:
   filter_failed: The filtered figures could not be loaded, so the table shows all cases.
   filter_unknown: This table has no such filter, so it shows all cases.
   retry: Try again
-  caption: "Rows are ranked by Overall. The small figures allow for chance in the choice of cases: under a rank, where else the row could stand, and under Overall, its 95% interval. In the other columns, the best figure is in bold."
-  makeup: What counts in Overall here.
+  caption: "Rows are ranked by Overall, averaged over the cases. Other cases would give somewhat other figures: the small print shows where else a row could rank, and the 95% interval of its Overall. In the other columns, the best figure is bold."
   part_is: ": {metrics}."
   sources: "Published figures come from:"
   cite: "Cases: {count}. Fingerprint of their names, prompts and files:"
   cite_version: "Cite this table as {suite}@{version}. Cases: {count}. Fingerprint of their names, prompts and files:"
   link_to_version: Link to this version
+  not_in_overall: not in Overall
+  too_close: "No row is clearly ahead of another: chance could explain every gap on these cases ({count} in all)."
+  arrows: "A column with an arrow is in its own unit: ↑ means that higher is better, and ↓ that lower is."
+  marks: What the marks mean
 rank:
-  exact: Rank {rank} by Overall, on {cases} cases. It differs from every other ranked row by more than noise.
-  range: Rank {rank} by Overall, on {cases} cases. Allowing for noise, it could be anywhere from {low} to {high}.
+  exact: Rank {rank} by Overall, on {cases} cases. Its gap to every other ranked row is too large to be chance.
+  range: Rank {rank} by Overall, on {cases} cases. Allowing for chance, it could be anywhere from {low} to {high}.
   historical: Not ranked, because its Overall rests on published summaries and not on per-video evidence.
   partial: Not ranked, because some cases have no current score.
   missing: Not ranked, because it has no Overall.
@@ -100,7 +102,7 @@ guard_verdict:
   first_frame:
     different: does not start from the input
 tip:
-  complete: "{scored} of {expected} cases have current evidence."
+  complete: "{scored} of {expected} cases have a score that can be recomputed."
   partial: Only {scored} of {expected} cases have a score, and this is their mean.
   historical: This is a published summary without matching per-video evidence. It cannot be recomputed here.
   progress: Our own evidence covers {scored} of {expected} cases so far.
@@ -116,7 +118,7 @@ tip:
   samples: The summary covers {count} cases.
   source: "Source: {source}. Date: {date}."
   not_given: not given
-  open_evidence: Open the evidence
+  open_evidence: See the videos and evidence
   open_source: Open the source
   earlier_revision: An earlier revision of the metric gave this value. It stands until the videos are scored again.
   how_well: With no points lost, it would be {value}.
@@ -130,6 +132,7 @@ tip:
   as_score: As a score out of 100, that is {value}.
   score_only: Only a score out of 100 was published. It is not in this column's unit ({unit}).
   seed_spread: Between the seeds of a case, the score varies by {spread} (standard deviation).
+  evidence_file: Evidence file
 missing:
   weights: Not measured, because the weights {weights} could not be fetched or read. Setting metrics.{metric}.weights in benchmark.yml to a local file fixes it.
   no_evidence: No video has a score, and no summary was published.
@@ -160,6 +163,7 @@ flag:
   references: copies of references
   other_prompt: prompt edited since
   shorter: much shorter clips
+  in_some: "{reason} ({count} of {videos} videos)"
 group:
   parts: What Overall is made of
   quality: Quality metrics
@@ -167,9 +171,9 @@ group:
   geometry: Geometry metrics
   other: Other published columns
 rule:
-  product: A video's Overall is how well it is made, times the credit that it earns for doing what its case asks.
-  how_well: How well is the mean of quality, geometry and camera control, each where it applies.
-  credit: Credit is full only if it starts from its input and moves as far, as long and in the direction that the case asks, or keeps up a little steady motion where the case says nothing; what falls short shows as points lost.
+  product: A video's Overall is its base score, times its credit for doing what the case asks.
+  base: The base score is the mean of Quality, Geometry and Control, each where it applies.
+  credit: For full credit, it must start from its input, and move as far, as long and in the direction asked; if nothing is asked, a little steady motion will do. Any shortfall shows as points lost.
   listed: "Overall is the mean of the metrics that this benchmark chose: {metrics}."
   listed_credits: Each video's mean is multiplied by {metrics}.
   still: A still video counts 0.

@@ -6,9 +6,9 @@ explore:
   retry: Try again
   video_failed: The video could not be loaded. Choose its case again to retry.
   unknown: "This site has no {name}, so another view is shown."
-  cell: Scores
-  case: Case
-  model: Model
+  cell: By score
+  case: By case
+  model: By model
   versus: Head to head
   views: Views
   metric: Metric
@@ -21,7 +21,7 @@ explore:
   out_of_100: Score out of 100
   scale: Scores run from 0 to 100, and higher is better.
   definition: How {metric} is worked out
-  distribution: Distribution of scores
+  distribution: How many cases got each score
   mean: Mean score
   mean_raw: Mean in its own unit
   raw_interval: 95% interval in that unit
@@ -67,11 +67,11 @@ explore:
   timed: "{shape}, {fps} fps, {seconds} s"
   repeating: "{shape}, after {count} frames that repeat the given clip and are not scored"
   shape_count: "{shape} (videos: {count})"
-  rank_range: Rank, allowing for noise
+  rank_range: Rank, allowing for chance
   weakest: Its weakest kinds of case
   slice: Kind of case
   cases: Cases
-  from_overall: Against all cases
+  from_overall: Above or below its Overall
   problems: Failures and lost credit
   problem: What went wrong, with examples
   videos: Videos
@@ -82,24 +82,28 @@ explore:
   won_lost: Cases won–lost
   widest: Cases where they differ most
   alone: There is no other model to compare with.
-  breakdown: "Its Overall: the mean of the parts, times any reduced credit"
+  breakdown: "Its Overall: the mean of the parts, times any credit under 1"
+  lead: The videos behind each number. A case is one task, such as a prompt or an input image, that every model is given.
+  control: By control
+  prompt: "Prompt: "
 duel:
-  ahead: "{metric}: {one} is ahead of {other} by more than noise."
-  behind: "{metric}: {other} is ahead of {one} by more than noise."
-  tied: "{metric}: the gap between {one} and {other} could be noise."
-  tied_in_ranking: "{metric}: the gap between {one} and {other} could be noise."
+  ahead: "{metric}: {one} is ahead of {other}, by more than chance."
+  behind: "{metric}: {other} is ahead of {one}, by more than chance."
+  tied: "{metric}: the gap between {one} and {other} could be chance."
+  tied_in_ranking: "{metric}: the gap between {one} and {other} could be chance."
   tied_in_ranking_note: This is the leaderboard's test, which allows for comparing many models and so is stricter than the interval.
-  too_few: "{metric}: {one} and {other} share too few cases to tell a gap from noise."
+  too_few: "{metric}: {one} and {other} share too few cases to tell a real gap from chance."
   incomparable: "{metric}: {one} and {other} were scored by different revisions, so they are not compared."
   nothing_shared: "{metric}: no case has a score from both {one} and {other}."
   shared: "Only the cases where both have a score are compared: {shared} of {cases}."
   interval: 95% interval of the difference
   from_to: "{low} to {high}"
   cases: "shared cases: {count}"
-  bold: Bold marks a lead that is more than noise.
+  bold: Bold marks a lead that is more than chance.
+  scale: All are scores out of 100, and higher is better, even where the leaderboard shows a unit such as dB.
 command:
   heading: Recompute it
-  here: Run this in the benchmark's folder. A file kept outside that folder appears by its name alone, and needs its path.
+  here: "Run this in the benchmark's folder, which holds the videos. If a file lies outside it, only its name is shown: put its path there."
   elsewhere: This video lies outside outputs/, so only its name is published. Run this in the benchmark's folder, with the video's own path in place of its name.
   reported: Its author scored this video. Run this in the benchmark's folder, with the author's video at this path.
   no_file: There is no command, because the evidence does not name this video's file.
@@ -153,6 +157,7 @@ reading:
   still: Too few pixels change for this to count as a moving video.
   different: The video starts from another picture than its input.
   replay: The video replays the given clip and does not continue it.
+  in_order: The moves count only in that order. The curve follows the picture, which shifts the opposite way to the camera.
 mark:
   bound: scores 0 at {value}
   degraded: degraded from {value}

@@ -1,6 +1,5 @@
 metric:
   index_lead: Each metric scores a video from 0 to 1, which the leaderboard shows out of 100. Its page gives the formula, the parameters in force, what it cannot see, and example videos.
-  scrolls: Scroll sideways for the rest →
   unused: Available, and not measured here
   unused_text: A benchmark turns these on by naming them in benchmark.yml.
   diagnostic: diagnostic
@@ -9,13 +8,14 @@ metric:
   value: Value
   meaning: Meaning
   signature: Signature
-  sampling: "Of a video's N frames, T = min(frames, N) are taken at indices round(i(N−1)/(T−1)). WorldAtlas's pages speak of each decoded frame, but its published scores use 12; frames: all scores every one."
+  sampling: Of a video's N frames, T = min(frames, N) are taken, evenly spaced at indices round(i(N−1)/(T−1)). Setting frames to “all” scores every one. WorldAtlas's pages speak of each decoded frame, but its published scores use 12.
   cost: "Cost: "
-  cost_link: How this was timed
+  cost_link: Measured times
   rule: On the leaderboard
-  rule_text: A cell is 100 times the mean of its videos' scores. Each video's score is worked out first and then averaged; an averaged raw figure is never turned into a score.
+  rule_text: The table shows the mean of the videos' scores, out of 100. Each video is scored first; a mean of raw figures is never turned into a score.
   in_overall: This metric counts towards Overall.
   not_in_overall: This metric does not count towards Overall here.
+  signature_is: "Scores can be compared only if they have the same signature:"
 parameter:
   frames: How many frames are sampled, $T$
   weights: A Hugging Face repository or a local file; the signature holds a digest of the tensors
@@ -69,7 +69,7 @@ term:
 card:
   heading: Examples
   intro: Each pair is one case with two results whose scores, from 0 to 1, differ by at least {gap} on this metric. Neither is still, and where the case has an input, both start from it. Every build checks this again.
-  manifest: Audit manifest, with hashes, scores and matching figures
+  manifest: The examples as JSON, with hashes and scores
   input_image: Input image
   input_video: Given clip
   reference_video: Reference (the truth)
@@ -80,9 +80,9 @@ card:
   low: Lower
   no_preview: No preview of this video is published.
   failed: A video could not be loaded. Press play to try again.
-  prompt_note: This case has no input to match, so the two videos share only their prompt. The labels compare this metric only.
-  note: Both first frames match the input ({high} and {low} distinct points in common). The labels compare this metric only.
-  play: Play in step
+  prompt_note: This case has no input to match, so the two videos share only their prompt. “Higher” and “Lower” refer to this metric only.
+  note: "Both videos start from the input: their first frames share {high} and {low} distinct feature points with it. “Higher” and “Lower” refer to this metric only."
+  play: Play together
   pause: Pause
   progress: Position in the clips
   none_unmeasured: There is no example, because no video has a score on this metric.

@@ -17,8 +17,10 @@ metric_page:
   lower: lower
   idle: Turned on, but with nothing to measure here
   idle_text: These apply to none of this benchmark's cases or videos. They need something more, such as a reference video, camera poses or a longer clip.
+  see_examples: See example videos
 manual:
   untranslated: This page has no English version, so it is shown in Chinese.
 search_words:
   validity: validity, blind spots
+  method: overall, rank, glossary
 permalink: Link to this section

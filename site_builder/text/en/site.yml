@@ -5,6 +5,9 @@ footer: Built with worldatlas, an independent implementation of the WorldAtlas m
 theme:
   default: Switch to dark mode
   slate: Switch to light mode
+scroll:
+  sideways: Scroll sideways for the rest →
+  down: Scroll inside the table for more rows ↓
 nav:
   home: Home
   leaderboard: Leaderboard
@@ -25,22 +28,23 @@ home:
   all_rows: Open the full table
   check: Check any number yourself
   trace: Trace it
-  trace_text: A cell opens its evidence, down to one video's per-frame curve, its hash and the command that scores it again.
+  trace_text: Click a figure on the leaderboard to reach its videos, each with its frame-by-frame measurements and the command that scores it again.
   audit: Audit the site
   audit_text: One command recomputes every score, interval and rank from a copy of this site.
   rescore: Rescore the videos
-  rescore_text: With the videos at hand, the audit also checks every hash and scores a sample afresh.
+  rescore_text: With the videos at hand, the audit also checks that each is the file that was scored, and scores a sample afresh.
   historical_means: Historical scores were published elsewhere as summaries. They have no per-video evidence here, so they cannot be recomputed and earn no rank.
   rank: Rank
   overall: Overall (0–100)
   range_means: "In brackets: the ranks that a row could have, allowing for chance."
   status_means: "{status}: {meaning}."
   pair: What a score looks like
-  pair_text: Two videos made for the same case, with their scores on {metric}.
+  pair_text: Two videos made from the same prompt or input, with their scores on {metric}.
   pair_controls: "Both are controls: synthetic clips, which no model made."
   pair_high: Higher
   pair_low: Lower
   pair_score: "{score} of 100"
+  tables_differ: "Compare figures only within a table: each has its own cases, and may have its own rule for Overall."
 dimension:
   quality: Quality
   quality_text: Does the picture hold up over time?

@@ -7,12 +7,12 @@ submit:
   complete: It also holds every file that the cases name.
   left_out: "It leaves out these files, which you get from the maintainer. Its README.txt says where each one goes:"
   runs_code: It holds the benchmark's own metrics as Python files, and scoring runs them. Read them first.
-  no_kit: This benchmark's cases are not published as a download. Ask the maintainer for the kit.
+  no_kit: This benchmark's cases are not published as a download. Ask the maintainer for the kit, a zip of the cases and the scoring settings.
   contact: "Contact:"
   no_contact: The maintainer is whoever publishes this site.
   kind:
     input_image: input images
-    input_video: input videos
+    input_video: clips to continue
     reference_video: reference videos
     camera_poses: camera pose files
     plugin: files with the benchmark's own metrics

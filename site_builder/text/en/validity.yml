@@ -71,11 +71,11 @@ known:
   filmed_wins: Does filmed footage beat a generated clip that moves as far?
   filmed_wins_result: In {wins} of {cases} cases ({share:.0f}%). The means are {filmed:.1f} and {generated:.1f}.
   filmed_wins_target: "{least}% or more"
-  honest: Do honest clips score well?
-  honest_result: The lowest of the {clips} that the idle submissions were made from scores {lowest:.1f}.
+  honest: Do real, unaltered clips score well?
+  honest_result: The lowest of the {clips} used in the next two checks scores {lowest:.1f}.
   honest_target: Above {least}
-  idle: Does idling lose?
-  idle_result: Each of {count} kinds loses at least {loss:.1f} points on every clip. The closest is “{name}”.
+  idle: Does an idle submission lose, such as a frozen picture or a loop?
+  idle_result: Each of {count} kinds loses at least {loss:.1f} points on every clip. “{name}” loses least.
   idle_target: "{least} points or more"
   slowed: Do half speed and half length lose, where the case has a reference?
   slowed_result: On each of those clips, half speed loses at least {speed:.1f} points and half length {length:.1f}.
@@ -100,15 +100,16 @@ known:
   other_tricks: Not every trick loses. Where a case asks for nothing, a still picture that slides far enough looks like a pan over a flat scene, and keeps full credit. A picture that wobbles, or shuffled frames, may lose only in geometry. On a few filmed clips, half speed keeps nearly all its credit even beside a reference.
   no_style: Style Consistency is left out of all these figures, as its VGG19 weights were not at hand. Where they are, it counts in Overall.
   each_submission: Each idle submission
-  submissions: Each was made from {clips} filmed clips, taken evenly through the list of cases.
+  submissions: An idle submission looks consistent by skipping the work. Each was made from {clips} filmed clips, taken evenly through the list of cases.
   with_reference: "{name}, with a reference"
   nothing_asked: "{name}, with nothing asked"
-  data: Whose data
+  data: Sources of the data
   credit_filmed: Filmed and generated pairs are from the CamCtrl3D project page (github.com/camctrl3d/camctrl3d.github.io, commit 186f319; MIT), with footage from RealEstate10K and DL3DV.
   credit_rated: "The rated videos, their prompts and the marks are the work of Liu et al., FETV: A Benchmark for Fine-Grained Evaluation of Open-Domain Text-to-Video Generation (NeurIPS 2023), and of its raters (github.com/llyx97/FETV, commit 127282c, CC-BY-4.0; github.com/llyx97/FETV-EVAL, commit 1385218). The clips are small, and the models are from 2023."
   credit_long: The 30-second videos are from github.com/paulcho98/DeepSink_user_study, commit 944e5a8. Which model decays is model-labelled, from contact sheets.
   credit_demo: The demo's controls are rendered from scikit-image's photographs.
   reproduce: "To measure it all again from a checkout of worldatlas:"
+  aim: "Aim: "
 agreement:
   title: Agreement with people on this benchmark
   none: No video here has been rated. With a ratings.csv in the benchmark folder, this section shows how each score agrees with the raters.
@@ -125,8 +126,8 @@ idling:
   text: Each was made from this benchmark's own videos, and scored by its suite's Overall. A red figure is a trick that costs too little here.
   clips: Made from {count} video(s).
   submission: Submission
-  honest: Honest clip's Overall
-  overall: Its Overall
+  honest: Overall before
+  overall: Overall after
   loss: Mean points lost
   least_loss: Least lost on a clip
   under: under {points}
@@ -136,8 +137,8 @@ probe:
   title: Validity
   lead: Does a higher number mean a better video? This page puts Overall and each metric to the test, and shows where they fail.
   heat_map: What each metric sees
-  method: Sound videos were given one fault at a time, at four strengths, and scored again.
-  reading: "The large figure is the mean change of score at full strength, in points out of 100. The small one is the rank correlation of score with strength, averaged over videos. Bold means the metric sees the fault: a fall of {points} points or more, with a correlation of −{correlation} or lower. A frame marks the fault that the metric is meant for. A plus sign means that the fault raises the score."
+  method: Faultless videos were given one fault at a time, at four strengths, and scored again.
+  reading: "The large figure is the mean change of score at full strength, in points out of 100. The small one is the rank correlation of score with strength, averaged over videos. Bold means the metric sees the fault: a fall of {points} points or more, with a correlation of −{correlation} or lower. A box marks the fault that the metric is meant for. A plus sign means that the fault raises the score."
   faults: Faults
   changes: Should not matter
   curves: Each curve is the mean score as one fault grows from nothing to full strength; the figure is the change in points.
@@ -146,7 +147,7 @@ probe:
   blind: no response
   rewards: rewards it
   source_own: Measured on {count} of this benchmark's videos.
-  source_real: Measured on {count} filmed clips of RealEstate10K and DL3DV, from the CamCtrl3D project page (MIT). Each is its own reference, so scores against it start from a perfect match. The parameters are the defaults, but LPIPS looks at a small size, and the dearest metrics at fewer frames.
+  source_real: Measured on {count} filmed clips of RealEstate10K and DL3DV, from the CamCtrl3D project page (MIT). Each is its own reference, so scores against it start from a perfect match. The parameters are the defaults, but LPIPS looks at a small size, and the slowest metrics at fewer frames.
   source_posed: Measured on {count} filmed clip of RealEstate10K with its camera poses, from CameraCtrl (Apache-2.0), at default parameters.
   source_controls: Measured on {count} synthetic control that pans away and back, at default parameters.
   unprobed: "Not probed: {metrics}."
@@ -157,6 +158,7 @@ probe:
   correlations: How the metrics correlate
   correlations_text: Spearman's rank correlation over all of this benchmark's scored videos. Two metrics near 1 say much the same thing.
   too_few: Too few videos are scored here to correlate the metrics.
+  responses: How it responds to known faults
 spots:
   title: Blind spots
   text: Published formulas stay as published, so a weakness is shown here and left to another metric. A metric that ignores a fault which it was never meant for is not listed.
@@ -166,7 +168,7 @@ spots:
   outside_overall: “{fault}” lowers none of the probed metrics that count in Overall. Only other columns show it.
   unseen: No metric measured here sees “{fault}” steadily.
   all_seen: Every fault is seen by at least one metric.
-  rewarded: "These faults raise a score, by so many points:"
+  rewarded: "These faults wrongly raise a metric's score, by the points shown:"
   swayed: "These changes should not matter, and move a score by {points:g} points or more:"
 method:
   default: The default Overall holds here. A metric weighs 1 unless it says otherwise.

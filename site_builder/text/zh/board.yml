@@ -1,6 +1,6 @@
 status:
   verified: 已核验
-  verified_text: 每个用例都有现行证据
+  verified_text: 每个用例都由本站根据视频评测
   partial: 不完整
   partial_text: 部分用例缺失或失败
   historical: 历史值
@@ -8,14 +8,14 @@ status:
   mismatch: 不一致
   mismatch_text: 我们的证据与已发表数值不符
   missing: 缺失
-  missing_text: 既无证据也无汇总值
+  missing_text: 既未评测，也没有已发表的数值
   self_reported: 作者自报
-  self_reported_text: 由作者评测，本站尚未复评
+  self_reported_text: 由作者评测，本站尚未重新评测
   earlier_revision: 旧版指标
   earlier_revision_text: 由该指标的旧版评出，尚未重新评测
 board:
-  intro: 分数范围为 0 到 100，越高越好。标有 ↑（越高越好）或 ↓（越低越好）的列使用各自的单位。悬停、点按或聚焦任一单元格，即可查看它的依据。
-  how: 名次如何得出
+  intro: 分数范围为 0 到 100，越高越好。点击任一数字，即可追溯到具体视频。
+  how: 术语与评测方法
   search: 查找模型
   only_verified: 仅看已核验
   hide_reported: 隐藏作者自报
@@ -25,14 +25,14 @@ board:
   rank: 名次
   unranked: 不参与排名
   model: 模型
-  control: 对照
+  control: 合成对照
   overall: 总分
-  left_out: "因所有行都没有而未计入：{metrics}。"
+  left_out: 以下指标在所有行上都没有分数，未计入总分：{metrics}。
   stills_allowed: 本测试集允许静止视频，它们照常计分。
   in_overall: 计入总分
   definition: 定义
   about: 了解{metric}
-  digest: 引用这批结果时请注明数据摘要
+  digest: 如需准确引用这批结果，请注明数据摘要：
   no_rows: 没有符合筛选条件的行。
   summary: 概要
   all_metrics: 全部指标
@@ -46,10 +46,9 @@ board:
   lost: 扣分
   credit: 系数
   weighted: "{metric}（权重 {weight}）"
-  notes: 说明
-  controls_head: 合成对照
+  notes: 备注
   as_score: 百分制分数
-  controls_are: 这些行是对照，不是模型：它们是人工合成的视频，带有已知的缺陷（或没有缺陷），用来展示各项分数如何反应。
+  controls_are: 这些行是对照，不是模型：它们是人工合成的视频，用来展示分数对已知缺陷有何反应。
   cases: 用例
   any_case: 全部（{count}）
   slice: "{tag}：{value}（{count}）"
@@ -58,16 +57,19 @@ board:
   filter_failed: 筛选后的数据加载失败，表格显示的是全部用例。
   filter_unknown: 这张表没有该筛选条件，因此显示的是全部用例。
   retry: 重试
-  caption: 各行按总分排名。小字考虑了用例选取的偶然性：名次下方是该行可能的名次范围，总分下方是它的 95% 置信区间。其余各列的最佳值以粗体显示。
-  makeup: 本表中计入总分的指标如下。
+  caption: 各行按总分（各用例的平均值）排名。换一批用例，数值会略有不同：小字给出该行可能的名次范围，以及总分的 95% 置信区间。其余各列的最佳值以粗体显示。
   part_is: ：{metrics}。
   sources: 已发表数值的来源：
   cite: 用例数：{count}。其名称、提示词和文件的指纹：
   cite_version: 引用本表时请写 {suite}@{version}。用例数：{count}。其名称、提示词和文件的指纹：
   link_to_version: 本版本的链接
+  not_in_overall: 不计入总分
+  too_close: 没有哪一行明显领先：在这 {count} 个用例上，各行的差距都可能出于偶然。
+  arrows: 带箭头的列使用各自的单位：↑ 表示越高越好，↓ 表示越低越好。
+  marks: 标记的含义
 rank:
-  exact: 在 {cases} 个用例上按总分排第 {rank} 名，与其他各行的差距都超出了噪声范围。
-  range: 在 {cases} 个用例上按总分排第 {rank} 名；考虑噪声后，名次可能在第 {low} 到第 {high} 之间。
+  exact: 在 {cases} 个用例上按总分排第 {rank} 名，与其他各行的差距都不是偶然。
+  range: 在 {cases} 个用例上按总分排第 {rank} 名；考虑偶然性后，名次可能在第 {low} 到第 {high} 之间。
   historical: 不参与排名：其总分来自已发表的汇总值，而非逐视频证据。
   partial: 不参与排名：部分用例没有现行分数。
   missing: 不参与排名：没有总分。
@@ -100,7 +102,7 @@ guard_verdict:
   first_frame:
     different: 起始画面与输入不符
 tip:
-  complete: "{expected} 个用例中有 {scored} 个具备现行证据。"
+  complete: "{expected} 个用例中有 {scored} 个具备可复算的分数。"
   partial: "{expected} 个用例中只有 {scored} 个有分数，此处是它们的平均值。"
   historical: 这是已发表的汇总值，没有与之对应的逐视频证据，无法在本站复算。
   progress: 我们自己的证据目前覆盖 {expected} 个用例中的 {scored} 个。
@@ -116,7 +118,7 @@ tip:
   samples: 该汇总值涵盖 {count} 个用例。
   source: "来源：{source}。日期：{date}。"
   not_given: 未注明
-  open_evidence: 查看证据
+  open_evidence: 查看视频与证据
   open_source: 查看来源
   earlier_revision: 该数值由这项指标的旧版评出，在视频重新评测之前予以保留。
   how_well: 若没有扣分，总分为 {value}。
@@ -130,6 +132,7 @@ tip:
   as_score: 换算成百分制分数为 {value}。
   score_only: 已发表的只有百分制分数，与本列的单位（{unit}）不同。
   seed_spread: 同一用例的不同随机种子之间，分数的标准差为 {spread}。
+  evidence_file: 证据文件
 missing:
   weights: 未评测：无法获取或读取权重 {weights}。在 benchmark.yml 中把 metrics.{metric}.weights 设为本地文件即可解决。
   no_evidence: 没有任何视频有分数，也没有已发表的汇总值。
@@ -145,7 +148,7 @@ reason:
   too_short: 不足 2 帧
   too_large: 超出大小限制
   unpaired: 无法与参考视频逐帧配对
-  case_file: 缺少可读的输入图或参考视频
+  case_file: 缺少可读的输入图像或参考视频
   timeout: 评测超时
   crash: 评测进程崩溃
   changed: 评测期间文件被改动
@@ -160,6 +163,7 @@ flag:
   references: 含参考视频的副本
   other_prompt: 提示词已修改
   shorter: 视频明显更短
+  in_some: "{reason}（{count}/{videos} 个视频）"
 group:
   parts: 总分的构成
   quality: 画质指标
@@ -167,9 +171,9 @@ group:
   geometry: 几何指标
   other: 其他已发表指标
 rule:
-  product: 视频的总分等于“做得多好”乘以“是否照要求做了”的系数。
-  how_well: “做得多好”是画质、几何和镜头可控性三部分中适用者的平均分。
-  credit: 只有从输入画面开始，且运动的幅度、时长和方向都达到用例的要求（用例没有要求时，须保持少量持续的运动），系数才是满分；不足之处显示为扣分。
+  product: 视频的总分等于基础分乘以系数；系数衡量它是否照用例的要求做了。
+  base: 基础分是画质、几何和可控性三部分的平均分，不适用的部分不计。
+  credit: 要拿到满额系数，视频须从给定的输入开始，且运动的幅度、时长和方向都达到要求；没有要求时，保持少量持续的运动即可。不足之处显示为扣分。
   listed: 总分是本基准选定的以下指标的平均值：{metrics}。
   listed_credits: 每个视频的平均值再乘以{metrics}。
   still: 静止的视频计 0 分。

@@ -6,9 +6,9 @@ explore:
   retry: 重试
   video_failed: 视频加载失败。再次选择该用例即可重试。
   unknown: "本站没有 {name}，已改为显示其他内容。"
-  cell: 分数
-  case: 用例
-  model: 模型
+  cell: 按分数
+  case: 按用例
+  model: 按模型
   versus: 两两对比
   views: 视图
   metric: 指标
@@ -21,7 +21,7 @@ explore:
   out_of_100: 分数（百分制）
   scale: 分数范围为 0 到 100，越高越好。
   definition: “{metric}”的计算方法
-  distribution: 分数分布
+  distribution: 各分数段的用例数
   mean: 平均分
   mean_raw: 原始单位下的平均值
   raw_interval: 该单位下的 95% 置信区间
@@ -44,7 +44,7 @@ explore:
   first_inconclusive: 首帧未能与输入匹配，但也没有明显不同，因此不扣分。
   first_different: 首帧与输入不一致。
   why: 得分原因
-  costliest: 失分最多的一项：{metric}
+  costliest: 扣分最多的一项：{metric}
   terms: 分数背后的数据
   term: 测量项
   rounded: 这里的数值经过舍入，完整数值见证据文件。
@@ -67,11 +67,11 @@ explore:
   timed: "{shape}，{fps} fps，{seconds} 秒"
   repeating: "{shape}；此前另有 {count} 帧重复给定片段，不计分"
   shape_count: "{shape}（{count} 个视频）"
-  rank_range: 考虑噪声后的名次
+  rank_range: 考虑偶然性后的名次
   weakest: 表现最弱的用例类别
   slice: 类别
   cases: 用例数
-  from_overall: 相对全部用例
+  from_overall: 与其总分之差
   problems: 失败与扣分
   problem: 问题及示例
   videos: 视频数
@@ -82,32 +82,36 @@ explore:
   won_lost: 胜–负用例数
   widest: 差距最大的用例
   alone: 没有其他模型可供对比。
-  breakdown: 总分构成：各部分的平均值，再乘以扣分系数
+  breakdown: 总分构成：各部分的平均分，再乘以小于 1 的系数
+  lead: 每个数字背后的视频。用例是交给所有模型的同一项任务，例如一条提示词或一张输入图像。
+  control: 按对照
+  prompt: 提示词：
 duel:
-  ahead: "{metric}：{one} 领先于 {other}，差距超出噪声范围。"
-  behind: "{metric}：{other} 领先于 {one}，差距超出噪声范围。"
-  tied: "{metric}：{one} 与 {other} 的差距可能只是噪声。"
-  tied_in_ranking: "{metric}：{one} 与 {other} 的差距可能只是噪声。"
+  ahead: "{metric}：{one} 领先于 {other}，差距不是偶然。"
+  behind: "{metric}：{other} 领先于 {one}，差距不是偶然。"
+  tied: "{metric}：{one} 与 {other} 的差距可能出于偶然。"
+  tied_in_ranking: "{metric}：{one} 与 {other} 的差距可能出于偶然。"
   tied_in_ranking_note: 这是排行榜所用的检验；它考虑了同时比较多个模型的影响，因此比置信区间更严格。
-  too_few: "{metric}：{one} 与 {other} 的共同用例太少，无法区分差距与噪声。"
+  too_few: "{metric}：{one} 与 {other} 的共同用例太少，无法判断差距是否出于偶然。"
   incomparable: "{metric}：{one} 与 {other} 由指标的不同修订版评测，因此不作比较。"
   nothing_shared: "{metric}：没有任何用例同时具备 {one} 和 {other} 的分数。"
   shared: 只比较双方都有分数的用例，即 {cases} 个中的 {shared} 个。
   interval: 差值的 95% 置信区间
   from_to: "{low} 至 {high}"
   cases: 共同用例 {count} 个
-  bold: 粗体表示领先幅度超出噪声范围。
+  bold: 粗体表示领先不是偶然。
+  scale: 均为百分制分数，越高越好；排行榜上以 dB 等单位显示的指标也不例外。
 command:
   heading: 复算
-  here: 在基准目录中运行以下命令。存放在该目录之外的文件只显示文件名，需要补上路径。
+  here: 在存放视频的基准目录中运行以下命令。存放在该目录之外的文件只显示文件名，需要补上路径。
   elsewhere: 该视频不在 outputs/ 中，因此只公开文件名。请在基准目录中运行以下命令，并把文件名换成视频的实际路径。
   reported: 该视频由其作者评测。请把作者的视频放到命令中的路径下，再在基准目录中运行。
   no_file: 证据中没有记录该视频的文件名，因此不提供命令。
-  earlier: 该分数出自指标的早期修订版，现行版本会算出不同的结果，因此不提供命令。
+  earlier: 该分数出自旧版指标，现行版本会算出不同的结果，因此不提供命令。
   prints: 使用 worldatlas {release} 时，命令输出 {printed}，即百分制的 {shown}。
 preview:
   vetoed: 没有预览：维护者选择不展示此内容。
-  away: 没有预览：构建站点时该文件不在本地，或无法转换。
+  away: 没有预览：构建网站时该文件不在本地，或无法转换。
   budget: 没有预览：本站留给预览的空间已用完。
 why:
   and: ；
@@ -153,6 +157,7 @@ reading:
   still: 发生变化的像素太少，不能算作运动的视频。
   different: 视频的起始画面与输入不同。
   replay: 视频重放了给定片段，而不是接着往下生成。
+  in_order: 各项运镜须按此顺序完成才计分。曲线表示画面的移动，其方向与镜头相反。
 mark:
   bound: 达到 {value} 计 0 分
   degraded: 达到 {value} 视为劣化

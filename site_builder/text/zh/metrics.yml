@@ -1,6 +1,5 @@
 metric:
-  index_lead: 每项指标为视频打出 0 到 1 的分数，排行榜上按百分制显示。各指标页面给出公式、现行参数、它的盲区，以及示例视频。
-  scrolls: 左右滑动查看其余部分 →
+  index_lead: 每项指标为视频打出 0 到 1 的分数，排行榜上按百分制显示。各指标页面给出公式、现行参数、它的盲点，以及示例视频。
   unused: 可用但本站未评测的指标
   unused_text: 在 benchmark.yml 中写上指标名即可启用。
   diagnostic: 诊断指标
@@ -9,13 +8,14 @@ metric:
   value: 取值
   meaning: 含义
   signature: 签名
-  sampling: "从视频的 N 帧中取 T = min(frames, N) 帧，下标为 round(i(N−1)/(T−1))。WorldAtlas 的页面写的是每个解码帧，但其已发表的分数只用 12 帧；设为 frames: all 则评测每一帧。"
+  sampling: 从视频的 N 帧中等间隔取 T = min(frames, N) 帧，下标为 round(i(N−1)/(T−1))。把 frames 设为 all 则评测每一帧。WorldAtlas 的页面写的是每个解码帧，但其已发表的分数只用 12 帧。
   cost: 开销：
-  cost_link: 计时方法
+  cost_link: 实测耗时
   rule: 排行榜规则
-  rule_text: 单元格的值是各视频分数的平均值乘以 100。先算出每个视频的分数，再取平均；平均后的原始值绝不会被换算成分数。
+  rule_text: 表中显示各视频分数的平均值（百分制）。先算出每个视频的分数，再取平均；原始值的平均值绝不会被换算成分数。
   in_overall: 本指标计入总分。
   not_in_overall: 本指标在本站不计入总分。
+  signature_is: 签名相同的分数才能相互比较：
 parameter:
   frames: 采样帧数 $T$
   weights: Hugging Face 仓库或本地文件；签名中含有张量的摘要
@@ -69,11 +69,11 @@ term:
 card:
   heading: 示例
   intro: 每组示例是同一用例的两个结果，在本指标上的分数（0 到 1）至少相差 {gap}。两个视频都不是静止的；用例有输入时，二者都从该输入开始。每次构建都会重新检查。
-  manifest: 审计清单（含哈希、分数和匹配数据）
-  input_image: 输入图
+  manifest: 示例清单（JSON，含哈希和分数）
+  input_image: 输入图像
   input_video: 给定片段
   reference_video: 参考视频（真实画面）
-  verified: 输入已核验 · 同一评测用例 · 分差 {gap}
+  verified: 输入已核验 · 同一用例 · 分差 {gap}
   same_prompt: 提示词相同 · 同一用例 · 分差 {gap}
   no_prompt: 未记录。
   high: 较高
@@ -81,7 +81,7 @@ card:
   no_preview: 本站未发布该视频的预览。
   failed: 有视频加载失败。点击播放即可重试。
   prompt_note: 该用例没有可供匹配的输入，两个视频只是提示词相同。“较高”“较低”仅针对本指标。
-  note: 两个视频的首帧都与输入一致（分别有 {high} 和 {low} 个不同的匹配点）。“较高”“较低”仅针对本指标。
+  note: 两个视频都从输入开始：其首帧分别与输入有 {high} 和 {low} 个不同的匹配点。“较高”“较低”仅针对本指标。
   play: 同步播放
   pause: 暂停
   progress: 播放进度

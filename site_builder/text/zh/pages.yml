@@ -17,8 +17,10 @@ metric_page:
   lower: 越低
   idle: 已启用但在本站无可评测内容的指标
   idle_text: 这些指标不适用于本基准的任何用例或视频。它们另有所需，例如参考视频、相机位姿或更长的视频。
+  see_examples: 查看示例视频
 manual:
   untranslated: 本页没有中文版，以下为英文原文。
 search_words:
   validity: 有效性, 效度, 盲区, 盲点
+  method: 总分, 名次, 术语
 permalink: 本节的链接

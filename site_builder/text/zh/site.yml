@@ -5,6 +5,9 @@ footer: 由 worldatlas 生成。worldatlas 是 WorldAtlas 指标的独立实现�
 theme:
   default: 切换到深色模式
   slate: 切换到浅色模式
+scroll:
+  sideways: 左右滑动查看其余部分 →
+  down: 在表格内向下滚动可查看更多行 ↓
 nav:
   home: 首页
   leaderboard: 排行榜
@@ -25,22 +28,23 @@ home:
   all_rows: 查看完整表格
   check: 任何数字都可以自己核查
   trace: 追溯来源
-  trace_text: 从单元格进入证据，可以一直看到单个视频的逐帧曲线、哈希，以及重新评测它的命令。
+  trace_text: 点击排行榜上的任一数字，即可看到它背后的每个视频、逐帧的测量值，以及重新评测它的命令。
   audit: 审计网站
   audit_text: 只需一份网站副本，一条命令即可复算全部分数、区间和名次。
   rescore: 重新评测视频
-  rescore_text: 如果手头有视频，审计还会核对全部哈希，并抽样重新评测。
+  rescore_text: 如果手头有视频，审计还会核对每个视频是否就是当初评测的文件，并抽样重新评测。
   historical_means: 历史值是别处已发表的汇总值。本站没有它们的逐视频证据，因此无法复算，也不参与排名。
   rank: 名次
   overall: 总分（0–100）
   range_means: 括号内是考虑偶然性后，该行可能的名次范围。
   status_means: "{status}：{meaning}。"
   pair: 分数的差别是什么样子
-  pair_text: 为同一用例生成的两段视频，以及它们在{metric}上的分数。
+  pair_text: 根据同一提示词或输入生成的两段视频，以及它们在{metric}上的分数。
   pair_controls: 两段都是对照：人工合成的视频，并非由模型生成。
   pair_high: 较高
   pair_low: 较低
   pair_score: "{score} 分"
+  tables_differ: 请只在同一张表内比较数字：各表的用例不同，总分规则也可能不同。
 dimension:
   quality: 画质
   quality_text: 画面能否长时间保持稳定？

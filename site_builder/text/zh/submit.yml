@@ -1,18 +1,18 @@
 submit:
   title: 提交模型
-  lead: 你自己为视频评分，然后发送一个小文件即可，视频可以留在你手里。
+  lead: 你自己评测视频，然后发送一个小文件即可，视频可以留在你手里。
   get: 获取用例
   download: 下载工具包（{megabytes} MB）
-  holds: 工具包里有用例和评分设置。把它解压到名为 kit 的目录，即可在 cases.jsonl 中查看用例。
+  holds: 工具包里有用例和评测设置。把它解压到名为 kit 的目录，即可在 cases.jsonl 中查看用例。
   complete: 用例用到的所有文件也都在其中。
   left_out: 以下文件不在工具包中，请向维护者索取。包内的 README.txt 写明了每个文件应放的位置：
-  runs_code: 包内含有本基准自定义指标的 Python 文件，评分时会运行它们，请先阅读。
-  no_kit: 本基准的用例没有公开下载，请向维护者索取工具包。
+  runs_code: 包内含有本基准自定义指标的 Python 文件，评测时会运行它们，请先阅读。
+  no_kit: 本基准的用例没有公开下载。请向维护者索取工具包，即包含用例和评测设置的压缩包。
   contact: 联系方式：
   no_contact: 维护者即本站的发布者。
   kind:
     input_image: 输入图像
-    input_video: 输入视频
+    input_video: 给定片段
     reference_video: 参考视频
     camera_poses: 相机位姿文件
     plugin: 本基准自定义指标的文件
@@ -27,10 +27,10 @@ submit:
   cases: 用例数
   new_cases: 本版本新增
   seeds: 每个用例的视频数
-  score: 评分
+  score: 评测
   score_text: 安装 worldatlas {release} 后运行以下命令，即可得到 my-model.bundle：
   send: 发送提交包
-  send_text: 把它发给维护者。在维护者亲自为你的视频评分之前，你的这一行会标为“作者自报”。
+  send_text: 把它发给维护者。在维护者亲自评测你的视频之前，你的这一行会标为“作者自报”。
   more: 详见手册
   readme: |
     {title}

@@ -71,10 +71,10 @@ known:
   filmed_wins: 实拍片段能否胜过运动幅度相同的生成片段？
   filmed_wins_result: "{cases} 个用例中胜出 {wins} 个（{share:.0f}%）。平均分分别为 {filmed:.1f} 和 {generated:.1f}。"
   filmed_wins_target: 不低于 {least}%
-  honest: 正常片段能否得高分？
-  honest_result: 用来制作偷懒提交的 {clips} 个片段中，最低分为 {lowest:.1f}。
+  honest: 未经改动的实拍片段能否得高分？
+  honest_result: 下面两项检验所用的 {clips} 个片段中，最低分为 {lowest:.1f}。
   honest_target: 高于 {least} 分
-  idle: 偷懒是否会失分？
+  idle: 偷懒提交（如冻结画面或循环播放）是否会失分？
   idle_result: "{count} 种偷懒方式在每个片段上都至少失 {loss:.1f} 分，其中失分最少的是“{name}”。"
   idle_target: 至少 {least} 分
   slowed: 用例带有参考视频时，速度减半和时长减半是否会失分？
@@ -100,7 +100,7 @@ known:
   other_tricks: 并非所有取巧都会失分。用例没有任何要求时，滑动得足够远的静态图片看起来就像在平面场景上摇镜头，系数仍是满分；晃动的图片或打乱顺序的帧也可能只在几何上失分。在少数实拍片段上，即使有参考视频，速度减半后系数也几乎不降。
   no_style: 测量时没有 VGG19 权重，因此这些数字都不含风格一致性。有权重时，该指标会计入总分。
   each_submission: 各种偷懒提交的得分
-  submissions: 每种都由 {clips} 个实拍片段制成，这些片段从用例列表中等间隔选取。
+  submissions: 偷懒提交靠不干活来显得一致。每种都由 {clips} 个实拍片段制成，这些片段从用例列表中等间隔选取。
   with_reference: "{name}（有参考视频）"
   nothing_asked: "{name}（用例没有要求）"
   data: 数据来源
@@ -109,6 +109,7 @@ known:
   credit_long: 30 秒的视频来自 github.com/paulcho98/DeepSink_user_study，提交 944e5a8。哪个模型会劣化，是由模型根据帧序列标注的。
   credit_demo: 演示中的对照由 scikit-image 自带的照片渲染而成。
   reproduce: 在 worldatlas 的源码目录中运行以下命令，即可全部重新测量：
+  aim: 目标：
 agreement:
   title: 本基准的分数与人的评分是否一致
   none: 本基准的视频还没有人评分。在基准目录中放入 ratings.csv 后，这里会显示各项分数与评分者的一致程度。
@@ -125,13 +126,13 @@ idling:
   text: 每种偷懒提交都由本基准自己的视频制成，并按所在测试集的总分规则评测。红色数字表示这种做法在这里失分太少。
   clips: 由 {count} 个视频制成。
   submission: 提交方式
-  honest: 正常片段的总分
-  overall: 该提交的总分
+  honest: 改动前总分
+  overall: 改动后总分
   loss: 平均失分
   least_loss: 单个片段最少失分
   under: 不足 {points} 分
-  slowed: 只有用例通过参考视频、相机位姿、时长或镜头指令说明了该动多远、多久，速度减半和时长减半才会被发现。
-  sound: 所选视频须有运动、从输入画面开始、系数不低于 {credit:.0%}，且本身没有镜头切换、渐暗、模糊或变色；在此范围内取总分最高者，每个用例最多一个。
+  slowed: 只有用例通过参考视频、相机位姿、时长或运镜指令说明了该动多远、多久，速度减半和时长减半才会被发现。
+  sound: 所选视频须有运动、从给定的输入开始、系数不低于 {credit:.0%}，且本身没有镜头切换、渐暗、模糊或变色；在此范围内取总分最高者，每个用例最多一个。
 probe:
   title: 有效性
   lead: 分数更高，视频就真的更好吗？本页检验总分和各项指标，并如实列出它们失效的地方。
@@ -157,6 +158,7 @@ probe:
   correlations: 指标之间的相关性
   correlations_text: 在本基准全部已评测视频上计算的 Spearman 秩相关系数。接近 1 的两项指标，反映的基本是同一件事。
   too_few: 已评测的视频太少，无法计算指标之间的相关性。
+  responses: 对已知缺陷的反应
 spots:
   title: 盲点
   text: 已发表的公式保持原样；它的弱点会在这里如实列出，由其他指标来弥补。指标对本不归它管的缺陷没有反应，不算盲点。
@@ -166,7 +168,7 @@ spots:
   outside_overall: 在计入总分且做过探测的指标中，没有一项会因“{fault}”下降，只有其他列能反映它。
   unseen: 本站评测的指标都不能稳定地看到“{fault}”。
   all_seen: 每种缺陷都至少能被一项指标看到。
-  rewarded: 以下缺陷反而使分数上升（数字为上升的分数）：
+  rewarded: 以下缺陷反而使某些指标的分数上升（数字为上升的分数）：
   swayed: 以下改动本不应有影响，却使分数变化了 {points:g} 分以上：
 method:
   default: 这里使用默认总分。未注明的指标权重均为 1。
