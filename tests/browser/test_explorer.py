@@ -6,10 +6,10 @@ import shutil
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests import varied
+from tests.browser.accessibility import serious_violations
 from tests.command import run
 from tests.folders import COLOUR, SHARPNESS, configure, evidence, published_rows
 
@@ -105,6 +105,8 @@ def test_a_low_score_is_explained_in_words_and_pictures(page):
     expect(curve.locator("figcaption")).to_have_text("Picture shift downwards")
     page.goto(f"en/{IMAGES}&case=pan&seed=2")
     expect(why).to_contain_text("What costs it most: First frame")
+    expect(page.get_by_text("How Overall is worked out")).to_have_attribute("href", "method.html#overall")
+    expect(page.locator(".wa-detail")).to_contain_text("Prompt: Pan right.")
     expect(page.locator(".wa-first figcaption")).to_have_text(["Input image", "First frame"])
     page.wait_for_function("[...document.querySelectorAll('.wa-first img')].every((image) => image.naturalWidth)")
     page.goto(f"en/{IMAGES}&case=pan&seed=1&metric={SHARPNESS}")
@@ -150,7 +152,8 @@ def test_the_media_budget_goes_to_the_worst_videos_and_the_rest_say_so(small, sc
     shutil.rmtree(scored / "previews")
     shutil.rmtree(scored / "outputs/steady")
     configure(scored, media={"budget_mb": 0.4 * sum(sizes.values()) / 1e6})
-    run("build", scored)
+    run("build", scored, mkdocs=False)
+    shutil.copytree(small / "site/en", scored / "site/en", dirs_exist_ok=True)  # the evidence page holds no data
     assert all((scored / f"site/assets/media/{row['video_sha256'][:16]}.mp4").exists() for row in worst)
     with visit(scored) as page:
         page.goto("en/explore.html#model=steady")
@@ -181,6 +184,7 @@ def test_head_to_head_speaks_of_the_chosen_metric_and_the_shared_cases(page):
     page.select_option("select[data-name=metric]", "camera_following")
     expect(page.locator("#explorer h2")).to_contain_text("Camera Following:")
     expect(page.locator("#explorer")).to_contain_text("both have a score are compared: 3 of 4")
+    expect(page.locator("#explorer")).to_contain_text("All are scores out of 100")
     expect(figure(page, "Difference")).to_have_text("+33.33")
 
 
@@ -237,6 +241,19 @@ def test_a_link_brings_its_video_on_screen_and_skipping_keeps_the_view(kinds, vi
         assert page.url == before
 
 
+def test_on_a_phone_the_title_and_the_validity_checks_fit_and_wide_tables_say_that_they_scroll(kinds, visit):
+    is_cut = "(box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 4"
+    with visit(kinds, viewport=PHONE) as page:
+        for language in ("en", "zh"):
+            page.goto(f"{language}/metrics/validity.html")
+            title = page.locator(".wa-brand span")
+            title.evaluate("(title) => (title.textContent = 'Indoor Camera Control Bench')")
+            assert not title.evaluate(is_cut)
+            findings = page.locator(".wa-scroll:has(.wa-findings)").all()
+            assert [box.evaluate(is_cut) for box in findings] == [False, False]
+            expect(page.locator(".wa-scrolls:visible + .wa-scroll .wa-meant").first).to_be_attached()
+
+
 def test_a_failed_load_clears_the_last_video_and_can_be_tried_again(kinds, visit):
     with visit(kinds, failing=True) as page:
         page.route("**/data/views/index.js", lambda route: route.abort(), times=1)
@@ -256,8 +273,7 @@ def test_axe_finds_no_serious_violation_among_seeds_and_paths(page):
         page.goto("about:blank")
         page.goto(f"zh/{address}")
         page.wait_for_selector(".wa-command")
-        violations = Axe().run(page).response["violations"]
-        assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
+        assert serious_violations(page) == []
 
 
 def test_on_a_phone_no_word_breaks_and_a_cut_off_formula_says_that_it_scrolls(kinds, visit):

@@ -45,7 +45,7 @@ def test_tooltips_open_by_hover_keyboard_and_touch(mixed, visit, scheme):
         tip = page.locator(".wa-tip:popover-open")
         cell(page, "whole").hover()
         expect(tip).to_contain_text("whole · Background Consistency")
-        expect(tip).to_contain_text("3 of 3 cases have current evidence")
+        expect(tip).to_contain_text("3 of 3 cases have a score that can be recomputed")
         expect(tip.locator(".katex")).to_be_visible()
         expect(tip).to_contain_text(signature(mixed, BACKGROUND))
         page.mouse.move(0, 0)
@@ -166,10 +166,13 @@ def test_ranks_intervals_and_sources_are_explained(mixed, visit):
         page.goto("en/leaderboard.html")
         assert page.inner_text("tr[data-model=differs] .wa-rank button").split() == ["2", "Rank", "1–4"]
         expect(page.locator("th[data-sort=overall]")).to_contain_text("95% interval")
-        expect(page.locator("#suite-0 .wa-caption")).to_contain_text("under a rank, where else the row could stand")
+        expect(page.locator("#suite-0 .wa-caption")).to_contain_text("where else a row could rank")
+        expect(page.locator("#suite-0 .wa-caption")).to_contain_text("No row is clearly ahead of another")
+        expect(page.locator("#suite-1 .wa-key-line")).to_contain_text("Historical: a published summary")
         expect(page.locator("#suite-0 .wa-rule")).to_contain_text("mean of the metrics that this benchmark chose")
         expect(page.locator("tr[data-model=idle] .wa-name")).to_contain_text(LONG_NAME)
         expect(page.locator("tr[data-model=idle] .wa-name small")).to_contain_text("much shorter clips")
+        expect(page.locator("tr[data-model=idle] .wa-name small")).to_contain_text("nothing moves (1 of 3 videos)")
         cell(page, "old", "overall").click()
         for source in ("Table 3", "https://example.org/paper"):
             expect(page.locator(".wa-tip:popover-open")).to_contain_text(f"Source: {source}.")
@@ -192,6 +195,7 @@ def test_a_low_overall_never_stands_beside_high_parts_without_its_reason(rich, v
         expect(row.locator(".wa-name small")).to_have_text("too little motion")
         expect(page.locator("#suite-0 tr[data-model=seeded] .wa-notes")).to_contain_text("varies by 2.00")
         expect(page.locator("#suite-0 tr[data-model=frozen] .wa-best")).to_have_count(0)
+        expect(page.locator("#suite-0 .wa-caption")).not_to_contain_text("No row is clearly ahead")
 
 
 def test_dimensions_come_first_and_their_metrics_on_demand(rich, visit):
@@ -253,6 +257,15 @@ def test_the_header_and_the_names_stay_put_and_never_cover_the_focus(rich, visit
             assert focused["x"] >= names["x"] + names["width"] - 1 and focused["y"] >= names["y"] + names["height"] - 1
 
 
+def test_on_a_phone_the_first_row_is_on_the_first_screen_and_the_table_says_that_it_scrolls(rich, visit):
+    with visit(rich, viewport={"width": 390, "height": 844}) as page:
+        page.goto("en/leaderboard.html")
+        expect(page.locator("#suite-0 .wa-scrolls:visible")).to_have_text(["Scroll sideways for the rest →"])
+        expect(page.locator("#suite-0 tbody .wa-name").first).to_be_in_viewport()
+        page.set_viewport_size({"width": 1440, "height": 250})
+        expect(page.locator("#suite-0 .wa-scrolls:visible")).to_have_text(["Scroll inside the table for more rows ↓"])
+
+
 def test_the_home_page_explains_controls_history_and_ranks(mixed, rich, visit):
     with visit(rich) as page:
         page.goto("en/index.html")
@@ -262,6 +275,7 @@ def test_the_home_page_explains_controls_history_and_ranks(mixed, rich, visit):
     with visit(mixed) as page:
         page.goto("en/index.html")
         expect(page.locator("[data-audit=overview]")).to_contain_text("Historical scores were published elsewhere")
+        expect(page.locator("[data-audit=overview]")).to_contain_text("Compare figures only within a table")
         expect(page.locator("td.wa-place").nth(1)).to_have_text("2 (1–4)")
 
 

@@ -1,63 +1,34 @@
 """The demo's site in Chromium, under a sub-path and from file://."""
 
 import re
-from html.parser import HTMLParser
 from string import Formatter
-from urllib.parse import unquote, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.folders import COLOUR, SHARPNESS
+from tests.browser.accessibility import serious_violations
+from tests.browser.links import dead_links
+from tests.folders import COLOUR, PROJECT, SHARPNESS
 from worldatlas.metrics.registry import builtin
 from worldatlas.site_builder.wording import catalogue, prose
 
-KINDS = [
+OF_RESULTS = [
     "index.html",
     "leaderboard.html",
     *(f"explore.html#view={view}" for view in ("cell", "case", "model", "versus")),
-    "metrics/index.html",
     f"metrics/{SHARPNESS}.html",
     "metrics/validity.html",
-    "method.html",
-    "manual/benchmark.html",
 ]
-
-
-class Links(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.targets, self.ids = [], {""}
-        self.feed(path.read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        self.targets += [(tag, value) for name, value in attributes if name in ("href", "src", "poster")]
-        self.ids |= {value for name, value in attributes if name == "id"}
+KINDS = [*OF_RESULTS, "metrics/index.html", "method.html", "manual/benchmark.html"]
 
 
 def open_page(page, address):
-    page.goto("about:blank")  # or a change of hash alone would show the last view for a moment
+    if "explore" in page.url:
+        page.evaluate("explorer.replaceChildren()")  # or a change of hash alone would show the last view for a moment
     page.goto(address)
     if "explore" in address:
         page.wait_for_selector("#explorer h2")
     page.wait_for_function("!document.querySelector('.arithmatex:not(:has(.katex, .katex-error))')")
-
-
-def dead_links(site):
-    """With whatever is loaded from outside."""
-    pages = {path: Links(path) for path in site.rglob("*.html")}
-    broken = []
-    for path, links in pages.items():
-        for tag, target in links.targets:
-            parts = urlsplit(target)
-            file = (path.parent / unquote(parts.path)).resolve() if parts.path else path
-            anchored = file not in pages or file.name == "explore.html" or unquote(parts.fragment) in pages[file].ids
-            may_be_outside = tag == "a" or parts.scheme == "data"
-            is_sound = may_be_outside if parts.scheme else file.is_file() and anchored
-            if not is_sound:
-                broken.append((path.name, target))
-    return broken
 
 
 def test_no_link_is_broken_and_only_anchors_lead_outside(demo):
@@ -77,6 +48,14 @@ def test_the_chinese_text_is_complete():
         ]
         assert outlines[0] == outlines[1] and re.search("[\u4e00-\u9fff]", pages[1].body), metric.id
         assert all(name in pages[0].parameters or f"parameter.{name}" in english for name in metric.model_fields)
+
+
+def test_the_chinese_text_has_one_term_for_one_thing():
+    synonyms = "评测目录|胶片条|输入图(?!像)|输入片段|制作水准|首帧核验|有效证据|诊断项|退化|复评"
+    files = [*PROJECT.glob("site_builder/*/zh/*"), *PROJECT.glob("site_builder/templates/*.zh.md")]
+    files += PROJECT.glob("docs/zh/*.md")
+    found = {(path.name, word) for path in files for word in re.findall(synonyms, path.read_text(encoding="utf-8"))}
+    assert len(files) > 50 and not found
 
 
 @pytest.mark.parametrize(("scheme", "language"), [("http", "en"), ("file", "zh")])
@@ -114,30 +93,32 @@ def test_the_entrance_follows_the_reader_and_the_language_switch_keeps_the_page(
 
 @pytest.mark.parametrize(("language", "query"), [("en", "breaker"), ("zh", "清晰度")])
 def test_search(demo, visit, scheme, language, query):
-    with visit(demo, scheme) as page:
+    with visit(demo, scheme, search=True, reduced_motion="reduce") as page:
         page.goto(f"{language}/index.html")
         page.locator(".md-search__input").press_sequentially(query, delay=30)
         expect(page.locator(f".md-search-result a[href*='{SHARPNESS}']").first).to_be_attached()
 
 
-@pytest.mark.parametrize(
-    ("benchmark", "language", "colours"),
-    [("demo", "en", "light"), ("demo", "zh", "dark"), ("real", "zh", "light"), ("real", "en", "dark")],
-)
-def test_axe_finds_no_serious_violation(request, visit, benchmark, language, colours):
+def violations_in(visit, benchmark, kinds, language, colours):
     found = []
-    with visit(request.getfixturevalue(benchmark), color_scheme=colours, reduced_motion="reduce") as page:
-        for kind in KINDS:
+    with visit(benchmark, color_scheme=colours, reduced_motion="reduce") as page:
+        for kind in kinds:
             open_page(page, f"{language}/{kind}")
             assert (page.get_attribute("body", "data-md-color-scheme") == "slate") == (colours == "dark")
             if kind == "leaderboard.html":
                 page.locator("td[data-metric] button").nth(2).click()
-            found += [
-                (kind, violation["id"], [node["html"][:150] for node in violation["nodes"][:3]])
-                for violation in Axe().run(page).response["violations"]
-                if violation["impact"] in ("serious", "critical")
-            ]
-    assert not found
+            found += [(kind, *violation) for violation in serious_violations(page)]
+    return found
+
+
+@pytest.mark.parametrize(("language", "colours"), [("en", "light"), ("zh", "dark")])
+def test_axe_finds_no_serious_violation_in_the_demo(demo, visit, language, colours):
+    assert violations_in(visit, demo, KINDS, language, colours) == []
+
+
+@pytest.mark.parametrize(("language", "colours"), [("zh", "light"), ("en", "dark")])
+def test_axe_finds_no_serious_violation_in_real_results(real, visit, language, colours):
+    assert violations_in(visit, real, OF_RESULTS, language, colours) == []
 
 
 def test_no_page_scrolls_sideways_on_a_phone(demo, visit):

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.test_pages import Links, dead_links
+from tests.browser.links import Links, dead_links
 from tests.command import run
 from tests.folders import BACKGROUND, BRIGHTNESS, COLOUR, MODELS, STYLE, configure, contents, with_videos
 from worldatlas.metrics.overall import OverallRule
@@ -187,10 +187,12 @@ def test_search_snippets_hold_no_tex_and_no_fused_cells(read, language):
     assert text in (folder / "search_index.js").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("language", "queries"), [("en", ["validity", "blind spots"]), ("zh", ["有效性", "盲区"])])
-def test_search_finds_the_validity_page_first(read, visit, language, queries):
-    with visit(read) as page:
-        for query in queries:
-            page.goto(f"{language}/manual/rules.html")
-            page.locator(".md-search__input").press_sequentially(query, delay=20)
-            expect(page.locator(".md-search-result a").first).to_have_attribute("href", re.compile("validity.html"))
+@pytest.mark.parametrize(
+    ("language", "queries"), [("en", ["validity", "overall", "blind spots"]), ("zh", ["有效性", "总分", "盲区"])]
+)
+def test_search_finds_the_validity_and_method_pages_first(read, visit, language, queries):
+    with visit(read, search=True) as page:
+        page.goto(f"{language}/manual/rules.html")
+        for query, found in zip(queries, ["validity.html", "method.html", "validity.html"], strict=True):
+            page.fill(".md-search__input", query)  # with no key pressed, as an input method does it
+            expect(page.locator(".md-search-result a").first).to_have_attribute("href", re.compile(found))

@@ -41,7 +41,7 @@ def hostile(once, vgg19):
     return once("hostile", build)
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(("scheme", "language"), [("http", "en"), ("file", "zh")])
 def test_markup_shows_as_typed(hostile, visit, scheme, language):
     with visit(hostile, scheme) as page:
 
@@ -71,17 +71,17 @@ def test_markup_shows_as_typed(hostile, visit, scheme, language):
         expect_as_typed(".wa-prompt", PROMPT)
         assert shlex.split(page.text_content(".wa-command code"))[2] == f"outputs/{MODEL}/{CASE}.mp4"
         if scheme == "http":
-            assert page.request.get(page.get_attribute("a[href$=jsonl]", "href")).ok
+            assert page.request.get(page.get_attribute("a[href*='.jsonl']", "href")).ok
 
 
 def test_search_results_run_no_markup(hostile, visit):
-    with visit(hostile) as page:
+    with visit(hostile, search=True) as page:
         page.goto("en/method.html")
-        page.locator(".md-search__input").press_sequentially("leaderboard", delay=20)
+        page.fill(".md-search__input", "leaderboard")
         expect(page.locator(".md-search-result__item").first).to_be_attached()
-        page.locator(".md-search__input").fill("")
-        page.locator(".md-search__input").press_sequentially("bold", delay=20)
-        page.wait_for_timeout(500)
+        page.fill(".md-search__input", "bold")
+        expect(page.locator(".md-search-result mark", has_text="leaderboard")).to_have_count(0)
+        expect(page.locator(".md-search-result mark", has_text="bold").first).to_be_attached()
         assert page.locator(".md-search-result :is(b, i, script, img)").count() == 0
 
 

@@ -1,4 +1,4 @@
-"""Tooltips in an ordinary Firefox. Playwright drives only its own build, so this uses Mozilla's Marionette."""
+"""Tooltips and playback in an ordinary Firefox. Playwright drives only its own build, so this uses Marionette."""
 
 import shutil
 import socket
@@ -6,21 +6,27 @@ import socket
 import pytest
 
 from tests.browser.leaderboards import mixed_site
-from tests.folders import BACKGROUND
+from tests.folders import BACKGROUND, COLOUR
 
 marionette = pytest.importorskip("marionette_driver.marionette")
 Wait = pytest.importorskip("marionette_driver.wait").Wait
 Keys = pytest.importorskip("marionette_driver.keys").Keys
 
+VIDEOS = "[...document.querySelector('.wa-pair').querySelectorAll('video')]"
+SEEK = """const slider = document.querySelector(".wa-player input");
+slider.value = arguments[0];
+slider.dispatchEvent(new Event("input"));"""
 
-@pytest.fixture
-def firefox(tmp_path):
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
     if not (program := shutil.which("firefox-esr")):
         pytest.skip("firefox-esr is not on the PATH")
     with socket.create_server(("127.0.0.1", 0)) as unused:
         port = unused.getsockname()[1]
-    log = str(tmp_path / "firefox.log")
-    browser = marionette.Marionette(bin=program, port=port, headless=True, workspace=str(tmp_path), gecko_log=log)
+    folder = tmp_path_factory.mktemp("firefox")
+    log = str(folder / "firefox.log")
+    browser = marionette.Marionette(bin=program, port=port, headless=True, workspace=str(folder), gecko_log=log)
     try:
         browser.start_session()
         yield browser
@@ -63,3 +69,19 @@ def test_tooltips_open_by_hover_and_keyboard_and_on_filtered_rows(once, firefox)
     expect_tips()
     keyboard().key_down(Keys.SHIFT).send_keys(Keys.TAB).key_up(Keys.SHIFT).perform()
     expect_tips("author · Style Consistency")
+
+
+def test_a_pair_seeks_and_plays_in_step_on_a_first_visit(small, address_of, firefox):
+    def until_each(condition):
+        script = f"return {VIDEOS}.filter((video) => {condition}).length"
+        Wait(firefox, timeout=30).until(lambda _: firefox.execute_script(script) == 2, message=condition)
+
+    firefox.navigate(f"{address_of(small)}en/metrics/{COLOUR}.html")
+    if not firefox.execute_script(f"return {VIDEOS}[0].canPlayType('video/mp4; codecs=avc1.64001e')"):
+        pytest.skip("this Firefox has no H.264 decoder; Debian's takes it from libavcodec")
+    for share in (0.75, 0.25):
+        firefox.execute_script(SEEK, [share])
+        until_each(f"!video.seeking && Math.abs(video.currentTime / video.duration - {share}) < 0.02")
+    firefox.find_element("css selector", ".wa-player button").click()
+    until_each("!video.paused && video.currentTime / video.duration > 0.4")
+    assert not firefox.find_element("css selector", ".wa-player [role=alert]").is_displayed()
