@@ -15,6 +15,7 @@ SECTIONS = {
     "memory": memory.run,
     "spreading": spreading.run,
     "size": size.full_size,
+    "three_seeds": size.three_seeds,
     "growth": size.growth,
 }
 

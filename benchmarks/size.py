@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import COMMAND, Timed, show, timed
 from benchmarks.synthetic import CASES, write_benchmark
+from worldatlas.metrics.evidence.hashes import sha256
 from worldatlas.site_builder.publish.server import make_server
 
 MODELS = 23
@@ -32,12 +33,21 @@ _UNTIL_PAINTED = """async (action) => {
 def full_size(folder: Path, _source: Path | None) -> None:
     show("worldatlas --help, best of 5", f"{min(_help_seconds() for _ in range(5)):.2f} s")
     benchmark = write_benchmark(folder / "benchmark", MODELS, with_videos=True)
-    time.sleep(2)  # hashes of files written just now are not remembered
-    timed("evaluate", benchmark)
+    after_one = _build_after_one_new_model(benchmark, folder / "aside")
+    rebuilt = _digests(benchmark / "site")
+    for kept in ("plans", "models"):
+        shutil.rmtree(benchmark / ".cache" / kept)
+    full, _ = _build_and_audit(benchmark, MODELS)
+    show("build after one new model", f"{after_one.seconds:.0f} s, {after_one.total_mb:.0f} MB")
+    show("as a share of the full build", f"{after_one.seconds / full.seconds:.2f}")
+    show("its files are identical", str(rebuilt == _digests(benchmark / "site")))
     show(f"finding that {MODELS * CASES:,} videos need no work", f"{timed('evaluate', benchmark).seconds:.1f} s")
-    shutil.rmtree(benchmark / "outputs")
-    _build_and_audit(benchmark, MODELS)
     _browse(benchmark / "site")
+
+
+def three_seeds(folder: Path, _source: Path | None) -> None:
+    benchmark = write_benchmark(folder / "benchmark", MODELS, with_videos=False, seeds=3)
+    _build(benchmark, f"{MODELS} x {CASES:,} x 3 seeds")
 
 
 def growth(folder: Path, _source: Path | None) -> None:
@@ -58,13 +68,32 @@ def _help_seconds() -> float:
     return time.perf_counter() - start
 
 
-def _build_and_audit(benchmark: Path, models: int) -> tuple[Timed, Timed]:
-    build, audit = timed("build", benchmark), timed("audit", benchmark / "site")
+def _build_after_one_new_model(benchmark: Path, aside: Path) -> Timed:
+    """The model comes with its evidence, so no scoring is timed. Its name sorts first, and so moves every other's."""
+    model = min(path.name for path in (benchmark / "outputs").iterdir())
+    paths = [benchmark / "outputs" / model, *(benchmark / "evidence").rglob(f"{model}.jsonl")]
+    aside.mkdir()
+    moved = {path: path.rename(aside / str(number)) for number, path in enumerate(paths)}
+    time.sleep(2)  # hashes of files written just now are not remembered
+    timed("build", benchmark)
+    for path, waiting in moved.items():
+        waiting.rename(path)
+    return timed("build", benchmark)
+
+
+def _digests(site: Path) -> dict[Path, str]:
+    return {path: sha256(path) for path in site.rglob("*") if path.is_file()}
+
+
+def _build(benchmark: Path, name: str) -> Timed:
+    build = timed("build", benchmark)
     size = sum(path.stat().st_size for path in (benchmark / "site").rglob("*") if path.is_file())
-    show(
-        f"{models} x {CASES:,}: build",
-        f"{build.seconds:.0f} s, {build.total_mb:.0f} MB; the site is {size / 1e6:.0f} MB",
-    )
+    show(f"{name}: build", f"{build.seconds:.0f} s, {build.total_mb:.0f} MB; the site is {size / 1e6:.0f} MB")
+    return build
+
+
+def _build_and_audit(benchmark: Path, models: int) -> tuple[Timed, Timed]:
+    build, audit = _build(benchmark, f"{models} x {CASES:,}"), timed("audit", benchmark / "site")
     show(f"{models} x {CASES:,}: audit", f"{audit.seconds:.0f} s, {audit.total_mb:.0f} MB")
     return build, audit
 

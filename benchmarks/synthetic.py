@@ -23,6 +23,8 @@ CASES = 3372
 _POOL = 1000
 _FACTS = VideoFacts(frames=81, width=1280, height=704, fps=24)
 _PROMPT = "Camera move right. A lake with trees, hills and clouds"
+# Its videos cannot be decoded, so they get no previews.
+_SETTINGS = b"metrics: {style_consistency: {weights: absent.safetensors}}\nmedia: {budget_mb: 0}\n"
 
 
 def _measured_terms(folder: Path, metrics: list[Metric]) -> dict[str, Terms]:
@@ -70,7 +72,7 @@ def write_benchmark(root: Path, models: int, with_videos: bool, seeds: int = 1) 
         prompt = f"{_PROMPT}, number {number}."
         rows.append(f'{name},inputs/{name}.jpg,"{prompt}",{style},{("indoor", "outdoor")[scene % 2]},scene_{scene}')
     write_atomically(root / "cases.csv", "\n".join(rows).encode())
-    write_atomically(root / "benchmark.yml", b"metrics: {style_consistency: {weights: absent.safetensors}}\n")
+    write_atomically(root / "benchmark.yml", _SETTINGS)
     evidence = open_benchmark(root).evidence
     for metric in evidence.metrics:
         for weights in metric.networks():
