@@ -14,7 +14,6 @@ from tqdm import tqdm
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric
-from worldatlas.metrics.evidence.cache import Cache, fingerprint, source_fingerprint
 from worldatlas.metrics.evidence.case_files import CaseFiles
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.layout import Key, videos_path
@@ -35,6 +34,16 @@ class Demand(NamedTuple):
     files_digest: str | None
 
 
+class Census(NamedTuple):
+    """What is asked of every model's records at the start of a run, so that they are parsed once for all of it."""
+
+    hashes: dict[VideoId, str]
+    for_another_prompt: list[VideoId]
+    stored_cases: set[str]
+    is_saved: bool
+    has_format_1: bool
+
+
 @dataclass
 class Evidence:
     root: Path
@@ -49,6 +58,7 @@ class Evidence:
     """Videos that are listed but cannot be read, and why. They count as away."""
     _demands: dict[tuple[str, str], dict[str, Demand]] = field(default_factory=dict, init=False)
     _video_hashes: dict[tuple[str, str], dict[VideoId, str]] = field(default_factory=dict, init=False)
+    _censuses: dict[tuple[str, str], tuple[str | None, Census]] = field(default_factory=dict, init=False)
 
     @cached_property
     def weight_files(self) -> WeightFiles:
@@ -108,8 +118,28 @@ class Evidence:
 
     def records(self, suite: str, model: str) -> Records:
         """The model's videos for today's cases."""
-        records = self._brought_up_to_date(suite, model, self.store.videos(suite, model))
+        return self._of_todays_cases(suite, self._brought_up_to_date(suite, model, self.store.videos(suite, model)))
+
+    def _of_todays_cases(self, suite: str, records: Records) -> Records:
         return {video: record for video, record in records.items() if video.sample_id in self.cases[suite]}
+
+    def census(self, suite: str, model: str) -> Census:
+        path = self.store.root / videos_path(suite, model)
+        digest = self.hashes.of(path) if path.exists() else None
+        if (known := self._censuses.get((suite, model))) and digest and known[0] == digest:
+            return known[1]
+        stored = self.store.videos(suite, model)
+        up_to_date = self._brought_up_to_date(suite, model, stored)
+        records = self._of_todays_cases(suite, up_to_date)
+        census = Census(
+            hashes={video: record.video_sha256 for video, record in records.items()},
+            for_another_prompt=[video for video in records if self.is_for_another_prompt(suite, records[video])],
+            stored_cases={video.sample_id for video in stored},
+            is_saved=bool(digest) and up_to_date == stored,
+            has_format_1=any(record.format == 1 for record in records.values()),
+        )
+        self._censuses[suite, model] = digest, census
+        return census
 
     def current(self, suite: str, model: str, metric: Metric, records: Records) -> dict[VideoId, Row]:
         signature, demands = self.weight_files.signature(metric), self.demands(suite, metric)
@@ -120,31 +150,6 @@ class Evidence:
             video: row
             for video, row in rows.items()
             if (row.case_digest, row.files_digest) == demands.get(video.sample_id)
-        }
-
-    def cache(self, name: str) -> Cache:
-        return Cache(self.cache_folder / name)
-
-    def state(self, suite: str, model: str) -> str:
-        """A fingerprint of all that decides the model's records and which of its rows are current."""
-        stored = {str(path): self.hashes.of(path) for path in self.store.files_of(suite, model)}
-        at_hand = self.video_hashes(suite, model)
-        paths = self.videos.get((suite, model), {})
-        listed = [(*video, str(path), at_hand.get(video) or self.unreadable[path]) for video, path in paths.items()]
-        signatures = [self.weight_files.signature(metric) for metric in self.metrics]
-        return fingerprint(self._suite_states[suite], signatures, stored, listed)
-
-    @cached_property
-    def _suite_states(self) -> dict[str, str]:
-        code = source_fingerprint(Path(__file__).parents[1])
-        return {
-            suite: fingerprint(
-                code,
-                cases,
-                sorted(self.case_files[suite].digests.items()),
-                [(metric.least_duration(), self.demands(suite, metric)) for metric in self.metrics],
-            )
-            for suite, cases in self.suites.items()
         }
 
     def earlier_signature(self, suite: str, model: str, metric: Metric) -> str | None:
@@ -188,8 +193,8 @@ class Evidence:
         """Write down what is on disk. With `accept_edits`, every video answers its prompt as it now reads."""
         for suite in self.suites:
             self.case_files[suite].save()
-            outdated = [model for model in self.models(suite) if self._changed_records(suite, model, accept_edits)]
-            if not outdated:
+            outdated = [model for model in self.models(suite) if accept_edits or not self.census(suite, model).is_saved]
+            if not any(self._changed_records(suite, model, accept_edits) for model in outdated):
                 continue
             with self.store.locked():
                 # Read before any is written, so that of two models that come together, neither counts as the copy.

@@ -1,6 +1,8 @@
 """The lines of the evidence files."""
 
+import gc
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
@@ -103,6 +105,19 @@ def read_lines(kind: type[AnyLine], path: Path) -> Iterator[AnyLine]:
     return parse_lines(kind, read_text(path) if path.exists() else "", str(path))
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Lines hold no cycles, and looking for some among them would take as long as parsing them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def by_video(lines: Iterable[VideoLine], place: str) -> dict[VideoId, VideoLine]:
     unique: dict[VideoId, VideoLine] = {}
     for line in lines:

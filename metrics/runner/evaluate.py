@@ -122,6 +122,8 @@ def _check_format_1_videos(evidence: Evidence, settings: Settings) -> None:
     still = next(metric for metric in evidence.metrics if metric.id == STILL)
     changes, doubtful, old_rows = [], [], {}
     for (suite, model), paths in evidence.videos.items():
+        if not evidence.census(suite, model).has_format_1:
+            continue
         records, at_hand = evidence.records(suite, model), evidence.video_hashes(suite, model)
         unchecked = {video: record for video, record in records.items() if record.format == 1 and video in at_hand}
         old_rows[suite, model] = evidence.current(suite, model, still, unchecked) if unchecked else {}

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 from worldatlas.metrics.definition import Metric
-from worldatlas.metrics.evidence.cache import fingerprint
+from worldatlas.metrics.evidence.cache import ModelCache
 from worldatlas.metrics.evidence.current import Evidence
 from worldatlas.metrics.evidence.rows import Row, VideoId, VideoRecord
 from worldatlas.metrics.registry import STILL
@@ -24,22 +25,15 @@ class Plan(BaseModel):
 
 def plans(evidence: Evidence, metrics: Sequence[Metric]) -> dict[tuple[str, str], Plan]:
     """By suite and model. Only a model whose videos or evidence changed has its rows read."""
-    cache = evidence.cache("plans")
-    cache.keep_only(evidence.suites_and_models())
-    found = {}
-    for owner in (owner for owner, paths in evidence.videos.items() if paths):
-        state = _state(evidence, *owner, metrics)
-        if kept := cache.get(owner, state):
-            found[owner] = Plan.model_validate_json(kept[_PLAN_FILE])
-            continue
-        found[owner] = _plan(evidence, *owner, metrics)
-        if state == _state(evidence, *owner, metrics):  # another run may have written meanwhile
-            cache.put(owner, state, {_PLAN_FILE: found[owner].model_dump_json().encode()})
-    return found
+    cache, metric_ids = ModelCache(evidence, "plans"), [metric.id for metric in metrics]
 
+    def plan_of(suite: str, model: str) -> Plan:
+        def make() -> dict[str, bytes]:
+            return {_PLAN_FILE: to_json(_plan(evidence, suite, model, metrics))}
 
-def _state(evidence: Evidence, suite: str, model: str, metrics: Sequence[Metric]) -> str:
-    return fingerprint(evidence.state(suite, model), [metric.id for metric in metrics])
+        return Plan.model_validate_json(cache.files(suite, model, metric_ids, make)[_PLAN_FILE])
+
+    return {owner: plan_of(*owner) for owner, paths in evidence.videos.items() if paths}
 
 
 def _plan(evidence: Evidence, suite: str, model: str, metrics: Sequence[Metric]) -> Plan:

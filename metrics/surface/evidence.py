@@ -1,7 +1,7 @@
 """What was measured, and whether it is current."""
 
 from worldatlas.metrics.evidence import format_1
-from worldatlas.metrics.evidence.cache import fingerprint, source_fingerprint
+from worldatlas.metrics.evidence.cache import ModelCache, fingerprint, source_fingerprint
 from worldatlas.metrics.evidence.case_files import file_digest
 from worldatlas.metrics.evidence.current import Evidence, Records
 from worldatlas.metrics.evidence.hashes import Hashes, sha256
@@ -29,6 +29,7 @@ __all__ = [
     "Evidence",
     "Hashes",
     "Key",
+    "ModelCache",
     "Records",
     "Row",
     "Store",

@@ -50,10 +50,7 @@ def ranks_lost_to_new_cases(evidence: Evidence, config: Config) -> Iterator[str]
     for suite, cases in evidence.suites.items():
         settings = config.suite(suite)
         ranked_on = {case.sample_id for case in cases if is_in_version(case, settings, settings.current_version)}
-        stored = {
-            model: {video.sample_id for video in evidence.store.videos(suite, model)}
-            for model in evidence.store.models(suite)
-        }
+        stored = {model: evidence.census(suite, model).stored_cases for model in evidence.store.models(suite)}
         new = ranked_on.difference(*stored.values())
         losing = []
         for model, answered in stored.items():

@@ -8,6 +8,7 @@ from pydantic_core import from_json, to_json
 
 from worldatlas.metrics.surface.evidence import (
     Evidence,
+    ModelCache,
     Records,
     Row,
     VideoId,
@@ -38,28 +39,24 @@ class ModelFiles(NamedTuple):
 
 class ModelFileMaker:
     def __init__(self, evidence: Evidence, spec: BenchmarkSpec) -> None:
-        self._evidence, self._spec, self._source = evidence, spec, FolderSource(evidence, spec)
-        self._cache = evidence.cache("models")
-        self._cache.keep_only(evidence.suites_and_models())
+        self._spec, self._source = spec, FolderSource(evidence, spec)
+        self._cache = ModelCache(evidence, "models")
         measured = [column for column in spec.columns if column.measured]
         self._for_every_model = fingerprint(source_fingerprint(PACKAGE), measured, spec.gzipped_evidence)
 
     def files_of(self, suite: Suite, model: str) -> ModelFiles:
-        owner, state = (suite.name, model), self._state(suite, model)
-        if files := self._cache.get(owner, state):
-            scores = ModelScores(suite, self._source.videos(*owner))
-            scores.load(files.pop(_SCORES))
-            digests = from_json(files.pop(_DIGESTS))
-            return ModelFiles(scores, files, digests)
+        view_name, earlier = model_view(self._spec, suite, model), suite.earlier.get(model)
+        inputs = self._for_every_model, view_name, earlier, suite.settings.seeds
+        files = self._cache.files(suite.name, model, inputs, lambda: self._make(suite, model))
+        scores = ModelScores(suite, self._source.videos(suite.name, model))
+        scores.load(files.pop(_SCORES))
+        digests = from_json(files.pop(_DIGESTS))
+        return ModelFiles(scores, files, digests)
+
+    def _make(self, suite: Suite, model: str) -> dict[str, bytes]:
         copy = _Copy(self._source, self._spec)
         scores = read_model(self._spec, suite, model, WithDetailViews(copy, self._spec, copy))
-        if state == self._state(suite, model):  # another run may have written meanwhile
-            self._cache.put(owner, state, copy.files | {_SCORES: scores.dump(), _DIGESTS: to_json(copy.digests)})
-        return ModelFiles(scores, copy.files, copy.digests)
-
-    def _state(self, suite: Suite, model: str) -> str:
-        shown_as = model_view(self._spec, suite, model), suite.settings.seeds, suite.earlier.get(model)
-        return fingerprint(self._for_every_model, shown_as, self._evidence.state(suite.name, model))
+        return copy.files | {_SCORES: scores.dump(), _DIGESTS: to_json(copy.digests)}
 
 
 class _Copy:

@@ -1,7 +1,6 @@
 """From a benchmark folder to what a site may say about it."""
 
 from importlib.metadata import version
-from itertools import accumulate
 from typing import Any
 
 from worldatlas.metrics.surface.evidence import Evidence
@@ -44,8 +43,7 @@ def spec_of(benchmark: Benchmark) -> BenchmarkSpec:
 
 
 def _is_large(evidence: Evidence) -> bool:
-    totals = accumulate(len(evidence.records(suite, model)) for suite, model in evidence.suites_and_models())
-    return any(total > MOST_PLAIN_VIDEOS for total in totals)
+    return sum(len(evidence.census(*owner).hashes) for owner in evidence.suites_and_models()) > MOST_PLAIN_VIDEOS
 
 
 def _anonymous(ratings: list[Rating]) -> list[Rating]:

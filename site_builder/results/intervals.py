@@ -4,20 +4,25 @@ Every function takes cases x columns of scores in [0, 1], and gives all columns 
 """
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 RESAMPLES = 2000
 SEED = 17
 WIDENED_BELOW = 100
 LOW_TAIL, HIGH_TAIL = 0.005, 0.045
 _CHUNK = 100
+_thread_pools = cache(ThreadpoolController)
 
 
 def _draws(statistic: Callable[[np.random.RandomState], np.ndarray]) -> np.ndarray:
     # RandomState's streams are frozen, so an audit draws the same numbers under any NumPy.
     random = np.random.RandomState(SEED)
-    return np.concatenate([statistic(random) for _ in range(RESAMPLES // _CHUNK)])
+    # These products are small, and on a busy machine threads that wait for each other make them many times slower.
+    with _thread_pools().limit(limits=1):
+        return np.concatenate([statistic(random) for _ in range(RESAMPLES // _CHUNK)])
 
 
 def intervals(scores: np.ndarray) -> np.ndarray:

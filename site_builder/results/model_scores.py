@@ -53,8 +53,8 @@ class ModelScores:
             by_case[video_id.sample_id].append(records[video_id])
         self.videos: list[Video | None] = []
         sizes = []
-        for case in suite.cases:
-            found, prompt = by_case[case.sample_id], case.prompt_digest
+        for case, prompt in zip(suite.cases, suite.prompt_digests, strict=True):
+            found = by_case[case.sample_id]
             for record in found:
                 facts, edited = _one_object(record.facts), record.prompt_digest != prompt
                 place = record.file, bool(record.elsewhere)

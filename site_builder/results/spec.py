@@ -64,6 +64,10 @@ class Suite(Record):
     earlier: dict[str, dict[str, str]] = {}
     """By model and metric, the signature of an earlier revision whose rows are shown for want of today's."""
 
+    @cached_property
+    def prompt_digests(self) -> list[str]:
+        return [case.prompt_digest for case in self.cases]
+
 
 class BenchmarkSpec(Record):
     format: Literal[2] = 2

@@ -43,12 +43,12 @@ def stored_videos(benchmark: Benchmark) -> Iterator[str]:
     away: dict[tuple[str, str], str] = {}
     here: dict[tuple[str, str], str] = {}
     for suite, model in evidence.suites_and_models():
-        records, hashes = evidence.records(suite, model), evidence.video_hashes(suite, model)
-        for video, record in records.items():
-            (here if video in hashes else away).setdefault((suite, record.video_sha256), model)
+        census, hashes = evidence.census(suite, model), evidence.video_hashes(suite, model)
+        for video, sha256 in census.hashes.items():
+            (here if video in hashes else away).setdefault((suite, sha256), model)
         for video, sha256 in hashes.items():
             on_disk[sha256].append(evidence.videos[suite, model][video])
-        if edited := [video for video, record in records.items() if evidence.is_for_another_prompt(suite, record)]:
+        if edited := census.for_another_prompt:
             yield (
                 f"{model}: the prompt or camera path was edited after {len(edited)} of its videos came "
                 f"({some(edited)}); replace them or, if they still answer it, run `worldatlas evaluate --accept-edits`"
