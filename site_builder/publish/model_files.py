@@ -20,7 +20,7 @@ from worldatlas.metrics.surface.evidence import (
 from worldatlas.site_builder.publish.explorer_views import WithDetailViews, model_view
 from worldatlas.site_builder.publish.views import pack_view, view_path
 from worldatlas.site_builder.resources import PACKAGE
-from worldatlas.site_builder.results.evidence_files import as_published, unpacked_name
+from worldatlas.site_builder.results.evidence_files import as_published, lines_in, unpacked_name
 from worldatlas.site_builder.results.model_scores import ModelScores
 from worldatlas.site_builder.results.scores import read_model
 from worldatlas.site_builder.results.sources import FolderSource, Source
@@ -48,7 +48,8 @@ class ModelFileMaker:
         view_name, earlier = model_view(self._spec, suite, model), suite.earlier.get(model)
         inputs = self._for_every_model, view_name, earlier, suite.settings.seeds
         files = self._cache.files(suite.name, model, inputs, lambda: self._make(suite, model))
-        scores = ModelScores(suite, self._source.videos(suite.name, model))
+        path = self._spec.videos_file(suite.name, model)
+        scores = ModelScores(suite, lines_in(VideoRecord, path, files.get(path, b"")))
         scores.load(files.pop(_SCORES))
         digests = from_json(files.pop(_DIGESTS))
         return ModelFiles(scores, files, digests)

@@ -6,6 +6,7 @@ import zlib
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.limits import MAX_FILE_BYTES
+from worldatlas.metrics.surface.evidence import VideoId, VideoLine, by_video, parse_lines
 
 GZIPPED = ".gz"
 # With the default metrics, about 150 MB of plain evidence. GitHub Pages allows a site 1 GB.
@@ -25,6 +26,14 @@ def unpacked(path: str, published: bytes) -> bytes:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB")
     return content
+
+
+def lines_in(kind: type[VideoLine], path: str, published: bytes, holding: str = "") -> dict[VideoId, VideoLine]:
+    """Only the lines that hold the given text are parsed."""
+    text = unpacked(path, published).decode(errors="replace")
+    if holding:
+        text = "\n".join(line if holding in line else "" for line in text.split("\n"))
+    return by_video(parse_lines(kind, text, path), path)
 
 
 def unpacked_name(path: str) -> str:

@@ -12,10 +12,8 @@ from worldatlas.metrics.surface.evidence import (
     VideoId,
     VideoLine,
     VideoRecord,
-    by_video,
-    parse_lines,
 )
-from worldatlas.site_builder.results.evidence_files import unpacked
+from worldatlas.site_builder.results.evidence_files import lines_in
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 
@@ -60,7 +58,4 @@ class SiteSource:
     def _lines(self, kind: type[VideoLine], name: str | None, holding: str = "") -> dict[VideoId, VideoLine]:
         if not (name and (path := self._site / name).exists()):
             return {}
-        text = unpacked(str(path), path.read_bytes()).decode(errors="replace")
-        if holding:
-            text = "\n".join(line if holding in line else "" for line in text.split("\n"))
-        return by_video(parse_lines(kind, text, str(path)), str(path))
+        return lines_in(kind, str(path), path.read_bytes(), holding)

@@ -145,7 +145,7 @@ def test_an_audit_parses_each_file_once(planted, monkeypatch):
         counts.update((place.partition("data/evidence")[2], line) for line in text.splitlines() if line)
         return parse(kind, text, place)
 
-    for module in ("audit.rows", "results.sources"):
+    for module in ("audit.rows", "results.evidence_files"):
         monkeypatch.setattr(f"worldatlas.site_builder.{module}.parse_lines", counted)
     run("audit", site)
     shown = read_json(site / "assets/metric_examples/curated_same_case_manifest.json")["examples"]
