@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 
 ARGUMENTS = [
     "--disable-gpu",
+    "--disable-software-rasterizer",
     "--disable-quic",
     "--no-proxy-server",
     # Keeps every request on this machine. Playwright's routing could too, but it turns the browser's caches off.

@@ -1,6 +1,7 @@
 """The demo's site in Chromium, under a sub-path and from file://."""
 
 import re
+from pathlib import Path
 from string import Formatter
 
 import pytest
@@ -20,6 +21,12 @@ OF_RESULTS = [
     "metrics/validity.html",
 ]
 KINDS = [*OF_RESULTS, "metrics/index.html", "method.html", "manual/benchmark.html"]
+MEASURE_PAGE = """({
+  errors: document.querySelectorAll(".katex-error").length,
+  formulas: document.querySelectorAll(".wa-equation .katex").length,
+  width: document.documentElement.scrollWidth,
+  text: document.querySelector("article").innerText,
+})"""
 
 
 def open_page(page, address):
@@ -59,14 +66,17 @@ def test_the_chinese_text_has_one_term_for_one_thing():
 
 
 @pytest.mark.parametrize(("scheme", "language"), [("http", "en"), ("file", "zh")])
-def test_every_page_opens_cleanly_with_its_formulas_typeset(demo, visit, scheme, language):
-    with visit(demo, scheme, reduced_motion="reduce") as page:
-        for path in sorted((demo / "site" / language).rglob("*.html")):
-            open_page(page, path.relative_to(demo / "site").as_posix())
-            assert page.locator(".katex-error").count() == 0, path
-            if path.stem in builtin():
-                assert page.locator(".wa-equation .katex").count() == len(builtin()[path.stem].formulas)
-                assert not re.search(r"\$|\\[a-z]+|<!--|\{#", page.inner_text("article")), path
+def test_every_page_opens_cleanly_and_fits_a_phone_with_its_formulas_typeset(demo, visit, scheme, language):
+    folder = demo / "site" / language
+    places = {path.relative_to(folder).as_posix() for path in folder.rglob("*.html")} | set(KINDS)
+    with visit(demo, scheme, viewport={"width": 375, "height": 700}, reduced_motion="reduce") as page:
+        for place in sorted(places):
+            open_page(page, f"{language}/{place}")
+            found = page.evaluate(MEASURE_PAGE)
+            assert found["errors"] == 0 and found["width"] <= 375, place
+            if metric := builtin().get(Path(place).stem):
+                assert found["formulas"] == len(metric.formulas), place
+                assert not re.search(r"\$|\\[a-z]+|<!--|\{#", found["text"]), place
 
 
 def test_a_pair_plays_in_step(demo, visit, scheme):
@@ -82,7 +92,7 @@ def test_a_pair_plays_in_step(demo, visit, scheme):
 
 
 def test_the_entrance_follows_the_reader_and_the_language_switch_keeps_the_page(demo, visit, scheme):
-    with visit(demo, scheme, locale="zh-CN") as page:
+    with visit(demo, scheme, locale="zh-CN", reduced_motion="reduce") as page:
         page.goto("index.html")
         page.wait_for_url("**/zh/index.html")
         for place in (f"metrics/{COLOUR}.html", "leaderboard.html?model=blur", "explore.html#view=model&model=fade"):
@@ -119,10 +129,3 @@ def test_axe_finds_no_serious_violation_in_the_demo(demo, visit, language, colou
 @pytest.mark.parametrize(("language", "colours"), [("zh", "light"), ("en", "dark")])
 def test_axe_finds_no_serious_violation_in_real_results(real, visit, language, colours):
     assert violations_in(visit, real, OF_RESULTS, language, colours) == []
-
-
-def test_no_page_scrolls_sideways_on_a_phone(demo, visit):
-    with visit(demo, viewport={"width": 375, "height": 700}, reduced_motion="reduce") as page:
-        for kind in KINDS:
-            open_page(page, f"en/{kind}")
-            assert page.evaluate("document.documentElement.scrollWidth") <= 375, kind
