@@ -173,7 +173,7 @@ group:
 rule:
   product: A video's Overall is its base score, times its credit for doing what the case asks.
   base: The base score is the mean of Quality, Geometry and Control, each where it applies.
-  credit: For full credit, it must start from its input, and move as far, as long and in the direction asked; if nothing is asked, a little steady motion will do. Any shortfall shows as points lost.
+  credit: For full credit, the video must start from its input, and move as far, as long and in the direction asked; if nothing is asked, a little steady motion will do. Any shortfall shows as points lost.
   listed: "Overall is the mean of the metrics that this benchmark chose: {metrics}."
   listed_credits: Each video's mean is multiplied by {metrics}.
   still: A still video counts 0.

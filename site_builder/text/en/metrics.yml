@@ -90,3 +90,4 @@ card:
   none_unverified: There is no example, because no case has two moving videos, scored here, that both start from its input where it has one.
   none_small_gap: There is no example, because no two suitable videos of one case differ by {gap} or more.
   none_vetoed: There is no example, because the maintainer vetoed every valid pair.
+  raw: "{label}: {value}"

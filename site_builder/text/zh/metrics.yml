@@ -90,3 +90,4 @@ card:
   none_unverified: 没有示例：没有任何用例具备两个由本站评测、非静止且首帧与输入（如有）一致的视频。
   none_small_gap: 没有示例：同一用例下符合条件的视频，分差都不到 {gap}。
   none_vetoed: 没有示例：所有符合条件的组合都已被维护者否决。
+  raw: "{label}：{value}"
