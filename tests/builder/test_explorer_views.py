@@ -87,6 +87,8 @@ def test_the_command_of_every_metric_and_of_overall_prints_the_number_shown(tmp_
     commands["rollout_drift"] = views.commands("default", "a model", "long")["rollout_drift"]
     assert commands.keys() == {"overall", "vivid", *builtin()} - {BACKGROUND, *GUARDS}
     assert 0 < commands["overall"][1] < 1
+    beside_reference = {name for name, about in views["index"]["metrics"].items() if about["against_reference"]}
+    assert {"psnr", "motion_credit", "length_credit"} <= beside_reference and COLOUR not in beside_reference
     assert_print_their_numbers(commands)
 
 
