@@ -83,7 +83,7 @@ def test_without_the_hub_the_build_finishes_and_says_why(scored, tmp_path):
     row = published_rows(scored / "site")["steady"]
     assert (row["cells"][STYLE]["status"], row["cells"][STYLE]["value"], row["rank"]) == ("missing", None, 1)
     page = (scored / "site/en/leaderboard.html").read_text(encoding="utf-8")
-    assert "could not be fetched" in page and "Left out, as no row has it: Style Consistency" in page
+    assert "could not be fetched" in page and "leaves out what no row has a score on: Style Consistency" in page
 
 
 def test_fetch_lists_what_is_here_and_what_is_not(unscored, vgg19):
