@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from worldatlas.metrics.networks.catalogue import CLIP, network_of
 from worldatlas.metrics.networks.definition import Network, Weights
 
 _CLIP_CONFIG = "open_clip_config.json"
+_Stored = tuple[list[str], Callable[[str], np.ndarray]]
+"""The names in a file, and a function that reads one tensor."""
 
 
 def find(weights: Weights, root: Path) -> Path | None:
@@ -38,30 +41,39 @@ def fetch(weights: Weights, suspect: Path | None = None) -> Path:
 
 def read_tensors(network: Network, path: Path) -> dict[str, np.ndarray]:
     """Those that the network reads, with floats of any width as float32."""
-    read = _read_safetensors if path.suffix.lower() == ".safetensors" else _read_torch
+    return dict(_each_tensor(network, path, by_name=False))
+
+
+def _each_tensor(network: Network, path: Path, by_name: bool) -> Iterator[tuple[str, np.ndarray]]:
+    """One at a time, so that a digest never holds them all. Whether they fit the network is checked last."""
+    open_file = _open_safetensors if path.suffix.lower() == ".safetensors" else _open_torch
     try:
         path.open("rb").close()
     except OSError as error:
         raise WeightsError(f"{path}: {error.strerror}") from None
+    values = 0
     try:
-        names, tensors = read(path, network.tensors)
+        names, read = open_file(path)
+        wanted = [name for name in names if re.fullmatch(network.tensors, name)]
+        for name in sorted(wanted) if by_name else wanted:
+            tensor = _standard(read(name))
+            values += tensor.size
+            yield name, tensor
     except ImportError:
         raise
     except Exception as error:  # each format has its own errors
         if isinstance(error, MemoryError) or "allocate memory" in str(error):
             raise WeightsError(f"there is not enough memory to read {path}") from None
         raise WeightsError(f"{path} is cut off, damaged or holds more than tensors ({type(error).__name__})") from None
-    values = sum(tensor.size for tensor in tensors.values())
-    fits = network.count in (None, len(tensors)) and network.values in (None, values)
-    if not tensors or not fits or network.foreign in names:
+    fits = network.count in (None, len(wanted)) and network.values in (None, values)
+    if not wanted or not fits or network.foreign in names:
         raise WeightsError(f"{path} does not hold {network.name} weights: its tensors have other names or shapes")
-    return tensors
 
 
 def tensor_digest(weights: Weights, path: Path) -> str:
     """Of the tensors that are read, so the same weights have one digest in any file format."""
     network, digest = network_of(weights), hashlib.sha256()
-    for name, tensor in sorted(read_tensors(network, path).items()):
+    for name, tensor in _each_tensor(network, path, by_name=True):
         if not np.isfinite(tensor).all():
             raise WeightsError(f"{path} holds numbers that are not finite")
         digest.update(f"{name}{tensor.shape}".encode())
@@ -87,31 +99,33 @@ def check_activation(weights: Weights, path: Path, digest: str) -> None:
         )
 
 
-def _read_safetensors(path: Path, wanted: str) -> tuple[list[str], dict[str, np.ndarray]]:
+def _open_safetensors(path: Path) -> _Stored:
     with safe_open(path, "np") as file:
         names = file.keys()
-        types = {name: file.get_slice(name).get_dtype() for name in names if re.fullmatch(wanted, name)}
-    tensors = {}
-    for name, stored_type in types.items():
-        needs_torch = stored_type.startswith(("BF16", "F8"))  # NumPy has no such numbers
+        types = {name: file.get_slice(name).get_dtype() for name in names}
+
+    def read(name: str) -> np.ndarray:
+        needs_torch = types[name].startswith(("BF16", "F8"))  # NumPy has no such numbers
         # Mapped anew each time, or the whole file would be in memory beside its copy.
         with safe_open(path, "pt" if needs_torch else "np") as file:
             tensor = file.get_tensor(name)
-        tensors[name] = _standard(tensor.float().numpy() if needs_torch else tensor)
-    return names, tensors
+        return tensor.float().numpy() if needs_torch else tensor
+
+    return names, read
 
 
-def _read_torch(path: Path, wanted: str) -> tuple[list[str], dict[str, np.ndarray]]:
+def _open_torch(path: Path) -> _Stored:
     import torch
 
     stored = torch.load(path, map_location="cpu", weights_only=True)
     items = stored.items() if isinstance(stored, dict) else enumerate(stored)
     named = {str(name): value for name, value in items}
-    tensors = {}
-    for name, tensor in named.items():
-        if re.fullmatch(wanted, name):
-            tensors[name] = _standard((tensor.float() if tensor.is_floating_point() else tensor).detach().numpy())
-    return list(named), tensors
+
+    def read(name: str) -> np.ndarray:
+        tensor = named[name]
+        return (tensor.float() if tensor.is_floating_point() else tensor).detach().numpy()
+
+    return list(named), read
 
 
 def _standard(tensor: np.ndarray) -> np.ndarray:

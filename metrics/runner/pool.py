@@ -1,9 +1,7 @@
 """A worker process for each core. One that hangs or crashes is replaced, and costs only its video."""
 
-import ctypes
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -11,14 +9,15 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
-from multiprocessing import get_context, parent_process, resource_tracker
+from multiprocessing import get_context, resource_tracker
 from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
 from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.runner.gpu import GpuServer, run_remotely
-from worldatlas.metrics.runner.job import Job, prepare_worker, run_job, run_locally
+from worldatlas.metrics.runner.job import Job, run_job, run_locally
+from worldatlas.metrics.runner.worker import start_worker
 from worldatlas.metrics.scoring import Outcome
 
 Task = TypeVar("Task")
@@ -54,7 +53,7 @@ def _pool(workers: int, torch_threads: int) -> Iterator[ProcessPool]:
     if os.name == "posix":
         with _interrupts_held():  # started along with the workers, the tracker would let Ctrl-C through to them
             resource_tracker.ensure_running()
-    pool = ProcessPool(workers, initializer=_start_worker, initargs=[torch_threads], context=get_context("spawn"))
+    pool = ProcessPool(workers, initializer=start_worker, initargs=[torch_threads], context=get_context("spawn"))
     try:
         yield pool
     finally:
@@ -117,22 +116,3 @@ def _result(future: Future, timeout: float) -> Any:
     if isinstance(error, ProcessExpired):
         return VideoError("crash", f"the worker died with exit code {error.exitcode}")
     return error or future.result()
-
-
-def _start_worker(torch_threads: int) -> None:
-    prepare_worker()
-    if torch_threads > 1:  # torch reads these when it is imported; a thread that spins would slow a busy machine
-        threads = str(torch_threads)
-        os.environ.update(OMP_NUM_THREADS=threads, MKL_NUM_THREADS=threads, OMP_WAIT_POLICY="PASSIVE")
-    # Pebble's handler runs in Python, which a decoder stuck in C never returns to.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if sys.platform == "linux":  # works even where stuck code keeps the thread below from running
-        set_parent_death_signal = 1
-        ctypes.CDLL(None).prctl(set_parent_death_signal, ctypes.c_ulong(signal.SIGKILL))
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)

@@ -7,7 +7,6 @@ from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.runner.pool import in_processes
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
-from worldatlas.metrics.standalone.scorer import Scorer
 from worldatlas.metrics.standalone.video_result import VideoResult
 
 __all__ = [
@@ -15,7 +14,6 @@ __all__ = [
     "JobSetup",
     "Outcome",
     "Report",
-    "Scorer",
     "Settings",
     "VideoResult",
     "evaluate",

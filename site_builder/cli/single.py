@@ -17,7 +17,7 @@ from worldatlas.site_builder.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from worldatlas.metrics.surface.scoring import VideoResult
+    from worldatlas.metrics.surface.single import VideoResult
 
 
 def score(
@@ -52,7 +52,7 @@ def score(
     import json
     from dataclasses import asdict
 
-    from worldatlas.metrics.surface.scoring import Scorer, Settings, execute
+    from worldatlas.metrics.surface.single import Scorer, Settings, execute
 
     if missing := [f"{video}: no such file" for video in videos if not video.exists()]:
         raise InputError(*missing)

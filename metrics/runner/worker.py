@@ -1,0 +1,38 @@
+"""How a worker process starts. This file imports little, so that its settings hold while the libraries load."""
+
+import ctypes
+import gc
+import os
+import signal
+import sys
+import threading
+from multiprocessing import parent_process
+
+
+def start_worker(torch_threads: int) -> None:
+    _end_with_parent()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or its idle threads spin on the other workers' cores
+    gc.disable()  # all that is imported stays, so looking among it for garbage only slows the start
+    from worldatlas.metrics.runner.job import prepare_worker
+
+    gc.freeze()
+    gc.enable()
+    prepare_worker()
+    if torch_threads > 1:  # torch reads these when it is imported; a thread that spins would slow a busy machine
+        threads = str(torch_threads)
+        os.environ.update(OMP_NUM_THREADS=threads, MKL_NUM_THREADS=threads, OMP_WAIT_POLICY="PASSIVE")
+
+
+def _end_with_parent() -> None:
+    # Pebble's handler runs in Python, which a decoder stuck in C never returns to.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform == "linux":  # works even where stuck code keeps the thread below from running
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, ctypes.c_ulong(signal.SIGKILL))
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
