@@ -21,6 +21,8 @@ def test_a_killed_runs_journal_is_taken_in_without_locks(unscored, small, monkey
 
     monkeypatch.setattr(fcntl, "flock", refuse)
     with monkeypatch.context() as killed:
+        # The runner comes first: imported while the other is patched, it would keep the stand-in for good.
+        killed.setattr("worldatlas.metrics.runner.evaluate.recover", lambda store: None)
         killed.setattr("worldatlas.metrics.evidence.journal.recover", lambda store: None)
         run("evaluate", unscored)
     assert list(unscored.glob("evidence/.work/*.journal"))
