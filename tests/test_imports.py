@@ -7,8 +7,9 @@ import pytest
 from tests.folders import PROJECT
 
 # Each part may import only those before it.
-ENGINE = "errors limits files maths sampling prompts case measurement plugin_code media networks matching poses"
-ENGINE += " odometry features definition formulas guards registry overall scoring evidence runner standalone surface"
+ENGINE = "errors limits collector files maths sampling prompts case measurement plugin_code media networks matching"
+ENGINE += " poses odometry features definition formulas guards registry overall scoring evidence runner standalone"
+ENGINE += " surface"
 BUILDER = "resources wording benchmark results examples validity exchange publish audit upkeep api cli"
 SHARED_PLUMBING = ("errors", "files", "limits")
 

@@ -1,13 +1,12 @@
 """The lines of the evidence files."""
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from pydantic import Field, ValidationError
 
+from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import Record, explain, numbered_lines, read_text
 from worldatlas.metrics.measurement import Measurement, Short, VideoFacts
@@ -105,19 +104,7 @@ def read_lines(kind: type[AnyLine], path: Path) -> Iterator[AnyLine]:
     return parse_lines(kind, read_text(path) if path.exists() else "", str(path))
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Lines hold no cycles, and looking for some among them would take as long as parsing them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collecting()
+@collector_paused()  # lines hold no cycles, and looking for some would take as long as parsing them
 def by_video(lines: Iterable[VideoLine], place: str) -> dict[VideoId, VideoLine]:
     unique: dict[VideoId, VideoLine] = {}
     for line in lines:

@@ -1,13 +1,11 @@
 """One video's work, as it travels to a worker and is done there."""
 
 import ctypes
-import gc
 import os
 import pickle
 import platform
 import threading
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -17,6 +15,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from worldatlas.metrics.case import Case
+from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.evidence.hashes import sha256
@@ -100,23 +99,11 @@ class Job:
 
 def run_locally(network: NetworkFile, batch: np.ndarray, device: str = "cpu") -> np.ndarray:
     # Threads that import torch's libraries at once can each find the other's half made.
-    with _loading, _collector_paused():
+    with _loading, collector_paused():
         from worldatlas.metrics.networks.loading import load
 
         forward = load(*network, device)
     return forward(batch)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Importing torch makes many objects that all stay; looking among them for garbage only slows it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:

@@ -8,15 +8,16 @@ import sys
 import threading
 from multiprocessing import parent_process
 
+from worldatlas.metrics.collector import collector_paused
+
 
 def start_worker(torch_threads: int) -> None:
     _end_with_parent()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or its idle threads spin on the other workers' cores
-    gc.disable()  # all that is imported stays, so looking among it for garbage only slows the start
-    from worldatlas.metrics.runner.job import prepare_worker
+    with collector_paused():
+        from worldatlas.metrics.runner.job import prepare_worker
 
-    gc.freeze()
-    gc.enable()
+        gc.freeze()  # all that was imported stays
     prepare_worker()
     if torch_threads > 1:  # torch reads these when it is imported; a thread that spins would slow a busy machine
         threads = str(torch_threads)

@@ -17,7 +17,6 @@ from worldatlas.metrics.evidence.rows import (
     VideoRecord,
     by_video,
     parse_lines,
-    read_by_video,
     serialise,
 )
 from worldatlas.metrics.evidence.soundness import row_fault
@@ -46,7 +45,6 @@ __all__ = [
     "locked",
     "merge",
     "parse_lines",
-    "read_by_video",
     "recover",
     "row_fault",
     "serialise",
