@@ -2,12 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from worldatlas.metrics.surface.model import LISTED, WHOLE_RANGE, Case, Metric, Timeline, VideoFacts, parameter_text
+from worldatlas.metrics.surface.model import (
+    LISTED,
+    WHOLE_RANGE,
+    Case,
+    Metric,
+    SetDistance,
+    Timeline,
+    VideoFacts,
+    parameter_text,
+)
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.previews import preview_name, repeated_share
 from worldatlas.site_builder.publish.render import Renderer
@@ -25,15 +34,18 @@ class PlaceInOverall(NamedTuple):
     """The suites' titles, which are blank if all suites agree, and what holds for them."""
 
 
-def parameters(site: Renderer, metric: Metric, column: Column) -> Markup:
+def parameters(site: Renderer, metric: Metric) -> Markup:
     described, shared = prose(type(metric), site.language).parameters, catalogue(site.language)
 
     def meaning(name: str) -> str:
         in_code = type(metric).model_fields[name].description
         return described.get(name) or shared.get(f"parameter.{name}") or in_code or ""
 
-    values = {**column.parameters, **({"weights": column.weights} if column.weights else {})}
+    values = metric.model_dump(mode="json", exclude={"weights"})
+    if networks := metric.networks():
+        values["weights"] = networks[0].public_name
     rows = [(name, parameter_text(value), meaning(name)) for name, value in values.items()]
+    column = next((column for column in site.spec.measured_columns if column.id == metric.id), None)
     return site.render("parameters.md", rows=rows, column=column)
 
 
@@ -45,25 +57,33 @@ def _samples_a_fixed_count(metric: Metric) -> bool:
 
 
 def metric_page(site: Renderer, metric: Metric, boards: Mapping[str, Board], examples: Markup) -> str:
-    column, text = site.spec.column(metric.id), prose(type(metric), site.language)
-    place = place_in_overall(site, metric, boards)
+    return _page(site, metric, place_in_overall(site, metric, boards), "" if metric.compares_sets else examples)
+
+
+def unmeasured_page(site: Renderer, metric: Metric, why: Literal["idle", "unused"]) -> str:
+    """Of a metric that applies to none of the videos, or that is not turned on."""
+    return _page(site, metric, PlaceInOverall(site.t("metric.chip_unmeasured"), []), examples="", unmeasured=why)
+
+
+def _page(site: Renderer, metric: Metric, place: PlaceInOverall, examples: str, unmeasured: str = "") -> str:
+    text = prose(type(metric), site.language)
+    shared = {"metric": metric, "text": text, "place": place, "unmeasured": unmeasured}
     parts = {
         "formulas": site.render("formulas.html", formulas=metric.formulas),
         "details": site.render(
             "details.md",
-            column=column,
             sampled=_samples_a_fixed_count(metric) and not metric.compares_sets,
-            text=text,
-            parameters=parameters(site, metric, column),
-            place=place,
+            parameters=parameters(site, metric),
+            unit=metric.network_title if isinstance(metric, SetDistance) else metric.unit,
+            **shared,
         ),
-        "examples": "" if column.compares_sets else examples,
+        "examples": examples,
     }
     body = text.body
     for name, part in parts.items():
         marker = f"<!-- {name} -->"
         body = body.replace(marker, str(part)) if marker in body else f"{body}\n\n{part}"
-    return site.render("metric.md", column=column, text=text, body=Markup(body), place=place)
+    return site.render("metric.md", body=Markup(body), has_examples=bool(examples), **shared)
 
 
 def place_in_overall(site: Renderer, metric: Metric, boards: Mapping[str, Board]) -> PlaceInOverall:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.versions import is_in_version, joined_in
 from worldatlas.site_builder.exchange.kit import KIT_FILE, Kit
 from worldatlas.site_builder.publish.manual import MANUAL, manual_pages
-from worldatlas.site_builder.publish.metric_pages import cards, metric_page, parameters
+from worldatlas.site_builder.publish.metric_pages import cards, metric_page, parameters, unmeasured_page
 from worldatlas.site_builder.publish.overall_text import factor_note
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.publish.validity_page import validity_page
@@ -53,14 +53,11 @@ def write_pages(content: PageContent, language: str, folder: Path) -> list[Any]:
     t, metrics = site.t, {metric.id: metric for metric in content.benchmark.metrics}
     columns = columns_in_use(content.spec, content.analysis.boards)
     idle = [column.id for column in content.spec.scored_columns if column not in columns]
+    unused = {name: found() for name, found in builtin().items() if name not in metrics}
     groups = {
         name: members for name in DIMENSIONS if (members := [column for column in columns if column.dimension == name])
     }
-    texts = {
-        name: prose(found, language)
-        for name, found in (builtin() | {name: type(metric) for name, metric in metrics.items()}).items()
-    }
-    unused = [name for name in builtin() if name not in metrics]
+    texts = {name: prose(type(metric), language) for name, metric in (metrics | unused).items()}
     overview = site.overview(content.analysis.boards, content.digest, content.examples, set(content.media))
     pages: dict[str, str] = {
         "index.md": site.render("home.md", overview=overview, groups=groups, texts=texts),
@@ -79,13 +76,15 @@ def write_pages(content: PageContent, language: str, folder: Path) -> list[Any]:
     for column in columns:
         examples = _examples(site, content, column)
         pages[f"metrics/{column.id}.md"] = metric_page(site, metrics[column.id], content.analysis.boards, examples)
+    # These stay out of the navigation, where each page costs time on every other. The metrics' index links to them.
+    pages |= {f"metrics/{name}.md": unmeasured_page(site, metrics[name], "idle") for name in idle}
+    pages |= {f"metrics/{name}.md": unmeasured_page(site, metric, "unused") for name, metric in unused.items()}
     pages["metrics/validity.md"] = _found_by(t("search_words.validity"), pages["metrics/validity.md"])
     pages["method.md"] = _found_by(t("search_words.method"), pages["method.md"])
     manual = manual_pages(content.benchmark.docs, language, folder / "manual" / "images")
     pages |= {f"manual/{name}": text for name, text in manual.items()}
     for name, text in pages.items():
-        linked = _without_links_to([*idle, *unused], text, name)
-        spaced = _END_OF_CELL.sub(r"\g<0> ", linked)  # or search would run two cells into one word
+        spaced = _END_OF_CELL.sub(r"\g<0> ", str(text))  # or search would run two cells into one word
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(f"{spaced}\n", encoding="utf-8")
     (folder / "assets").mkdir()
@@ -121,18 +120,9 @@ def _found_by(words: str, page: str) -> str:
     return str(page).replace("---\n", f"---\ntags: [{words}]\n", 1)
 
 
-def _without_links_to(metric_ids: Collection[str], text: str, page: str) -> str:
-    """These metrics have no page here, so a link to one becomes its plain words."""
-    folder = r"(?:\.\./metrics/)?" if page.startswith("metrics/") else r"(?:\.\./)?metrics/"
-    target = rf"{folder}(?:{'|'.join(map(re.escape, metric_ids))})"
-    in_markdown = re.sub(rf"\[([^][]*)\]\({target}\.md(?:#[\w-]*)?\)", r"\1", text)
-    return re.sub(rf'(?s)<a href="{target}\.html(?:#[\w-]*)?"[^>]*>(.*?)</a>', r"\1", in_markdown)
-
-
 def _method_page(site: Renderer, metrics: Mapping[str, Metric]) -> str:
     guards = {
-        name: Markup(prose(type(metrics[name]), site.language).body + "\n\n")
-        + parameters(site, metrics[name], site.spec.column(name))
+        name: Markup(prose(type(metrics[name]), site.language).body + "\n\n") + parameters(site, metrics[name])
         for name in GUARDS
     }
     return site.render(

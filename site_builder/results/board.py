@@ -213,7 +213,7 @@ def boards_of(spec: BenchmarkSpec, scores: SuiteScores) -> list[Board]:
 
 
 def columns_in_use(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> list[Column]:
-    """The metrics that some table shows. Each has a page."""
+    """The metrics that some table shows."""
     shown = {name for board in boards.values() for name in board.whole.columns}
     return [column for column in spec.scored_columns if column.id in shown]
 

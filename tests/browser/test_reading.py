@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from tests.browser.links import Links, dead_links
 from tests.command import run
-from tests.folders import BACKGROUND, BRIGHTNESS, COLOUR, MODELS, STYLE, configure, contents, with_videos
+from tests.folders import BRIGHTNESS, COLOUR, MODELS, STYLE, configure, contents, with_videos
 from worldatlas.metrics.overall import OverallRule
-from worldatlas.metrics.registry import builtin
+from worldatlas.metrics.registry import GUARDS, builtin
 from worldatlas.site_builder.publish.manual import manual_pages, with_anchors_of
 from worldatlas.site_builder.publish.metric_pages import place_in_overall
 from worldatlas.site_builder.publish.render import Renderer
@@ -92,8 +92,14 @@ def test_a_metrics_page_names_its_part_and_weight_or_calls_it_a_credit(read):
     assert brightness.chip == "multiplies Overall" and "as a credit" in brightness.statements[0][1]
 
 
-def test_a_metric_that_applies_to_nothing_has_no_page_and_no_link_is_dead(read):
-    assert not [*(read / "site").glob("*/metrics/psnr.html"), *(read / "site").glob(f"*/metrics/{BACKGROUND}.html")]
+def test_every_metric_has_its_page_and_says_if_it_is_not_measured_and_no_link_is_dead(read):
+    for name in builtin().keys() - GUARDS:
+        for language in ("en", "zh"):
+            assert name in words_of(read, f"{language}/metrics/{name}.html")
+    assert "is turned on, but applies to none" in words_of(read, "en/metrics/psnr.html")
+    assert re.search("does not measure this metric.* lpips: true", words_of(read, "en/metrics/lpips.html"))
+    assert re.search("本站未评测.*默认参数.*timm/vgg16", words_of(read, "zh/metrics/lpips.html"))
+    assert "not measured here" not in words_of(read, f"en/metrics/{COLOUR}.html")
     assert re.search("nothing to measure here.* psnr .*Available", words_of(read, "en/metrics/index.html"))
     assert dead_links(read / "site") == []
     run("audit", read / "site")

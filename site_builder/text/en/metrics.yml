@@ -2,6 +2,11 @@ metric:
   index_lead: Each metric scores a video from 0 to 1, which the leaderboard shows out of 100. Its page gives the formula, the parameters in force, what it cannot see, and example videos.
   unused: Available, and not measured here
   unused_text: A benchmark turns these on by naming them in benchmark.yml.
+  unused_notice: "This site does not measure this metric. To turn it on, add these lines to benchmark.yml and build again."
+  idle_notice: This metric is turned on, but applies to none of this site's cases or videos. The text below says what it needs.
+  chip_unmeasured: not measured here
+  all: See all metrics
+  default_parameters: Default parameters
   diagnostic: diagnostic
   parameters: Parameters in force
   parameter: Parameter

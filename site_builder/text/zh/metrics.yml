@@ -2,6 +2,11 @@ metric:
   index_lead: 每项指标为视频打出 0 到 1 的分数，排行榜上按百分制显示。各指标页面给出公式、现行参数、它的盲点，以及示例视频。
   unused: 可用但本站未评测的指标
   unused_text: 在 benchmark.yml 中写上指标名即可启用。
+  unused_notice: 本站未评测这项指标。如需启用，请在 benchmark.yml 中加入以下内容并重新构建。
+  idle_notice: 这项指标已启用，但不适用于本站的任何用例或视频。它需要哪些条件，见下文。
+  chip_unmeasured: 本站未评测
+  all: 查看全部指标
+  default_parameters: 默认参数
   diagnostic: 诊断指标
   parameters: 现行参数
   parameter: 参数
