@@ -1,42 +1,18 @@
-"""One function for each network in the catalogue: it takes the tensors and gives the forward pass.
+"""The style networks, written out because their libraries are slow to import, and piq's BRISQUE."""
 
-VGG19, ResNet-18, CLIP and DINOv2 are written out because their libraries are slow to import. Each says what that
-saves of a default run, taken as 24 clips of 1280x704 at 2 s of CPU each, on two workers.
-"""
-
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from worldatlas.metrics.errors import WeightsError
+from worldatlas.metrics.networks.definition import Forward
+from worldatlas.metrics.networks.layers import IMAGENET, Tensors, layer, normalised
 
-Tensors = dict[str, Tensor]
-Forward = Callable[[np.ndarray], Tensor]
-
-_IMAGENET = ((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))
-_CLIP_STATISTICS = ((0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711))
-_BLOCKS = 12  # in CLIP and DINOv2 alike, as is the width of a head
-_HEAD_WIDTH = 64
-_CLIP_PATCH = 32
-_DINOV2_PATCH = 14
-_DINOV2_STORED_GRID = (37, 37)
 _PIQ_INTERCEPT = 153.591
-
-
-def _normalised(batch: np.ndarray, statistics: tuple[tuple[float, ...], ...], device: str) -> Tensor:
-    mean, deviation = torch.tensor(statistics, device=device)[..., None, None]
-    pictures = torch.tensor(batch, device=device).permute(0, 3, 1, 2).contiguous() / 255
-    return (pictures - mean) / deviation
-
-
-def _layer(tensors: Tensors, name: str) -> tuple[Tensor, Tensor]:
-    return tensors[f"{name}.weight"], tensors[f"{name}.bias"]
 
 
 def _grams(activations: Iterable[Tensor]) -> Tensor:
@@ -65,26 +41,22 @@ def _halved(x: Tensor) -> Tensor:
 
 
 def vgg19(tensors: Tensors, device: str) -> Forward:
-    """Importing torchvision takes 2.6 s in each worker, 10% of a run."""
-
     def convolutions(x: Tensor) -> Iterator[Tensor]:
-        for layer in (0, 2, 5, 7, 10):
-            if layer in (5, 10):
+        for index in (0, 2, 5, 7, 10):
+            if index in (5, 10):
                 x = _halved(x)
-            if layer > 0:  # in place, now that the Gram matrix was taken; after pooling it is the same, and less work
+            if index > 0:  # in place, now that the Gram matrix was taken; after pooling it is the same, and less work
                 x = x.relu_()
-            x = _convolve_3x3(x, *_layer(tensors, f"features.{layer}"))
+            x = _convolve_3x3(x, *layer(tensors, f"features.{index}"))
             yield x
 
-    return lambda batch: _grams(convolutions(_normalised(batch, _IMAGENET, device)))
+    return lambda batch: _grams(convolutions(normalised(batch, IMAGENET, device)))
 
 
 def resnet18(tensors: Tensors, device: str) -> Forward:
-    """Importing timm takes 3.4 s in each worker, 12% of a run."""
-
     def norm(x: Tensor, name: str) -> Tensor:
         mean, variance = tensors[f"{name}.running_mean"], tensors[f"{name}.running_var"]
-        return functional.batch_norm(x, mean, variance, *_layer(tensors, name))
+        return functional.batch_norm(x, mean, variance, *layer(tensors, name))
 
     def convolutions(pictures: Tensor) -> Iterator[Tensor]:
         stem = functional.conv2d(pictures, tensors["conv1.weight"], stride=2, padding=3)
@@ -96,106 +68,7 @@ def resnet18(tensors: Tensors, device: str) -> Forward:
             yield from (first, second)
             x = (x + norm(second, f"{block}.bn2")).relu()
 
-    return lambda batch: _grams(convolutions(_normalised(batch, _IMAGENET, device)))
-
-
-def _clip_norm(x: Tensor, tensors: Tensors, name: str) -> Tensor:
-    return functional.layer_norm(x, x.shape[-1:], *_layer(tensors, name))
-
-
-def _clip_attention(queries: Tensor, tokens: Tensor, tensors: Tensors, name: str, causal: bool) -> Tensor:
-    weights, biases = tensors[f"{name}.in_proj_weight"].chunk(3), tensors[f"{name}.in_proj_bias"].chunk(3)
-    by_head = []
-    for source, weight, bias in zip((queries, tokens, tokens), weights, biases, strict=True):
-        projected = functional.linear(source, weight, bias)
-        by_head.append(projected.unflatten(2, (-1, _HEAD_WIDTH)).transpose(1, 2))
-    query, key, value = by_head
-    attended = functional.scaled_dot_product_attention(query, key, value, is_causal=causal)
-    return functional.linear(attended.transpose(1, 2).flatten(2), *_layer(tensors, f"{name}.out_proj"))
-
-
-def _quick_gelu(x: Tensor) -> Tensor:
-    """x sigmoid(1.702 x), in place."""
-    return functional.silu(x.mul_(1.702), inplace=True).div_(1.702)
-
-
-def _clip_transformer(x: Tensor, tensors: Tensors, prefix: str, read: slice, causal: bool) -> Tensor:
-    """Gives the one token that is read. The last block works out no other."""
-    for index in range(_BLOCKS):
-        block = f"{prefix}.resblocks.{index}"
-        is_last = index == _BLOCKS - 1
-        kept = read if is_last else slice(None)
-        tokens = _clip_norm(x, tensors, f"{block}.ln_1")
-        x = x[:, kept] + _clip_attention(tokens[:, kept], tokens, tensors, f"{block}.attn", causal and not is_last)
-        hidden = functional.linear(_clip_norm(x, tensors, f"{block}.ln_2"), *_layer(tensors, f"{block}.mlp.c_fc"))
-        x += functional.linear(_quick_gelu(hidden), *_layer(tensors, f"{block}.mlp.c_proj"))
-    return x[:, 0]
-
-
-def clip_image(tensors: Tensors, device: str) -> Forward:
-    """Importing open_clip takes 5.3 s in each worker, 18% of a run."""
-
-    def forward(batch: np.ndarray) -> Tensor:
-        pictures = _normalised(batch, _CLIP_STATISTICS, device)
-        patch_tokens = functional.conv2d(pictures, tensors["visual.conv1.weight"], stride=_CLIP_PATCH).flatten(2).mT
-        class_token = tensors["visual.class_embedding"].expand(len(batch), 1, -1)
-        x = torch.cat([class_token, patch_tokens], dim=1) + tensors["visual.positional_embedding"]
-        x = _clip_norm(x, tensors, "visual.ln_pre")
-        x = _clip_transformer(x, tensors, "visual.transformer", read=slice(1), causal=False)
-        return functional.normalize(_clip_norm(x, tensors, "visual.ln_post") @ tensors["visual.proj"])
-
-    return forward
-
-
-def clip_text(tensors: Tensors, device: str) -> Forward:
-    from open_clip import tokenize
-
-    @lru_cache(maxsize=4096)  # every model's video comes with the same prompt, and with the same unrelated captions
-    def embed(text: str) -> Tensor:
-        (tokens,) = tokenize([text])
-        length = int(tokens.argmax()) + 1  # the end mark is the largest token, and sees nothing after itself
-        x = tensors["token_embedding.weight"][tokens[:length].to(device)] + tensors["positional_embedding"][:length]
-        x = _clip_transformer(x[None], tensors, "transformer", read=slice(-1, None), causal=True)
-        return functional.normalize(_clip_norm(x, tensors, "ln_final") @ tensors["text_projection"])
-
-    return lambda texts: torch.cat([embed(text) for text in texts.tolist()])
-
-
-def _dinov2_tokens(batch: np.ndarray, tensors: Tensors, device: str) -> Tensor:
-    """The class token, then the patches row by row. Importing timm takes 3.4 s in each worker."""
-
-    def norm(x: Tensor, name: str) -> Tensor:
-        return functional.layer_norm(x, x.shape[-1:], *_layer(tensors, name), eps=1e-6)
-
-    def linear(x: Tensor, name: str) -> Tensor:
-        return functional.linear(x, *_layer(tensors, name))
-
-    projection = _layer(tensors, "embeddings.patch_embeddings.projection")
-    patches = functional.conv2d(_normalised(batch, _IMAGENET, device), *projection, stride=_DINOV2_PATCH)
-    positions = tensors["embeddings.position_embeddings"]
-    stored_grid = positions[:, 1:].mT.unflatten(2, _DINOV2_STORED_GRID)
-    patches = patches + functional.interpolate(stored_grid, size=patches.shape[2:], mode="bicubic")
-    class_token = (tensors["embeddings.cls_token"] + positions[:, :1]).expand(len(batch), 1, -1)
-    x = torch.cat([class_token, patches.flatten(2).mT], dim=1)
-    for block in (f"encoder.layer.{index}" for index in range(_BLOCKS)):
-        tokens = norm(x, f"{block}.norm1")
-        query, key, value = (
-            linear(tokens, f"{block}.attention.attention.{name}").unflatten(2, (-1, _HEAD_WIDTH)).transpose(1, 2)
-            for name in ("query", "key", "value")
-        )
-        attended = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-        x = x + linear(attended, f"{block}.attention.output.dense") * tensors[f"{block}.layer_scale1.lambda1"]
-        hidden = functional.gelu(linear(norm(x, f"{block}.norm2"), f"{block}.mlp.fc1"))
-        x = x + linear(hidden, f"{block}.mlp.fc2") * tensors[f"{block}.layer_scale2.lambda1"]
-    return functional.normalize(norm(x, "layernorm"), dim=2)
-
-
-def dinov2(tensors: Tensors, device: str) -> Forward:
-    return lambda batch: _dinov2_tokens(batch, tensors, device)[:, 0]
-
-
-def dinov2_patches(tensors: Tensors, device: str) -> Forward:
-    return lambda batch: _dinov2_tokens(batch, tensors, device)[:, 1:]
+    return lambda batch: _grams(convolutions(normalised(batch, IMAGENET, device)))
 
 
 def brisque_piq(tensors: Tensors, device: str) -> Forward:

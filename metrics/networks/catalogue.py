@@ -8,11 +8,11 @@ DINOV2 = "facebook/dinov2-small"
 RESNET18 = "timm/resnet18.a1_in1k"
 VGG19 = "timm/vgg19.tv_in1k"
 
-_BUILT_IN = "worldatlas.metrics.networks.architectures"
+_BUILT_IN = "worldatlas.metrics.networks"
 _CATALOGUE = (
     Network(
         "vgg19",
-        f"{_BUILT_IN}:vgg19",
+        f"{_BUILT_IN}.architectures:vgg19",
         VGG19,
         tensors=r"features\.(0|2|5|7|10)\.(weight|bias)",
         count=10,
@@ -21,7 +21,7 @@ _CATALOGUE = (
     ),
     Network(
         "resnet18",
-        f"{_BUILT_IN}:resnet18",
+        f"{_BUILT_IN}.architectures:resnet18",
         RESNET18,
         tensors=r"(conv1|bn1|layer1\.[01]\.(conv|bn)[12])\.(weight|bias|running_mean|running_var)",
         count=25,
@@ -31,7 +31,7 @@ _CATALOGUE = (
     ),
     Network(
         "clip_image",
-        f"{_BUILT_IN}:clip_image",
+        f"{_BUILT_IN}.clip:clip_image",
         CLIP,
         "open_clip_model.safetensors",
         tensors=r"visual\..*",
@@ -41,7 +41,7 @@ _CATALOGUE = (
     ),
     Network(
         "clip_text",
-        f"{_BUILT_IN}:clip_text",
+        f"{_BUILT_IN}.clip:clip_text",
         CLIP,
         "open_clip_model.safetensors",
         tensors=r"(transformer|ln_final|token_embedding)\..*|positional_embedding|text_projection",
@@ -52,7 +52,7 @@ _CATALOGUE = (
     *(
         Network(
             name,
-            f"{_BUILT_IN}:{name}",
+            f"{_BUILT_IN}.dinov2:{name}",
             DINOV2,
             tensors=r"(embeddings|encoder|layernorm)\..*",
             count=223,
@@ -62,7 +62,7 @@ _CATALOGUE = (
         for name in ("dinov2", "dinov2_patches")
     ),
     # piq's file is a bare pair: coefficients, then support vectors.
-    Network("brisque_piq", f"{_BUILT_IN}:brisque_piq", tensors=r"[01]", count=2),
+    Network("brisque_piq", f"{_BUILT_IN}.architectures:brisque_piq", tensors=r"[01]", count=2),
 )
 NETWORKS = {network.name: network for network in _CATALOGUE}
 

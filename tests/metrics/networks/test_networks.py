@@ -3,6 +3,7 @@
 import sys
 from importlib import import_module
 from itertools import pairwise
+from pkgutil import resolve_name
 
 import numpy as np
 import pytest
@@ -17,10 +18,13 @@ from tests.folders import BACKGROUND, RESNET, SHARPNESS, STYLE
 from worldatlas import score_frames
 from worldatlas.metrics.errors import WeightsError
 from worldatlas.metrics.features.resampling import resample
-from worldatlas.metrics.networks import architectures
+from worldatlas.metrics.networks import layers
 from worldatlas.metrics.networks.architectures import brisque_piq
 from worldatlas.metrics.networks.catalogue import NETWORKS
+from worldatlas.metrics.networks.clip import clip_text
+from worldatlas.metrics.networks.dinov2 import dinov2_patches
 from worldatlas.metrics.networks.weights import read_tensors
+from worldatlas.metrics.prompts.subject import unrelated_captions
 from worldatlas.site_builder.validity import faults
 
 FRAMES = clips.with_fault(clips.pan(count=4), faults.style_drift)
@@ -85,6 +89,19 @@ def test_clip_scores_agree_with_open_clip(weights_of):
     neighbours = [float(one @ other) for one, other in pairwise(images)]
     assert measure(BACKGROUND).terms["to_previous"] == pytest.approx(neighbours, abs=1e-5)
     assert measure("prompt_alignment", prompt=prompt).score == pytest.approx(float((images @ text).mean()), abs=1e-5)
+    texts = [*unrelated_captions()[:6], "", "Caf&eacute;  湖 " * 40, *unrelated_captions()[:2]]
+    expected = network.encode_text(open_clip.tokenize(texts), normalize=True)
+    assert torch.allclose(clip_text(load_file(weights_of("clip_text")), "cpu")(np.array(texts)), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("has_onednn", {False, layers._HAS_ONEDNN})
+def test_a_linear_layer_keeps_all_of_float32_on_either_backend(has_onednn, monkeypatch):
+    monkeypatch.setattr(layers, "_HAS_ONEDNN", has_onednn)
+    random = torch.Generator().manual_seed(0)
+    x, weight, bias = (torch.randn(shape, generator=random) for shape in [(3, 50, 96), (192, 96), (192,)])
+    x, weight, bias = x[:, 1:], weight[64:128], bias[64:128]  # views, as the transformers pass them
+    expected = x.double() @ weight.double().T + bias
+    assert (layers.linear(x, weight, bias) - expected).abs().max() < 5e-5  # TF32 would be off by 1e-2
 
 
 def test_a_frames_embedding_does_not_depend_on_its_batch(weights_of):
@@ -107,7 +124,7 @@ def test_patch_features_of_an_oblong_picture_agree_with_transformers(weights_of)
     from transformers import AutoModel
 
     stored = read_tensors(NETWORKS["dinov2_patches"], weights_of("dinov2_patches"))
-    forward = architectures.dinov2_patches({name: torch.from_numpy(values) for name, values in stored.items()}, "cpu")
+    forward = dinov2_patches({name: torch.from_numpy(values) for name, values in stored.items()}, "cpu")
     picture = np.asarray(IMAGES[0].resize((252, 154)))[None]
     pixels = (picture / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
     tokens = AutoModel.from_pretrained("facebook/dinov2-small")(torch.tensor(pixels).permute(0, 3, 1, 2).float())[0]
@@ -120,7 +137,7 @@ def test_no_tensor_is_left_behind_on_the_cpu(network, vgg19, weights_of):
     stored = read_tensors(NETWORKS[network], vgg19 if network == "vgg19" else weights_of(network))
     tensors = {name: torch.empty(values.shape, device="meta") for name, values in stored.items()}
     batch = np.array(["A cup.", "", "湖" * 200]) if network == "clip_text" else np.zeros((3, 224, 224, 3), np.uint8)
-    vectors = getattr(architectures, network)(tensors, "meta")(batch)
+    vectors = resolve_name(NETWORKS[network].build)(tensors, "meta")(batch)
     assert vectors.is_meta and vectors.ndim == 2 and len(vectors) == 3
 
 
