@@ -23,7 +23,7 @@ from worldatlas.site_builder.publish.exports.sheet import (
 from worldatlas.site_builder.results.board import Board, Table
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
-_WIDTH = 100
+_WIDTH = 80
 _LONGEST_NAME, _LONGEST_HEADING = 30, 16
 _GAP = 2
 
@@ -36,9 +36,8 @@ def as_terminal_text(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> str:
     console = Console(file=text, width=_WIDTH, color_system=None, force_terminal=False, markup=False, emoji=False)
     if others := [name for name in boards if name not in shown and boards[name].whole.rows]:
         console.print(one_line(f"The site also has tables for {', '.join(others)}."))
-    for sheet in sheets(spec, shown, ExportOptions()):
-        for part in _parts(sheet):
-            console.print(part)
+    for part in _layout(sheets(spec, shown, ExportOptions())):
+        console.print(part)
     if advice := _rescoring_advice(list(shown.values())):
         console.print(f"\n{advice}")
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
@@ -54,12 +53,35 @@ def _width(series: Series) -> int:
     return max(min(_LONGEST_HEADING, max(map(cell_len, words))), *map(cell_len, _cells(series)))
 
 
-def _grid(sheet: Sheet, names: Sequence[str], name_width: int, block: Sequence[Series]) -> Grid:
+def _layout(suites: Sequence[Sheet]) -> Iterator[RenderableType]:
+    """Every suite's ranking comes first, in one block. The metrics and the notes follow."""
+    for sheet in suites:
+        if of_overall := [series for series in sheet.series if not series.column.metric]:
+            yield from ("", one_line(sheet.title), "", _grid(sheet, of_overall, sheet.ranks))
+    for sheet in suites:
+        yield from ("", one_line(f"{sheet.title}, by metric"))
+        if metrics := [series for series in sheet.series if series.column.metric]:
+            for block in in_blocks(metrics, lambda series: _GAP + _width(series), _WIDTH - _name_width(sheet)):
+                yield from ("", _grid(sheet, block))
+        yield from ("", one_line(" ".join(sheet.notes())))
+        for rows, note in sheet.row_notes:
+            yield Padding(one_line(f"{', '.join(sheet.names[row] for row in rows)}: {note}"), (0, 0, 0, _GAP))
+
+
+def _name_width(sheet: Sheet) -> int:
+    return min(_LONGEST_NAME, max(cell_len(one_line(name)) for name in [sheet.noun, *sheet.names]))
+
+
+def _grid(sheet: Sheet, block: Sequence[Series], ranks: Sequence[str] = ()) -> Grid:
+    """Where room is short the names are folded, so that no figure is cut."""
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, _GAP - 1))
-    if sheet.ranks:
+    room, columns = _WIDTH - sum(_GAP + _width(series) for series in block), []
+    if ranks:
         grid.add_column("Rank", no_wrap=True)
-    grid.add_column(sheet.noun, width=name_width, overflow="fold")
-    columns = [sheet.ranks, names] if sheet.ranks else [names]
+        columns.append(ranks)
+        room -= _GAP + max(map(len, ["Rank", *ranks]))
+    grid.add_column(sheet.noun, width=min(_name_width(sheet), room), overflow="fold")
+    columns.append([one_line(name) for name in sheet.names])
     for series in block:
         lines, width = [one_line(series.column.short), one_line(series.subheading())], _width(series)
         heading = "\n".join(filter(None, lines))
@@ -68,19 +90,6 @@ def _grid(sheet: Sheet, names: Sequence[str], name_width: int, block: Sequence[S
     for cells in zip(*columns, strict=True):
         grid.add_row(*cells)
     return grid
-
-
-def _parts(sheet: Sheet) -> Iterator[RenderableType]:
-    names = list(map(one_line, sheet.names))
-    name_width = min(_LONGEST_NAME, max(map(cell_len, [sheet.noun, *names])))
-    rank_width = _GAP + max(map(len, ["Rank", *sheet.ranks])) if sheet.ranks else 0
-    yield "\n" + one_line(sheet.title)
-    for block in in_blocks(sheet.series, lambda series: _GAP + _width(series), _WIDTH - rank_width - name_width):
-        yield ""
-        yield _grid(sheet, names, name_width, block)
-    yield "\n" + one_line(" ".join(sheet.notes()))
-    for rows, note in sheet.row_notes:
-        yield Padding(one_line(f"{', '.join(names[row] for row in rows)}: {note}"), (0, 0, 0, _GAP))
 
 
 def _rescoring_advice(tables: Sequence[Table]) -> str:

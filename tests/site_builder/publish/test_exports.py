@@ -332,14 +332,43 @@ def test_tex_keeps_what_its_fonts_can_set():
     assert tex("Müller  π0 50%\n--") == r"M\"{u}ller $\pi$0 50\% -{}-"
 
 
-def test_the_terminal_table_fits_100_columns_with_wide_characters_aligned(planted):
+def test_the_terminal_table_fits_80_columns_with_wide_characters_aligned(planted):
     spec, table = crowded(planted, 8)
     board = type("Board", (), {"whole": table, "is_current": True})
     lines = as_terminal_text(spec, {"default": board}).splitlines()
-    assert max(map(printed_width, lines)) <= 100 and "…" not in "".join(lines)
+    assert max(map(printed_width, lines)) <= 80 and "…" not in "".join(lines)
     first_block = [next(line for line in lines if name in line) for name in ("万相", "万象", "Müller")]
     assert len({printed_width(line[: re.search(r"\d\d\.\d\d", line).end()]) for line in first_block}) == 1
     assert sum(line.count("75.00") for line in lines if "万相 " in line) == 24
+
+
+def test_the_terminal_leads_with_each_suites_ranking_in_one_block(planted):
+    spec, table = crowded(planted, 23)
+    for row in table.rows[::2]:
+        row.rank, row.rank_range = 12, (10, 23)
+    board = type("Board", (), {"whole": table, "is_current": True})
+    text = as_terminal_text(spec, {"default": board, "another": board})
+    assert max(map(printed_width, text.splitlines())) <= 80 and "…" not in text
+    _, first, _, second, *rest = text.strip().split("\n\n")
+    assert first == second and "Rank" not in "".join(rest) and "by metric" in rest[0]
+    heading, rows = re.split("─+", first)
+    assert set(heading.split()) == {
+        "Rank",
+        "Model",
+        "Overall",
+        "Quality",
+        "Geometry",
+        "Control",
+        "(part)",
+        "Points",
+        "lost",
+    }
+    assert rows.count("12 (10–23)") == 12 and rows.count("61.50") == 3 * sum(
+        bool(row.overall_cell.parts) for row in table.rows
+    )
+    assert rows.count("W") == 70 and rows.count("模") == 4  # long names are folded, and lose nothing
+    ends = {printed_width(line[: line.index("61.50")]) for line in rows.splitlines() if "61.50" in line}
+    assert len(ends) == 1
 
 
 def test_the_terminal_says_what_to_rescore_and_that_it_needs_the_videos(planted):
@@ -350,6 +379,7 @@ def test_the_terminal_says_what_to_rescore_and_that_it_needs_the_videos(planted)
 
 def test_a_build_ends_with_the_table(scored, monkeypatch):
     monkeypatch.setattr("worldatlas.site_builder.publish.site._generating_pages", lambda *_: nullcontext())
-    table = run("build", scored, mkdocs=False).out.partition("Data digest")[2]
+    ranking, metrics = run("build", scored, mkdocs=False).out.partition("Data digest")[2].split("by metric")
     for model, row in published_rows(scored / "site").items():
-        assert re.search(rf"{model} +{row['overall']:.2f} .* {row['cells'][COLOUR]['value']:.2f}", table)
+        assert re.search(rf"{model} +{row['overall']:.2f}\b", ranking)
+        assert re.search(rf"(?m)^{model} .* {row['cells'][COLOUR]['value']:.2f}", metrics)
