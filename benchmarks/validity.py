@@ -30,7 +30,6 @@ from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.overall import OverallRule
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.sampling import spread
-from worldatlas.site_builder.benchmark.scaffold import scaffold_demo
 from worldatlas.site_builder.results.agreement import correlation, rater_correlation
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.validity import faults, idle
@@ -170,12 +169,6 @@ def with_reference_as_model(root: Path) -> Path:
     return root
 
 
-def demo_overalls(root: Path, settings: Settings) -> dict[str, float]:
-    if not root.exists():
-        scaffold_demo(root)
-    return best_first(results(root, settings))
-
-
 def measure(folder: Path, work: Path, clips: int, settings: Settings) -> ValidityFigures:
     names = ("filmed", "rated", "real", "prompted", "robots", "long")
     filmed, rated, real, prompted, robots, long = (copy_folder(folder / name, work / name) for name in names)
@@ -208,7 +201,6 @@ def measure(folder: Path, work: Path, clips: int, settings: Settings) -> Validit
         wrong_prompts=wrong_prompts(prompted, work / "swapped", settings),
         robots=best_first(results(with_reference_as_model(robots), settings)),
         long=best_first(results(long, settings)),
-        demo=demo_overalls(work / "demo", settings),
     )
 
 

@@ -20,7 +20,6 @@ TARGETS = {
     "slowed_unasked": 0,
     "temporal_quality": 0.55,
     "mean": 0.4,
-    "wrong_way": 10,
 }
 """The least that each figure should be: a percentage, a rank correlation, or points of Overall."""
 
@@ -80,8 +79,7 @@ class ValidityFigures(Record):
     wrong_prompts: WrongPrompts
     robots: dict[str, float]
     long: dict[str, float]
-    demo: dict[str, float]
-    """These three by model, best first."""
+    """These two by model, best first."""
 
     def met(self) -> dict[str, bool]:
         """A submission must lose enough on every clip, and not only on average."""
@@ -98,8 +96,6 @@ class ValidityFigures(Record):
             **{name: self.ratings[name].held_out.value >= TARGETS[name] for name in ("temporal_quality", "mean")},
             "robots": next(iter(self.robots)) == "reference",
             "long": next(iter(self.long)) == "long_live",
-            "steady": next(iter(self.demo)) == "steady",
-            "wrong_way": self.demo["steady"] - self.demo["wrong_way"] >= TARGETS["wrong_way"],
         }
 
 

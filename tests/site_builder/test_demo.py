@@ -5,7 +5,6 @@ import pytest
 from tests.command import run
 from tests.folders import STYLE, evidence, published_rows, read_json
 from worldatlas.site_builder.resources import MANIFEST
-from worldatlas.site_builder.validity.figures import shipped_figures
 from worldatlas.site_builder.validity.idle import IDLE
 
 
@@ -48,7 +47,3 @@ def test_steady_is_first_and_the_wrong_way_and_idling_lose(controls):
 def test_the_controls_that_fail_a_guard_count_0_and_are_unranked(controls):
     for name in ("frozen", "black", "wrong_scene"):
         assert (controls[name]["overall"], controls[name]["rank"]) == (0, None)
-
-
-def test_the_validity_pages_figures_for_the_demo_are_the_demos(controls):
-    assert {model: row["overall"] for model, row in controls.items()} == pytest.approx(shipped_figures().demo, abs=2)

@@ -60,7 +60,7 @@ idle_is:
   half_length: Only the clip's first half.
 known:
   title: The default Overall, on data with a known answer
-  text: These figures come with worldatlas, and were measured on other videos than this benchmark's. Overall runs from 0 to 100.
+  text: The figures in this section come with worldatlas, and are the same on every site. They were measured on public data sets, and none is computed from this site's results. Overall runs from 0 to 100.
   not_here: "They do not hold where a suite has another rule for Overall: {suites}."
   check: Question
   result: Result
@@ -82,11 +82,6 @@ known:
   slowed_target: "{least} points or more"
   long: Over 30 seconds, does the model that holds up beat the one that decays?
   long_target: long_live first
-  steady: In the demo, does the control without a fault lead?
-  steady_target: steady first
-  wrong_way: In the demo, does a camera that goes the wrong way lose?
-  wrong_way_result: The control wrong_way is {gap:.1f} points behind steady.
-  wrong_way_target: "{least} points or more"
   slowed_unasked: Do they gain nothing, where the case asks for nothing?
   unasked_result: On average, half speed changes Overall by {speed:+.1f} points and half length by {length:+.1f}.
   slowed_unasked_target: No gain on average
@@ -132,7 +127,6 @@ known:
   credit_prompted: The text-to-video clips and their long prompts are from github.com/caitq2024/video-eval-agent, commit 438337c.
   credit_robots: The robot videos are from github.com/ConfAL-WM/ConfAL-WM.github.io, commit 044ceb5, with references simulated in RoboTwin 2.0.
   credit_long: The 30-second videos are from github.com/paulcho98/DeepSink_user_study, commit 944e5a8. Which model decays is model-labelled, from contact sheets.
-  credit_demo: The demo's controls are rendered from scikit-image's photographs.
   reproduce: "To measure it all again from a checkout of worldatlas:"
   aim: "Aim: "
 agreement:
@@ -172,9 +166,10 @@ probe:
   blind: no response
   rewards: rewards it
   source_own: Measured on {count} of this benchmark's videos.
+  shipped: These figures come with worldatlas, and are not computed from this site's results.
   source_real: Measured on {count} filmed clips of RealEstate10K and DL3DV, from the CamCtrl3D project page (MIT). Each is its own reference, so scores against it start from a perfect match. The parameters are the defaults, but LPIPS looks at a small size, and the slowest metrics at fewer frames.
   source_posed: Measured on {count} filmed clip of RealEstate10K with its camera poses, from CameraCtrl (Apache-2.0), at default parameters.
-  source_controls: Measured on {count} synthetic control that pans away and back, at default parameters.
+  source_controls: Measured on {count} synthetic clip of a moving camera, made for this test, at default parameters.
   unprobed: "Not probed: {metrics}."
   what_faults: What the faults are
   at_full_strength: Each is described at full strength.

@@ -60,7 +60,7 @@ idle_is:
   half_length: 只保留片段的前一半。
 known:
   title: 默认总分在已知答案的数据上表现如何
-  text: 这些数字随 worldatlas 一同发布，测量所用的并非本基准的视频。总分为百分制。
+  text: 本节的数字随 worldatlas 一同发布，在每个网站上都相同。它们测自公开数据集，没有一个是由本站的结果算出的。总分为百分制。
   not_here: 以下测试集的总分使用别的规则，这些数字对其不适用：{suites}。
   check: 问题
   result: 结果
@@ -82,11 +82,6 @@ known:
   slowed_target: 至少 {least} 分
   long: 在 30 秒的视频上，能保持住的模型是否胜过会劣化的模型？
   long_target: long_live 第一
-  steady: 演示中，没有缺陷的对照是否领先？
-  steady_target: steady 第一
-  wrong_way: 演示中，镜头方向相反是否会失分？
-  wrong_way_result: 对照 wrong_way 比 steady 低 {gap:.1f} 分。
-  wrong_way_target: 至少 {least} 分
   slowed_unasked: 用例没有任何要求时，这两种做法是否占不到便宜？
   unasked_result: 平均而言，速度减半使总分变化 {speed:+.1f} 分，时长减半变化 {length:+.1f} 分。
   slowed_unasked_target: 平均不加分
@@ -132,7 +127,6 @@ known:
   credit_prompted: 文生视频片段及其长提示词来自 github.com/caitq2024/video-eval-agent，提交 438337c。
   credit_robots: 机器人视频来自 github.com/ConfAL-WM/ConfAL-WM.github.io，提交 044ceb5，参考视频由 RoboTwin 2.0 仿真得到。
   credit_long: 30 秒的视频来自 github.com/paulcho98/DeepSink_user_study，提交 944e5a8。哪个模型会劣化，是由模型根据帧序列标注的。
-  credit_demo: 演示中的对照由 scikit-image 自带的照片渲染而成。
   reproduce: 在 worldatlas 的源码目录中运行以下命令，即可全部重新测量：
   aim: 目标：
 agreement:
@@ -172,9 +166,10 @@ probe:
   blind: 没有反应
   rewards: 反而加分
   source_own: 数据来自本基准的 {count} 个视频。
+  shipped: 这些数字随 worldatlas 一同发布，并非由本站的结果算出。
   source_real: 数据来自 RealEstate10K 和 DL3DV 的 {count} 个实拍片段，取自 CamCtrl3D 项目主页（MIT 许可）。每个片段以自身为参考视频，因此与参考比较的分数从完全一致起算。参数为默认值，但 LPIPS 使用缩小的画面，开销最大的几项指标抽取的帧数较少。
   source_posed: 数据来自 RealEstate10K 的 {count} 个带相机位姿的实拍片段，取自 CameraCtrl（Apache-2.0 许可），使用默认参数。
-  source_controls: 数据来自 {count} 个镜头摇开再摇回的合成对照，使用默认参数。
+  source_controls: 数据来自 {count} 个专为此项测试制作、带镜头运动的合成片段，使用默认参数。
   unprobed: 未做探测：{metrics}。
   what_faults: 各种缺陷的含义
   at_full_strength: 以下均按最强一档描述。

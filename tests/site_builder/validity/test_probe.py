@@ -1,11 +1,13 @@
 """`worldatlas probe`, and the Validity page."""
 
 import json
+import re
 import shutil
 import tracemalloc
 
 import numpy as np
 import pytest
+from markupsafe import escape
 
 from tests import clips
 from tests.command import run
@@ -26,12 +28,14 @@ from tests.folders import (
 from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.validity import altered
 from worldatlas.site_builder.validity.idle import IDLE, SUBMISSIONS
 from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, Profile, Response, blind_spots
 from worldatlas.site_builder.validity.shown import shown_probes
 from worldatlas.site_builder.validity.sound import choose
+from worldatlas.site_builder.wording import catalogue
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +92,20 @@ def test_the_page_shows_the_probe_and_the_ratings_and_the_audit_covers_the_ratin
     run("audit", site)
     (site / "en/metrics/validity.html").write_text(page.replace("Raters: 2", "Raters: 20"), encoding="utf-8")
     assert "agreement" in "".join(run("audit", site, code=1)[-2:])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_page_says_which_figures_come_from_this_site(probed, language):
+    words = {key: escape(text) for key, text in catalogue(language).items()}
+    page = (probed / f"site/{language}/metrics/validity.html").read_text(encoding="utf-8")
+    shipped = page[page.index(words["known.text"]) : page.index('id="people"')]
+    # The demo has a control of this name too, and the section that ships must show no site's rows.
+    assert "steady" not in shipped and 'id="sources"' in shipped and "CamCtrl3D" in shipped
+    sources = dict(reversed(found) for found in re.findall(r"(?s)<li>((?:(?!<li>).)*?)data/probes/(\w+)\.json", page))
+    assert {name: words["probe.shipped"] in sources[name] for name in ("own", "real")} == {"own": False, "real": True}
+    for metric, is_shipped in [(COLOUR, False), ("motion_credit", True)]:
+        page = (probed / f"site/{language}/metrics/{metric}.html").read_text(encoding="utf-8")
+        assert (words["probe.shipped"] in page) is is_shipped
 
 
 @pytest.mark.parametrize(
