@@ -26,12 +26,7 @@ theme:
       toggle: { icon: material/white-balance-sunny }
 
 plugins:
-  - search
-  - offline
-
-extra:
-  # Search needs this on file://, and would otherwise fetch it from a CDN.
-  polyfills: [iframe-worker/shim.js]
+  - search # only for its index, which static/search.js reads
 
 markdown_extensions:
   - admonition

@@ -16,6 +16,7 @@ from worldatlas.site_builder.resources import LANGUAGES
 Kind = Literal["site", "study"]
 _MARKERS = {"site": ".worldatlas-site", "study": ".worldatlas-study"}
 _NO_CONVERSION = b"* -text"
+_SIGNED = b'<meta name="generator" content="worldatlas">'
 _OURS = {*_MARKERS.values(), ".gitattributes", ".nojekyll", "index.html", "assets", "data", *LANGUAGES}
 
 
@@ -67,6 +68,11 @@ def _finish_swap(previous: Path, out: Path) -> None:
         previous.rename(out)
     elif previous.exists():
         for entry in previous.iterdir():
-            if entry.name not in _OURS:  # the user's own, such as CNAME or .git
-                entry.rename(out / entry.name)
+            if not _is_ours(entry):
+                entry.replace(out / entry.name)
         shutil.rmtree(previous)
+
+
+def _is_ours(entry: Path) -> bool:
+    """Anything else is the user's and is kept, such as CNAME, .git or a 404 page of their own."""
+    return entry.name in _OURS or (entry.name == "404.html" and _SIGNED in entry.read_bytes())

@@ -35,6 +35,7 @@ from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.loading import folder_results
 from worldatlas.site_builder.results.spec import SPEC_FILE, BenchmarkSpec
 from worldatlas.site_builder.validity.shown import shown_probes
+from worldatlas.site_builder.wording import catalogue
 
 
 class Published(NamedTuple):
@@ -98,7 +99,9 @@ def _assets(content: PageContent) -> Iterator[DataFile]:
     for name, figures in content.probed.files.items():
         yield DataFile(f"data/probes/{name}.json", to_json(figures) + b"\n")
     yield DataFile("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())
-    yield DataFile("index.html", Renderer(content.spec, "en").render("entrance.html").encode())
+    site, words = Renderer(content.spec, "en"), {language: catalogue(language) for language in LANGUAGES}
+    yield DataFile("index.html", site.render("entrance.html").encode())
+    yield DataFile("404.html", site.render("not_found.html", words=words).encode())
 
 
 @contextmanager

@@ -111,14 +111,9 @@ var atlas = (function () {
     link.hash = location.hash;
   }
 
-  /* The theme leaves its search dialog unnamed, and code that scrolls out of the keyboard's reach. */
-  document.querySelector(".md-search")?.setAttribute("aria-label", t("nav.search"));
+  /* The theme leaves code that scrolls out of the keyboard's reach. */
   addEventListener("load", () => {
     for (const block of document.querySelectorAll("pre > code, .md-typeset__scrollwrap")) block.tabIndex = 0;
-  });
-  /* The theme searches when a key comes up, and none does for text that is pasted or picked from an input method. */
-  document.querySelector(".md-search__input")?.addEventListener("input", ({ target }) => {
-    target.dispatchEvent(new KeyboardEvent("keyup"));
   });
   addEventListener("hashchange", keepViewInLanguageLink);
   keepViewInLanguageLink();

@@ -45,7 +45,7 @@ def visit(tabs, address_of):
 
     @contextmanager
     def page_of(benchmark, scheme="http", failing=False, **options):
-        """With `failing`, the test makes loads fail. Search works only with `search=True`."""
+        """With `failing`, the test makes loads fail."""
         base = address_of(benchmark) if scheme == "http" else f"{(benchmark / 'site').as_uri()}/"
         with tabs.borrow(base, **options) as page, faults_of(page, base, failing) as faults:
             yield page

@@ -12,11 +12,6 @@ ARGUMENTS = [
     # Keeps every request on this machine. Playwright's routing could too, but it turns the browser's caches off.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-# The theme indexes the whole site in a worker whenever a page opens. On file://, it also assigns a Worker of its own.
-_WITHOUT_SEARCH = """{
-  class Idle extends EventTarget { postMessage() {} }
-  Object.defineProperty(window, "Worker", { get: () => Idle, set() {} });
-}"""
 _DESKTOP = {"width": 1440, "height": 900}
 
 
@@ -28,7 +23,7 @@ class Tabs:
     def borrow(self, base, viewport=_DESKTOP, color_scheme="light", reduced_motion="no-preference", **lasting):
         """A blank page whose `goto` starts from `base`. The `lasting` options cannot be changed in an open tab."""
         key = frozenset(lasting.items())
-        page = self._free.pop(key, None) or self._open(**lasting)
+        page = self._free.pop(key, None) or self._browser.new_context(**lasting).new_page()
         page.set_viewport_size(viewport)
         page.emulate_media(color_scheme=color_scheme, reduced_motion=reduced_motion)
         goto = page.goto
@@ -36,12 +31,6 @@ class Tabs:
             yield page
         _forget_the_visit(page)
         self._free[key] = page
-
-    def _open(self, search=False, **options):
-        context = self._browser.new_context(**options)
-        if not search:
-            context.add_init_script(_WITHOUT_SEARCH)
-        return context.new_page()
 
 
 def _forget_the_visit(page):

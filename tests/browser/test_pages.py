@@ -104,10 +104,10 @@ def test_the_entrance_follows_the_reader_and_the_language_switch_keeps_the_page(
 
 @pytest.mark.parametrize(("language", "query"), [("en", "breaker"), ("zh", "清晰度")])
 def test_search(demo, visit, scheme, language, query):
-    with visit(demo, scheme, search=True, reduced_motion="reduce") as page:
+    with visit(demo, scheme, reduced_motion="reduce") as page:
         page.goto(f"{language}/index.html")
-        page.locator(".md-search__input").press_sequentially(query, delay=30)
-        expect(page.locator(f".md-search-result a[href*='{SHARPNESS}']").first).to_be_attached()
+        page.locator(".wa-search input").press_sequentially(query, delay=30)
+        expect(page.locator(f".wa-search a[href*='{SHARPNESS}']").first).to_be_attached()
 
 
 def violations_in(visit, benchmark, kinds, language, colours):

@@ -1,6 +1,5 @@
 """Metric pages, the manual and search, on one small site with two suites and pages of the maintainer's own."""
 
-import json
 import re
 from urllib.parse import unquote
 
@@ -179,25 +178,3 @@ def test_the_language_switch_keeps_the_section(read, visit, scheme, place, scrol
             page.wait_for_url(lambda url, language=language: f"/{language}/" in url and "#section-" not in url)
             assert unquote(page.url).endswith("#" + heading.get_attribute("id"))
             expect(heading).to_be_in_viewport()
-
-
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_search_snippets_hold_no_tex_and_no_fused_cells(read, language):
-    folder = read / "site" / language / "search"
-    text = (folder / "search_index.json").read_text(encoding="utf-8")
-    entries = {entry["location"]: entry["text"] for entry in json.loads(text)["docs"]}
-    prose = re.sub(r"(?s)<code>.*?</code>", "", " ".join(entries.values()))
-    assert not re.findall(r".{20}(?:\\[a-zA-Z(\[]|[_^]\{).{20}", prose) and "<sub>t</sub>" in prose
-    assert re.search(r"<code>frames</code> 12 \S", entries[f"metrics/{COLOUR}.html#parameters"])
-    assert text in (folder / "search_index.js").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize(
-    ("language", "queries"), [("en", ["validity", "overall", "blind spots"]), ("zh", ["有效性", "总分", "盲区"])]
-)
-def test_search_finds_the_validity_and_method_pages_first(read, visit, language, queries):
-    with visit(read, search=True) as page:
-        page.goto(f"{language}/manual/rules.html")
-        for query, found in zip(queries, ["validity.html", "method.html", "validity.html"], strict=True):
-            page.fill(".md-search__input", query)  # with no key pressed, as an input method does it
-            expect(page.locator(".md-search-result a").first).to_have_attribute("href", re.compile(found))

@@ -75,14 +75,14 @@ def test_markup_shows_as_typed(hostile, visit, scheme, language):
 
 
 def test_search_results_run_no_markup(hostile, visit):
-    with visit(hostile, search=True) as page:
+    with visit(hostile) as page:
         page.goto("en/method.html")
-        page.fill(".md-search__input", "leaderboard")
-        expect(page.locator(".md-search-result__item").first).to_be_attached()
-        page.fill(".md-search__input", "bold")
-        expect(page.locator(".md-search-result mark", has_text="leaderboard")).to_have_count(0)
-        expect(page.locator(".md-search-result mark", has_text="bold").first).to_be_attached()
-        assert page.locator(".md-search-result :is(b, i, script, img)").count() == 0
+        page.fill(".wa-search input", "leaderboard")
+        expect(page.locator(".wa-search li").first).to_be_attached()
+        page.fill(".wa-search input", "bold")
+        expect(page.locator(".wa-search-results mark", has_text="leaderboard")).to_have_count(0)
+        expect(page.locator(".wa-search-results mark", has_text="bold").first).to_be_attached()
+        assert page.locator(".wa-search-results :is(b, i, script, img)").count() == 0
 
 
 def test_exports_hold_no_formula_and_no_markup(hostile):

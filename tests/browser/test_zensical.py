@@ -12,8 +12,6 @@ def test_formulas_tooltips_and_the_language_switch_work_under_zensical(small, tm
     root = shutil.copytree(small, tmp_path / "benchmark")
     run("build", root, "--engine", "zensical")
     run("audit", root / "site")
-    index = (root / "site/zh/search.json").read_text(encoding="utf-8")
-    assert "<sub>t</sub>" in index and r"\\lambda" not in index
     assert "Permanent link" not in (root / "site/zh/method.html").read_text(encoding="utf-8")
     with visit(root) as page:
         page.goto(f"en/metrics/{COLOUR}.html")
@@ -25,3 +23,7 @@ def test_formulas_tooltips_and_the_language_switch_work_under_zensical(small, tm
         page.goto("zh/leaderboard.html")
         page.locator(f"td[data-metric={COLOUR}] button").first.hover()
         expect(page.locator(".wa-tip:popover-open .katex")).to_be_visible()
+        page.fill(".wa-search input", "色相直方图")
+        found = page.locator(f".wa-search a[href*={COLOUR}]").first
+        expect(found.locator(".katex").first).to_be_visible()
+        expect(found).not_to_contain_text("\\", use_inner_text=True)

@@ -16,6 +16,13 @@ nav:
   method: Method
   manual: Manual
   search: Search
+search:
+  found: "Matching sections: {count}"
+  none: Nothing matches. Try fewer or other words.
+  failed: The search index did not load. Check the connection, and type again.
+not_found:
+  title: Page not found
+  text: "{site} has no page at this address. It may have moved, or the link may be mistyped."
 home:
   eyebrow: Video and world model benchmark
   lead: Every number here can be traced to its videos and recomputed, or is marked as one that cannot.

@@ -130,7 +130,7 @@ known:
   reproduce: "To measure it all again from a checkout of worldatlas:"
   aim: "Aim: "
 agreement:
-  title: Agreement with people on this benchmark
+  title: Agreement with human raters on this benchmark
   none: No video here has been rated. With a user study, or a ratings.csv in the benchmark folder, this section shows how each score agrees with the raters.
   text: Each figure is Spearman's rank correlation between a score and the raters' mean mark for one question. At 1 they put the videos in the same order, and at 0 they are unrelated. Below it is a 95% interval, from {resamples:,} resamples of the cases. The first row compares each rater with the mean of the rest, and averages over raters. A dash means fewer than {least} videos, or figures that never vary.
   counts: "Rated videos: {videos}. Cases: {cases}. Raters: {raters}."

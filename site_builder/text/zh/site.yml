@@ -16,6 +16,13 @@ nav:
   method: 评测方法
   manual: 使用手册
   search: 搜索
+search:
+  found: 找到 {count} 处
+  none: 没有找到相关内容。请减少或更换关键词。
+  failed: 搜索索引加载失败。请检查网络后重新输入。
+not_found:
+  title: 找不到页面
+  text: “{site}”中没有这个地址。页面可能已经移动，也可能是链接有误。
 home:
   eyebrow: 视频与世界模型评测
   lead: 这里的每个数字都能追溯到具体视频并自行复算；做不到的，都有明确标注。
