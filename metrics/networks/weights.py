@@ -76,13 +76,19 @@ def _folder_digest(folder: Path) -> str:
 
 
 def read_tensors(network: Network, path: Path) -> dict[str, np.ndarray]:
-    """Those that the network reads, with floats of any width as float32."""
-    return dict(_each_tensor(network, path, by_name=False))
+    """Those that the network reads, with floats of any width as float32.
+
+    A file in the hub's cache is mapped, which takes no time and lets workers share it. Any other is copied, as its
+    owner may write to it during a run.
+    """
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return dict(_each_tensor(network, path, mapped=path.is_relative_to(HF_HUB_CACHE)))
 
 
-def _each_tensor(network: Network, path: Path, by_name: bool) -> Iterator[tuple[str, np.ndarray]]:
-    """One at a time, so that a digest never holds them all. Whether they fit the network is checked last."""
-    open_file = _open_safetensors if path.suffix.lower() == ".safetensors" else _open_torch
+def _each_tensor(network: Network, path: Path, mapped: bool = False) -> Iterator[tuple[str, np.ndarray]]:
+    """By name and one at a time, so that a digest never holds them all. Whether they fit the network is checked last."""
+    open_file = _open_safetensors if _is_safetensors(path) and not mapped else _open_torch
     try:
         path.open("rb").close()
     except OSError as error:
@@ -91,7 +97,7 @@ def _each_tensor(network: Network, path: Path, by_name: bool) -> Iterator[tuple[
     try:
         names, read = open_file(path)
         wanted = [name for name in names if re.fullmatch(network.tensors, name)]
-        for name in sorted(wanted) if by_name else wanted:
+        for name in sorted(wanted):
             tensor = _standard(read(name))
             values += tensor.size
             yield name, tensor
@@ -111,7 +117,7 @@ def tensor_digest(weights: Weights, path: Path) -> str:
     network, digest = network_of(weights), hashlib.sha256()
     if network.whole_folder:
         return _folder_digest(path.parent)
-    for name, tensor in _each_tensor(network, path, by_name=True):
+    for name, tensor in _each_tensor(network, path):
         if not np.isfinite(tensor).all():
             raise WeightsError(f"{path} holds numbers that are not finite")
         digest.update(f"{name}{tensor.shape}".encode())
@@ -137,6 +143,10 @@ def check_activation(weights: Weights, path: Path, digest: str) -> None:
         )
 
 
+def _is_safetensors(path: Path) -> bool:
+    return path.suffix.lower() == ".safetensors"
+
+
 def _open_safetensors(path: Path) -> _Stored:
     with safe_open(path, "np") as file:
         names = file.keys()
@@ -154,8 +164,9 @@ def _open_safetensors(path: Path) -> _Stored:
 
 def _open_torch(path: Path) -> _Stored:
     import torch
+    from safetensors.torch import load_file
 
-    stored = torch.load(path, map_location="cpu", weights_only=True)
+    stored = load_file(path) if _is_safetensors(path) else torch.load(path, map_location="cpu", weights_only=True)
     items = stored.items() if isinstance(stored, dict) else enumerate(stored)
     named = {str(name): value for name, value in items}
 

@@ -13,8 +13,8 @@ from worldatlas import score_frames
 from worldatlas.metrics.errors import WeightsError
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.weight_files import WeightFiles
-from worldatlas.metrics.networks.catalogue import RESNET18, Weights
-from worldatlas.metrics.networks.weights import tensor_digest
+from worldatlas.metrics.networks.catalogue import NETWORKS, RESNET18, Weights
+from worldatlas.metrics.networks.weights import read_tensors, tensor_digest
 from worldatlas.metrics.registry import builtin
 
 
@@ -60,6 +60,17 @@ def test_a_damaged_download_is_not_taken_for_the_published_weights(weights_of, t
     save_file(tensors, tmp_path / "model.safetensors")
     with pytest.raises(WeightsError, match="is not the published"):
         tensor_digest(Weights("resnet18", RESNET18), tmp_path / "model.safetensors")
+
+
+@pytest.mark.parametrize("in_hub_cache", [True, False])
+def test_only_a_file_in_the_hubs_cache_is_mapped(vgg19, tmp_path, monkeypatch, in_hub_cache):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path if in_hub_cache else tmp_path / "hub"))
+    path = shutil.copy(vgg19, tmp_path / "model.safetensors")
+    tensors = read_tensors(NETWORKS["vgg19"], path)
+    assert all((tensors[name] == tensor.numpy()).all() for name, tensor in load_file(vgg19).items())
+    with path.open("r+b") as file:
+        file.write(bytes(path.stat().st_size))
+    assert tensors["features.10.weight"].any() != in_hub_cache
 
 
 def test_loading_weights_runs_no_code(tmp_path):
