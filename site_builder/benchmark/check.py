@@ -12,6 +12,7 @@ from worldatlas.site_builder.benchmark.cases import case_warnings
 from worldatlas.site_builder.benchmark.checks.camera import camera_readings
 from worldatlas.site_builder.benchmark.checks.case_files import case_file_faults, tracking_note
 from worldatlas.site_builder.benchmark.checks.prompt_subjects import unchecked_prompts
+from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.config import Config
 from worldatlas.site_builder.benchmark.folder import Benchmark, removal_note
 from worldatlas.site_builder.benchmark.near_misses import near_misses
@@ -92,11 +93,16 @@ def unknown_names(benchmark: Benchmark) -> Iterator[str]:
     stored = {model for _, model in benchmark.evidence.suites_and_models()}
     models = {*benchmark.outputs.strays, *config.video_patterns, *stored, *(summary.model for summary in summaries)}
     columns = {*Case.model_fields, *STANDARD_TAGS, *(tag for case in benchmark.cases for tag in case.tags)}
+    rated = (question for rating in benchmark.ratings for question in rating.marks)
+    questions = {*rated, *(vote.question for vote in benchmark.votes), *config.study.questions}
     named: dict[str, tuple[Iterable[str], set[str]]] = {
         "suite": (config.suites, suites),
         "model": (config.models, models),
-        "column": (config.filters, columns),
+        "column": ([*config.filters, *config.titles.tags, *config.titles.values], columns),
+        "question": (config.titles.questions, set(map(column_name, questions))),
     }
+    for tag in columns & config.titles.values.keys():
+        named[f"{tag} called"] = config.titles.values[tag], {str(case.column(tag) or "") for case in benchmark.cases}
     for what, (names, present) in named.items():
         for name in sorted({*names} - present):
             yield f"benchmark.yml: there is no {what} {name!r}; {nearest(name, present)}"

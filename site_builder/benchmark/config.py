@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_serializer, model_validator
 
 from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.files import read_text, refuse_unknown_keys, validate
@@ -80,6 +80,7 @@ def _switch_or_parameters(value: Any) -> Any:
 
 Line = Annotated[str, Field(max_length=200)]
 Address = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
+ColumnName = Annotated[str, AfterValidator(column_name)]
 Names = Annotated[list[str], BeforeValidator(split_names)]
 OverallSetting = Annotated[list[str] | OverallRule, BeforeValidator(parse_overall)]
 
@@ -90,8 +91,30 @@ def _day(text: str) -> str:
     return text
 
 
+class Title(Text):
+    """What readers see in place of a name. With Chinese alone, the English pages keep the name."""
+
+    en: Line = ""
+    zh: Line = ""
+
+    def instead_of(self, name: str, language: str) -> str:
+        return getattr(self, language) or self.en or name
+
+    @model_serializer
+    def _as_written(self) -> str | dict[str, str]:
+        return {"en": self.en, "zh": self.zh} if self.zh else self.en
+
+
+class Titles(Section):
+    tags: dict[ColumnName, Title] = {}
+    values: dict[ColumnName, dict[str, Title]] = {}
+    """By tag and value."""
+    questions: dict[ColumnName, Title] = {}
+    """Those of ratings and votes."""
+
+
 class Card(Section):
-    name: Line = ""
+    name: Title = Title()
     """What readers see in place of the model's id."""
     organisation: Line = ""
     link: Address = ""
@@ -102,7 +125,9 @@ class Card(Section):
 
     def updated(self, other: "Card") -> "Card":
         """With what the other card says. What it leaves blank stays."""
-        return Card(**{name: getattr(other, name) or getattr(self, name) for name in Card.model_fields})
+        fields = {field: getattr(other, field) or getattr(self, field) for field in Card.model_fields}
+        name = other.name if other.name.en else Title(en=self.name.en, zh=other.name.zh or self.name.zh)
+        return Card(**fields | {"name": name})
 
 
 def _one_or_more(value: Any) -> Any:
@@ -197,9 +222,8 @@ class Config(Section):
     description: Text = Text()
     docs: str = "docs"
     overall: OverallSetting | None = None
-    filters: Annotated[list[Annotated[str, AfterValidator(column_name)]], BeforeValidator(split_names)] = list(
-        STANDARD_TAGS
-    )
+    filters: Annotated[list[ColumnName], BeforeValidator(split_names)] = list(STANDARD_TAGS)
+    titles: Titles = Titles()
     reference_frames: Frames | None = None
     plugins: Names = []
     metrics: Annotated[

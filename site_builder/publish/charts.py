@@ -69,7 +69,7 @@ def _is_consistency(column: TableColumn) -> bool:
 
 
 def _about(row: DisplayRow, cell: DisplayCell) -> dict[str, Any]:
-    return {"model": row.result.model, "name": row.result.name, "status": cell.status, "verified": cell.verified}
+    return {"model": row.result.model, "status": cell.status, "verified": cell.verified}
 
 
 def _points(rows: Sequence[DisplayRow], column: TableColumn) -> list[dict[str, Any]]:

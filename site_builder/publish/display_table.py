@@ -1,6 +1,7 @@
 """A table as readers see it. The leaderboard, its charts, the terminal, Markdown and LaTeX all show these cells."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -52,6 +53,7 @@ class DisplayCell:
 @dataclass
 class DisplayRow:
     result: TableRow
+    name: str
     cells: dict[str, DisplayCell]
     """By the column's key."""
     rank_range: str
@@ -60,27 +62,45 @@ class DisplayRow:
     flags: list[str]
     notes: dict[str, list[str]]
 
+    @property
+    def verified(self) -> bool:
+        """Whether it stays when the reader asks for verified figures only."""
+        of_metrics = (cell for cell in self.cells.values() if cell.column.metric)
+        return not self.result.self_reported and any(cell.verified for cell in of_metrics)
+
+    @property
+    def disqualified(self) -> bool:
+        """Still or copied videos top many a column, and win nothing by it."""
+        return self.result.unranked in ("zeroed", "copy")
+
+
+def row_names(site: Templates, table: Table) -> dict[str, str]:
+    """By model. Where two cards give one name, the ids tell the rows apart."""
+    names = {row.model: site.model_name(row.model) for row in table.rows}
+    uses = Counter(names.values())
+    return {model: name if uses[name] == 1 or name == model else f"{name} ({model})" for model, name in names.items()}
+
 
 def display_rows(
     site: Templates, table: Table, columns: Sequence[TableColumn], choice: Choice | None = None
 ) -> list[DisplayRow]:
     """`choice` is the slice that the table is of, which its links keep."""
     where = {"suite": table.suite, "version": table.version or "", **(choice._asdict() if choice else {})}
-    measured = site.spec.suite(table.suite).models
+    measured, names = site.spec.suite(table.suite).models, row_names(site, table)
     rows = [
         DisplayRow(
             result=row,
+            name=names[row.model],
             cells={column.key: _cell(site, table, row, column, where) for column in columns},
             rank_range=formatting.rank_range(row.rank_range),
-            rank_tooltip=rank_tooltip(site, row),
+            rank_tooltip=rank_tooltip(site, table, row),
             link=explorer_link(view="model", model=row.model, **where) if row.model in measured else "",
             flags=flags(site, row),
             notes=notes_by_kind(row, site.spec, site.language),
         )
         for row in table.rows
     ]
-    # Still or copied videos top many a column, and win nothing by it.
-    rivals = [row for row in rows if row.result.unranked not in ("zeroed", "copy")]
+    rivals = [row for row in rows if not row.disqualified]
     for column in columns:
         if column.kind != "lost" and column.direction != "unknown":
             _emphasise([row.cells[column.key] for row in rivals], column)

@@ -11,6 +11,7 @@ import numpy as np
 
 from worldatlas.metrics.surface.model import FIRST_FRAME, LISTED, STANDARD_TAGS, Case, VideoFacts
 from worldatlas.site_builder.publish import formatting
+from worldatlas.site_builder.publish.display_table import row_names
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.model_files import SuiteLayout, suite_layout
 from worldatlas.site_builder.publish.previews import preview_name, repeated_share
@@ -19,15 +20,7 @@ from worldatlas.site_builder.publish.score_command import case_pieces, metric_pi
 from worldatlas.site_builder.publish.table_columns import TableColumn, table_columns
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.video_notes import VideoNotes
-from worldatlas.site_builder.publish.views import (
-    Bilingual,
-    DataFile,
-    Numbering,
-    in_both,
-    phrase,
-    shared_label,
-    view_file,
-)
+from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering, phrase, view_file
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
@@ -72,12 +65,13 @@ def _cases(boards: Sequence[Board], commands: Mapping[str, Mapping[str, Any]]) -
 def _suite_entry(spec: BenchmarkSpec, boards: Sequence[Board], layout: SuiteLayout) -> dict[str, Any]:
     """The first board is the current version's."""
     scores, suite = boards[0].scores, boards[0].scores.suite
+    sites = {language: Templates(spec, language) for language in LANGUAGES}
     return {
         "name": suite.name,
         "view": layout.view,
-        "title": in_both(lambda language: Templates(spec, language).suite_title(suite)),
+        "title": {language: site.suite_title(suite) for language, site in sites.items()},
         "controls": suite.settings.controls,
-        "tags": {tag: shared_label(f"field.{tag}" if tag in STANDARD_TAGS else "", tag) for tag in _tags(suite)},
+        "tags": {language: _tag_titles(site, suite) for language, site in sites.items()},
         "rule": scores.rule,
         "parts": {
             part: phrase("board.listed_mean" if part == LISTED else f"dimension.{part}")
@@ -87,8 +81,20 @@ def _suite_entry(spec: BenchmarkSpec, boards: Sequence[Board], layout: SuiteLayo
     }
 
 
+def _tag_titles(site: Templates, suite: Suite) -> dict[str, Any]:
+    """For each tag: its title, and those of its values that have one."""
+    return {
+        tag: {
+            "title": site.tag_title(tag),
+            "values": [(value, site.value_title(tag, value)) for value in site.spec.titles.values.get(tag, ())],
+        }
+        for tag in _tags(suite)
+    }
+
+
 def _board_entry(spec: BenchmarkSpec, board: Board, layout: SuiteLayout) -> dict[str, Any]:
     scores, per_video = board.scores, {column.id for column in spec.per_video_columns}
+    names = {language: row_names(Templates(spec, language), board.whole) for language in LANGUAGES}
     return {
         "version": board.version,
         "columns": [name for name in board.whole.columns if name in per_video],
@@ -96,7 +102,7 @@ def _board_entry(spec: BenchmarkSpec, board: Board, layout: SuiteLayout) -> dict
         "models": [
             {
                 "id": row.model,
-                "name": row.name,
+                "name": {language: names[language][row.model] for language in LANGUAGES},
                 "view": layout.model_view(row.model),
                 "card": spec.cards.get(row.model),
             }

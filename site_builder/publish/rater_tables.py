@@ -33,7 +33,9 @@ class RaterTable(NamedTuple):
 
 def rater_tables(site: Templates, results: RaterResults | None) -> Iterator[RaterTable]:
     for question, votes in results.votes.items() if results else ():
-        about = "" if question == DEFAULT_QUESTION else site.t("raters.question", question=question)
+        about = (
+            "" if question == DEFAULT_QUESTION else site.t("raters.question", question=site.question_title(question))
+        )
         yield _ratings(site, votes, question, about)
         yield _wins(site, votes, question, about)
     if results and results.opinion_scores:
@@ -41,7 +43,7 @@ def rater_tables(site: Templates, results: RaterResults | None) -> Iterator[Rate
 
 
 def vote_warnings(site: Templates, votes: VoteResults) -> list[str]:
-    unrated = [site.spec.display_name(model) for model, rating in votes.ratings.items() if rating.value is None]
+    unrated = [site.model_name(model) for model, rating in votes.ratings.items() if rating.value is None]
     warnings = [site.t("raters.regularised")] if votes.is_regularised else []
     if len(unrated) == len(votes.ratings):
         warnings.append(site.t("raters.none_connected"))
@@ -62,14 +64,14 @@ def _ratings(site: Templates, votes: VoteResults, question: str, about: str) -> 
         RaterColumn(t("raters.cases"), 0, [RaterCell(rating.cases) for rating in ratings]),
     ]
     notes = [t("raters.ratings_are"), t("raters.counts", votes=votes.votes, cases=votes.cases, raters=votes.raters)]
-    names = list(map(site.spec.display_name, votes.ratings))
+    names = list(map(site.model_name, votes.ratings))
     return RaterTable(
         f"ratings {question}", t("raters.ratings") + about, names, columns, notes, vote_warnings(site, votes)
     )
 
 
 def _wins(site: Templates, votes: VoteResults, question: str, about: str) -> RaterTable:
-    names = list(map(site.spec.display_name, votes.wins))
+    names = list(map(site.model_name, votes.wins))
     decimals = int(any(wins % 1 for row in votes.wins.values() for wins in row.values()))
     columns = [
         RaterColumn(name, decimals, [RaterCell(row.get(loser)) for row in votes.wins.values()])
@@ -84,10 +86,10 @@ def _opinion_scores(site: Templates, scores: Mapping[str, Mapping[str, Estimate]
     """A question can ask for faults as well as merits, so neither an arrow nor the order says which way is better."""
     models = sorted({model for by_model in scores.values() for model in by_model})
     columns = [
-        RaterColumn(question.replace("_", " "), 2, [_cell(by_model.get(model)) for model in models])
+        RaterColumn(site.question_title(question), 2, [_cell(by_model.get(model)) for model in models])
         for question, by_model in scores.items()
     ]
     cases = [max(by_model[model].cases for by_model in scores.values() if model in by_model) for model in models]
     columns.append(RaterColumn(site.t("raters.cases"), 0, list(map(RaterCell, cases))))
-    names = list(map(site.spec.display_name, models))
+    names = list(map(site.model_name, models))
     return RaterTable("opinion", site.t("raters.opinion"), names, columns, [site.t("raters.opinion_is")], [])

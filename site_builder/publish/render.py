@@ -7,7 +7,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from worldatlas.metrics.surface.model import STANDARD_TAGS
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.publish.charts import chart_data, chart_menus
 from worldatlas.site_builder.publish.display_table import DisplayRow, display_rows
@@ -114,12 +113,12 @@ def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[
     """By the tag's label, each slice that a reader can choose."""
     filters: dict[str, list[dict[str, Any]]] = {}
     for position, ((tag, value), table) in enumerate(board.slices.items()):
-        label = site.t(f"field.{tag}") if tag in STANDARD_TAGS else tag
         options = [*_option("--suite", board.name), *_option("--filter", f"{tag}={value}")]
-        filters.setdefault(label, []).append(
+        filters.setdefault(site.tag_title(tag), []).append(
             {
                 "tag": tag,
                 "value": value,
+                "title": site.value_title(tag, value),
                 "view": view_prefix(number, position),
                 "cases": table.cases,
                 "command": shlex.join(["worldatlas", "export", "SITE", *options]),

@@ -94,7 +94,7 @@ def remark_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]
         notes.append(words[f"note.{key}"].format(videos=remarks.videos, **values))
 
     for other, count in remarks.same_videos_as.items():
-        note("same_videos", count=count, other=spec.display_name(other))
+        note("same_videos", count=count, other=spec.display_name(other, language))
     if remarks.references:
         note("references", count=remarks.references)
     if remarks.other_prompt:

@@ -12,6 +12,10 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from worldatlas.metrics.surface.model import STANDARD_TAGS
+from worldatlas.site_builder.benchmark.columns import column_name
+from worldatlas.site_builder.benchmark.config import Title
+from worldatlas.site_builder.benchmark.ratings import DEFAULT_QUESTION
 from worldatlas.site_builder.publish.formatting import figure
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.board import Board
@@ -60,7 +64,8 @@ class Templates:
 
     def render(self, template: str, **values: Any) -> Markup:
         shared = {"t": self.t, "language": self.language, "spec": self.spec, "columns": self._columns, "figure": figure}
-        return Markup(_environment().get_template(template).render(explorer_link=explorer_link, **shared, **values))
+        shared |= {"site": self, "explorer_link": explorer_link}
+        return Markup(_environment().get_template(template).render(**shared, **values))
 
     def suite_title(self, suite: Suite) -> str:
         untitled = self.t("board.all_cases") if suite.name == "default" else suite.name
@@ -69,6 +74,20 @@ class Templates:
     def board_title(self, board: Board) -> str:
         title = self.suite_title(board.scores.suite)
         return self.t("board.versioned", title=title, version=board.version) if board.version else title
+
+    def model_name(self, model: str) -> str:
+        return self.spec.display_name(model, self.language)
+
+    def tag_title(self, tag: str) -> str:
+        untitled = self.t(f"field.{tag}") if tag in STANDARD_TAGS else tag
+        return self.spec.titles.tags.get(tag, Title()).instead_of(untitled, self.language)
+
+    def value_title(self, tag: str, value: str) -> str:
+        return self.spec.titles.values.get(tag, {}).get(value, Title()).instead_of(value, self.language)
+
+    def question_title(self, question: str) -> str:
+        untitled = self.t("raters.preference") if question == DEFAULT_QUESTION else question.replace("_", " ")
+        return self.spec.titles.questions.get(column_name(question), Title()).instead_of(untitled, self.language)
 
     def metric_titles(self, metric_ids: Iterable[str]) -> str:
         return self.t("separator").join(self._columns[name].title[self.language] for name in metric_ids)

@@ -17,9 +17,11 @@ from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.spec import Column, real_set_file
 
 
-def rank_tooltip(site: Templates, row: TableRow) -> list[str]:
+def rank_tooltip(site: Templates, table: Table, row: TableRow) -> list[str]:
     if not row.rank_range:
         return rank_notes(row, site.spec, site.language)
+    if sum(bool(other.rank) for other in table.rows) == 1:
+        return [site.t("rank.alone")]
     low, high = row.rank_range
     key = "rank.exact" if low == high else "rank.range"
     return [site.t(key, rank=row.rank, low=low, high=high, cases=row.overall_cell.expected)]

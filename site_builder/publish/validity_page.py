@@ -5,7 +5,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from worldatlas.site_builder.benchmark.ratings import DEFAULT_QUESTION
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.results.agreement import LEAST_VIDEOS, Question
 from worldatlas.site_builder.results.analysis import Analysis
@@ -84,9 +83,7 @@ def _agreement(site: Renderer, analysis: Analysis) -> Markup:
         {"title": site.suite_title(site.spec.suite(suite)), "questions": of, "rows": _agreement_rows(site, of.values())}
         for suite, of in found.suites.items()
     ]
-    with_votes = site.render(
-        "vote_agreement.html", tables=tables, unmatched=found.unmatched, default_question=DEFAULT_QUESTION
-    )
+    with_votes = site.render("vote_agreement.html", tables=tables, unmatched=found.unmatched)
     return _agreement_with_ratings(site, analysis) + with_votes if site.spec.ratings else with_votes
 
 

@@ -1,7 +1,7 @@
 """Why a video has no score, or lost credit."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -40,7 +40,7 @@ class VideoNotes:
         """A frozen or copied video can score well on a metric, so this stands beside each of its scores."""
         notes = defaultdict(list, {slot: list(zeroed) for slot, zeroed in self._zeroed.items()})
         for slot, other in self._model.copy_of.items():
-            notes[slot].append(phrase("why.copy", other=self._spec.display_name(other)))
+            notes[slot].append(phrase("why.copy", other=in_both(partial(self._spec.display_name, other))))
         for slot in _slots(self._model.is_reference):
             notes[slot].append(phrase("why.reference"))
         return self._numbered({slot: joined(*said, separator="why.and") for slot, said in notes.items()})

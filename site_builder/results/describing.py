@@ -8,8 +8,16 @@ from typing import Any, TypeVar
 import polars as pl
 
 from worldatlas.metrics.surface.evidence import RealSet, RealVideo, ScoreTable, score_table
-from worldatlas.metrics.surface.model import FILE_FIELDS, Case, Metric, SetDistance, builtin, without_aliases
-from worldatlas.site_builder.benchmark.config import Text
+from worldatlas.metrics.surface.model import (
+    FILE_FIELDS,
+    STANDARD_TAGS,
+    Case,
+    Metric,
+    SetDistance,
+    builtin,
+    without_aliases,
+)
+from worldatlas.site_builder.benchmark.config import Text, Titles
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.ratings import Rating, Vote
 from worldatlas.site_builder.benchmark.summaries import Summary, public_path
@@ -42,6 +50,7 @@ def spec_of(benchmark: Benchmark, table: ScoreTable | None = None) -> BenchmarkS
         columns=sorted(columns, key=lambda column: _DIMENSION_ORDER.index(column.dimension)),
         suites=suites,
         cards={model: card for model, card in benchmark.cards().items() if model in shown},
+        titles=_public_titles(config.titles, {*STANDARD_TAGS, *config.filters}),
         summaries=benchmark.summaries,
         ratings=_anonymous([rating for rating in benchmark.ratings if rating.model in measured]),
         votes=_anonymous(_between_rows(benchmark, suites)),
@@ -49,6 +58,15 @@ def spec_of(benchmark: Benchmark, table: ScoreTable | None = None) -> BenchmarkS
         withheld=config.media.withhold_videos,
         gzipped_evidence=len(table.videos) > MOST_PLAIN_VIDEOS,
         real_sets=dict(_real_sets(benchmark)),
+    )
+
+
+def _public_titles(titles: Titles, shown_tags: set[str]) -> Titles:
+    """A tag that stays private keeps its titles private too."""
+    return Titles(
+        tags={tag: title for tag, title in titles.tags.items() if tag in shown_tags},
+        values={tag: by_value for tag, by_value in titles.values.items() if tag in shown_tags},
+        questions=titles.questions,
     )
 
 

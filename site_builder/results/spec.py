@@ -13,7 +13,7 @@ from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import Record, read_json, validate
 from worldatlas.metrics.surface.evidence import Key, RealVideo, read_lines, real_set_path, videos_path
 from worldatlas.metrics.surface.model import Case, Dimension, Direction, Metric, Name, OverallRule, table_terms
-from worldatlas.site_builder.benchmark.config import Card, SuiteSettings, Text
+from worldatlas.site_builder.benchmark.config import Card, SuiteSettings, Text, Titles
 from worldatlas.site_builder.benchmark.ratings import Rating, Vote
 from worldatlas.site_builder.benchmark.summaries import Summary
 
@@ -104,6 +104,7 @@ class BenchmarkSpec(Record):
     columns: list[Column]
     suites: list[Suite]
     cards: dict[str, Card]
+    titles: Titles = Field(Titles(), exclude_if=lambda titles: titles == Titles())
     summaries: list[Summary]
     ratings: list[Rating]
     votes: list[Vote] = Field([], exclude_if=lambda votes: not votes)
@@ -145,8 +146,8 @@ class BenchmarkSpec(Record):
     def counts_in_overall(self, metric_id: str) -> bool:
         return any(metric_id in suite.overall.metrics for suite in self.suites)
 
-    def display_name(self, model: str) -> str:
-        return self.cards.get(model, Card()).name or model
+    def display_name(self, model: str, language: str = "en") -> str:
+        return self.cards[model].name.instead_of(model, language) if model in self.cards else model
 
     def evidence_key(self, suite: str, model: str, metric_id: str) -> Key | None:
         signature = self.suite(suite).earlier.get(model, {}).get(metric_id) or self.column(metric_id).signature

@@ -161,12 +161,12 @@
       showColumns(board, state().get(key("columns")));
       hideRows(body);
       sort(body, heads, state().get(key("sort")) ?? "rank");
-      const models = [...body.rows].filter((row) => !row.hidden).map((row) => row.dataset.model);
-      board.querySelector(".wa-empty").textContent = models.length ? "" : t("board.no_rows");
+      const rows = [...body.rows].filter((row) => !row.hidden);
+      board.querySelector(".wa-empty").textContent = rows.length ? "" : t("board.no_rows");
       drawCharts({
         view: shown?.value ?? board.dataset.view,
         cases: shown?.dataset.count,
-        models: models.sort(),
+        names: rows.map(({ dataset }) => [dataset.model, dataset.name]).sort(),
         onlyVerified: state().has("verified"),
       });
     }

@@ -10,7 +10,7 @@
     const entry = view.case ?? view.filtered[0];
     if (!entry) return { body: notice(t("explore.no_cases")) };
     state.case = entry.sample_id;
-    const everyModel = await Promise.all(view.board.models.map((model) => view.results(model)));
+    const everyModel = await Promise.all(view.models.map((model) => view.results(model)));
     const mean = (results) => results.mean(state.metric, entry.position) ?? -1;
     everyModel.sort((one, other) => mean(other) - mean(one));
 
@@ -21,7 +21,7 @@
     const label = t("card.input_image");
     const image = "input_image" in entry.previews && media.image(entry.previews.input_image, ".input.jpg", label);
     const about = facts([
-      ...Object.entries(entry.tags).map(([tag, value]) => [words(view.suite.tags[tag]), value]),
+      ...Object.entries(entry.tags).map(([tag, value]) => [view.tagTitle(tag), view.valueTitle(tag, value)]),
       [t("field.prompt"), h("span", { class: "wa-prompt" }, entry.prompt || t("card.no_prompt"))],
       [t("field.prompt_source"), entry.prompt_source],
     ]);
@@ -57,7 +57,7 @@
 
   views.versus = async function (view) {
     const { model, state } = view;
-    const others = view.board.models.filter((found) => found !== model);
+    const others = view.models.filter((found) => found !== model);
     if (!others.length) return { controls: view.modelSelect(), body: notice(t("explore.alone")) };
     const other = view.choose(state.other === model.id ? "" : state.other, others, (found) => found.id);
     state.other = other.id;

@@ -28,7 +28,8 @@
       this.cases = on_boards[suite.boards.indexOf(this.board)].map((member) => this.everyCase[member]);
       this.case = this.cases.find((entry) => entry.sample_id === asked.case);
       if (asked.case && !this.case) this.unknown.push(asked.case);
-      this.model = this.choose(asked.model, this.board.models, (model) => model.id);
+      this.models = this.board.models.map((model) => ({ ...model, name: words(model.name) }));
+      this.model = this.choose(asked.model, this.models, (model) => model.id);
       this.metrics = ["overall", ...this.board.columns];
       this.state = {
         ...asked,
@@ -89,7 +90,9 @@
 
     title = (metric) => (metric === "overall" ? t("board.overall") : words(this.index.metrics[metric].title));
     noun = () => t(this.suite.controls ? "board.control" : "board.model");
-    sliceName = (tag, value) => t("explore.tag_value", { tag: words(this.suite.tags[tag]), value });
+    tagTitle = (tag) => words(this.suite.tags)[tag].title;
+    valueTitle = (tag, value) => new Map(words(this.suite.tags)[tag].values).get(value) ?? value;
+    sliceName = (tag, value) => t("explore.tag_value", { tag: this.tagTitle(tag), value: this.valueTitle(tag, value) });
 
     definition(metric) {
       const page = metric === "overall" ? "method.html#overall" : this.index.metrics[metric].page;
@@ -110,7 +113,7 @@
     }
 
     modelSelect() {
-      const options = this.board.models.map((model) => [model.name, { model: model.id, seed: "" }]);
+      const options = this.models.map((model) => [model.name, { model: model.id, seed: "" }]);
       return this.select("model", this.noun(), options);
     }
 

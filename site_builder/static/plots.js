@@ -12,7 +12,13 @@
   const plain = (text) => text.replace(/[&<>]/g, (sign) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[sign]);
   const statusOf = (point) => (point.status === "verified" ? "" : ` (${t(`status.${point.status}`)})`);
   const fullName = (point) => plain(point.name + statusOf(point));
-  const shownIn = (table) => (point) => table.models.includes(point.model) && (point.verified || !table.onlyVerified);
+
+  /* The points of the rows that the table shows, under the names that it gives them. */
+  function shownIn(table, points) {
+    const names = new Map(table.names);
+    const shown = points.filter((point) => names.has(point.model) && (point.verified || !table.onlyVerified));
+    return shown.map((point) => ({ ...point, name: names.get(point.model), number: points.indexOf(point) }));
+  }
 
   function widthOf(text, look) {
     ruler.font = `12px ${look.font}`;
@@ -81,7 +87,7 @@
 
   /* Names stand beside their rows if that leaves the chart enough room, and otherwise above them. */
   function compare(data, choice, table, look) {
-    const points = data.figures[choice.key].filter(shownIn(table));
+    const points = shownIn(table, data.figures[choice.key]);
     if (!points.length) return null;
     const longest = Math.max(...points.map((point) => widthOf(point.name + statusOf(point), look)));
     const beside = longest < 0.35 * look.width;
@@ -133,7 +139,7 @@
 
   function motion(data, choice, table, look) {
     const moved = new Map(data.motion.map((entry) => [entry.model, entry]));
-    const points = data.figures[choice.key].filter(shownIn(table)).filter((point) => moved.has(point.model));
+    const points = shownIn(table, data.figures[choice.key]).filter((point) => moved.has(point.model));
     if (!points.length) return null;
     const trace = {
       ...dots(points, look),
@@ -177,8 +183,8 @@
   }
 
   /* A line and its intervals: a band, or bars where it has only a few points. */
-  function curveTraces(curve, number, bandOpacity, look) {
-    const { points } = curve;
+  function curveTraces(curve, bandOpacity, look) {
+    const { points, number } = curve;
     const color = COLOURS[number % COLOURS.length];
     const x = points.map((point) => point.second);
     const describe = (point) => t("chart.point", { value: point.text, second: point.second, count: point.cases });
@@ -210,8 +216,7 @@
   }
 
   function time(data, choice, table, look) {
-    const all = data.curves[choice.key];
-    const curves = all.filter(shownIn(table));
+    const curves = shownIn(table, data.curves[choice.key]);
     if (!curves.length) return null;
     const entryWidth = 50 + Math.max(...curves.map((curve) => widthOf(curve.name + statusOf(curve), look)));
     const perRow = Math.max(1, Math.floor((look.width - 64) / entryWidth));
@@ -225,7 +230,7 @@
     };
     // However many bands overlap, they stay pale and lie under every line.
     const bandOpacity = Math.min(0.15, 0.35 / curves.length);
-    const traces = curves.flatMap((curve) => curveTraces(curve, all.indexOf(curve), bandOpacity, look));
+    const traces = curves.flatMap((curve) => curveTraces(curve, bandOpacity, look));
     return { data: [...traces.filter((trace) => trace.fill), ...traces.filter((trace) => !trace.fill)], layout };
   }
 

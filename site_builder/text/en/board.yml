@@ -71,6 +71,7 @@ board:
   marks: What the marks mean
 rank:
   exact: Rank {rank} by Overall, on {cases} cases. Its gap to every other ranked row is too large to be chance.
+  alone: This is the only ranked row, so it is compared with no other.
   range: Rank {rank} by Overall, on {cases} cases. Allowing for chance, it could be anywhere from {low} to {high}.
   historical: Not ranked, because its Overall rests on published summaries and not on per-video evidence.
   partial: Not ranked, because some cases have no current score.

@@ -71,6 +71,7 @@ board:
   marks: 标记的含义
 rank:
   exact: 在 {cases} 个用例上按总分排第 {rank} 名，与其他各行的差距都不是偶然。
+  alone: 参与排名的只有这一行，没有可比较的对象。
   range: 在 {cases} 个用例上按总分排第 {rank} 名；考虑偶然性后，名次可能在第 {low} 到第 {high} 之间。
   historical: 不参与排名：其总分来自已发表的汇总值，而非逐视频证据。
   partial: 不参与排名：部分用例没有现行分数。
