@@ -1,6 +1,6 @@
 """The errors that users see, and the wording they share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
@@ -42,6 +42,16 @@ def collecting(problems: list[str]) -> Iterator[None]:
         problems += error.problems
 
 
+@contextmanager
+def raising_together() -> Iterator[list[str]]:
+    """Gives a list for problems. If it holds any when the block ends, they are raised as one InputError."""
+    problems: list[str] = []
+    with collecting(problems):
+        yield problems
+    if problems:
+        raise InputError(*problems)
+
+
 class VideoError(Exception):
     """One video cannot be scored. The detail is published, so it holds no path."""
 
@@ -77,7 +87,14 @@ def nearest(name: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     begun = [choice for choice in choices if choice.startswith(name.lower())]
     close = begun or get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
-    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices) or 'nothing'}"
+    return f"did you mean {close[0]!r}?" if close else f"choose from {some(choices, 60) or 'nothing'}"
+
+
+def require_known(names: Iterable[str], known: Collection[str], message: str) -> None:
+    """The first unknown name follows `message`, with the nearest known one."""
+    for name in names:
+        if name not in known:
+            raise InputError(f"{message} {name!r}; {nearest(str(name), known)}")
 
 
 def some(names: Sequence[object], shown: int = 5) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.metrics.surface.model import canonical
 from worldatlas.metrics.surface.scoring import VideoResult
 from worldatlas.site_builder.benchmark.folder import open_benchmark
@@ -55,7 +55,8 @@ def compare(*compared: Any, metric: str = OVERALL, suite: str | None = None) -> 
     if len(compared) == 3:
         results, *models = compared
         table = load_results(results) if isinstance(results, str | PathLike) else results
-        sides = [_of_model(table, model) for model in models]
+        require_known(models, set(table["model"]), "compare: there is no model")
+        sides = [table[table["model"] == model] for model in models]
     elif len(compared) == 2:
         sides = list(compared)
     else:
@@ -67,16 +68,8 @@ def compare(*compared: Any, metric: str = OVERALL, suite: str | None = None) -> 
     return _paired(first, second, metric)
 
 
-def _of_model(table: Any, model: str) -> Any:
-    rows = table[table["model"] == model]
-    if rows.empty:
-        raise InputError(f"compare: there is no model {model!r}; {nearest(str(model), set(table['model']))}")
-    return rows
-
-
 def _from_table(table: Any, metric: str, suite: str | None) -> dict[Any, float]:
-    if metric not in table.columns:
-        raise InputError(f"compare: there is no metric {metric!r}; {nearest(metric, table.columns)}")
+    require_known([metric], table.columns, "compare: there is no metric")
     table = table if suite is None else table[table["suite"] == suite]
     if table["model"].nunique() > 1:
         raise InputError("compare: a DataFrame should hold one model; or pass it with two models' names")
@@ -89,8 +82,7 @@ def _from_table(table: Any, metric: str, suite: str | None) -> dict[Any, float]:
 def _from_list(results: Sequence[Any], metric: str) -> dict[Any, float]:
     def score(result: Any) -> float:
         if isinstance(result, VideoResult):
-            if metric != OVERALL and metric not in result.metrics:
-                raise InputError(f"compare: the results have no metric {metric!r}; {nearest(metric, result.metrics)}")
+            require_known([metric], [OVERALL, *result.metrics], "compare: the results have no metric")
             value = result.overall if metric == OVERALL else result.metrics[metric].score
             return np.nan if value is None else value
         if isinstance(result, list | tuple) and result:

@@ -7,10 +7,10 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from worldatlas.metrics.errors import InputError, nearest
-from worldatlas.metrics.surface.model import Case
+from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.studies import Trial
+from worldatlas.site_builder.benchmark.vetoes import Vetoes
 
 INPUT_COLUMNS = ("input_image", "input_video")
 Candidates = Mapping[tuple[str, str], Mapping[str, Sequence[str]]]
@@ -21,78 +21,50 @@ _LEAST_REPEATS = 2
 _PAIRS_PER_REPEAT = 10
 
 
+class Source(NamedTuple):
+    path: Path
+    is_video: bool = True
+    skipped_frames: int = 0
+    """The conditioning frames, with which a video only repeats its case's input."""
+
+
 class Candidate(NamedTuple):
-    case: Case
+    suite: str
+    sample_id: str
     model: str
     sha256: str
-    path: Path
-    conditioning_frames: int
-    """How many of its first frames only repeat the case's input video."""
+    source: Source
 
 
 def find_candidates(benchmark: Benchmark, suites: Sequence[str], models: Sequence[str]) -> tuple[list[Candidate], int]:
     """Those of these suites and models, or of all; and how many more the vetoes hide."""
     if benchmark.config.media.withhold_videos:
         raise InputError("benchmark.yml: media.withhold_videos keeps the videos private, and a study would show them")
-    at_hand = _videos_at_hand(benchmark)
-    for option, names, known in (
-        ("--suite", suites, set(benchmark.suites)),
-        ("--models", models, {video.model for video in at_hand}),
-    ):
-        if unknown := [name for name in names if name not in known]:
-            raise InputError(f"{option}: {unknown[0]!r} has no videos here; {nearest(unknown[0], known)}")
-    asked = [
-        video
-        for video in at_hand
-        if (not suites or video.case.suite in suites) and (not models or video.model in models)
-    ]
-    hidden = _vetoed_hashes(benchmark, at_hand)
-    allowed = [
-        video for video in asked if not (hidden and hidden & {video.sha256, *_input_hashes(benchmark, video.case)})
-    ]
-    return allowed, len(asked) - len(allowed)
+    evidence, vetoes = benchmark.evidence, Vetoes(benchmark)
+    require_known(suites, benchmark.suites, "--suite: there is no suite")
+    require_known(models, {model for _, model in evidence.videos}, "--models: there are no videos of")
+    allowed, vetoed = [], 0
+    for suite, model in evidence.suites_and_models():
+        if (suites and suite not in suites) or (models and model not in models):
+            continue
+        hashes, records = evidence.video_hashes(suite, model), evidence.of_model(suite, model).records
+        for video in sorted(hashes, key=lambda video: video.order):
+            case, facts = evidence.cases[suite][video.sample_id], records[video].facts
+            if hashes[video] in vetoes.videos or vetoes.hide_case(case, INPUT_COLUMNS):
+                vetoed += 1
+            else:
+                source = Source(
+                    evidence.videos[suite, model][video], skipped_frames=(facts and facts.given_frames) or 0
+                )
+                allowed.append(Candidate(suite, case.sample_id, model, hashes[video], source))
+    return allowed, vetoed
 
 
 def by_case_and_model(videos: Sequence[Candidate]) -> dict[tuple[str, str], dict[str, list[str]]]:
     grouped: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for video in videos:
-        grouped[video.case.suite, video.case.sample_id][video.model].append(video.sha256)
+        grouped[video.suite, video.sample_id][video.model].append(video.sha256)
     return grouped
-
-
-def _videos_at_hand(benchmark: Benchmark) -> list[Candidate]:
-    evidence, found = benchmark.evidence, []
-    for suite, model in evidence.suites_and_models():
-        hashes, records = evidence.video_hashes(suite, model), evidence.of_model(suite, model).records
-        for video in sorted(hashes, key=lambda video: video.order):
-            facts, path = records[video].facts, evidence.videos[suite, model][video]
-            conditioning_frames = (facts and facts.given_frames) or 0
-            found.append(
-                Candidate(evidence.cases[suite][video.sample_id], model, hashes[video], path, conditioning_frames)
-            )
-    return found
-
-
-def _vetoed_hashes(benchmark: Benchmark, videos: Sequence[Candidate]) -> set[str]:
-    """By content, so that a copy in another case is hidden too. A veto that names a metric is about its examples."""
-    hidden = set()
-    for veto in (veto for veto in benchmark.manifest.vetoes if veto.metric is None):
-        cases = [
-            case
-            for case in benchmark.cases
-            if veto.suite in (None, case.suite) and veto.sample_id in (None, case.sample_id)
-        ]
-        ids = {(case.suite, case.sample_id) for case in cases}
-        of_cases = (video for video in videos if (video.case.suite, video.case.sample_id) in ids)
-        hidden |= {video.sha256 for video in of_cases if veto.model in (None, video.model)}
-        if veto.hides_pictures and veto.model is None:
-            hidden |= {sha256 for case in cases for sha256 in _input_hashes(benchmark, case)}
-    return hidden
-
-
-def _input_hashes(benchmark: Benchmark, case: Case) -> set[str]:
-    paths = [benchmark.root / case.column(column) for column in INPUT_COLUMNS if case.column(column)]
-    return {benchmark.evidence.hashes.of(path) for path in paths if path.exists()}
 
 
 def design_study(candidates: Candidates, pairs: int, groups: int, seed: int) -> list[list[Trial]]:

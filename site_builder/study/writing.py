@@ -13,7 +13,6 @@ from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.evidence import short_digest
 from worldatlas.metrics.surface.media import encode_h264, open_video, read_image
-from worldatlas.metrics.surface.model import Case
 from worldatlas.metrics.surface.scoring import Settings, in_processes
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.benchmark.folder import Benchmark
@@ -22,18 +21,12 @@ from worldatlas.site_builder.benchmark.studies import ID_LENGTH, STUDIES_FOLDER,
 from worldatlas.site_builder.publish.destination import check_destination, replacing
 from worldatlas.site_builder.publish.previews import UNKNOWN_FPS, jpeg, shrunk, shrunk_frames
 from worldatlas.site_builder.resources import LANGUAGES, PACKAGE
-from worldatlas.site_builder.study.design import INPUT_COLUMNS, Candidate, by_case_and_model, design_study
+from worldatlas.site_builder.study.design import INPUT_COLUMNS, Candidate, Source, by_case_and_model, design_study
 from worldatlas.site_builder.wording import catalogue
 
 # Raters judge quality, so these copies keep every frame, and far more detail than the site's previews.
 _LONG_SIDE = 1280
 _CRF = 18
-
-
-class Source(NamedTuple):
-    path: Path
-    is_video: bool = True
-    skipped_frames: int = 0
 
 
 class WrittenStudy(NamedTuple):
@@ -84,20 +77,22 @@ class _Media:
 
     def __init__(self, benchmark: Benchmark, videos: Sequence[Candidate], folder: Path, settings: Settings) -> None:
         self._benchmark, self._videos, self._folder, self._settings = benchmark, videos, folder, settings
-        self._by_hash = {(video.case.suite, video.case.sample_id, video.sha256): video for video in videos}
+        self._sources = {(video.suite, video.sample_id, video.sha256): video.source for video in videos}
+        """Of a case's identical videos, only one is encoded."""
         self._encoded: dict[Source, Path] = {}
         self._names: dict[Source, str] = {}
         self.faults: dict[Source, str] = {}
 
     def playable(self) -> list[Candidate]:
-        return [video for video in self._videos if _source(self._same_as(video)) not in self.faults]
+        faulty = {key for key, source in self._sources.items() if source in self.faults}
+        return [video for video in self._videos if (video.suite, video.sample_id, video.sha256) not in faulty]
 
     def encode(self, trials: Iterable[Trial]) -> bool:
         """Whether every video could be."""
         of_models, inputs = set(), set()
         for trial in trials:
             of_models |= set(self._sides(trial))
-            inputs |= set(self._inputs(self._case(trial)).values())
+            inputs |= set(self._inputs(trial).values())
         new = sorted((of_models | inputs) - self._encoded.keys())
         self._encoded |= {source: self._folder / f".{number}" for number, source in enumerate(new, len(self._encoded))}
         tasks = [(source, self._encoded[source]) for source in new]
@@ -112,11 +107,11 @@ class _Media:
         return of_models.isdisjoint(self.faults)
 
     def shown(self, trial: Trial, study: str) -> dict[str, Any]:
-        case = self._case(trial)
+        case = self._benchmark.evidence.cases[trial.suite][trial.sample_id]
         return {
             "prompt": case.prompt,
             "controls": case.camera_path or case.action_text,
-            **{column: self._name(source, study) for column, source in self._inputs(case).items()},
+            **{column: self._name(source, study) for column, source in self._inputs(trial).items()},
             "videos": [self._name(source, study) for source in self._sides(trial)],
         }
 
@@ -133,27 +128,15 @@ class _Media:
             self._names[source] = f"assets/{path.name}"
         return self._names[source]
 
-    def _same_as(self, video: Candidate) -> Candidate:
-        """Of identical videos of one case, the one whose file is encoded."""
-        return self._by_hash[video.case.suite, video.case.sample_id, video.sha256]
-
-    def _case(self, trial: Trial) -> Case:
-        return self._benchmark.evidence.cases[trial.suite][trial.sample_id]
-
     def _sides(self, trial: Trial) -> list[Source]:
-        return [_source(self._by_hash[trial.suite, trial.sample_id, sha256]) for sha256 in trial.videos]
+        return [self._sources[trial.suite, trial.sample_id, sha256] for sha256 in trial.videos]
 
-    def _inputs(self, case: Case) -> dict[str, Source]:
+    def _inputs(self, trial: Trial) -> dict[str, Source]:
+        case = self._benchmark.evidence.cases[trial.suite][trial.sample_id]
         paths = {column: self._benchmark.root / case.column(column) for column in INPUT_COLUMNS if case.column(column)}
         if absent := [path for path in paths.values() if not path.exists()]:
-            raise InputError(
-                f"{absent[0]}: missing, and raters must see what the models of {case.sample_id} were given"
-            )
+            raise InputError(f"{absent[0]}: missing, and raters must see the input of case {case.sample_id}")
         return {column: Source(path, column == "input_video") for column, path in paths.items()}
-
-
-def _source(video: Candidate) -> Source:
-    return Source(video.path, skipped_frames=video.conditioning_frames)
 
 
 def _write_copy(task: tuple[Source, Path]) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from worldatlas.metrics.files import write_atomically
-from worldatlas.metrics.surface.evidence import SIGNATURE_FILE, Store, recover, videos_path
+from worldatlas.metrics.surface.evidence import SIGNATURE_FILE, Store, recover
 from worldatlas.site_builder.benchmark.folder import Benchmark
 
 
@@ -55,10 +55,8 @@ def start_plan(benchmark: Benchmark) -> Plan:
 
 
 def evidence_files(store: Store, model: str) -> list[Path]:
-    """The model's files of rows and then of records, in every suite that has evidence."""
-    rows = [store.root / key.path for key in store.keys() if key.model == model]  # noqa: SIM118
-    records = [store.root / videos_path(suite, model) for suite in store.suites()]
-    return rows + [path for path in records if path.exists()]
+    """In each suite, its rows come before its records."""
+    return [path for suite in store.suites() for path in reversed(store.files_of(suite, model))]
 
 
 def _drop_empty_folders(store: Store) -> None:

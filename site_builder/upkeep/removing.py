@@ -1,11 +1,10 @@
 """Taking a model off the leaderboard. Its videos are never touched."""
 
-import unicodedata
-
-from worldatlas.metrics.errors import InputError, nearest
-from worldatlas.metrics.surface.evidence import Evidence
+from worldatlas.metrics.errors import require_known
+from worldatlas.metrics.surface.evidence import Store
 from worldatlas.site_builder.benchmark.config import config_files
 from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, removed_models, write_removed
+from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.outputs import folders_under_patterns
 from worldatlas.site_builder.publish.previews import VIDEO_FILES, preview_name
 from worldatlas.site_builder.upkeep import settings_file
@@ -14,11 +13,10 @@ from worldatlas.site_builder.upkeep.plan import Plan, evidence_files, start_plan
 
 
 def plan_removal(benchmark: Benchmark, model: str) -> Plan:
-    plan, model = start_plan(benchmark), unicodedata.normalize("NFC", model)
+    plan, model = start_plan(benchmark), composed(model)
     root, store = benchmark.root, plan.store
     known, removed = known_models(benchmark), removed_models(root)
-    if model not in known | removed:
-        raise InputError(f"{root}: there is no model {model!r}; {nearest(model, known)}")
+    require_known([model], known | removed, f"{root}: there is no model")
     # Once its pattern is gone, a folder that the pattern pointed into would be taken for a model.
     folders = folders_under_patterns(root, benchmark.config.video_patterns, benchmark.outputs)
     its_folders = {name for name, models in folders.items() if models == {model}}
@@ -26,10 +24,8 @@ def plan_removal(benchmark: Benchmark, model: str) -> Plan:
         plan.changes.append(f"list {' and '.join(names)} in {REMOVED_FILE}, to stay off the site")
         plan.then(write_removed, root, {*removed, *names})
     # Only the evidence says whose a preview is, so the previews go before it.
-    previews = [
-        root / "previews" / f"{name}{end}" for name in _own_previews(benchmark.evidence, model) for end in VIDEO_FILES
-    ]
-    plan.delete([path for path in previews if path.exists()], "its previews")
+    previews = [f"previews/{name}{end}" for name in _own_previews(store, model) for end in VIDEO_FILES]
+    plan.delete([root / name for name in previews if (root / name).exists()], "its previews")
     plan.delete(evidence_files(store, model), "its evidence")
     _delete_card(plan, benchmark, model)
     change_manifest(plan, benchmark, model, None)
@@ -42,9 +38,8 @@ def plan_removal(benchmark: Benchmark, model: str) -> Plan:
     return plan
 
 
-def _own_previews(evidence: Evidence, model: str) -> list[str]:
+def _own_previews(store: Store, model: str) -> list[str]:
     """The previews of its videos, past and present, except those that another model shares."""
-    store = evidence.store
     keys = [key for key in store.keys() if key.model == model]  # noqa: SIM118
     own = {row.video_sha256 for key in keys for row in store.rows(key).values()}
     shared = set()

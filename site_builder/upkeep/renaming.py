@@ -1,13 +1,13 @@
 """Giving a model another name, with nothing rescored."""
 
-import unicodedata
 from pathlib import Path
 
-from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.metrics.surface.evidence import Key, Records, Store, short_digest, videos_path
 from worldatlas.metrics.surface.model import check_name
 from worldatlas.site_builder.benchmark.config import config_files
 from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, removed_models
+from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.outputs import folders_under_patterns
 from worldatlas.site_builder.benchmark.ratings import TIE
 from worldatlas.site_builder.upkeep import settings_file
@@ -22,7 +22,7 @@ from worldatlas.site_builder.upkeep.plan import Plan, evidence_files, start_plan
 
 
 def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
-    plan, old = start_plan(benchmark), unicodedata.normalize("NFC", old)
+    plan, old = start_plan(benchmark), composed(old)
     try:
         new = check_name(new)
     except ValueError as error:
@@ -50,8 +50,8 @@ def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
 def _check_names(benchmark: Benchmark, old: str, new: str) -> None:
     root, manifest, removed = benchmark.root, benchmark.manifest, removed_models(benchmark.root)
     known = known_models(benchmark)
-    mentioned = {veto.model for veto in manifest.vetoes} | {rating.model for rating in benchmark.ratings}
-    mentioned |= {side for pick in manifest.picks for side in (pick.high, pick.low)}
+    mentioned = {veto.model for veto in manifest.vetoes if veto.model} | {rating.model for rating in benchmark.ratings}
+    mentioned |= {side for pick in manifest.picks for side in (pick.high, pick.low) if side}
     mentioned |= {model for vote in benchmark.votes for model in vote.models}
     if benchmark.votes and new.lower() == TIE:
         raise InputError(f"{root}: in votes, {new!r} means that neither model won; choose another name")
@@ -59,8 +59,7 @@ def _check_names(benchmark: Benchmark, old: str, new: str) -> None:
         raise InputError(f"{root}: votes set {old!r} against {new!r}, so they are two models")
     if listed := sorted({old, new} & removed):
         raise InputError(f"{root / REMOVED_FILE}: {listed[0]!r} was removed; delete its line there first")
-    if old not in known | mentioned:
-        raise InputError(f"{root}: there is no model {old!r}; {nearest(old, known)}")
+    require_known([old], known | mentioned, f"{root}: there is no model")
     if old == new:
         raise InputError(f"{root}: {old!r} has that name already")
     if alike := sorted(name for name in known - {old, new} if name.casefold() == new.casefold()):
@@ -98,7 +97,7 @@ def _video_hashes(benchmark: Benchmark, model: str) -> dict[tuple[str, object], 
 
 def _move_videos(plan: Plan, benchmark: Benchmark, old: str, new: str) -> None:
     outputs = benchmark.root / "outputs"
-    folders = {unicodedata.normalize("NFC", path.name): path for path in outputs.glob("*") if path.is_dir()}
+    folders = {composed(path.name): path for path in outputs.glob("*") if path.is_dir()}
     if old in folders_under_patterns(benchmark.root, benchmark.config.video_patterns, benchmark.outputs):
         plan.notes.append(f"The folder outputs/{old} is not moved, as a `videos` pattern points into it.")
         return

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.metrics.surface.model import Case, canonical
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.versions import is_in_version
@@ -32,9 +32,8 @@ class TableSelection:
             matching = {name: table for name, table in self._tables.items() if self._cases(table).any()}
             lacking = [name for name in self._tables if name not in matching]
             if not matching or (suites and lacking):
-                raise InputError(
-                    f"--filter: no case of {', '.join(lacking)} has {ExportOptions(self.filters).filter_text}"
-                )
+                wanted = ExportOptions(self.filters).filter_text
+                raise InputError(f"--filter: no case of {', '.join(lacking)} has {wanted}")
             self._tables = matching
 
     def tables(self) -> dict[str, Table]:
@@ -73,9 +72,7 @@ class TableSelection:
             groups[ALL].append(column.id)
             groups.setdefault(column.dimension, []).append(column.id)
         groups |= {name: [name] for name in present}
-        for name in names:
-            if canonical(name) not in groups:
-                raise InputError(f"--columns: the table has no column {name!r}; {nearest(name, groups)}")
+        require_known(map(canonical, names), groups, "--columns: the table has no column")
         return tuple(dict.fromkeys(metric for name in names for metric in groups[canonical(name)]))
 
     def _scores(self) -> dict[str, SuiteScores]:
@@ -97,11 +94,9 @@ class TableSelection:
             raise InputError(f"--filter: {text!r} should read tag=value, such as style=photorealistic")
         suites = [self.spec.suite(table.suite) for table in self._tables.values()]
         tag, tags = column_name(name), {tag for suite in suites for tag in suite.filters}
-        if tag not in tags:
-            raise InputError(f"--filter: the site has no tag {name!r}; {nearest(name, tags)}")
+        require_known([tag], tags, "--filter: the site has no tag")
         values = {_tag(case, tag) for suite in suites for case in suite.cases} - {""}
-        if value.strip() not in values:
-            raise InputError(f"--filter: no case has {tag} = {value!r}; {nearest(value, values)}")
+        require_known([value.strip()], values, f"--filter: no case has {tag} =")
         return Choice(tag, value.strip())
 
 
@@ -113,7 +108,5 @@ def _named(published: dict[str, Table], names: Sequence[str]) -> dict[str, Table
     """A suite's current version answers to <suite>@<version> too."""
     keys = {f"{table.suite}@{table.version}": key for key, table in published.items() if table.version}
     keys |= {key: key for key in published}
-    for name in names:
-        if name not in keys:
-            raise InputError(f"--suite: the site has no table {name!r}; {nearest(name, keys)}")
+    require_known(names, keys, "--suite: the site has no table")
     return {keys[name]: published[keys[name]] for name in names}

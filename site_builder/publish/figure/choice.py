@@ -1,19 +1,18 @@
 """Which cases and videos a figure shows, and the words that say how they were chosen."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.errors import InputError, nearest, some
-from worldatlas.metrics.surface.model import Case
+from worldatlas.metrics.errors import InputError, require_known, some
 from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.vetoes import Vetoes
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.loading import folder_results
-from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
+from worldatlas.site_builder.results.scores import OVERALL
 
 _PICTURE_COLUMNS = ("input_image", "input_video", "reference_video")
 
@@ -35,21 +34,19 @@ class FigureSource:
         self.spec, suites = folder_results(benchmark)
         self.scores, self.cases = suites[self.suite], benchmark.suites[self.suite]
         self.board = Board(self.spec, self.scores)
-        self._vetoed = set(_vetoed(benchmark, suites)) - {None}
+        self._vetoes = Vetoes(benchmark)
         at_hand = [row.model for row in self.board.whole.rows if benchmark.outputs.videos.get((self.suite, row.model))]
         if not at_hand:
             raise InputError(f"{benchmark.root}: no model's videos are here, and a figure is made from the full videos")
-        if unknown := [model for model in models if model not in at_hand]:
-            raise InputError(f"--models: there are no videos of {unknown[0]!r}; {nearest(unknown[0], at_hand)}")
+        require_known(models, at_hand, "--models: there are no videos of")
         allowed = [model for model in at_hand if not all(self.is_vetoed(at, model) for at in range(len(self.cases)))]
         self.models = list(dict.fromkeys(models)) or allowed or at_hand
 
     def is_vetoed(self, position: int, model: str | None = None) -> bool:
         """A case, or one model's video of it."""
-        marks = {(self.suite, position), *(self.scores.file_digest(position, column) for column in _PICTURE_COLUMNS)}
-        if model and (video := self.scores.models[model].videos[self.slot(position, model)]):
-            marks.add(video.sha256)
-        return not self._vetoed.isdisjoint(marks)
+        video = self.scores.models[model].videos[self.slot(position, model)] if model else None
+        is_hidden_video = video is not None and video.sha256 in self._vetoes.videos
+        return is_hidden_video or self._vetoes.hide_case(self.cases[position], _PICTURE_COLUMNS)
 
     def slot(self, position: int, model: str) -> int:
         """Of a case's seeds, the lowest is shown: the best would be picked by luck."""
@@ -67,10 +64,8 @@ class FigureSource:
         return path
 
     def by_id(self, ids: Sequence[str]) -> ChosenCases:
+        require_known(ids, self.scores.positions, "--cases: there is no case")
         for sample_id in ids:
-            if sample_id not in self.scores.positions:
-                hint = nearest(sample_id, self.scores.positions)
-                raise InputError(f"--cases: there is no case {sample_id!r}; {hint[:200]}")
             if self.is_vetoed(self.scores.positions[sample_id]):
                 raise InputError(f"--cases: case {sample_id} is vetoed in the manifest, or shares a vetoed picture")
         positions = [self.scores.positions[sample_id] for sample_id in dict.fromkeys(ids)]
@@ -120,36 +115,17 @@ class FigureSource:
             )
 
 
-def _vetoed(benchmark: Benchmark, suites: Mapping[str, SuiteScores]) -> Iterator[tuple[str, int] | str | None]:
-    """Cases by suite and position, and files by hash, so that a copy in another case is hidden too.
-
-    A veto that names a metric is about that metric's examples alone.
-    """
-    for veto, (suite, scores) in product(benchmark.manifest.vetoes, suites.items()):
-        if veto.metric or veto.suite not in (None, suite):
-            continue
-        for position in (at for sample_id, at in scores.positions.items() if veto.sample_id in (None, sample_id)):
-            if veto.model is None:
-                yield suite, position
-                yield from (scores.file_digest(position, column) for column in _PICTURE_COLUMNS)
-            for model in (model for name, model in scores.models.items() if veto.model in (None, name)):
-                yield from (video.sha256 for slot in model.slots_of(position) if (video := model.videos[slot]))
-
-
 def _subject(count: int) -> str:
     return "The case was" if count == 1 else "The cases were"
 
 
 def _suite_name(benchmark: Benchmark, name: str | None, ids: Sequence[str]) -> str:
-    def ids_found(cases: Sequence[Case]) -> int:
-        return sum(case.sample_id in ids for case in cases)
-
+    """Unless it is named, the one that holds most of these cases."""
     if name is not None:
-        if name not in benchmark.suites:
-            raise InputError(f"--suite: there is no suite {name!r}; {nearest(name, benchmark.suites)}")
+        require_known([name], benchmark.suites, "--suite: there is no suite")
         return name
-    most = max(map(ids_found, benchmark.suites.values()), default=0)
-    holders = [suite for suite, cases in benchmark.suites.items() if ids_found(cases) == most]
+    found = {suite: sum(case.sample_id in ids for case in cases) for suite, cases in benchmark.suites.items()}
+    holders = [suite for suite, count in found.items() if count == max(found.values())]
     if len(holders) != 1:
         raise InputError(f"--suite: a figure shows one suite's cases; choose from {some(holders) or 'none'}")
     return holders[0]

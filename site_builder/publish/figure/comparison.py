@@ -18,7 +18,7 @@ from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image
 from rich.cells import cell_len, set_cell_size
 
-from worldatlas.metrics.errors import InputError, VideoError, nearest
+from worldatlas.metrics.errors import InputError, VideoError, require_known
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.media import check_count, open_video, read_clip, read_image, scale, without_input_video
 from worldatlas.metrics.surface.model import Case, Timeline, canonical, spread
@@ -83,13 +83,6 @@ def _equally_long(one: Timeline, other: Timeline) -> bool:
     if one.duration and other.duration:
         return math.isclose(one.duration, other.duration, rel_tol=_SAME_LENGTH)
     return one == other
-
-
-def input_picture(image: Path | None, clip: Path | None) -> np.ndarray | None:
-    """Of a clip, the last frame, from which the videos go on."""
-    if clip:
-        return read_clip(clip.parent, clip.name).last_frames[-1]
-    return read_image(image) if image else None
 
 
 @dataclass(frozen=True)
@@ -193,17 +186,11 @@ class ComparisonFigure:
         aspects = [picture.shape[1] / picture.shape[0] for picture in self._pictures[first_picture:]]
         if not aspects:
             raise InputError(f"--times: every video of case {case.sample_id} has ended by then")
-        try:
-            picture = input_picture(
-                source.case_file(position, "input_image"), source.case_file(position, "input_video")
-            )
-        except VideoError as error:
-            raise InputError(f"{case.input_video or case.input_image}: {error}") from None
         asked = one_line(case.prompt or case.camera_path or case.action_text) if self._options.prompts else ""
         return {
             "id": one_line(case.sample_id),
             "chosen": self._chosen.label,
-            "input": self._keep(picture),
+            "input": self._keep(self._input(position)),
             "prompt": _shortened(asked, round(_PROMPT_LETTERS_PER_INCH * self._case_width)),
             "aspect": median_high(aspects),
             "headings": headings or [f"{step / (self._moments - 1):.0%}" for step in range(self._moments)],
@@ -211,6 +198,16 @@ class ComparisonFigure:
             "rows": frames,
             "scores": scores,
         }
+
+    def _input(self, position: int) -> np.ndarray | None:
+        """Of a clip, the last frame, from which the videos go on."""
+        image, clip = (self._source.case_file(position, column) for column in ("input_image", "input_video"))
+        try:
+            if clip:
+                return read_clip(clip.parent, clip.name).last_frames[-1]
+            return read_image(image) if image else None
+        except VideoError as error:
+            raise InputError(f"{clip or image}: {error}") from None
 
     def _model_strip(self, position: int, model: str) -> Filmstrip | str:
         if self._source.is_vetoed(position, model):
@@ -252,7 +249,5 @@ def _shortened(text: str, letters: int) -> str:
 def _score_columns(source: FigureSource, sheet: Sheet, names: Sequence[str]) -> list[TableColumn]:
     per_video = {OVERALL, *(column.id for column in source.spec.per_video_columns)}
     known = {column.key: column for column, _ in sheet.series if column.key in per_video}
-    for name in names:
-        if canonical(name) not in known:
-            raise InputError(f"--scores: the videos have no score {name!r}; {nearest(name, known)}")
+    require_known(map(canonical, names), known, "--scores: the videos have no score")
     return [known[canonical(name)] for name in names]
