@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -57,9 +58,9 @@ def numbered_lines(text: str, place: str) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line and not line.isspace())
 
 
-def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
-    """Each line's place, for messages, and its value."""
-    for number, line in numbered_lines(read_text(path), str(path)):
+def read_json_lines(path: Path, text: str | None = None) -> Iterator[tuple[str, Any]]:
+    """Each line's place, for messages, and its value. `text` stands in for the file's."""
+    for number, line in numbered_lines(read_text(path) if text is None else text, str(path)):
         place = f"{path}, line {number}"
         yield place, parse_json(line, place)
 
@@ -118,6 +119,15 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Gives a free path for a file or a folder, which is moved to `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+        yield Path(folder, path.name)
+        Path(folder, path.name).replace(path)
 
 
 def untracked_folder(path: Path) -> Path:

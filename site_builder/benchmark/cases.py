@@ -9,38 +9,16 @@ from typing import Any
 from worldatlas.metrics.errors import InputError, collecting
 from worldatlas.metrics.files import validate
 from worldatlas.metrics.surface.model import FILE_FIELDS, MOVES, Case, is_timed_text
-from worldatlas.site_builder.benchmark.columns import (
-    Columns,
-    Row,
-    cells_by_column,
-    column_names,
-    is_blank,
-    misspelt,
-    parse_number,
-)
-from worldatlas.site_builder.benchmark.tables import JSON_SUFFIXES, find_table, json_cell, read_table
+from worldatlas.site_builder.benchmark.columns import Columns, Row, is_blank, misspelt, parse_number
+from worldatlas.site_builder.benchmark.tables import JSON_SUFFIXES, find_table, json_row, read_table
 
 # A user's own `camera_pose` or `durations` is as likely as a slip, so these get a warning and not a refusal.
 _EXACT = ("input_video", "camera_poses", "actions", "action_text", "duration", "since")
 _OPTIONAL = tuple(name for name in Case.model_fields if name not in ("sample_id", *_EXACT))
 _COLUMNS = Columns(("sample_id",), _OPTIONAL, _EXACT)
-# What an entry of a curated manifest, ours or WorldAtlas's, says about its pair of videos.
-_PICK_KEYS = frozenset(
-    (
-        "metric",
-        "high",
-        "low",
-        "gap",
-        "proposed",
-        "rank_score",
-        "distribution",
-        "source_path",
-        "reason",
-        "note",
-        "notes",
-        "comment",
-    )
-)
+# What an entry of a curated manifest, ours or WorldAtlas's, says about its pair of videos and not about its case.
+_PICK_KEYS = ("metric", "high", "low", "gap", "proposed", "rank_score", "distribution", "source_path")
+_REMARK_KEYS = ("reason", "note", "notes", "comment")
 # WorldAtlas asks for these too. A path that holds one is kept as text, and not scored as a path.
 _UNSCORED_MOVES = {"roll_cw", "roll_ccw", "pedestal_up", "pedestal_down"} - set(MOVES)
 _IMAGE_COLUMN = re.compile(
@@ -58,26 +36,23 @@ def case_file(root: Path) -> Path | None:
     return find_table(root, "cases")
 
 
-def read_cases(path: Path, problems: list[str]) -> list[Case]:
-    rows = read_table(path, _COLUMNS, problems)
+def read_cases(path: Path, problems: list[str], text: str | None = None) -> list[Case]:
+    rows = list(read_table(path, _COLUMNS, problems, text))
     if path.suffix.lower() in JSON_SUFFIXES:
-        rows = ((place, _from_worldatlas(cells)) for place, cells in rows)
+        rows = [(place, _from_worldatlas(cells)) for place, cells in rows]
     return _cases(rows, problems)
 
 
-def collect(records: Iterable[tuple[str, dict[str, Any]]], problems: list[str], repeats: bool = False) -> list[Case]:
-    """The cases in a curated manifest's entries. With `repeats`, a case may be listed again if the entries agree."""
-    rows: list[Row] = []
-    for place, entry in records:
-        about_case = {key: value for key, value in entry.items() if not _is_about_the_pick(key, value)}
-        header = column_names(about_case)
-        cells = [json_cell(value) for value in about_case.values()]
+def manifest_cases(entries: Iterable[tuple[str, dict[str, Any]]], problems: list[str]) -> list[Case]:
+    """The cases in a curated manifest's entries. A case may be listed again if the entries agree."""
+    rows = []
+    for place, entry in entries:
         with collecting(problems):
-            rows.append((place, cells_by_column(header, cells, _COLUMNS, place)))
+            rows.append((place, json_row(_about_the_case(entry), _COLUMNS, place)))
     described = []
-    for place, fields in _merge_repeats(rows, problems) if repeats else rows:
-        if _gives_something(fields):
-            described.append((place, fields))
+    for place, cells in _merge_repeats(rows, problems):
+        if _has_conditioning(cells):
+            described.append((place, cells))
         else:
             problems.append(f"{place}: no input_image or prompt; without a cases.csv, the cases are taken from here")
     return _cases(described, problems)
@@ -100,13 +75,14 @@ def case_warnings(cases: Collection[Case]) -> list[str]:
     ]
 
 
-def _gives_something(cells: dict[str, str]) -> bool:
+def _has_conditioning(cells: dict[str, str]) -> bool:
     return any(cells.get(name) for name in ("input_image", "input_video", "prompt", "actions"))
 
 
-def _is_about_the_pick(key: str, value: Any) -> bool:
-    is_own_structure = isinstance(value, dict) and key not in Case.model_fields
-    return key in _PICK_KEYS or key.endswith("_asset") or is_own_structure
+def _about_the_case(entry: dict[str, Any]) -> dict[str, Any]:
+    nested = [key for key, value in entry.items() if isinstance(value, dict) and key not in Case.model_fields]
+    left_out = {*_PICK_KEYS, *_REMARK_KEYS, *nested}
+    return {key: value for key, value in entry.items() if key not in left_out and not key.endswith("_asset")}
 
 
 def _merge_repeats(rows: Iterable[Row], problems: list[str]) -> list[Row]:
@@ -152,27 +128,20 @@ def _worldatlas_files(cells: dict[str, str]) -> dict[str, str]:
     return {"input_image": "", "input_video": conditioning}
 
 
-def _cases(rows: Iterable[Row], problems: list[str]) -> list[Case]:
-    rows = list(rows)
+def _cases(rows: list[Row], problems: list[str]) -> list[Case]:
     problems += _misnamed_inputs(rows)
     own_columns = {name: "" for _, cells in rows for name in cells if name not in Case.model_fields}
     cases = []
     places: dict[tuple[str, str], str] = {}
     ids_by_stem: dict[tuple[str, str], str] = {}
     for place, cells in rows:
-        try:
+        with collecting(problems):
             case = _case(own_columns | cells, place)
-        except InputError as error:
-            problems += error.problems
-            continue
-        if first_place := places.get((case.suite, case.sample_id)):
-            problems.append(f"{place}: duplicate id {case.sample_id!r}, also at {first_place}")
-            continue
-        places[case.suite, case.sample_id] = place
-        other = ids_by_stem.setdefault((case.suite, case.stem), case.sample_id)
-        if other != case.sample_id:
-            problems.append(f"{place}: {case.sample_id!r} and {other!r} have the same file name {case.stem!r}")
-        cases.append(case)
+            if (first := places.setdefault((case.suite, case.sample_id), place)) != place:
+                raise InputError(f"{place}: duplicate id {case.sample_id!r}, also at {first}")
+            if (other := ids_by_stem.setdefault((case.suite, case.stem), case.sample_id)) != case.sample_id:
+                problems.append(f"{place}: {case.sample_id!r} and {other!r} have the same file name {case.stem!r}")
+            cases.append(case)
     return cases
 
 
@@ -200,7 +169,7 @@ def _misnamed_inputs(rows: list[Row]) -> list[str]:
 def _case(cells: dict[str, str], place: str) -> Case:
     if not cells.get("sample_id"):
         raise InputError(f"{place}: no sample_id")
-    if _FOOTER.fullmatch(cells["sample_id"]) and not _gives_something(cells):
+    if _FOOTER.fullmatch(cells["sample_id"]) and not _has_conditioning(cells):
         raise InputError(f"{place}: {cells['sample_id']!r} has no input or prompt, so is no case; delete the row")
     fields: dict[str, Any] = {name: text for name, text in cells.items() if text or name not in Case.model_fields}
     for name in FILE_FIELDS:

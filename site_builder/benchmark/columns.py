@@ -46,11 +46,11 @@ class Columns:
         """Larger for the row that is more likely to be the header."""
         return -len(self.lacking(header)), sum(name in header for name in self.known)
 
-    def check(self, header: Sequence[str], place: str) -> None:
+    def check(self, header: Sequence[str], place: str, lacks: str = "the header lacks") -> None:
         own = [name for name in header if name not in self.exact]
         mistakes = misspelt(own, [*self.required, *self.optional])
         if lacking := self.lacking(header):
-            raise InputError("; ".join([f"{place}: the header lacks {', '.join(lacking)}", *mistakes]))
+            raise InputError("; ".join([f"{place}: {lacks} {', '.join(lacking)}", *mistakes]))
         mistakes += [f"two columns are named {name!r}" for name in self.known if header.count(name) > 1]
         if mistakes:
             raise InputError(*(f"{place}: {mistake}" for mistake in mistakes))
@@ -91,7 +91,7 @@ def require_cells(cells: dict[str, str], names: Sequence[str], place: str) -> No
 
 
 def parse_number(text: str) -> Decimal | None:
-    """A comma is a decimal mark: scores, marks and durations stay below a thousand."""
+    """A comma is a decimal mark: scores, ratings and durations stay below a thousand."""
     plain = unicodedata.normalize("NFKC", text).strip().replace(",", ".")  # Chinese keyboards type full-width digits
     return Decimal(plain) if _NUMBER.fullmatch(plain) else None
 

@@ -27,11 +27,11 @@ from worldatlas.metrics.surface.model import (
     overall_rule,
     without_aliases,
 )
-from worldatlas.site_builder.benchmark.cases import case_file, collect, read_cases
+from worldatlas.site_builder.benchmark.cases import case_file, manifest_cases, read_cases
 from worldatlas.site_builder.benchmark.config import Card, Config, SuiteSettings, read_config
 from worldatlas.site_builder.benchmark.manifest import Manifest, read_manifest
 from worldatlas.site_builder.benchmark.near_misses import near_misses
-from worldatlas.site_builder.benchmark.outputs import Outputs, locate_videos, videos_at
+from worldatlas.site_builder.benchmark.outputs import Outputs, locate_videos
 from worldatlas.site_builder.benchmark.ratings import Rating, Vote, read_ratings, read_votes
 from worldatlas.site_builder.benchmark.studies import read_study_votes
 from worldatlas.site_builder.benchmark.summaries import Summary, read_summaries
@@ -94,10 +94,6 @@ class Benchmark:
         cards = {path.stem: validate(Card, read_json(path), str(path)) for path in submitted}
         return cards | {model: cards.get(model, Card()).updated(own) for model, own in self.config.models.items()}
 
-    def videos_at(self, place: str, model: str) -> Outputs:
-        """From a folder or a pattern on the command line, whatever benchmark.yml says of the model."""
-        return videos_at(place, model, self.listed_cases)
-
     def require_writable(self) -> None:
         """For commands whose result belongs in the benchmark folder."""
         if self.workspace != self.root:
@@ -127,7 +123,7 @@ def read_benchmark(root: Path) -> Benchmark:
     with collecting(fatal):
         manifest = read_manifest(root / config.docs / MANIFEST, root, root / config.docs)
         listed = case_file(root)
-        cases = read_cases(listed, problems) if listed else collect(manifest.case_records, problems, repeats=True)
+        cases = read_cases(listed, problems) if listed else manifest_cases(manifest.case_records, problems)
         if not (cases or summaries or problems):
             raise InputError(f"{listed or root}: no cases; list them in cases.csv, by sample_id", *near_misses(root))
         ratings = read_ratings(root, problems)

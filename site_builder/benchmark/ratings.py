@@ -17,7 +17,7 @@ from worldatlas.site_builder.benchmark.tables import find_table, read_table
 
 # `speed` is a likely question, so it may not be taken for a misspelt `seed`.
 RATING_COLUMNS = Columns(required=("sample_id", "model", "rater"), optional=("suite",), exact=("seed",))
-# What forms and pandas add beside the answers. These can hold numbers, and are never marks.
+# What forms and pandas add beside the answers. These can hold numbers, and are never ratings.
 _BOOKKEEPING = re.compile(r"id|index|unnamed:.*|timestamp|date|comments?|notes?")
 TIE = "tie"
 DEFAULT_QUESTION = "preference"
@@ -41,30 +41,23 @@ class Rating(Record):
 def read_ratings(root: Path, problems: list[str]) -> list[Rating]:
     """Empty where the benchmark has no ratings. A rater's rows for one video are joined."""
     path, rows = _read_rows(root, "ratings", RATING_COLUMNS, problems)
-
     answered = _answers_by_column(rows)
     questions = [name for name, answers in answered.items() if _are_numbers(answers)]
     if answered and not questions:
         problems.append(f"{path}: no column holds marks; give each question a column of numbers")
-    ratings: dict[tuple[object, ...], Rating] = {}
-    places: dict[tuple[object, ...], str] = {}
+    joined: dict[tuple[object, ...], tuple[str, Rating]] = {}
     for place, cells in rows:
-        try:
+        with collecting(problems):
             rating = _rating(cells, questions, place)
-        except InputError as error:
-            problems += error.problems
-            continue
-        key = (rating.suite, rating.sample_id, rating.model, rating.seed, rating.rater)
-        earlier = ratings[key].marks if key in ratings else {}
-        changed = [question for question, mark in rating.marks.items() if earlier.get(question, mark) != mark]
-        if changed:
-            problems.append(
-                f"{place}: rater {rating.rater!r} gave this video another mark for {changed[0]} at {places[key]}"
-            )
-        elif rating.marks:
-            ratings[key] = rating.model_copy(update={"marks": earlier | rating.marks})
-            places.setdefault(key, place)
-    return list(ratings.values())
+            if not rating.marks:
+                continue
+            key = (rating.suite, rating.sample_id, rating.model, rating.seed, rating.rater)
+            first_place, first = joined.setdefault(key, (place, rating))
+            for question, value in rating.marks.items():
+                if first.marks.setdefault(question, value) != value:
+                    rater = f"{place}: rater {rating.rater!r}"
+                    raise InputError(f"{rater} gave this video another mark for {question} at {first_place}")
+    return [rating for _, rating in joined.values()]
 
 
 def _read_rows(root: Path, stem: str, columns: Columns, problems: list[str]) -> tuple[Path | None, list[Row]]:
@@ -86,7 +79,7 @@ def _answers_by_column(rows: list[Row]) -> dict[str, list[str]]:
 
 
 def _are_numbers(answers: list[str]) -> bool:
-    """A remark may be a bare number, and a mark may be mistyped, so the majority decides."""
+    """A remark may be a bare number, and a rating may be mistyped, so the majority decides."""
     numbers = sum(_number(text) is not None for text in answers)
     return 2 * numbers >= len(answers)
 
@@ -97,21 +90,21 @@ def _number(text: str) -> float | None:
 
 
 def _rating(cells: dict[str, str], questions: list[str], place: str) -> Rating:
-    require_cells(cells, RATING_COLUMNS.required, place)
-    marks = {}
-    for question in questions:
-        text = cells.get(question, "")
-        if is_blank(text):
-            continue
-        if (mark := _number(text)) is None:
+    fields = _common_fields(cells, RATING_COLUMNS, place)
+    answers = {question: cells[question] for question in questions if not is_blank(cells.get(question, ""))}
+    for question, text in answers.items():
+        if _number(text) is None:
             raise InputError(f"{place}: {question}: {text[:40]!r} is not a number; leave the cell blank for no mark")
-        marks[question] = mark
-    fields: dict[str, object] = {name: cells[name] for name in RATING_COLUMNS.required}
-    if "suite" in cells:
-        fields["suite"] = cells["suite"] or "default"
-    if not is_blank(cells.get("seed", "")):
-        fields["seed"] = cells["seed"]
-    return validate(Rating, fields | {"marks": marks}, place)
+    fields["marks"] = {question: _number(text) for question, text in answers.items()}
+    fields["suite"] = (cells["suite"] or "default") if "suite" in cells else None
+    return validate(Rating, fields, place)
+
+
+def _common_fields(cells: dict[str, str], columns: Columns, place: str) -> dict[str, object]:
+    """The required cells of a rating or a vote, and its seed."""
+    require_cells(cells, columns.required, place)
+    seed = cells.get("seed", "")
+    return {**{name: cells[name] for name in columns.required}, "seed": None if is_blank(seed) else seed}
 
 
 class Vote(Record):
@@ -146,7 +139,7 @@ def read_votes(root: Path, cases: Iterable[Case], problems: list[str]) -> list[V
 
 def _vote(cells: dict[str, str], suites: list[str], place: str) -> Vote:
     """`suites` are those that have a case of this id."""
-    require_cells(cells, VOTE_COLUMNS.required, place)
+    fields = _common_fields(cells, VOTE_COLUMNS, place)
     model_a, model_b, winner = cells["model_a"], cells["model_b"], cells["winner"]
     if model_a == model_b:
         raise InputError(f"{place}: model_a and model_b are both {model_a!r}")
@@ -158,12 +151,7 @@ def _vote(cells: dict[str, str], suites: list[str], place: str) -> Vote:
         raise InputError(f"{place}: winner: {winner!r} could be the model or a tie; give the model another name")
     if len(suites) > 1 and not cells.get("suite"):
         raise InputError(f"{place}: {some(suites)} each have this case; say which in a column named suite")
-    seed = cells.get("seed", "")
-    fields = {
-        **{name: cells[name] for name in VOTE_COLUMNS.required},
-        "winner": meant[0],
-        "suite": cells.get("suite") or next(iter(suites), "default"),
-        "question": cells.get("question") or DEFAULT_QUESTION,
-        "seed": None if is_blank(seed) else seed,
-    }
+    fields["winner"] = meant[0]
+    fields["suite"] = cells.get("suite") or next(iter(suites), "default")
+    fields["question"] = cells.get("question") or DEFAULT_QUESTION
     return validate(Vote, fields, place)

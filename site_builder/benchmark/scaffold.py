@@ -1,7 +1,7 @@
 """Starting a benchmark folder."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
@@ -61,19 +61,9 @@ def scaffold_demo(root: Path) -> dict[Path, bool]:
     return _write(root, _demo_files())
 
 
-def models_section(patterns: Mapping[str, Sequence[str]]) -> str:
-    lines = ["models:"]
-    for model, of_model in sorted(patterns.items()):
-        lines.append(f"  {_quoted(model)}:")
-        if len(of_model) == 1:
-            lines.append(f"    videos: {_quoted(of_model[0])}")
-        else:
-            lines += ["    videos:", *(f"      - {_quoted(pattern)}" for pattern in of_model)]
-    return "\n".join(lines) + "\n"
-
-
-def _quoted(text: str) -> str:
-    return yaml.dump(text, default_style='"', allow_unicode=True, width=float("inf")).strip()
+def models_section(patterns: Mapping[str, list[str]]) -> str:
+    models = {model: {"videos": texts[0] if len(texts) == 1 else texts} for model, texts in patterns.items()}
+    return yaml.safe_dump({"models": models}, allow_unicode=True, width=float("inf"))
 
 
 def _has_cases(root: Path) -> bool:

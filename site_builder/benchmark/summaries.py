@@ -2,20 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path, PureWindowsPath
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from worldatlas.metrics.errors import InputError, collecting
 from worldatlas.metrics.files import Record, validate
 from worldatlas.metrics.surface.model import GUARDS, Metric, Name, builtin, canonical
-from worldatlas.site_builder.benchmark.columns import Columns, column_name, parse_number, require_cells, says_no_value
-from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, is_other_table, read_table
+from worldatlas.site_builder.benchmark.columns import (
+    Columns,
+    Row,
+    column_name,
+    parse_number,
+    require_cells,
+    says_no_value,
+)
+from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, fewest_lacking, read_table
 
 REQUIRED = ("suite", "model", "metric", "score")
 OPTIONAL = ("error_ref", "samples", "date", "source", "signature")
@@ -30,9 +37,9 @@ _IMPORTED = ("vbench_", "worldscore_", "worldatlas_")
 _HEADING = re.compile(r"(?P<name>.*?)\s*(?:\((?P<unit>[^()↑↓]+)\))?\s*(?:\(?(?P<arrow>[↑↓])\)?)?", re.DOTALL)
 _COMMA_MAY_GROUP = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _METRIC = r"^[\w.+]{1,100}$"
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[ T].*)?")
-_YEAR_LAST = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4})")
-_WITH_MONTH_NAME = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+# Tried on a date's first three words or numbers. Those who write dots put the day first.
+_DOTTED_DATES = ("%Y %m %d", "%d %m %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_DATES = (*_DOTTED_DATES, "%m %d %Y")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}([,.'’\s]\d{3})+")
 _MAX_DECIMALS = 20
 
@@ -66,34 +73,31 @@ def public_path(text: str) -> str:
 
 
 def summary_files(folder: Path) -> list[Path]:
-    """A workbook or a results file of another kind is often kept here, beside the table that was made from it."""
     visible = [path for path in sorted(folder.glob("*")) if not path.name.startswith((".", "~"))]
-    tables = [path for path in visible if path.suffix.lower() in TABLE_SUFFIXES]
-    return [path for path in tables if path.suffix.lower() == ".csv" or not is_other_table(path, _COLUMNS)]
+    return [path for path in visible if path.suffix.lower() in TABLE_SUFFIXES and not _is_other_table(path)]
 
 
-def read_summaries(folder: Path, problems: list[str], ours: Metrics | None = None) -> list[Summary]:
-    return read_summary_files(summary_files(folder), problems, ours)
+def _is_other_table(path: Path) -> bool:
+    """A workbook or a results file of another kind is often kept here, beside the CSV that was made from it."""
+    try:
+        return path.suffix.lower() != ".csv" and fewest_lacking(path, _COLUMNS) > 1
+    except InputError:  # reading it reports the cause
+        return False
 
 
-def read_summary_files(files: Iterable[Path], problems: list[str], ours: Metrics | None = None) -> list[Summary]:
-    """`ours` are the metrics that the benchmark can compute: by default, the built-in ones."""
-    ours = ours or builtin()
-    summaries: dict[tuple[str, ...], Summary] = {}
-    places: dict[tuple[str, ...], str] = {}
-    for path in files:
-        try:
-            rows = _read_file(path, problems, ours)
-        except InputError as error:
-            problems += error.problems
-            continue
-        for place, summary in rows:
-            cell = (summary.suite, summary.model, summary.metric, summary.date, summary.signature)
-            if cell not in summaries:
-                summaries[cell], places[cell] = summary, place
-            elif summaries[cell].score != summary.score:
-                problems.append(f"{place}: another score for the same cell and date stands at {places[cell]}")
-    rows = [(places[cell], summaries[cell]) for cell in sorted(summaries)]
+def read_summaries(
+    folder: Path, problems: list[str], ours: Metrics | None = None, drafts: Mapping[Path, str] | None = None
+) -> list[Summary]:
+    """`ours` are the metrics that the benchmark can compute. `drafts` are the texts of files yet to be written."""
+    ours, by_cell = ours or builtin(), dict[tuple[str, ...], tuple[str, Summary]]()
+    for path, text in {**dict.fromkeys(summary_files(folder)), **(drafts or {})}.items():
+        with collecting(problems):
+            for place, summary in _summaries(list(read_table(path, _COLUMNS, problems, text)), problems, ours):
+                cell = (summary.suite, summary.model, summary.metric, summary.date, summary.signature)
+                first_place, first = by_cell.setdefault(cell, (place, summary))
+                if first.score != summary.score:
+                    problems.append(f"{place}: another score for the same cell and date stands at {first_place}")
+    rows = [by_cell[cell] for cell in sorted(by_cell)]
     shared = _column_settings([row for row in rows if row[1].metric not in ours], problems)
     return [summary.model_copy(update=shared.get(summary.metric)) for _, summary in rows]
 
@@ -109,9 +113,9 @@ def _column_settings(rows: list[tuple[str, Summary]], problems: list[str]) -> di
     return settings
 
 
-def _read_file(path: Path, problems: list[str], ours: Metrics) -> list[tuple[str, Summary]]:
-    rows, table = [], list(read_table(path, _COLUMNS, problems))
-    typed = [cells["score"] for _, cells in table]
+def _summaries(table: list[Row], problems: list[str], ours: Metrics) -> list[tuple[str, Summary]]:
+    """Of one file, whose other rows show what a comma or a small number means."""
+    rows, typed = [], [cells["score"] for _, cells in table]
     in_percent = any(score.endswith("%") for score in typed)
     has_decimal_comma = any("," in score and not _COMMA_MAY_GROUP.fullmatch(score) for score in typed)
     for place, cells in table:
@@ -164,27 +168,25 @@ def _summary(cells: dict[str, str], place: str) -> Summary:
     require_cells(cells, ("suite", "model", "metric"), place)
     heading = _HEADING.fullmatch(unicodedata.normalize("NFKC", cells["metric"]))
     assert heading
-    fields: dict[str, Any] = {
+    metric_id, score = _metric_id(heading["name"], place), _number(cells["score"].removesuffix("%"), place, "score")
+    direction = _direction([cells.get("direction"), heading["arrow"]], place)
+    fields = {
         "suite": cells["suite"],
         "model": unicodedata.normalize("NFC", cells["model"]),  # as the names of folders are
-        "metric": _metric_id(heading["name"], place),
+        "metric": metric_id,
+        "score": score,
+        "error_ref": _number(cells.get("error_ref", ""), place, "error_ref"),
         "label": heading["name"],
         "unit": cells.get("unit") or heading["unit"] or "",
-        "direction": _direction([cells.get("direction"), heading["arrow"]], place),
+        "direction": direction or ("higher" if metric_id.startswith(_IMPORTED) else "unknown"),
         "samples": _count(cells.get("samples", ""), place),
         "date": _iso_date(cells.get("date", ""), place),
         "source": public_path(cells.get("source", "")),
         "signature": cells.get("signature", ""),
     }
-    if fields["direction"] == "unknown" and fields["metric"].startswith(_IMPORTED):
-        fields["direction"] = "higher"
-    score = _number(cells["score"].removesuffix("%"), place, "score")
     if score is not None:
         decimal_places = -int(score.as_tuple().exponent)
-        fields |= {"score": float(score), "decimals": min(max(0, decimal_places), _MAX_DECIMALS)}
-    error_ref = _number(cells.get("error_ref", ""), place, "error_ref")
-    if error_ref is not None:
-        fields["error_ref"] = float(error_ref)
+        fields["decimals"] = min(max(0, decimal_places), _MAX_DECIMALS)
     return validate(Summary, fields, place)
 
 
@@ -197,11 +199,11 @@ def _metric_id(text: str, place: str) -> str:
     return metric_id
 
 
-def _direction(given: list[str | None], place: str) -> str:
+def _direction(given: list[str | None], place: str) -> str | None:
     directions = {_DIRECTIONS.get(text.lower(), text) for text in given if text}
     if len(directions) > 1 or not directions <= {"higher", "lower"}:
         raise InputError(f"{place}: direction: {' and '.join(sorted(directions))[:40]!r} should be higher or lower")
-    return directions.pop() if directions else "unknown"
+    return min(directions, default=None)
 
 
 def _count(text: str, place: str) -> Decimal | None:
@@ -223,27 +225,12 @@ def _iso_date(text: str, place: str) -> str:
     """Dates decide which of two summaries is the later, so they must be read rightly or not at all."""
     if not text or re.fullmatch(r"\d{4}(-\d\d)?", text):  # a year or a month will do
         return text
-    dates = _possible_dates(text)
+    without_time = re.sub(r"[ T]\d+:.*", "", unicodedata.normalize("NFKC", text))
+    words, dates = re.findall("[0-9]+|[A-Za-z]+", without_time)[:3], set()
+    for layout in _DOTTED_DATES if "." in without_time else _DATES:
+        with suppress(ValueError):
+            dates.add(datetime.strptime(" ".join(words), layout).date())
     if len(dates) != 1:
         fault = "ambiguous" if dates else "not understood"
         raise InputError(f"{place}: date: {text[:40]!r} is {fault}; write YYYY-MM-DD")
     return dates.pop().isoformat()
-
-
-def _possible_dates(text: str) -> set[date]:
-    candidates: list[tuple[str, ...]] = []
-    if parts := _YEAR_FIRST.fullmatch(text):
-        candidates.append(parts.groups())
-    elif parts := _YEAR_LAST.fullmatch(text):
-        first, mark, second, year = parts.groups()
-        candidates.append((year, second, first))
-        if mark != ".":  # those who write dots put the day first
-            candidates.append((year, first, second))
-    dates = set()
-    for year, month, day in candidates:
-        with suppress(ValueError):
-            dates.add(date(int(year), int(month), int(day)))
-    for layout in _WITH_MONTH_NAME:
-        with suppress(ValueError):
-            dates.add(datetime.strptime(re.sub(r"[-,]", " ", text), layout).date())
-    return dates

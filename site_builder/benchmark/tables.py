@@ -6,22 +6,14 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from worldatlas.metrics.errors import InputError, collecting
 from worldatlas.metrics.files import read_json, read_json_lines, read_text
 from worldatlas.metrics.limits import MAX_ROWS
-from worldatlas.site_builder.benchmark.columns import (
-    Cell,
-    Columns,
-    Row,
-    Unreadable,
-    cells_by_column,
-    column_names,
-    misspelt,
-)
+from worldatlas.site_builder.benchmark.columns import Cell, Columns, Row, Unreadable, cells_by_column, column_names
 from worldatlas.site_builder.benchmark.workbooks import Grid, read_sheets
 
 JSON_SUFFIXES = (".jsonl", ".json")
@@ -32,9 +24,24 @@ _DELIMITERS = ",;\t|"
 _FORMULA = re.compile(r"[ ']*[-=+@\t\r]")
 
 
+class _Header(NamedTuple):
+    """A row that may head a table, with the rows below it. Those are not read until it is chosen."""
+
+    place: str
+    names: list[str]
+    rows: Iterable[tuple[str, list[Cell]]]
+
+
 def spreadsheet_text(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the cell as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def csv_text(rows: Iterable[Iterable[str]]) -> str:
+    """With no cell that a spreadsheet would run."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
+    return text.getvalue()
 
 
 def _own_text(cell: str) -> str:
@@ -56,133 +63,103 @@ def find_table(root: Path, stem: str) -> Path | None:
     return found[0] if found else None
 
 
-def read_table(path: Path, columns: Columns, problems: list[str]) -> Iterator[Row]:
-    """Every named column, blank or not, as text. A bad row goes to `problems`; a bad header is an InputError."""
+def read_table(path: Path, columns: Columns, problems: list[str], text: str | None = None) -> Iterator[Row]:
+    """Every named column, blank or not, as text. A bad row goes to `problems`; a bad header is an InputError.
+
+    `text` stands in for a CSV, TSV or JSONL file, so that a draft can be tried before it is written.
+    """
     if path.suffix.lower() in JSON_SUFFIXES:
-        return _json_rows(path, columns, problems)
-    if path.suffix.lower() == ".xlsx":
-        return _workbook_rows(path, columns, problems)
-    return _delimited_rows(path, columns, problems)
-
-
-def header_names(path: Path, columns: Columns) -> list[list[str]]:
-    """Of each sheet: the row that is nearest to these columns."""
-    if path.suffix.lower() in JSON_SUFFIXES:
-        return [_first_keys(path)]
-    if path.suffix.lower() == ".xlsx":
-        return [_sheet_header(grid, columns)[1] for grid in read_sheets(path).values()]
-    return [_find_header(_lines(path), columns).names]
-
-
-def is_other_table(path: Path, columns: Columns) -> bool:
-    """Whether the file is readable, and too far from these columns to be meant as such a table."""
-    try:
-        headers = header_names(path, columns)
-    except InputError:
-        return False
-    return all(len(columns.lacking(header)) > 1 for header in headers)
-
-
-def _rows_under(
-    header: list[str], rows: Iterable[tuple[str, list[Cell]]], columns: Columns, problems: list[str]
-) -> Iterator[Row]:
-    key = columns.required[0]
-    key_position = header.index(key)
-    for place, cells in rows:
-        cells = cells[: len(header)]
-        cells += [""] * (len(header) - len(cells))
-        if not any(cells):
-            continue
-        if column_names([cells[key_position]]) == [key]:  # joined files repeat their header
-            if column_names(cells) != header:
-                problems.append(f"{place}: a second header, which differs from the first")
-            continue
-        with collecting(problems):
-            yield place, cells_by_column(header, cells, columns, place)
-
-
-class _Header(NamedTuple):
-    names: list[str]
-    delimiter: str
-    first_line: int
-    last_line: int
-
-
-def _lines(path: Path) -> list[str]:
-    text = read_text(path)
-    if text.count("\n") > MAX_ROWS:
-        raise InputError(f"{path}: more than the limit of {MAX_ROWS:,} rows")
-    return io.StringIO(text).readlines()
-
-
-def _delimited_rows(path: Path, columns: Columns, problems: list[str]) -> Iterator[Row]:
-    lines = _lines(path)
-    header = _find_header(lines, columns)
-    columns.check(header.names, f"{path}, line {header.first_line}")
-    reader = csv.reader(lines[header.last_line :], delimiter=header.delimiter, skipinitialspace=True, strict=True)
-
-    def place() -> str:
-        return f"{path}, line {header.last_line + reader.line_num}"
-
-    def rows() -> Iterator[tuple[str, list[Cell]]]:
-        for row in reader:
-            cells: list[Cell] = [_own_text(cell).strip() for cell in row]
-            if any(cells[len(header.names) :]):
-                advice = f"quote any text that holds {header.delimiter!r}"
-                problems.append(f"{place()}: more cells than the header has; {advice}")
-            else:
-                yield place(), cells
-
-    try:
-        yield from _rows_under(header.names, rows(), columns, problems)
-    except csv.Error as error:
-        raise InputError(f"{place()}: {error}; check the quotes") from None
-
-
-def _find_header(lines: list[str], columns: Columns) -> _Header:
-    """The first record that names the required columns, or else the nearest. What separates them is the delimiter."""
-    candidates: list[_Header] = []
-    for skipped in range(min(len(lines), _TITLE_ROWS)):
-        for delimiter in _DELIMITERS:
-            # Each line gets a new reader, so that a stray quote in a title cannot swallow the header.
-            reader = csv.reader(islice(lines, skipped, None), delimiter=delimiter, skipinitialspace=True)
-            with suppress(csv.Error):
-                names = column_names(next(reader))
-                candidates.append(_Header(names, delimiter, skipped + 1, skipped + reader.line_num))
-        if any(not columns.lacking(candidate.names) for candidate in candidates):
-            break
-    return max(candidates, key=lambda candidate: columns.likeness(candidate.names), default=_Header([], ",", 1, 1))
-
-
-def _workbook_rows(path: Path, columns: Columns, problems: list[str]) -> Iterator[Row]:
-    """Every sheet that holds such a table is read. One that holds notes or a chart is passed over."""
-    sheets = read_sheets(path)
-    headers = {title: _sheet_header(grid, columns) for title, grid in sheets.items()}
+        yield from _json_rows(_json_records(path, problems, text), columns, problems)
+        return
+    headers = _headers(path, columns, problems, text)
     if not headers:
         raise InputError(f"{path}: has no visible sheet")
-    likeliest = max(headers, key=lambda title: columns.likeness(headers[title][1]))
-    for title, (start, header) in headers.items():
-        lacking = columns.lacking(header)
-        nearly_a_table = len(lacking) == 1 and len(set(header) & set(columns.known)) >= 2
-        if lacking and not nearly_a_table and title != likeliest:
-            continue
-        sheet = f"{path}, sheet {title!r}"
-        columns.check(header, f"{sheet}, row {start}")
-        rows = [(f"{sheet}, row {number}", cells) for number, cells in sheets[title] if number > start]
-        yield from _rows_under(header, rows, columns, problems)
+    likeliest = max(headers, key=lambda header: columns.likeness(header.names))
+    for header in headers:
+        lacking = columns.lacking(header.names)
+        nearly_a_table = len(lacking) == 1 and len(set(header.names) & set(columns.known)) >= 2
+        if not lacking or nearly_a_table or header is likeliest:  # any other sheet holds notes or a chart
+            columns.check(header.names, header.place)
+            yield from _rows_under(header, columns, problems)
 
 
-def _sheet_header(grid: Grid, columns: Columns) -> tuple[int, list[str]]:
-    candidates = [(number, column_names(cells)) for number, cells in grid[:_TITLE_ROWS]]
-    complete = [(number, header) for number, header in candidates if not columns.lacking(header)]
-    if complete:
-        return complete[0]
-    return max(candidates, key=lambda candidate: columns.likeness(candidate[1]), default=(1, []))
+def fewest_lacking(path: Path, columns: Columns) -> int:
+    """How many of the required columns are lacking from the file's likeliest header, or its first JSON object."""
+    if path.suffix.lower() in JSON_SUFFIXES:
+        headers = [column_names(first) for _, first in islice(_json_records(path, []), 1) if isinstance(first, dict)]
+    else:
+        headers = [header.names for header in _headers(path, columns, [])]
+    return min(len(columns.lacking(names)) for names in headers or [[]])
 
 
-def _json_rows(path: Path, columns: Columns, problems: list[str]) -> Iterator[Row]:
+def _headers(path: Path, columns: Columns, problems: list[str], text: str | None = None) -> list[_Header]:
+    """One for each sheet."""
+    if path.suffix.lower() == ".xlsx":
+        return [_find_header(_sheet_headers(place, grid), columns, place) for place, grid in read_sheets(path).items()]
+    text = read_text(path) if text is None else text
+    if text.count("\n") > MAX_ROWS:
+        raise InputError(f"{path}: more than the limit of {MAX_ROWS:,} rows")
+    lines = io.StringIO(text, newline=None).readlines()
+    return [_find_header(_delimited_headers(path, lines, problems), columns, f"{path}, line 1")]
+
+
+def _find_header(candidates: Iterable[_Header], columns: Columns, start: str) -> _Header:
+    """The first that names the required columns, or else the nearest."""
+    incomplete = []
+    for header in candidates:
+        if not columns.lacking(header.names):
+            return header
+        incomplete.append(header)
+    return max(incomplete, key=lambda header: columns.likeness(header.names), default=_Header(start, [], []))
+
+
+def _sheet_headers(sheet: str, grid: Grid) -> Iterator[_Header]:
+    rows = [(f"{sheet}, row {number}", cells) for number, cells in grid]
+    for position, (place, cells) in enumerate(rows[:_TITLE_ROWS]):
+        yield _Header(place, column_names(cells), islice(rows, position + 1, None))
+
+
+def _delimited_headers(path: Path, lines: list[str], problems: list[str]) -> Iterator[_Header]:
+    """Each of the first lines under each delimiter, so that finding the header finds the delimiter too."""
+
+    def rows_below(start: int, delimiter: str, width: int) -> Iterator[tuple[str, list[Cell]]]:
+        reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            for row in reader:
+                place = f"{path}, line {start + reader.line_num}"
+                cells: list[Cell] = [_own_text(cell).strip() for cell in row]
+                if any(cells[width:]):
+                    problems.append(f"{place}: more cells than the header has; quote any text that holds {delimiter!r}")
+                else:
+                    yield place, cells
+        except csv.Error as error:
+            raise InputError(f"{path}, line {start + reader.line_num}: {error}; check the quotes") from None
+
+    for skipped, delimiter in product(range(min(len(lines), _TITLE_ROWS)), _DELIMITERS):
+        # Each line gets a new reader, so that a stray quote in a title cannot swallow the header.
+        reader = csv.reader(islice(lines, skipped, None), delimiter=delimiter, skipinitialspace=True)
+        with suppress(csv.Error):
+            names = column_names(next(reader))
+            rows = rows_below(skipped + reader.line_num, delimiter, len(names))
+            yield _Header(f"{path}, line {skipped + 1}", names, rows)
+
+
+def _rows_under(header: _Header, columns: Columns, problems: list[str]) -> Iterator[Row]:
+    names, key = header.names, columns.required[0]
+    for place, cells in header.rows:
+        cells = cells[: len(names)]
+        cells += [""] * (len(names) - len(cells))
+        if column_names([cells[names.index(key)]]) == [key]:  # joined files repeat their header
+            if column_names(cells) != names:
+                problems.append(f"{place}: a second header, which differs from the first")
+        elif any(cells):
+            with collecting(problems):
+                yield place, cells_by_column(names, cells, columns, place)
+
+
+def _json_rows(records: Iterable[tuple[str, Any]], columns: Columns, problems: list[str]) -> Iterator[Row]:
     checked: set[tuple[str, ...]] = set()
-    for place, record in _json_records(path):
+    for place, record in records:
         if not isinstance(record, dict):
             problems.append(f"{place}: should be a JSON object")
             continue
@@ -190,9 +167,13 @@ def _json_rows(path: Path, columns: Columns, problems: list[str]) -> Iterator[Ro
         with collecting(problems):
             if tuple(header) not in checked:  # a mistake is named once, not for each of a thousand records
                 checked.add(tuple(header))
-                _check_keys(header, columns, place)
+                columns.check(header, place, lacks="no")
             if not columns.lacking(header):
-                yield place, cells_by_column(header, [json_cell(value) for value in record.values()], columns, place)
+                yield place, json_row(record, columns, place)
+
+
+def json_row(record: dict[str, Any], columns: Columns, place: str) -> dict[str, str]:
+    return cells_by_column(column_names(record), list(map(json_cell, record.values())), columns, place)
 
 
 def json_cell(value: Any) -> Cell:
@@ -209,27 +190,13 @@ def _scalar_text(value: str | float | None) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value).strip()
 
 
-def _check_keys(keys: list[str], columns: Columns, place: str) -> None:
-    if lacking := columns.lacking(keys):
-        raise InputError("; ".join([f"{place}: no {' or '.join(lacking)}", *misspelt(keys, columns.required)]))
-    columns.check(keys, place)
-
-
-def _json_records(path: Path) -> Iterable[tuple[str, Any]]:
+def _json_records(path: Path, problems: list[str], text: str | None = None) -> Iterable[tuple[str, Any]]:
     if path.suffix.lower() == ".jsonl":
-        return read_json_lines(path)
+        return read_json_lines(path, text)
     records = read_json(path)
     if not isinstance(records, list):
-        raise InputError(f"{path}: should be a JSON list, with an object for each row")
+        problems.append(f"{path}: should be a JSON list, with an object for each row")
+        return []
     if len(records) > MAX_ROWS:
         raise InputError(f"{path}: more than the limit of {MAX_ROWS:,} rows")
     return ((f"{path}, item {number}", record) for number, record in enumerate(records, 1))
-
-
-def _first_keys(path: Path) -> list[str]:
-    if path.suffix.lower() == ".jsonl":
-        _, first = next(read_json_lines(path), ("", None))
-    else:
-        content = read_json(path)
-        first = content[0] if isinstance(content, list) and content else None
-    return column_names(first) if isinstance(first, dict) else []

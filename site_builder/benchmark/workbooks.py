@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import defaultdict
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ Grid = list[tuple[int, list[Cell]]]
 
 
 def read_sheets(path: Path) -> dict[str, Grid]:
-    """The visible sheets, by name."""
+    """The visible sheets, by their place for messages."""
     try:
         with ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
@@ -32,8 +32,8 @@ def read_sheets(path: Path) -> dict[str, Grid]:
         typed = _load(path, results=False)
         has_formulas = any(cell.data_type == "f" for sheet in typed.worksheets for cell in _stored_cells(sheet))
         results = _load(path, results=True) if has_formulas else typed
-        visible = [sheet for sheet in typed.worksheets if sheet.sheet_state == "visible"]
-        return {sheet.title: _grid(sheet, results[sheet.title], awaits_calculation) for sheet in visible}
+        visible = [sheet.title for sheet in typed.worksheets if sheet.sheet_state == "visible"]
+        return {f"{path}, sheet {name!r}": _grid(typed[name], results[name], awaits_calculation) for name in visible}
     except InputError:
         raise
     except OSError as error:
@@ -90,8 +90,6 @@ def _text(value: Any, number_format: str) -> str:
         return _number_text(value, number_format)
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-    if isinstance(value, date):
-        return value.isoformat()
     if isinstance(value, time | timedelta):
         shows_seconds = "s" in number_format.lower()
         return str(value) if shows_seconds else str(value).removesuffix(":00")

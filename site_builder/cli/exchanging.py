@@ -21,10 +21,7 @@ def kit(
     from worldatlas.site_builder.exchange.kit import save_kit
 
     benchmark = open_benchmark(folder)
-    chosen = benchmark.config.kit
-    written = save_kit(
-        benchmark, out, chosen.inputs if inputs is None else inputs, chosen.plugins if plugins is None else plugins
-    )
+    written = save_kit(benchmark, out, inputs, plugins)
     list_on_stderr("warning", written.warnings)
     say(f"Wrote {out} with {len(benchmark.cases)} case(s).")
     if left_out := written.contents.left_out:
@@ -57,14 +54,12 @@ def pack(
 ) -> None:
     """Check and score your videos, and write one bundle to submit."""
     from worldatlas.metrics.surface.scoring import Settings
-    from worldatlas.site_builder.exchange.packing import BundlePacker, files_to_fetch, open_kit
+    from worldatlas.site_builder.exchange.packing import BundlePacker
 
     card = {"name": name, "organisation": organisation, "description": description, "released": released}
     card |= {"link": link, "paper": paper, "code": code}
-    submission = BundlePacker(open_kit(folder), videos, model, card, out or Path(f"{model}.bundle"), since)
-    if absent := submission.absent_files():
-        raise files_to_fetch(folder, absent)
-    list_on_stderr("warning", [*submission.strays, *submission.other_weights()])
+    submission = BundlePacker(folder, videos, model, card, out or Path(f"{model}.bundle"), since)
+    list_on_stderr("warning", submission.warnings)
     gaps = submission.missing
     if partial or not gaps:
         report = submission.score(Settings(workers, device, timeout))
@@ -86,10 +81,10 @@ def add(
     from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.exchange.adding import add_bundle
 
-    added = add_bundle(open_benchmark(folder), bundle, replace)
-    list_on_stderr("warning", added.notes)
-    say(f"Added {added.model} with {added.videos} video(s), as self-reported.")
-    say(f"To verify it, put its videos in outputs/{added.model}/ and build.")
+    model, videos, notes = add_bundle(open_benchmark(folder), bundle, replace)
+    list_on_stderr("warning", notes)
+    say(f"Added {model} with {videos} video(s), as self-reported.")
+    say(f"To verify it, put its videos in outputs/{model}/ and build.")
 
 
 def import_results(
@@ -103,6 +98,6 @@ def import_results(
     """Import other benchmarks' results, as historical summaries."""
     from worldatlas.site_builder.exchange.importing import import_file
 
-    imported = import_file(folder, file, {"model": model, "suite": suite, "source": source, "date": date})
-    list_on_stderr("note", imported.notes)
-    say(f"Wrote {imported.rows} summaries to {imported.path}.")
+    path, rows, notes = import_file(folder, file, {"model": model, "suite": suite, "source": source, "date": date})
+    list_on_stderr("note", notes)
+    say(f"Wrote {rows} summaries to {path}.")

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from worldatlas.metrics.errors import InputError, some
 from worldatlas.metrics.files import read_json, validate, write_atomically
@@ -13,6 +12,7 @@ from worldatlas.metrics.surface.evidence import (
     EvidenceChange,
     Row,
     RowChecker,
+    Store,
     VideoId,
     VideoRecord,
     is_earlier,
@@ -28,8 +28,53 @@ from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, re
 from worldatlas.site_builder.benchmark.versions import how_to_start_versions, joined_with
 from worldatlas.site_builder.exchange.bundle import BundledRow, Header, case_digests, read_bundle
 
+_Video = tuple[str, VideoId]
+"""With its suite."""
+_Metrics = dict[str, Metric | None]
+"""By id. None for an earlier revision: its rows are kept, though today's formula cannot check them."""
 
-def case_differences(header: Header, benchmark: Benchmark) -> Iterator[str]:
+
+def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> tuple[str, int, list[str]]:
+    """Gives the bundle's model, its number of videos, and notes for the maintainer."""
+    benchmark.require_writable()
+    evidence, store = benchmark.evidence, benchmark.evidence.store
+    header, rows = read_bundle(path)
+    journal, notes = f"add-{sha256(path)[:16]}", list[str]()
+    replace = replace or is_unfinished(store, journal)  # a killed run of this very command
+    recover(store)
+    problems = list(_case_differences(header, benchmark))
+    metrics = _accepted_metrics(header, evidence, problems, notes)
+    if problems:
+        raise InputError(*(f"{path}: {problem}" for problem in problems))
+    _adopt_missing_digests(header, evidence)
+    videos = _videos(header, evidence, path)
+    checked_rows = _checked_rows(rows, videos, metrics, header, evidence)
+    if not checked_rows:
+        raise InputError(f"{path}: holds no evidence")
+    _superseded_videos(benchmark, header, replace, path, [])  # so that a refusal comes before anything is written
+
+    save_records(evidence)
+    store.remember_weights(evidence.weight_files.digests)
+    with store.locked():
+        changes = _superseded_videos(benchmark, header, replace, path, notes)  # again, as nobody else can write
+        others = {suite: _hashes_of_other_models(header.model, suite, store) for suite in header.cases}
+        for (suite, video), record in videos.items():
+            marked = record.model_copy(update={"copied": record.video_sha256 in others[suite] or None})
+            changes.append(
+                EvidenceChange(suite=suite, model=header.model, video=marked, rows=checked_rows[suite, video])
+            )
+        is_new = not any(store.files_of(suite, header.model) for suite in store.suites())
+        _write_card(benchmark, header, overrule=replace or is_new)
+        if header.model in (removed := removed_models(benchmark.root)):
+            write_removed(benchmark.root, removed - {header.model})
+        write_journal(store, journal, changes)
+    recover(store)
+    if copies := sum(record.video_sha256 in others[suite] for (suite, _), record in videos.items()):
+        notes.append(f"{copies} of its videos are another model's, byte for byte; the site will say so")
+    return header.model, len(videos), notes
+
+
+def _case_differences(header: Header, benchmark: Benchmark) -> Iterator[str]:
     for suite, theirs in header.cases.items():
         if suite not in benchmark.suites:
             yield f"another case set: this benchmark has no suite {suite[:60]!r}"
@@ -50,100 +95,46 @@ def case_differences(header: Header, benchmark: Benchmark) -> Iterator[str]:
             yield f"if it was made before those cases were added, {how_to_start_versions(suite)}"
 
 
-class SignatureCheck:
-    """A bundle's signatures against the benchmark's. One from another release may lack what this release measures."""
-
-    def __init__(self, header: Header, evidence: Evidence) -> None:
-        self.current: dict[str, Metric] = {}
-        self.earlier: set[str] = set()
-        """Metrics that an earlier revision scored. Their rows are kept, and are shown as such."""
-        self.problems: list[str] = []
-        self.notes: list[str] = []
-        self._theirs, self._weight_files = header.signatures, evidence.weight_files
-        self._from_another_release = header.release != version("worldatlas")
-        self._outdated: list[str] = []
-        cases = [
-            case
-            for suite, ids in header.cases.items()
-            for case in evidence.suites.get(suite, ())
-            if case.sample_id in ids
-        ]
-        for metric in evidence.metrics:
-            if any(metric.applies(case) for case in cases):
-                self._compare(metric)
-        if self._outdated:
-            self.notes.append(f"it is from another release, and has no current scores for {some(self._outdated, 20)}")
-        if unused := sorted(header.signatures.keys() - {metric.id for metric in evidence.metrics}):
-            self.notes.append(f"left out {some(unused)}: this benchmark does not measure it")
-
-    def _compare(self, metric: Metric) -> None:
-        if not self._weight_files.signature(metric):
-            self._weight_files.fetch(metric)
-        ours, theirs = self._weight_files.signature(metric), self._theirs.get(metric.id)
+def _accepted_metrics(header: Header, evidence: Evidence, problems: list[str], notes: list[str]) -> _Metrics:
+    """Compares the signatures. A bundle from another release may lack what this release measures."""
+    weight_files, from_another_release = evidence.weight_files, header.release != version("worldatlas")
+    answered = [
+        case
+        for suite, cases in evidence.suites.items()
+        for case in cases
+        if case.sample_id in header.cases.get(suite, ())
+    ]
+    accepted: _Metrics = {}
+    outdated = []
+    for metric in (metric for metric in evidence.metrics if any(map(metric.applies, answered))):
+        if not weight_files.signature(metric):
+            weight_files.fetch(metric)
+        ours, theirs = weight_files.signature(metric), header.signatures.get(metric.id)
         if ours is None:
             if theirs:
-                self.notes.append(f"left out {metric.id}: this benchmark lacks its weights")
+                notes.append(f"left out {metric.id}: this benchmark lacks its weights")
         elif theirs == ours:
-            self.current[metric.id] = metric
-        elif theirs is None and self._from_another_release:
-            self._outdated.append(metric.id)
+            accepted[metric.id] = metric
+        elif theirs is None and from_another_release:
+            outdated.append(metric.id)
         elif theirs is None:
-            self.problems.append(f"another signature: the bundle was scored without {metric.id}")
-        elif self._from_another_release and theirs.isprintable() and is_earlier(theirs, ours):
-            self._outdated.append(metric.id)
-            self.earlier.add(metric.id)
+            problems.append(f"another signature: the bundle was scored without {metric.id}")
+        elif from_another_release and theirs.isprintable() and is_earlier(theirs, ours):
+            outdated.append(metric.id)
+            accepted[metric.id] = None
         else:
-            self.problems.append(_difference(metric.id, theirs, ours))
+            problems.append(_difference(metric.id, theirs, ours))
+    if outdated:
+        notes.append(f"it is from another release, and has no current scores for {some(outdated, 20)}")
+    if unused := sorted(header.signatures.keys() - {metric.id for metric in evidence.metrics}):
+        notes.append(f"left out {some(unused)}: this benchmark does not measure it")
+    return accepted
 
 
 def _difference(metric_id: str, theirs: str, ours: str) -> str:
     their_parts, our_parts = set(theirs.split("|")), set(ours.split("|"))
     bundle, here = some(sorted(their_parts - our_parts)) or "less", some(sorted(our_parts - their_parts)) or "less"
     return f"another signature for {metric_id}: the bundle has {bundle}, this benchmark {here}"
-
-
-class AddedBundle(NamedTuple):
-    model: str
-    videos: int
-    notes: list[str]
-
-
-class _BundledVideo(NamedTuple):
-    suite: str
-    record: VideoRecord
-    rows: dict[str, Row]
-    """By signature."""
-
-
-def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> AddedBundle:
-    benchmark.require_writable()
-    evidence, store = benchmark.evidence, benchmark.evidence.store
-    header, rows = read_bundle(path)
-    journal = f"add-{sha256(path)[:16]}"
-    replace = replace or is_unfinished(store, journal)  # a killed run of this very command
-    recover(store)
-    signatures = SignatureCheck(header, evidence)
-    if problems := [*case_differences(header, benchmark), *signatures.problems]:
-        raise InputError(*(f"{path}: {problem}" for problem in problems))
-    _adopt_missing_digests(header, evidence)
-    videos = _videos(header, evidence, path)
-    _attach_rows(videos, rows, header, signatures, evidence)
-    if not any(video.rows for video in videos.values()):
-        raise InputError(f"{path}: holds no evidence")
-    _StoredSubmission(benchmark, header).check(replace, path)
-
-    save_records(evidence)
-    store.remember_weights(evidence.weight_files.digests)
-    with store.locked():
-        earlier = _StoredSubmission(benchmark, header)  # again, now that nobody else can write
-        earlier.check(replace, path)
-        changes = _changes(header.model, videos.values(), evidence)
-        _write_card(benchmark, header, overrule=replace or not earlier.is_known)
-        if header.model in (removed := removed_models(benchmark.root)):
-            write_removed(benchmark.root, removed - {header.model})
-        write_journal(store, journal, [*earlier.deletions(), *changes])
-    recover(store)
-    return AddedBundle(header.model, len(changes), [*signatures.notes, *earlier.notes(), *_copy_notes(changes)])
 
 
 def _adopt_missing_digests(header: Header, evidence: Evidence) -> None:
@@ -159,124 +150,82 @@ def _adopt_missing_digests(header: Header, evidence: Evidence) -> None:
         files.learn({name: digest for name, digest in names.items() if name})
 
 
-def _videos(header: Header, evidence: Evidence, path: Path) -> dict[tuple[str, VideoId], _BundledVideo]:
+def _videos(header: Header, evidence: Evidence, path: Path) -> dict[_Video, VideoRecord]:
+    """A file's name reaches a command that readers copy, so only its extension is taken on trust."""
     videos = {}
     for suite, records in header.videos.items():
         for record in records:
             if record.sample_id not in header.cases.get(suite, ()) or (suite, record.video_id) in videos:
                 raise InputError(f"{path}: the video of {record.sample_id[:60]} is for no case, or is given twice")
-            videos[suite, record.video_id] = _BundledVideo(suite, _sanitised(record, evidence, suite), {})
+            case, suffix = evidence.cases[suite][record.sample_id], PurePosixPath(record.file or "").suffix
+            folder = f"{suite}/" if len(evidence.suites) > 1 else ""
+            seed = "" if record.seed is None else f"_seed{record.seed}"
+            file = f"{folder}{case.stem}{seed}{suffix if suffix[1:].isalnum() else ''}"
+            trusted = {"file": file, "elsewhere": None, "prompt_digest": case.prompt_digest}
+            videos[suite, record.video_id] = record.model_copy(update=trusted)
     return videos
 
 
-def _sanitised(record: VideoRecord, evidence: Evidence, suite: str) -> VideoRecord:
-    """The file's name reaches a command that readers copy, so only its extension is taken on trust."""
-    case, suffix = evidence.cases[suite][record.sample_id], PurePosixPath(record.file or "").suffix
-    folder = f"{suite}/" if len(evidence.suites) > 1 else ""
-    seed = "" if record.seed is None else f"_seed{record.seed}"
-    file = f"{folder}{case.stem}{seed}{suffix if suffix[1:].isalnum() else ''}"
-    return record.model_copy(update={"file": file, "elsewhere": None, "prompt_digest": case.prompt_digest})
-
-
-def _attach_rows(
-    videos: dict[tuple[str, VideoId], _BundledVideo],
+def _checked_rows(
     rows: Iterable[tuple[str, BundledRow]],
+    videos: dict[_Video, VideoRecord],
+    metrics: _Metrics,
     header: Header,
-    signatures: SignatureCheck,
     evidence: Evidence,
-) -> None:
+) -> dict[_Video, dict[str, Row]]:
+    """By video and signature."""
+    checked: dict[_Video, dict[str, Row]] = defaultdict(dict)
     for place, bundled in rows:
-        if bundled.metric not in (*signatures.current, *signatures.earlier):
+        if bundled.metric not in metrics:
             continue
-        row, signature = bundled.row, header.signatures[bundled.metric]
-        about = f"{place}: {bundled.metric}, case {row.sample_id[:60]}"
-        video = videos.get((bundled.suite, row.video_id))
-        if video is None:
+        row, metric, signature = bundled.row, metrics[bundled.metric], header.signatures[bundled.metric]
+        video, about = (bundled.suite, row.video_id), f"{place}: {bundled.metric}, case {row.sample_id[:60]}"
+        if video not in videos:
             raise InputError(f"{about}: the bundle lists no such video")
-        if signature in video.rows:
+        if signature in checked[video]:
             raise InputError(f"{about}: it is given twice")
-        metric = signatures.current.get(bundled.metric)  # today's formula cannot check an earlier revision's row
-        required = evidence.requirements(video.suite, metric) if metric else None
-        if fault := RowChecker(evidence.cases[video.suite], metric, required).fault(row, video.record):
+        required = evidence.requirements(bundled.suite, metric) if metric else None
+        if fault := RowChecker(evidence.cases[bundled.suite], metric, required).fault(row, videos[video]):
             raise InputError(f"{about}: {fault}")
-        video.rows[signature] = row.model_copy(update={"self_reported": True, "video": None})
+        checked[video][signature] = row.model_copy(update={"self_reported": True, "video": None})
+    return checked
 
 
-class _StoredSubmission:
-    """What the benchmark already has under the bundle's name."""
-
-    def __init__(self, benchmark: Benchmark, header: Header) -> None:
-        self._benchmark, self._model, store = benchmark, header.model, benchmark.evidence.store
-        stored = {suite: store.videos(suite, header.model) for suite in header.cases}
-        self._resubmitted = {
-            suite: [video for video in videos if video.sample_id in header.cases[suite]]
-            for suite, videos in stored.items()
-        }
-        self._overlaps = any(self._resubmitted.values())
-        self._extends = all(stored.values()) and not self._overlaps
-        """The bundle holds only cases that were added to the model's suites after its first submission."""
-        self._kept = sum(len(store.videos(suite, header.model)) for suite in benchmark.suites)
-        self._kept -= sum(map(len, self._resubmitted.values()))
-        self._keys = [key for key in store.keys() if key.model == header.model]  # noqa: SIM118
-        self.is_known = bool(self._keys)
-
-    def check(self, replace: bool, path: Path) -> None:
-        model, root = self._model, self._benchmark.root
-        if model in removed_models(root) and (root / "outputs" / model).exists():
-            raise InputError(
-                f"{path}: {model!r} is in {REMOVED_FILE}, and the videos in outputs/{model} would come back with it; "
-                "move those away, or delete its line"
-            )
-        others = {name for _, name in self._benchmark.evidence.suites_and_models()} - {model}
-        if alike := sorted(name for name in others if name.casefold() == model.casefold()):
-            raise InputError(f"{path}: {model!r} differs only by case from {alike[0]!r}, a model scored here or added")
-        if self._extends:
-            return
-        if self._overwrites_verified_rows():
-            raise InputError(
-                f"{path}: {model!r} is the name of a model scored here, and a bundle cannot replace that. For a "
-                "version's new cases, the author packs with --since; for a new run, remove the model first"
-            )
-        if self.is_known and not replace:
-            raise InputError(f"{path}: {model!r} was added before; pass --replace to replace its rows")
-
-    def _overwrites_verified_rows(self) -> bool:
-        """Whether the bundle would replace rows that were scored here, or join them under the same name."""
-        for key in self._keys:
-            ours = {video for video, row in self._benchmark.evidence.store.rows(key).items() if not row.self_reported}
-            if ours and (not self._overlaps or ours.intersection(self._resubmitted.get(key.suite, ()))):
-                return True
-        return False
-
-    def deletions(self) -> list[EvidenceChange]:
-        by_suite = self._resubmitted.items()
-        return [EvidenceChange(suite=suite, model=self._model, forget=videos) for suite, videos in by_suite if videos]
-
-    def notes(self) -> list[str]:
-        if self._kept and not self._extends:
-            return [f"{self._kept} of its earlier video(s) stay, as the bundle does not answer their cases"]
-        return []
+def _superseded_videos(
+    benchmark: Benchmark, header: Header, replace: bool, path: Path, notes: list[str]
+) -> list[EvidenceChange]:
+    """The deletion of the model's earlier answers to the bundle's cases. Raises if the name is not the author's."""
+    model, root, store = header.model, benchmark.root, benchmark.evidence.store
+    if model in removed_models(root) and (root / "outputs" / model).exists():
+        raise InputError(
+            f"{path}: {model!r} is in {REMOVED_FILE}, and the videos in outputs/{model} would come back with it; "
+            "move those away, or delete its line"
+        )
+    others = {name for _, name in benchmark.evidence.suites_and_models()} - {model}
+    if alike := sorted(name for name in others if name.casefold() == model.casefold()):
+        raise InputError(f"{path}: {model!r} differs only by case from {alike[0]!r}, a model scored here or added")
+    stored = [(suite, video) for suite in benchmark.suites for video in store.videos(suite, model)]
+    resent = {(suite, video) for suite, video in stored if video.sample_id in header.cases.get(suite, ())}
+    if not resent and header.cases.keys() <= {suite for suite, _ in stored}:
+        return []  # it holds only cases that joined the model's suites after its first submission
+    keys = [key for key in store.keys() if key.model == model]  # noqa: SIM118
+    verified = {(key.suite, video) for key in keys for video, row in store.rows(key).items() if not row.self_reported}
+    if (verified & resent) if resent else verified:
+        raise InputError(
+            f"{path}: {model!r} is the name of a model scored here, and a bundle cannot replace that. For a "
+            "version's new cases, the author packs with --since; for a new run, remove the model first"
+        )
+    if keys and not replace:
+        raise InputError(f"{path}: {model!r} was added before; pass --replace to replace its rows")
+    if kept := len(stored) - len(resent):
+        notes.append(f"{kept} of its earlier video(s) stay, as the bundle does not answer their cases")
+    return [EvidenceChange(suite=suite, model=model, forget=[video]) for suite, video in resent]
 
 
-def _changes(model: str, videos: Iterable[_BundledVideo], evidence: Evidence) -> list[EvidenceChange]:
-    taken = {suite: _hashes_of_other_models(model, suite, evidence) for suite in evidence.suites}
-    changes = []
-    for suite, record, rows in videos:
-        marked = record.model_copy(update={"copied": record.video_sha256 in taken[suite] or None})
-        changes.append(EvidenceChange(suite=suite, model=model, video=marked, rows=rows))
-    return changes
-
-
-def _hashes_of_other_models(model: str, suite: str, evidence: Evidence) -> set[str]:
+def _hashes_of_other_models(model: str, suite: str, store: Store) -> set[str]:
     """Without the videos that this model had first, so that sending an original again does not make it a copy."""
-    own = {record.video_sha256 for record in evidence.store.videos(suite, model).values() if not record.copied}
-    holders_of = evidence.store.hashes_on_record(suite)
-    return {video for video, holders in holders_of.items() if holders - {model}} - own
-
-
-def _copy_notes(changes: list[EvidenceChange]) -> list[str]:
-    count = sum(bool(change.video and change.video.copied) for change in changes)
-    return [f"{count} of its videos are another model's, byte for byte; the site will say so"] if count else []
+    own = {record.video_sha256 for record in store.videos(suite, model).values() if not record.copied}
+    return {video for video, holders in store.hashes_on_record(suite).items() if holders - {model}} - own
 
 
 def _write_card(benchmark: Benchmark, header: Header, overrule: bool) -> None:

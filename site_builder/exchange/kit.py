@@ -6,22 +6,24 @@ The cases' files are written anew from what we read of them, so that nothing els
 import json
 import shutil
 import zipfile
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from tempfile import TemporaryDirectory
 from typing import Any, Literal, NamedTuple
 
 import yaml
 
 from worldatlas.metrics.errors import InputError, VideoError, some
-from worldatlas.metrics.files import Record, naming, untracked_folder
+from worldatlas.metrics.files import Record, drafting, naming, untracked_folder
 from worldatlas.metrics.surface.evidence import sha256, short_digest
 from worldatlas.metrics.surface.media import frame_files, rewrite_image, rewrite_video, rewritten_poses
-from worldatlas.metrics.surface.model import Case, SetDistance, rewritten_actions, without_aliases
+from worldatlas.metrics.surface.model import FILE_FIELDS, Case, SetDistance, rewritten_actions, without_aliases
+from worldatlas.site_builder.benchmark.config import KitSettings
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.lookup import INDEX
 from worldatlas.site_builder.benchmark.summaries import public_path
+from worldatlas.site_builder.benchmark.vetoes import Vetoes
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.spec import BenchmarkSpec
@@ -29,7 +31,8 @@ from worldatlas.site_builder.wording import catalogue
 
 KIT_FILE = "kit.zip"
 CONTENTS_FILE = "kit.json"
-_VIDEO_COLUMNS = ("input_video", "reference_video")
+_VIDEOS = ("input_video", "reference_video")
+_WITHOUT_FOOTAGE = ("camera_poses", "actions")  # the others go in only with `inputs`, and never for a vetoed case
 # What these hold would be read as part of the benchmark that the kit unpacks to.
 _RESERVED_FOLDERS = ("outputs", "evidence", "models", "historical", "docs")
 
@@ -63,42 +66,38 @@ class Kit(NamedTuple):
 
 
 def publish_kit(benchmark: Benchmark, spec: BenchmarkSpec, site: Path) -> Kit | None:
-    settings = benchmark.config.kit
-    if not (settings.publish and benchmark.suites):
-        return None
-    return _write_kit(benchmark, spec, site / KIT_FILE, settings.inputs, settings.plugins)
+    is_wanted = benchmark.config.kit.publish and benchmark.suites
+    return _write_kit(benchmark, spec, site / KIT_FILE, benchmark.config.kit) if is_wanted else None
 
 
-def save_kit(benchmark: Benchmark, out: Path, inputs: bool, plugins: bool) -> Kit:
+def save_kit(benchmark: Benchmark, out: Path, inputs: bool | None, plugins: bool | None) -> Kit:
+    """Where `inputs` or `plugins` is None, benchmark.yml decides."""
     if not benchmark.suites:
         raise InputError(f"{benchmark.root}: has no cases")
-    if out.exists() and not _is_kit(out):
+    if out.exists() and not (zipfile.is_zipfile(out) and zipfile.Path(out, CONTENTS_FILE).exists()):
         raise InputError(f"{out}: exists, and only an earlier kit may be overwritten")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out.parent, prefix=".") as folder:
-        kit = _write_kit(benchmark, spec_of(benchmark), Path(folder, KIT_FILE), inputs, plugins)
-        Path(folder, KIT_FILE).replace(out)
-    return kit
+    options = {name: value for name, value in [("inputs", inputs), ("plugins", plugins)] if value is not None}
+    return _write_kit(benchmark, spec_of(benchmark), out, benchmark.config.kit.model_copy(update=options))
 
 
-def _is_kit(path: Path) -> bool:
-    return zipfile.is_zipfile(path) and zipfile.Path(path, CONTENTS_FILE).exists()
-
-
-def _write_kit(benchmark: Benchmark, spec: BenchmarkSpec, out: Path, inputs: bool, plugins: bool) -> Kit:
-    files = _Files(benchmark, inputs)
+def _write_kit(benchmark: Benchmark, spec: BenchmarkSpec, out: Path, settings: KitSettings) -> Kit:
+    files = _Files(benchmark, settings.inputs)
     published = {(case.suite, case.sample_id): case for suite in spec.suites for case in suite.cases}
     # An author's pattern may count the cases, so they keep their order and their numbers.
     cases = [files.add_case(published[case.suite, case.sample_id]) for case in benchmark.listed_cases]
-    plugin_paths = [files.add_plugin(name, plugins) for name in benchmark.config.plugins]
-    files.add_weights()
+    plugin_paths = [files.add_plugin(name, settings.plugins) for name in benchmark.config.plugins]
+    digests: dict[str, dict[str, str]] = defaultdict(dict)
+    for weights, digest in benchmark.evidence.weight_files.digests.items():
+        digests[weights.network][weights.public_name] = digest
+        if weights.is_file:  # never the file itself, which is large and has a licence of its own
+            files.listed[weights.public_name] = KitFile(path=weights.public_name, kind="weights", included=False)
     contents = Contents(release=spec.version, files=[files.listed[path] for path in sorted(files.listed)])
     texts = {
         CONTENTS_FILE: contents.model_dump_json(indent=1, exclude_none=True) + "\n",
         "README.txt": _readme(spec, contents),
         "benchmark.yml": yaml.safe_dump(_settings(benchmark, plugin_paths), allow_unicode=True, sort_keys=False),
         "cases.jsonl": "".join(json.dumps(case, ensure_ascii=False) + "\n" for case in cases),
-        "evidence/weights.json": json.dumps(_weight_digests(benchmark), indent=2, sort_keys=True) + "\n",
+        "evidence/weights.json": json.dumps(digests, indent=2, sort_keys=True) + "\n",
     }
     _write_zip(out, texts, files.sources)
     away = sorted(files.not_at_hand)
@@ -118,7 +117,10 @@ class _Files:
         self.faults: list[str] = []
         self._paths: dict[str, str] = {}
         """By the path that a file would have, the one that it has in the format that it was written in."""
-        self._hidden = self._hidden_digests()
+        self._hidden = Vetoes(benchmark).case_files
+        if benchmark.config.media.withhold_videos:
+            for files in benchmark.evidence.case_files.values():
+                self._hidden |= {of_case.get(column, "") for of_case in files.by_case.values() for column in _VIDEOS}
 
     def add_case(self, published: Case) -> dict[str, Any]:
         """Gives its columns as the kit lists them."""
@@ -139,16 +141,15 @@ class _Files:
 
     def _add_case_file(self, file: KitFile, name: str, at_hand: bool) -> str:
         """Gives its path in the kit. A file that only a plugin reads is copied, as any byte of it may matter."""
-        source, kind = self._benchmark.root / name, FILE_KINDS.get(file.kind)
-        shows_footage = kind is None or kind.shows_footage
-        allowed = not shows_footage or (self._inputs and file.digest not in self._hidden)
+        source = self._benchmark.root / name
+        allowed = file.kind in _WITHOUT_FOOTAGE or (self._inputs and file.digest not in self._hidden)
         if allowed and not at_hand:
             self.not_at_hand.add(file.path)
-        elif allowed and kind is None:
+        elif allowed and file.kind not in FILE_FIELDS:
             file = file.model_copy(update={"included": True})
         elif allowed:
             try:
-                source = rewritten(source, file.kind, str(file.digest), self._benchmark.workspace)
+                source = _rewritten(source, file.kind, str(file.digest), self._benchmark.workspace)
             except (InputError, VideoError) as error:
                 self.faults.append(str(error) if isinstance(error, InputError) else f"{source}: {error}")
             else:
@@ -163,29 +164,12 @@ class _Files:
         self._add(KitFile(path=path, kind="plugin", included=included), self._benchmark.root / name)
         return path
 
-    def add_weights(self) -> None:
-        """Never the files themselves: they are large, and have licences of their own."""
-        for weights in self._benchmark.evidence.weight_files.digests:
-            if weights.is_file:
-                self.listed[weights.public_name] = KitFile(path=weights.public_name, kind="weights", included=False)
-
     def _add(self, file: KitFile, source: Path) -> None:
         self.listed[file.path] = file
         if file.included and source.is_dir():
             self.sources |= {f"{file.path}/{frame.name}": frame for frame in frame_files(source)}
         elif file.included:
             self.sources[file.path] = source
-
-    def _hidden_digests(self) -> set[str]:
-        """By content, so that a file which a vetoed case shares with another case stays out too."""
-        benchmark, hidden = self._benchmark, set()
-        vetoes = [veto for veto in benchmark.manifest.vetoes if veto.hides_pictures and veto.model is None]
-        for case in benchmark.cases:
-            vetoed = any(veto.sample_id == case.sample_id and veto.suite in (None, case.suite) for veto in vetoes)
-            for column, digest in benchmark.evidence.case_files[case.suite].by_case[case.sample_id].items():
-                if vetoed or (column in _VIDEO_COLUMNS and benchmark.config.media.withhold_videos):
-                    hidden.add(digest)
-        return hidden
 
 
 def _kit_path(name: str, distinction: str) -> str:
@@ -212,13 +196,6 @@ def _settings(benchmark: Benchmark, plugins: list[str]) -> dict[str, Any]:
     return shared | {"plugins": plugins, "metrics": metrics, "suites": suites}
 
 
-def _weight_digests(benchmark: Benchmark) -> dict[str, dict[str, str]]:
-    digests: dict[str, dict[str, str]] = {}
-    for weights, digest in benchmark.evidence.weight_files.digests.items():
-        digests.setdefault(weights.network, {})[weights.public_name] = digest
-    return digests
-
-
 def _readme(spec: BenchmarkSpec, contents: Contents) -> str:
     parts = []
     for language in LANGUAGES:
@@ -231,7 +208,7 @@ def _readme(spec: BenchmarkSpec, contents: Contents) -> str:
 
 def _write_zip(out: Path, texts: Mapping[str, str], sources: Mapping[str, Path]) -> None:
     """Uncompressed and undated, so that every machine writes the same bytes."""
-    with naming(out), zipfile.ZipFile(out, "w") as archive:
+    with drafting(out) as draft, naming(out), zipfile.ZipFile(draft, "w") as archive:
         for name, text in texts.items():
             archive.writestr(_member(name, 0), text)
         for name in sorted(sources.keys() - texts.keys()):
@@ -248,43 +225,20 @@ def _member(name: str, size: int) -> zipfile.ZipInfo:
     return member
 
 
-class FileKind(NamedTuple):
-    write: Callable[[Path, Path], Path]
-    """From a source to a target, whose name it may add a suffix to. Gives the path that it wrote."""
-    shows_footage: bool
-    """Then it goes in only with `inputs`, and never for a vetoed case."""
-
-
-def _write_poses(source: Path, target: Path) -> Path:
-    target.write_bytes(rewritten_poses(source))
-    return target
-
-
-def _write_actions(source: Path, target: Path) -> Path:
-    target = target if target.suffix.lower() == ".json" else target.with_name(f"{target.name}.json")
-    target.write_text(rewritten_actions(source), encoding="utf-8")
-    return target
-
-
-FILE_KINDS = {
-    "input_image": FileKind(rewrite_image, shows_footage=True),
-    "input_video": FileKind(rewrite_video, shows_footage=True),
-    "reference_video": FileKind(rewrite_video, shows_footage=True),
-    "camera_poses": FileKind(_write_poses, shows_footage=False),
-    "actions": FileKind(_write_actions, shows_footage=False),
-}
-"""By the column of the cases that names the file."""
-
-
-def rewritten(source: Path, column: str, digest: str, workspace: Path) -> Path:
-    """The new file, in a cache, as each build of a site writes its kit again."""
+def _rewritten(source: Path, column: str, digest: str, workspace: Path) -> Path:
+    """The new file, whose name may have gained a suffix. It is cached, as each build of a site writes its kit again."""
     cache = untracked_folder(workspace / ".cache") / "kit"
     folder = cache / short_digest(f"{version('worldatlas')} {column} {digest} {source.name}")
     if not folder.exists():
-        cache.mkdir(exist_ok=True)
-        with TemporaryDirectory(dir=cache) as temporary:
-            draft = Path(temporary, "draft")
+        with drafting(folder) as draft:
             draft.mkdir()
-            FILE_KINDS[column].write(source, draft / source.name)
-            draft.rename(folder)
+            if column == "actions":
+                name = source.name if source.suffix.lower() == ".json" else f"{source.name}.json"
+                (draft / name).write_text(rewritten_actions(source), encoding="utf-8")
+            elif column == "camera_poses":
+                (draft / source.name).write_bytes(rewritten_poses(source))
+            elif column == "input_image":
+                rewrite_image(source, draft / source.name)
+            else:
+                rewrite_video(source, draft / source.name)
     return next(folder.iterdir())

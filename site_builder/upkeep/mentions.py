@@ -1,10 +1,8 @@
 """Renaming or deleting a model wherever it is mentioned: the manifest, the probe, studies' keys and users' tables."""
 
 import re
-import unicodedata
 from copy import deepcopy
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from worldatlas.metrics.errors import InputError, some
@@ -12,7 +10,8 @@ from worldatlas.metrics.files import read_json, validate
 from worldatlas.site_builder.benchmark.cases import case_file
 from worldatlas.site_builder.benchmark.columns import Columns
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.benchmark.ratings import VOTE_COLUMNS
+from worldatlas.site_builder.benchmark.listing import composed
+from worldatlas.site_builder.benchmark.ratings import RATING_COLUMNS, VOTE_COLUMNS
 from worldatlas.site_builder.benchmark.studies import read_keys
 from worldatlas.site_builder.benchmark.summaries import REQUIRED, summary_files
 from worldatlas.site_builder.benchmark.tables import TEXT_SUFFIXES, find_table, read_table
@@ -21,7 +20,6 @@ from worldatlas.site_builder.upkeep.plan import Plan
 from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe
 
 _SIDES = ("high", "low")
-_RATINGS, _SUMMARIES = Columns(("sample_id", "model", "rater"), ()), Columns(REQUIRED, ())
 _NAME_A_MODEL = ("model", "model_a", "model_b", "winner")
 
 
@@ -93,29 +91,24 @@ def _verb(new: str | None) -> str:
 
 
 def rename_in_tables(plan: Plan, root: Path, old: str, new: str) -> None:
-    tables = dict.fromkeys(summary_files(root / "historical"), _SUMMARIES)
-    for stem, columns in (("ratings", _RATINGS), ("votes", VOTE_COLUMNS)):
+    tables = dict.fromkeys(summary_files(root / "historical"), Columns(REQUIRED))
+    for stem, columns in (("ratings", RATING_COLUMNS), ("votes", VOTE_COLUMNS)):
         if found := find_table(root, stem):
             tables[found] = columns
     for path, columns in tables.items():
-        rows = list(read_table(path, columns, []))
-        counts = {place.removeprefix(f"{path}, "): len(_naming(old, cells, columns)) for place, cells in rows}
-        places = {place: count for place, count in counts.items() if count}
+        places, wanted, name = {}, [], path.relative_to(root)
+        for place, cells in read_table(path, columns, []):
+            naming = [key for key in _NAME_A_MODEL if key in columns.required and composed(cells[key]) == old]
+            wanted.append(cells | dict.fromkeys(naming, new))
+            if naming:
+                places[place.removeprefix(f"{path}, ")] = len(naming)
         if not places:
             continue
-        name = path.relative_to(root)
-        wanted = [cells | dict.fromkeys(_naming(old, cells, columns), new) for _, cells in rows]
         text = _replaced(path, places, old, new) if path.suffix.lower() in TEXT_SUFFIXES else None
-        if text and _rows_of(text, path.name, columns) == wanted:
+        if text and _reads_as(wanted, text, path, columns):
             plan.rewrite(path, text, f"rename it in {len(places)} row(s) of {name}")
         else:
             plan.notes.append(f"In {name}, change the model {old!r} to {new!r} yourself: {some(list(places), 10)}.")
-
-
-def _naming(model: str, cells: dict[str, str], columns: Columns) -> list[str]:
-    """The columns in which a row names the model."""
-    of_models = (name for name in columns.required if name in _NAME_A_MODEL)
-    return [name for name in of_models if unicodedata.normalize("NFC", cells[name]) == model]
 
 
 def _replaced(path: Path, places: dict[str, int], old: str, new: str) -> str:
@@ -128,10 +121,8 @@ def _replaced(path: Path, places: dict[str, int], old: str, new: str) -> str:
     return "".join(lines)
 
 
-def _rows_of(text: str, name: str, columns: Columns) -> list[dict[str, str]] | None:
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, name)).write_bytes(text.encode())
-        try:
-            return [cells for _, cells in read_table(path, columns, [])]
-        except InputError:
-            return None
+def _reads_as(rows: list[dict[str, str]], text: str, path: Path, columns: Columns) -> bool:
+    try:
+        return [cells for _, cells in read_table(path, columns, [], text.removeprefix("\ufeff"))] == rows
+    except InputError:
+        return False

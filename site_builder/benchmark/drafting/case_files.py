@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from worldatlas.metrics.errors import InputError, some
+from worldatlas.metrics.errors import InputError, raising_together, some
 from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, IMAGE_SUFFIXES, VIDEO_SUFFIXES
 from worldatlas.metrics.surface.model import ACTION_SUFFIXES, Case
 from worldatlas.site_builder.benchmark.drafting.pairing import Pairing, find_pairings
@@ -26,10 +26,9 @@ _PHYSICS_IQ_CASES = 198
 
 def find_case_files(option: str, request: Request) -> tuple[str, list[ListedFile]]:
     """The column that the folder fills, and its files in order."""
-    (column, suffixes), unreadable = CASE_FOLDERS[option], list[str]()
-    listed = list(list_videos(request.sources[option], unreadable, suffixes=suffixes))
-    if unreadable:
-        raise InputError(*unreadable)
+    column, suffixes = CASE_FOLDERS[option]
+    with raising_together() as unreadable:
+        listed = list(list_videos(request.sources[option], unreadable, suffixes=suffixes))
     files = [file for file in listed if file.suffix in suffixes]
     if option == "inputs":
         column, files = _images_or_clips(files, request)
@@ -51,11 +50,9 @@ def _images_or_clips(files: list[ListedFile], request: Request) -> tuple[str, li
     }
     if not (0 < len(folders) < len(images) and (names_repeat or request.answers & choices.keys())):
         return "input_image", images
-    answer = request.ask(
-        MultipleChoice(f"What are the folders of numbered images, such as {min(folders.values())}?", choices)
-    )
-    request.answers.add(answer)
-    if answer.endswith("clips"):
+    question = f"What are the folders of numbered images, such as {min(folders.values())}?"
+    request.answers.add(request.ask(MultipleChoice(question, choices)))
+    if "--input-folders clips" in request.answers:
         return "input_video", [ListedFile(name, FRAMES, path) for name, path in folders.items()]
     return "input_image", images
 

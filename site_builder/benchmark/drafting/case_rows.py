@@ -1,16 +1,13 @@
 """The rows of a new cases.csv: from prompts and case files or, without any, from the videos' names."""
 
-import csv
-import io
 import os
 import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from statistics import mean
-from tempfile import TemporaryDirectory
 
-from worldatlas.metrics.errors import InputError, collecting, some
+from worldatlas.metrics.errors import InputError, raising_together, some
 from worldatlas.metrics.files import read_text
 from worldatlas.metrics.limits import MAX_NAME_BYTES
 from worldatlas.metrics.surface.model import FILE_FIELDS, Case, is_timed_text
@@ -21,7 +18,7 @@ from worldatlas.site_builder.benchmark.drafting.prompt_files import Cells, read_
 from worldatlas.site_builder.benchmark.drafting.request import MultipleChoice, Request
 from worldatlas.site_builder.benchmark.listing import ListedFile, composed, natural_order
 from worldatlas.site_builder.benchmark.lookup import DIMENSION, INDEX
-from worldatlas.site_builder.benchmark.tables import spreadsheet_text
+from worldatlas.site_builder.benchmark.tables import csv_text
 
 _ID_LETTERS = 40
 _SEED_OR_TIME = re.compile(rf"(?i)[-_ ]?(seed[-_= ]?\d+|{TIME})|_\d{{5}}_$")
@@ -126,16 +123,10 @@ def as_table(rows: list[Cells], request: Request) -> tuple[str, list[Case]]:
     rows = _with_ids(rows, request)
     # An empty input_image column says that the cases are text-to-video.
     header = list(dict.fromkeys(["sample_id", INDEX, "input_image", "prompt", *(name for row in rows for name in row)]))
-    lines = [header, *([row.get(name, "").replace("\r", "") for name in header] for row in rows)]
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(map(spreadsheet_text, line) for line in lines)
-    problems: list[str] = []
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "cases.csv")).write_text(text.getvalue(), encoding="utf-8", errors="replace")
-        with collecting(problems):
-            cases = read_cases(path, problems)
-    if problems:
-        raise InputError(*(problem.replace(str(path), "the drafted cases") for problem in problems))
-    return text.getvalue(), cases
+    text = csv_text([header, *([row.get(name, "").replace("\r", "") for name in header] for row in rows)])
+    text = text.encode(errors="replace").decode()  # a file's name may be no valid text
+    with raising_together() as problems:
+        return text, read_cases(Path("the drafted cases"), problems, text)
 
 
 def _with_ids(rows: list[Cells], request: Request) -> list[Cells]:

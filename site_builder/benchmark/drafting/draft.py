@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from worldatlas.metrics.errors import InputError, collecting, some
+from worldatlas.metrics.errors import InputError, collecting, raising_together, some
 from worldatlas.metrics.surface.model import FILE_FIELDS, Case, check_name
-from worldatlas.site_builder.benchmark.cases import case_file, collect, read_cases
+from worldatlas.site_builder.benchmark.cases import case_file, manifest_cases, read_cases
 from worldatlas.site_builder.benchmark.config import Config, read_config
 from worldatlas.site_builder.benchmark.drafting.case_files import CASE_FOLDERS
 from worldatlas.site_builder.benchmark.drafting.case_rows import as_table, rows_from_names, rows_from_sources
@@ -82,23 +82,21 @@ def draft(request: Request) -> Draft:
 
 def _listed_cases(request: Request, config: Config) -> list[Case] | None:
     """None where the folder has no list of cases."""
-    root, problems = request.root, list[str]()
-    if root.is_dir() and (listed := case_file(root)):
-        cases = read_cases(listed, problems)
-    elif (listed := root / config.docs / MANIFEST).exists():
-        cases = collect(read_manifest(listed, root, root / config.docs).case_records, problems, repeats=True)
-    else:
-        return None
-    if problems:
-        raise InputError(*problems)
+    root, docs = request.root, request.root / config.docs
+    with raising_together() as problems:
+        if root.is_dir() and (listed := case_file(root)):
+            cases = read_cases(listed, problems)
+        elif (listed := docs / MANIFEST).exists():
+            cases = manifest_cases(read_manifest(listed, root, docs).case_records, problems)
+        else:
+            return None
     advice = "it is never overwritten, so move it away to have the cases drafted anew"
     has_files = any(any(root.glob(files)) for files in ("prompts.*", "outputs/[!.]*", "inputs/[!.]*"))
     if not cases and (request.sources or request.outputs or request.videos or has_files):
         raise InputError(f"{listed}: lists no cases; {advice}")
     if request.sources:
-        request.notes.append(
-            f"Did not read {some([*request.sources.values()])}, as {listed} lists the cases; {advice}."
-        )
+        unread = some(list(request.sources.values()))
+        request.notes.append(f"Did not read {unread}, as {listed} lists the cases; {advice}.")
     return cases
 
 
@@ -155,14 +153,13 @@ def _with_distinct_names(models: list[Model]) -> list[Model]:
 
 def _drafted_patterns(models: Sequence[Model], matcher: Matcher, request: Request) -> dict[str, list[str]]:
     """Every model's question is put, so that one more run can answer them all."""
-    patterns, problems = defaultdict(list), list[str]()
-    for model in models:
-        with collecting(problems):
-            for name, below in patterns_for(model, matcher, request).items():
-                if (pattern := _from_root(model.folder, below, request)) != escaped(f"outputs/{name}"):
-                    patterns[name].append(pattern)
-    if problems:
-        raise InputError(*problems)
+    patterns = defaultdict(list)
+    with raising_together() as problems:
+        for model in models:
+            with collecting(problems):
+                for name, below in patterns_for(model, matcher, request).items():
+                    if (pattern := _from_root(model.folder, below, request)) != escaped(f"outputs/{name}"):
+                        patterns[name].append(pattern)
     return dict(patterns)
 
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.errors import InputError, raising_together
 from worldatlas.metrics.files import numbered_lines, read_json, read_json_lines, read_text
 from worldatlas.site_builder.benchmark.columns import Columns, column_name
 from worldatlas.site_builder.benchmark.listing import composed, entries, natural_order
-from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, header_names, json_cell, read_table
+from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, fewest_lacking, json_cell, read_table
 
 Cells = dict[str, str]
 
@@ -77,12 +77,8 @@ def _json_row(value: Any, place: str) -> Cells:
 
 
 def _table_rows(path: Path) -> list[Cells]:
-    for name in _NAMES["prompt"]:
-        columns = Columns((name,))
-        if any(name in header for header in header_names(path, columns)):
-            problems: list[str] = []
-            rows = [cells for _, cells in read_table(path, columns, problems)]
-            if problems:
-                raise InputError(*problems)
-            return rows
+    for columns in (Columns([name]) for name in _NAMES["prompt"]):
+        if not fewest_lacking(path, columns):
+            with raising_together() as problems:
+                return [cells for _, cells in read_table(path, columns, problems)]
     raise InputError(f"{path}: no column is named prompt; give the table a header, or save bare prompts as .txt")

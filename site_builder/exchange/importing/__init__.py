@@ -1,122 +1,86 @@
 """Other benchmarks' result files, as historical summaries. None has video hashes, so none can be verified."""
 
-import csv
-import io
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import read_json, read_json_lines, write_atomically
-from worldatlas.site_builder.benchmark.summaries import (
-    OPTIONAL,
-    REQUIRED,
-    public_path,
-    read_summary_files,
-    summary_files,
-)
-from worldatlas.site_builder.benchmark.tables import spreadsheet_text
+from worldatlas.site_builder.benchmark.summaries import OPTIONAL, REQUIRED, public_path, read_summaries
+from worldatlas.site_builder.benchmark.tables import csv_text
 from worldatlas.site_builder.exchange.importing import vbench, worldatlas_results, worldscore
 from worldatlas.site_builder.exchange.importing.figures import ImportedScore
 
 _MAX_NAME_LENGTH = 80
 
 
-class Imported(NamedTuple):
-    path: Path
-    rows: int
-    notes: list[str]
+def import_file(root: Path, path: Path, options: dict[str, str]) -> tuple[Path, int, list[str]]:
+    """Gives the table that it wrote, its number of rows, and notes for the user.
 
-
-class _Results(NamedTuple):
-    kind: str
-    content: Any
-    read: Callable[[Any, list[str]], Iterator[ImportedScore]]
-    """Takes the content, and a list to which it adds notes for the user."""
-
-
-def import_file(root: Path, path: Path, given: dict[str, str]) -> Imported:
-    """`given` holds the user's model, suite, source and date. Each that is not blank overrides the file's."""
+    `options` holds the user's model, suite, source and date. Each that is not blank overrides the file's.
+    """
     if not root.is_dir():
         raise InputError(f"{root}: no such folder")
     notes: list[str] = []
-    results = _recognise(path)
+    kind, reader = _recognise(path, notes)
     try:
-        figures = list(results.read(results.content, notes))
+        scores = list(reader)
     except (TypeError, LookupError, AttributeError, ValueError, ArithmeticError) as error:
-        raise InputError(f"{path}: not laid out as {results.kind} results are ({error!r})") from None
-    if not figures:
+        raise InputError(f"{path}: not laid out as {kind} results are ({error!r})") from None
+    if not scores:
         raise InputError("; ".join([f"{path}: holds no scores", *notes]))
-    if given["model"] and len({figure.model for figure in figures}) > 1:
+    if options["model"] and len({score.model for score in scores}) > 1:
         raise InputError(f"{path}: holds several models, so --model does not apply")
-    overrides: dict[str, Any] = {"source": path.name} | {name: value for name, value in given.items() if value}
-    figures = [replace(figure, **overrides) for figure in figures]
-    if not all(figure.model for figure in figures):
+    overrides = {name: value for name, value in options.items() if value}
+    overrides["source"] = public_path(options["source"] or path.name)
+    rows = [score._asdict() | overrides for score in scores]
+    if not all(row["model"] for row in rows):
         raise InputError(f"{path}: does not name its model; give --model")
-    table = _as_csv(figures)
-    target = _target(root / "historical", [results.kind, given["suite"], given["model"], figures[0].date], table)
-    _check_beside_the_others(target, table, path)
-    write_atomically(target, table)
-    return Imported(target, len(figures), notes)
+    table = _as_csv(rows)
+    target = _target(root / "historical", [kind, options["suite"], options["model"], rows[0]["date"]], table)
+    problems: list[str] = []
+    read_summaries(target.parent, problems, drafts={target: table})  # an import must leave the benchmark readable
+    if caused := [problem for problem in problems if str(target) in problem]:
+        raise InputError(*(f"{path} was not imported; it would give {problem}" for problem in caused))
+    write_atomically(target, table.encode())
+    return target, len(rows), notes
 
 
-def _recognise(path: Path) -> _Results:
+def _recognise(path: Path, notes: list[str]) -> tuple[str, Iterator[ImportedScore]]:
+    """The kind of file, and a reader that has yet to start."""
     if path.suffix.lower() == ".jsonl":
         records = (record for _, record in read_json_lines(path))
-        return _Results("worldatlas_samples", records, worldatlas_results.read_samples)
+        return "worldatlas_samples", worldatlas_results.read_samples(records, notes)
     # WorldAtlas's leaderboard.csv is refused with the rest: it holds means on a scale that cannot be converted.
     content = None if path.suffix.lower() == ".csv" else read_json(path)
-    if isinstance(content, dict) and content:
+    if isinstance(content, dict):
         if "suites" in content:
-            return _Results("worldatlas", content, worldatlas_results.read_board)
+            return "worldatlas", worldatlas_results.read_board(content, notes)
         if vbench.recognises(content):
-            return _Results("vbench", content, vbench.read)
+            return "vbench", vbench.read(content, notes)
         if worldscore.STATIC in content:  # worldscore_raw.json lacks it, and is on no common scale
-            return _Results("worldscore", content, worldscore.read)
+            return "worldscore", worldscore.read(content, notes)
     raise InputError(
         f"{path}: not WorldAtlas's leaderboard-results.json or per_sample_scores.jsonl, "
         "VBench's *_eval_results.json, or WorldScore's worldscore.json"
     )
 
 
-def _target(folder: Path, words: list[str], table: bytes) -> Path:
+def _target(folder: Path, words: list[str], table: str) -> Path:
     """The same import has the same name. Another is numbered: VBench writes a file for each run of dimensions."""
     name = re.sub(r"[^\w.]+", "-", " ".join(words)).strip("-")[:_MAX_NAME_LENGTH]
-    target = folder / f"{name}.csv"
-    number = 1
-    while target.exists() and target.read_bytes() != table:
-        number += 1
-        target = folder / f"{name}-{number}.csv"
-    return target
+    paths = (folder / (f"{name}-{number}.csv" if number > 1 else f"{name}.csv") for number in count(1))
+    return next(path for path in paths if not path.exists() or path.read_bytes() == table.encode())
 
 
-def _check_beside_the_others(target: Path, table: bytes, source: Path) -> None:
-    """An import must not leave the benchmark unreadable."""
-    problems: list[str] = []
-    with TemporaryDirectory() as folder:
-        draft = Path(folder, target.name)
-        draft.write_bytes(table)
-        read_summary_files([*summary_files(target.parent), draft], problems)
-    if caused := [problem.replace(folder, "historical") for problem in problems if folder in problem]:
-        raise InputError(*(f"{source} was not imported; it would give {problem}" for problem in caused))
-
-
-def _as_csv(figures: list[ImportedScore]) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, [*REQUIRED, *OPTIONAL], lineterminator="\n")
-    writer.writeheader()
+def _as_csv(rows: list[dict[str, Any]]) -> str:
     # Without the sign, a table with no score above 1 is refused as being on the 0-1 scale.
-    unit = "%" if all(figure.score <= 1 for figure in figures) else ""
-    for figure in figures:
-        fields = asdict(figure) | {"source": public_path(figure.source)}
-        cells = {name: _one_line(value) for name, value in fields.items() if value is not None}
-        cells["score"] = f"{figure.score:.4f}".removesuffix("00") + unit  # a score given to two places keeps two
-        writer.writerow(cells)
-    return text.getvalue().encode()
-
-
-def _one_line(value: object) -> str:
-    return spreadsheet_text(" ".join(str(value).split()))
+    unit = "%" if all(row["score"] <= 1 for row in rows) else ""
+    lines = [header := [*REQUIRED, *OPTIONAL]]
+    for row in rows:
+        cells = {name: " ".join(str(value).split()) for name, value in row.items() if value is not None}
+        cells["score"] = f"{row['score']:.4f}".removesuffix("00") + unit  # a score given to two places keeps two
+        lines.append([cells.get(name, "") for name in header])
+    return csv_text(lines)

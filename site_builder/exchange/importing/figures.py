@@ -1,12 +1,10 @@
 """What every source's reader gives."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, TypeGuard
 
 
-@dataclass(frozen=True)
-class ImportedScore:
+class ImportedScore(NamedTuple):
     """One row of a table of summaries."""
 
     suite: str
@@ -16,9 +14,8 @@ class ImportedScore:
     model: str = ""
     samples: int | None = None
     date: str = ""
-    source: str = ""
 
 
-def is_number(value: Any) -> bool:
+def is_number(value: Any) -> TypeGuard[float]:
     """NaN is none: Python's json writes it for the mean of nothing."""
     return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)

@@ -8,10 +8,8 @@ from worldatlas.site_builder.exchange.importing.figures import ImportedScore, is
 
 def recognises(content: dict[str, Any]) -> bool:
     """A dimension is a list of its score and its details. In worldscore_raw.json, lists hold only numbers."""
-    dimensions = content.values()
-    if not all(isinstance(result, list) for result in dimensions):
-        return False
-    return any(_videos(result) is not None for result in dimensions)
+    are_lists = all(isinstance(result, list) for result in content.values())
+    return are_lists and any(_videos(result) is not None for result in content.values())
 
 
 def read(content: Any, notes: list[str]) -> Iterator[ImportedScore]:

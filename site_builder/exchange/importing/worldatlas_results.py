@@ -9,7 +9,6 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
 from typing import Any
 
 from worldatlas.metrics.surface.model import builtin, clip, mean, without_aliases
@@ -60,6 +59,7 @@ _SAME_FORMULA = frozenset(
 _RAW_MEANS = ("raw_mean", "historical_mean")
 _SCORE_MEANS = ("published_score", "scored_mean")
 _UNSCORED = ("failed", "missing", "not_applicable")
+_MODEL_FOLDER = r"(?:^|/)predictions/([^/]+)/"
 _ROUNDING = 0.001
 
 
@@ -69,18 +69,12 @@ def _our_name(metric: str) -> str:
     return _OUR_NAMES.get(metric, metric)
 
 
-def _display_scale_name(metric: str) -> str:
-    """The column for means that cannot be converted, which must not meet converted ones."""
-    name = f"worldatlas_{metric}"
-    return f"{name}_display" if name == _our_name(metric) else name
-
-
 def _score_from_raw(metric: str, output: dict[str, Any]) -> float | None:
     """One video's linear score, from 0 to 1. None for a metric that was never rescaled, or with no raw value."""
     raw = output.get("raw")
     if metric == "camera_error":
         return _camera_score(raw, output.get("details") or {})
-    if raw is None or not is_number(raw):
+    if not is_number(raw):
         return None
     if metric in _ERROR_BOUNDS:
         return clip(1 - raw / _ERROR_BOUNDS[metric])
@@ -112,8 +106,8 @@ def read_board(board: Any, notes: list[str]) -> Iterator[ImportedScore]:
                 name, score = _our_name(metric), _linear_mean(metric, details)
                 if score is None:
                     score = float(stored)
-                    if metric in rescaled:
-                        name = _display_scale_name(metric)
+                    if metric in rescaled:  # it cannot be converted, so must not share a column with those that were
+                        name = f"{name}_display" if name == f"worldatlas_{metric}" else f"worldatlas_{metric}"
                         unconverted.add(name)
                 samples = details.get("numeric_count") or entry.get("sample_count") or None
                 yield ImportedScore(suite, name, 100 * score, model, samples, date)
@@ -151,31 +145,23 @@ def _model_names(suite: str, entries: dict[str, Any]) -> dict[str, str]:
 def read_samples(records: Iterable[Any], notes: list[str]) -> Iterator[ImportedScore]:
     """per_sample_scores.jsonl."""
     outputs: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
-    cases = set()
-    models = set()
+    cases, models = set(), set()
     for record in records:
         suite, sample_id = record["suite"], record["sample_id"]
         cases.add((suite, sample_id))
-        if model := _model_folder(record.get("prediction_path") or ""):
-            models.add(model)
+        models.update(re.findall(_MODEL_FOLDER, record.get("prediction_path") or "")[:1])
         for metric, output in without_aliases(record["metrics"] or {}).items():
             if _was_measured(output):
-                outputs[suite, metric][sample_id] = _scores_of(metric, output)
+                outputs[suite, metric][sample_id] = output
     model = models.pop() if len(models) == 1 else ""
     sizes = Counter(suite for suite, _ in cases)
     for (suite, metric), by_case in outputs.items():
-        scores = _on_one_scale(list(by_case.values()))
+        scores = _on_one_scale(metric, by_case.values())
         if not scores:
             continue
         if len(scores) < sizes[suite]:
             notes.append(f"{suite} / {metric}: the mean of the {len(scores)} of {sizes[suite]} cases that have a score")
         yield ImportedScore(suite, _our_name(metric), 100 * mean(scores), model, samples=len(scores))
-
-
-def _model_folder(video: str) -> str:
-    """Videos lie in predictions/<model>/."""
-    folders = PurePosixPath(video).parent.parts
-    return folders[folders.index("predictions") + 1] if "predictions" in folders[:-1] else ""
 
 
 def _was_measured(output: dict[str, Any]) -> bool:
@@ -186,15 +172,10 @@ def _was_measured(output: dict[str, Any]) -> bool:
     return not output.get("error") and output.get("eligibility_status") not in _UNSCORED
 
 
-def _scores_of(metric: str, output: dict[str, Any]) -> tuple[float | None, float | None]:
-    """As made from the raw value, and as reported."""
-    reported = output.get("normalized")
-    return _score_from_raw(metric, output), reported if is_number(reported) else None
-
-
-def _on_one_scale(pairs: list[tuple[float | None, float | None]]) -> list[float]:
+def _on_one_scale(metric: str, outputs: Iterable[dict[str, Any]]) -> list[float]:
     """A reported score stands in for a missing raw value, unless other videos show it to be on another scale."""
-    differences = [abs(made - reported) for made, reported in pairs if made is not None and reported is not None]
+    pairs = [(_score_from_raw(metric, output), output.get("normalized", math.nan)) for output in outputs]
+    differences = [abs(made - reported) for made, reported in pairs if made is not None and is_number(reported)]
     same_scale = max(differences, default=0) <= _ROUNDING
     scores = [reported if made is None and same_scale else made for made, reported in pairs]
-    return [score for score in scores if score is not None]
+    return [score for score in scores if is_number(score)]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.benchmark.cases import case_file, case_warnings, collect, read_cases
+from worldatlas.site_builder.benchmark.cases import case_file, case_warnings, manifest_cases, read_cases
 
 
 def read(folder, text, name="cases.csv"):
@@ -106,10 +106,10 @@ def test_a_manifest_gives_cases_and_keeps_its_own_keys():
     pick = {"sample_id": "a", "metric": "psnr", "high": {"model": "m"}, "low": "n", "low_asset": "n.mp4", "why": "blur"}
     entries = [pick, pick | {"metric": "ssim", "why": "drift", "input_image": "a.png", "difficulty": "hard"}]
     problems = []
-    (case,) = collect([("here", entry) for entry in entries], problems, repeats=True)
+    (case,) = manifest_cases([("here", entry) for entry in entries], problems)
     assert (problems, case.input_image, case.model_extra) == ([], "a.png", {"difficulty": "hard"})
-    collect([("one", entries[1]), ("two", entries[1] | {"input_image": "b.png"})], problems, repeats=True)
-    collect([("bare", pick)], problems, repeats=True)
+    manifest_cases([("one", entries[1]), ("two", entries[1] | {"input_image": "b.png"})], problems)
+    manifest_cases([("bare", pick)], problems)
     assert "with another input_image" in problems[0] and "bare: no input_image or prompt" in problems[1]
 
 
