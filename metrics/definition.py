@@ -210,16 +210,21 @@ def parameter_text(value: Any) -> str:
 @cache
 def code_digest(metric: type) -> str | None:
     """Of a user's metric's module and the author's others that it uses, so that an edit outdates its scores."""
-    if _package(metric.__module__) == "worldatlas":  # ours have a revision instead
-        return None
+    sources = author_sources(metric)
+    return hashlib.sha256("\0".join(sorted(sources.values())).encode()).hexdigest()[:16] if sources else None
+
+
+def author_sources(metric: type) -> dict[str, str]:
+    """The text of those modules, by name. Our own metrics have a revision instead, and give none."""
+    package = _package(metric.__module__)
     sources: dict[str, str] = {}
-    waiting = [sys.modules[metric.__module__]]
+    waiting = [] if package == "worldatlas" else [sys.modules[metric.__module__]]
     while waiting:
         module = waiting.pop()
         if module.__name__ not in sources:
             sources[module.__name__] = vars(module).get("__source__") or read_text(Path(str(module.__file__)))
-            waiting += [used for used in _used_by(module) if _is_authors(used, _package(metric.__module__))]
-    return hashlib.sha256("\0".join(sorted(sources.values())).encode()).hexdigest()[:16]
+            waiting += [used for used in _used_by(module) if _is_authors(used, package)]
+    return sources
 
 
 def _package(module_name: str) -> str:

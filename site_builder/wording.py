@@ -40,6 +40,8 @@ class Prose(BaseModel):
     unit_label: str = ""
     """The unit in words, for the table's heading. By default, the metric's `unit`."""
     cost: str = ""
+    sampling: str = ""
+    """Which frames it takes, unless they are evenly spaced: Markdown, or a key under `sampling` in the site's text."""
     parameters: dict[str, str] = {}
     terms: dict[str, str] = {}
     """A label for each term."""

@@ -10,6 +10,7 @@ from worldatlas.metrics.definition import (
     Frames,
     Metric,
     VideoSet,
+    author_sources,
     parameter_text,
     table_terms,
 )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
+from pydantic import ValidationError
 from pydantic_core import to_json
 
 from worldatlas.metrics.surface.model import (
@@ -17,14 +18,18 @@ from worldatlas.metrics.surface.model import (
     VideoFacts,
     parameter_text,
 )
+from worldatlas.site_builder.publish.constants import constants, source_path, with_values
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.previews import preview_name, repeated_share
 from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.spec import Column
 from worldatlas.site_builder.wording import catalogue, prose
 
 _COUNTING = {"part", "listed", "credit"}
+_EXAMPLE_VIDEOS = Timeline(81, 16), Timeline(1440, 24)
+_EXAMPLE_CASE = Case(sample_id="example")
 
 
 class PlaceInOverall(NamedTuple):
@@ -34,7 +39,8 @@ class PlaceInOverall(NamedTuple):
     """The suites' titles, which are blank if all suites agree, and what holds for them."""
 
 
-def parameters(site: Renderer, metric: Metric) -> Markup:
+def _parameters(site: Renderer, metric: Metric) -> Markup:
+    """With the source files, and the constants in each."""
     described, shared = prose(type(metric), site.language).parameters, catalogue(site.language)
 
     def meaning(name: str) -> str:
@@ -44,16 +50,39 @@ def parameters(site: Renderer, metric: Metric) -> Markup:
     values = metric.model_dump(mode="json", exclude={"weights"})
     if networks := metric.networks():
         values["weights"] = networks[0].public_name
-    rows = [(name, parameter_text(value), meaning(name)) for name, value in values.items()]
+    rows = [(name, parameter_text(value), with_values(meaning(name), metric)) for name, value in values.items()]
     column = next((column for column in site.spec.measured_columns if column.id == metric.id), None)
-    return site.render("parameters.md", rows=rows, column=column)
+    files = {source_path(module): listed for module, listed in constants(type(metric)).items()}
+    if column and column.plugin:  # its module is named after its text
+        files = {column.plugin: files.pop(source_path(type(metric).__module__)), **files}
+    return site.render("parameters.md", rows=rows, column=column, files=files)
 
 
-def _samples_a_fixed_count(metric: Metric) -> bool:
-    """One that samples by the second says so on its own page."""
-    if metric.frames == "all" or metric.frames == 1:
-        return False
-    return len(metric.indices(Timeline(2400, 24), Case(sample_id="any"))) <= metric.frames
+def _sampling(site: Renderer, metric: Metric) -> Markup:
+    """The rule in words, and what the metric's own sampler gives."""
+    own = type(metric)
+    is_even = (own.indices, own.watched) == (Metric.indices, Metric.watched)
+    rule = prose(own, site.language).sampling or ("even" if is_even else "")
+    if not rule:  # a plugin that samples in its own way, and does not say how
+        return Markup()
+    timelines = [timeline for timeline in _EXAMPLE_VIDEOS if timeline.lasts(metric.least_duration())]
+    return site.render(
+        "sampling.md",
+        rule=Markup(with_values(catalogue(site.language).get(f"sampling.{rule}", rule), metric)),
+        on_all=_on_all_frames(metric),
+        examples={timeline: metric.indices(timeline, _EXAMPLE_CASE) for timeline in timelines},
+    )
+
+
+def _on_all_frames(metric: Metric) -> Literal["all_accepted", "all_refused", ""]:
+    """What `frames: all` would do. Blank where it would change nothing."""
+    try:
+        on_all = metric.model_validate({**dict(metric), "frames": "all"})
+    except ValidationError:
+        return "all_refused"
+    timeline = _EXAMPLE_VIDEOS[-1]
+    takes_more = len(on_all.indices(timeline, _EXAMPLE_CASE)) > len(metric.indices(timeline, _EXAMPLE_CASE))
+    return "all_accepted" if takes_more else ""
 
 
 def metric_page(site: Renderer, metric: Metric, boards: Mapping[str, Board], examples: Markup) -> str:
@@ -72,18 +101,29 @@ def _page(site: Renderer, metric: Metric, place: PlaceInOverall, examples: str, 
         "formulas": site.render("formulas.html", formulas=metric.formulas),
         "details": site.render(
             "details.md",
-            sampled=_samples_a_fixed_count(metric) and not metric.compares_sets,
-            parameters=parameters(site, metric),
+            sampling=_sampling(site, metric),
+            parameters=_parameters(site, metric),
             unit=metric.network_title if isinstance(metric, SetDistance) else metric.unit,
             **shared,
         ),
         "examples": examples,
     }
-    body = text.body
+    body = with_values(text.body, metric)
     for name, part in parts.items():
         marker = f"<!-- {name} -->"
         body = body.replace(marker, str(part)) if marker in body else f"{body}\n\n{part}"
     return site.render("metric.md", body=Markup(body), has_examples=bool(examples), **shared)
+
+
+def guard_section(site: Renderer, guard: Metric) -> Markup:
+    """A guard has no column, and is described on the Method page."""
+    return Markup(with_values(prose(type(guard), site.language).body, guard) + "\n\n") + _parameters(site, guard)
+
+
+def shared_pages(language: str) -> dict[str, str]:
+    """By file name, the pages on the methods that several metrics share."""
+    paths = sorted((PACKAGE / "prose" / language / "shared").glob("*.md"))
+    return {path.name: with_values(path.read_text(encoding="utf-8")) for path in paths}
 
 
 def place_in_overall(site: Renderer, metric: Metric, boards: Mapping[str, Board]) -> PlaceInOverall:

@@ -17,7 +17,13 @@ from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.versions import is_in_version, joined_in
 from worldatlas.site_builder.exchange.kit import KIT_FILE, Kit
 from worldatlas.site_builder.publish.manual import MANUAL, manual_pages
-from worldatlas.site_builder.publish.metric_pages import cards, metric_page, parameters, unmeasured_page
+from worldatlas.site_builder.publish.metric_pages import (
+    cards,
+    guard_section,
+    metric_page,
+    shared_pages,
+    unmeasured_page,
+)
 from worldatlas.site_builder.publish.overall_text import factor_note
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.publish.validity_page import validity_page
@@ -79,6 +85,8 @@ def write_pages(content: PageContent, language: str, folder: Path) -> list[Any]:
     # These stay out of the navigation, where each page costs time on every other. The metrics' index links to them.
     pages |= {f"metrics/{name}.md": unmeasured_page(site, metrics[name], "idle") for name in idle}
     pages |= {f"metrics/{name}.md": unmeasured_page(site, metric, "unused") for name, metric in unused.items()}
+    shared = {f"metrics/{name}": text for name, text in shared_pages(language).items()}
+    pages |= shared
     pages["metrics/validity.md"] = _found_by(t("search_words.validity"), pages["metrics/validity.md"])
     pages["method.md"] = _found_by(t("search_words.method"), pages["method.md"])
     manual = manual_pages(content.benchmark.docs, language, folder / "manual" / "images")
@@ -98,7 +106,7 @@ def write_pages(content: PageContent, language: str, folder: Path) -> list[Any]:
         {t("nav.home"): "index.md"},
         {t("nav.leaderboard"): "leaderboard.md"},
         {t("nav.explore"): "explore.md"},
-        {t("nav.metrics"): ["metrics/index.md", "metrics/validity.md", *by_dimension]},
+        {t("nav.metrics"): ["metrics/index.md", "metrics/validity.md", *by_dimension, {t("metric.shared"): [*shared]}]},
         {t("nav.method"): "method.md"},
         {t("nav.manual"): [f"manual/{name}" for name in manual]},
     ]
@@ -121,10 +129,7 @@ def _found_by(words: str, page: str) -> str:
 
 
 def _method_page(site: Renderer, metrics: Mapping[str, Metric]) -> str:
-    guards = {
-        name: Markup(prose(type(metrics[name]), site.language).body + "\n\n") + parameters(site, metrics[name])
-        for name in GUARDS
-    }
+    guards = {name: guard_section(site, metrics[name]) for name in GUARDS}
     return site.render(
         f"method.{site.language}.md",
         factor_note=partial(factor_note, site),

@@ -13,12 +13,37 @@ metric:
   value: Value
   meaning: Meaning
   signature: Signature
-  sampling: Of a video's N frames, T = min(frames, N) are taken, evenly spaced at indices round(i(N−1)/(T−1)). Setting frames to “all” scores every one. WorldAtlas's pages speak of each decoded frame, but its published scores use 12.
+  shared: Shared methods
+  source: "Source files and constants:"
+  constants: These are the files that the metric's code runs through, with every numeric constant that it refers to. They were read from the code when this site was built.
   cost: "Cost: "
   cost_link: Measured times
   rule: On the leaderboard
   rule_text: The table shows the mean of the videos' scores, out of 100. Each video is scored first; a mean of raw figures is never turned into a score.
   signature_is: "Scores can be compared only if they have the same signature:"
+sampling:
+  title: Frames
+  even: >-
+    Of a video's $N$ frames, $T = \min(\mathtt{frames}, N)$ are taken, evenly spaced.
+  anchors: >-
+    Of a video's $N$ frames, $T = \min(\mathtt{frames}, N)$ are taken, evenly spaced. Only
+    $A = \min(\mathtt{anchor\_count}, T)$ of those, the [anchors](frames-and-terms.md#anchors), are scored.
+  every: Every frame is used.
+  first: Only the first frame is scored.
+  keyframes: >-
+    The camera and the scene are measured on all of the [motion model's keyframes](motion-model.md#keyframes). Evidence
+    lists $T$ of them, evenly spaced: `frames`, or all if there are fewer. The table is for a case without `actions`.
+  pairs: >-
+    Frames are [paired with the reference's](reference-alignment.md#pairing), without the conditioning frames. $T$ of the
+    pairs are compared, evenly spaced: `frames`, or all if there are fewer. The table is for a reference of the same length
+    and a case without an input; in any other, the term `frame` or `ends` names the frames.
+  all_accepted: "The setting `frames: all` takes every frame."
+  all_refused: "This metric does not accept `frames: all`."
+  more: "[Frames, terms and notation](frames-and-terms.md) gives the details."
+  video: Example video
+  count: Frames listed in evidence
+  indices: Their indices
+  example: "{frames} frames at {fps} fps"
 parameter:
   frames: How many frames are sampled, $T$
   weights: A Hugging Face repository or a local file; the signature holds a digest of the tensors

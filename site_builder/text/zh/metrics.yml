@@ -13,12 +13,33 @@ metric:
   value: 取值
   meaning: 含义
   signature: 签名
-  sampling: 从视频的 N 帧中等间隔取 T = min(frames, N) 帧，下标为 round(i(N−1)/(T−1))。把 frames 设为 all 则评测每一帧。WorldAtlas 的页面写的是每个解码帧，但其已发表的分数只用 12 帧。
+  shared: 共用方法
+  source: 源文件与常数：
+  constants: 下面是本指标的代码所经过的文件，以及它引用的全部数值常数。这些内容是构建本站时从代码中读取的。
   cost: 开销：
   cost_link: 实测耗时
   rule: 排行榜规则
   rule_text: 表中显示各视频分数的平均值（百分制）。先算出每个视频的分数，再取平均；原始值的平均值绝不会被换算成分数。
   signature_is: 签名相同的分数才能相互比较：
+sampling:
+  title: 取帧方式
+  even: >-
+    从视频的 $N$ 帧中等间隔取 $T = \min(\mathtt{frames}, N)$ 帧。
+  anchors: >-
+    从视频的 $N$ 帧中等间隔取 $T = \min(\mathtt{frames}, N)$ 帧，其中只有 $A = \min(\mathtt{anchor\_count}, T)$ 个[锚帧](frames-and-terms.md#anchors)参与评分。
+  every: 使用每一帧。
+  first: 只对首帧评分。
+  keyframes: >-
+    镜头和场景在[运动模型的全部关键帧](motion-model.md#keyframes)上测量。证据从中等间隔列出 $T$ 帧：$T$ 等于 `frames`，关键帧不足时则全部列出。下表针对不带 `actions` 的用例。
+  pairs: >-
+    略去条件帧后，各帧[与参考视频的帧配对](reference-alignment.md#pairing)，再从中等间隔取 $T$ 对进行比较：$T$ 等于 `frames`，配对不足时则全部比较。下表针对参考视频等长且没有输入的用例；其他情形下，实际比较的帧见逐帧数据 `frame` 或 `ends`。
+  all_accepted: "设置 `frames: all` 则取每一帧。"
+  all_refused: "本指标不接受 `frames: all`。"
+  more: 详见[取帧、逐帧数据与记号](frames-and-terms.md)。
+  video: 示例视频
+  count: 证据列出的帧数
+  indices: 帧下标
+  example: "{frames} 帧，每秒 {fps} 帧"
 parameter:
   frames: 采样帧数 $T$
   weights: Hugging Face 仓库或本地文件；签名中含有张量的摘要
