@@ -25,7 +25,7 @@ from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.registry import builtin
 from worldatlas.site_builder.results.comparisons import head_to_head
 
-(PLUGIN,) = blocks(section("extend", "A cell that is not a mean"), "python")
+(PLUGIN,) = blocks(section("extend", "Custom aggregation"), "python")
 VARIETY = "colour_variety"
 
 
