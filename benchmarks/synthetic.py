@@ -97,7 +97,7 @@ def write_benchmark(root: Path, models: int, with_videos: bool, seeds: int = 1) 
             subject = {"sample_id": case.sample_id, "seed": seed, "video_sha256": hashlib.sha256(content).hexdigest()}
             records.append(VideoRecord(**subject, file=file, facts=_FACTS, prompt_digest=case.prompt_digest))
         evidence.store.write_videos("default", model, records)
-        heads = [record.model_dump_json(include={"format", *subject}, exclude_none=True)[:-1] for record in records]
+        heads = [record.as_line().decode().partition(',"file"')[0] for record in records]
         skill = random.uniform(0.5, 1.5)
         for metric in metrics:
             key = Key("default", evidence.weight_files.signature(metric), model)
@@ -119,7 +119,7 @@ def _pool(metric: Metric, case: Case, measured: dict[str, Terms], random: np.ran
         raw, score, verdict = metric.reduce(terms)
         result = {"raw": significant(raw, 9), "score": significant(score, 9), "verdict": verdict}
         pool.append(Measurement(status="ok", frames=metric.indices(_FACTS.timeline, case), terms=terms, **result))
-    return [row.model_dump_json(exclude_none=True)[1:-1] for row in sorted(pool, key=lambda row: row.score)]
+    return [row.as_line().decode()[1:-2] for row in sorted(pool, key=lambda row: row.score)]
 
 
 def _input_digest(case: Case) -> str:

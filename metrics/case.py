@@ -114,4 +114,7 @@ class Case(BaseModel):
 
     def column(self, name: str) -> Any:
         """Blank where the case has no such column."""
-        return getattr(self, name) if name in Case.model_fields else self.__pydantic_extra__.get(name, "")
+        return getattr(self, name) if name in _FIELDS else self.__pydantic_extra__.get(name, "")
+
+
+_FIELDS = frozenset(Case.model_fields)  # pydantic takes longer to give these than `column` takes for the rest

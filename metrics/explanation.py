@@ -7,13 +7,15 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct  # made five times as fast as a NamedTuple, and a build makes millions
+
 from worldatlas.metrics.sampling import Timeline
 
 Curve = Sequence[float | None]
 """None leaves a gap where nothing was measured."""
 
 
-class Moment(NamedTuple):
+class Moment(Struct, frozen=True):
     """A place in the video. It is shown in seconds, as a link that seeks the video there."""
 
     frame: float
@@ -49,7 +51,7 @@ class Threshold(NamedTuple):
     """The key of its words, which may use {value}."""
 
 
-class Explanation(NamedTuple):
+class Explanation(Struct, frozen=True):
     findings: Sequence[Finding] = ()
     """The most telling first. The first moment that they name is marked on the curve."""
     curve: str = ""
@@ -61,7 +63,7 @@ class Explanation(NamedTuple):
     """Curves to draw in place of the terms of the same name, or beside the terms."""
 
 
-class ScoredVideo(NamedTuple):
+class ScoredVideo(Struct, frozen=True):
     """What evidence keeps of one metric on one video."""
 
     score: float

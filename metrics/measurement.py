@@ -2,29 +2,65 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+import msgspec
+from msgspec import Meta
+from pydantic import Field
+from pydantic_core import core_schema, to_json
 
 from worldatlas.metrics.errors import PASSING_REASONS, Reason
-from worldatlas.metrics.files import Record
 from worldatlas.metrics.limits import MAX_FRAMES
 from worldatlas.metrics.sampling import Timeline
 
 TERM_DIGITS = 7
 SCORE_DIGITS = 9
 _ARRAY_TOLERANCE = 0.01  # of its length
+_LONGEST_TEXT = 1000
 
-Short = Annotated[str, Field(max_length=1000)]
+Short = Annotated[str, Meta(max_length=_LONGEST_TEXT), Field(max_length=_LONGEST_TEXT)]
+"""Both msgspec and pydantic hold it to that length."""
 
 
-class VideoFacts(Record):
-    frames: Annotated[int, Field(ge=2, le=MAX_FRAMES)]
+class _CheckedWhenMade(msgspec.StructMeta):
+    """msgspec checks only what it decodes, and nothing may be stored that could not be read back."""
+
+    def __call__(cls, **fields: Any) -> Any:
+        return msgspec.json.decode(msgspec.json.encode(fields, enc_hook=lambda scalar: scalar.item()), type=cls)
+
+
+class Stored(msgspec.Struct, metaclass=_CheckedWhenMade, frozen=True, forbid_unknown_fields=True, gc=False):
+    """What evidence holds a million of. msgspec reads these three times as fast as pydantic does."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """Without the fields that are None."""
+        fields = ((name, value) for name, value in msgspec.structs.asdict(self).items() if value is not None)
+        return {name: value.as_dict() if isinstance(value, Stored) else value for name, value in fields}
+
+    def as_line(self) -> bytes:
+        return to_json(self.as_dict()) + b"\n"
+
+    def replace(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: Any) -> core_schema.CoreSchema:
+        """So that a journal's or a bundle's pydantic model can hold one."""
+        writer = core_schema.plain_serializer_function_ser_schema(cls.as_dict)
+        return core_schema.no_info_plain_validator_function(cls._checked, serialization=writer)
+
+    @classmethod
+    def _checked(cls, value: Any) -> Self:
+        return value if isinstance(value, cls) else msgspec.json.decode(msgspec.json.encode(value), type=cls)
+
+
+class VideoFacts(Stored, frozen=True, kw_only=True):
+    frames: Annotated[int, Meta(ge=2, le=MAX_FRAMES)]
     """How many there are to score."""
     width: int
     height: int
-    fps: Annotated[float, Field(gt=0)] | None = None
-    given_frames: Annotated[int, Field(gt=0)] | None = None
+    fps: Annotated[float, Meta(gt=0)] | None = None
+    given_frames: Annotated[int, Meta(gt=0)] | None = None
     """How many more stand before them, repeating the case's input video."""
 
     @property
@@ -32,10 +68,10 @@ class VideoFacts(Record):
         return Timeline(self.frames, self.fps)
 
 
-class Measurement(Record):
+class Measurement(Stored, frozen=True, kw_only=True):
     status: Literal["ok", "failed"]
     raw: float | None = None
-    score: Annotated[float, Field(ge=0, le=1)] | None = None
+    score: Annotated[float, Meta(ge=0, le=1)] | None = None
     verdict: Short | None = None
     frames: list[int] | None = None
     """The indices of the sampled frames."""
@@ -43,14 +79,12 @@ class Measurement(Record):
     reason: Reason | None = None
     detail: Short | None = None
 
-    @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def __post_init__(self) -> None:
         if self.status == "ok":
             if self.raw is None or self.score is None or not self.frames or not self.terms or self.reason:
                 raise ValueError("a scored row needs raw, score, frames and terms, and has no reason")
         elif self.score is not None or self.reason is None:
             raise ValueError("a failed row needs a reason, and has no score")
-        return self
 
     @property
     def will_retry(self) -> bool:

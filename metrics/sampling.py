@@ -1,6 +1,7 @@
 """Which frames of a video are scored."""
 
 import hashlib
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 
@@ -25,7 +26,12 @@ class Timeline(NamedTuple):
 
 def spread(count: int, taken: int) -> list[int]:
     """`taken` indices spread evenly over `count`, both ends included."""
-    return [round(step * (count - 1) / max(taken - 1, 1)) for step in range(taken)]
+    return list(_spread(count, taken))
+
+
+@lru_cache(maxsize=256)  # an audit asks for every case and metric
+def _spread(count: int, taken: int) -> tuple[int, ...]:
+    return tuple(round(step * (count - 1) / max(taken - 1, 1)) for step in range(taken))
 
 
 def frame_indices(count: int, frames: int | Literal["all"]) -> list[int]:

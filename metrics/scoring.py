@@ -78,6 +78,8 @@ def _measure(metric: Metric, timeline: Timeline, case: Case, features: Mapping[s
         for name, values in metric.terms(found, case).items()
     }
     result = _rounded_score(metric, terms)
+    if unbounded := [name for name, values in terms.items() if not all(map(math.isfinite, values))]:
+        raise ValueError(f"every term must be finite, and {unbounded[0]} is not")
     return Measurement(status="ok", frames=metric.indices(timeline, case), terms=terms, **result._asdict())
 
 

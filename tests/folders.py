@@ -11,14 +11,14 @@ import yaml
 from PIL import Image
 
 from tests import clips
-from worldatlas.metrics.evidence.folder import in_series
 from worldatlas.metrics.evidence.layout import Key
+from worldatlas.metrics.evidence.per_model import for_each_model
 from worldatlas.metrics.evidence.rows import Row, VideoRecord
 from worldatlas.metrics.evidence.table import score_table
 from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.publish.data import presentation_files, result_files
-from worldatlas.site_builder.publish.model_files import model_files
+from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
 from worldatlas.site_builder.publish.views import json_file
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.analysis import analyse
@@ -166,8 +166,8 @@ def data_files(root, change_spec=lambda spec: spec):
     analysis = analyse(spec, suite_scores(spec, score_table(benchmark.evidence)))
     derived = [json_file(SPEC_FILE, spec), *result_files(analysis), *presentation_files(spec, analysis)]
     files = {file.path: file.packed() for file in derived}
-    for made in model_files(benchmark.evidence, benchmark.evidence.states(), (spec, analysis.suites), in_series):
-        files |= made.files
+    for _, made in for_each_model(benchmark.evidence, model_files_job(benchmark)):
+        files |= {path: content for path, content in made.items() if path != DIGESTS}
     return files, spec, analysis.boards
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, table_terms
 from worldatlas.metrics.evidence.layout import Key, earlier_signatures, short_digest, videos_path
-from worldatlas.metrics.evidence.rows import Records, Rows, VideoId, VideoRecord
+from worldatlas.metrics.evidence.rows import ByVideo, Records, Row, Rows, VideoId, VideoRecord
 from worldatlas.metrics.evidence.store import Store
 
 
@@ -78,7 +78,9 @@ class ModelState:
 class ModelEvidence:
     def __init__(self, state: ModelState, prompt_digests: Mapping[str, str], accept_edits: bool = False) -> None:
         self.store, self.suite, self.model = Store(state.store), state.suite, state.model
-        self._prompts = prompt_digests
+        self.prompts = prompt_digests
+        self._files: dict[str, ByVideo[Row]] = {}
+        self._current: dict[str, Rows] = {}
         self.stored = self.store.videos(self.suite, self.model)
         self.updated = _updated(self.stored, state.videos, prompt_digests, accept_edits)
         """The records as they should be stored."""
@@ -91,26 +93,32 @@ class ModelEvidence:
     def key(self, signature: str) -> Key:
         return Key(self.suite, signature, self.model)
 
+    def rows(self, signature: str) -> ByVideo[Row]:
+        """As stored. Each file is read once, whatever is made of it."""
+        if signature not in self._files:
+            self._files[signature] = self.store.rows(self.key(signature))
+        return self._files[signature]
+
     def current(self, required: Requirements) -> Rows:
         cases, files = required.case_digests, required.files_digests
         if not (required.signature and cases):
             return {}
-        return {
-            video: row
-            for video, row in self._about_these_videos(required.signature).items()
-            if video.sample_id in cases
-            and row.case_digest == cases[video.sample_id]
-            and row.files_digest == files[video.sample_id]
-        }
+        if required.signature not in self._current:
+            self._current[required.signature] = {
+                video: row
+                for video, row in self._about_these_videos(required.signature).items()
+                if row.case_digest == cases.get(row.sample_id, False) and row.files_digest == files[row.sample_id]
+            }
+        return self._current[required.signature]
 
     def is_complete(self, required: Requirements, current: Rows) -> bool:
         """Whether every video that the metric applies to has a row."""
-        lacking = (record for video, record in self.records.items() if video not in current)
-        return not any(_is_expected(record, required) for record in lacking)
+        lacking = self.records.keys() - current.keys() if len(current) < len(self.records) else ()
+        return not any(_is_expected(self.records[video], required) for video in lacking)
 
-    def shown(self, required: Requirements, current: Rows) -> tuple[str | None, Rows]:
+    def shown(self, required: Requirements) -> tuple[str | None, Rows]:
         """The signature and rows for the table: today's, unless an earlier revision scored more of the videos."""
-        today = required.signature
+        today, current = required.signature, self.current(required)
         if not (today and required.case_digests) or self.is_complete(required, current):
             return today, current
         stored = self.store.signatures(self.suite, self.key(today).metric)
@@ -132,14 +140,14 @@ class ModelEvidence:
         """A self-reported row counts only while its case's prompt is unchanged."""
         return {
             video: row
-            for video, row in self.store.rows(self.key(signature)).items()
+            for video, row in self.rows(signature).items()
             if (record := self.records.get(video))
             and record.video_sha256 == row.video_sha256
             and not (row.self_reported and self._is_for_another_prompt(record))
         }
 
     def _is_for_another_prompt(self, record: VideoRecord) -> bool:
-        return record.prompt_digest != self._prompts[record.sample_id]
+        return record.prompt_digest != self.prompts[record.sample_id]
 
 
 def _is_expected(record: VideoRecord, required: Requirements) -> bool:
@@ -153,11 +161,10 @@ def _updated(stored: Records, on_disk: Sequence[VideoFile], prompts: Mapping[str
         record = records.get(video)
         if record is None or record.video_sha256 != sha256:
             record = VideoRecord(sample_id=video.sample_id, seed=video.seed, video_sha256=sha256)
-        moved = (record.file, record.elsewhere) != (file, elsewhere)
-        records[video] = record.model_copy(update={"file": file, "elsewhere": elsewhere}) if moved else record
+        records[video] = record.replace(file=file, elsewhere=elsewhere)
     for video, record in records.items():
         if video.sample_id in prompts and (accept_edits or record.prompt_digest is None):
-            records[video] = record.model_copy(update={"prompt_digest": prompts[video.sample_id]})
+            records[video] = record.replace(prompt_digest=prompts[video.sample_id])
     return records
 
 

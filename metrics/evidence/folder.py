@@ -1,20 +1,18 @@
 """A benchmark's store, beside the cases, metrics and files on disk that its rows are judged against."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from pydantic_core import from_json, to_json
 from tqdm import tqdm
 
 from worldatlas.metrics.case import FILE_FIELDS, Case
-from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.definition import Metric
-from worldatlas.metrics.evidence.cache import DiskCache, Files, fingerprint, source_digest
+from worldatlas.metrics.evidence.cache import DiskCache, fingerprint, source_digest
 from worldatlas.metrics.evidence.current import ModelEvidence, ModelState, Requirements, VideoFile, requirements_of
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.layout import short_digest
@@ -24,8 +22,6 @@ from worldatlas.metrics.evidence.weight_files import WeightFiles
 
 Videos = Mapping[tuple[str, str], Mapping[VideoId, Path]]
 """By suite and model."""
-Mapper = Callable[[Callable[[Any], Any], Sequence[Any], int], Iterator[tuple[Any, Any]]]
-"""Takes a function, its tasks and the number of videos that they cover. Gives each task with its result."""
 
 
 class CaseFiles:
@@ -107,6 +103,9 @@ class Evidence:
     def suites_and_models(self) -> Iterator[tuple[str, str]]:
         return ((suite, model) for suite in self.suites for model in self.models(suite))
 
+    def all_requirements(self, suite: str) -> list[Requirements]:
+        return [self.requirements(suite, metric) for metric in self.metrics]
+
     def requirements(self, suite: str, metric: Metric) -> Requirements:
         return self._requirements[suite][metric.id]._replace(signature=self.weight_files.signature(metric))
 
@@ -159,45 +158,6 @@ class Evidence:
         if (place := path.as_posix()).startswith(outputs):
             return VideoFile(video, sha256, place.removeprefix(outputs), None)
         return VideoFile(video, sha256, path.name, elsewhere=True)  # a path outside outputs/ is private
-
-
-def in_series(work: Callable[[Any], Any], tasks: Sequence[Any], _videos: int) -> Iterator[tuple[Any, Any]]:
-    for task in tasks:
-        with collector_paused():  # rows hold no cycles, and looking for some would take as long as parsing them
-            result = work(task)
-        yield task, result
-
-
-def for_each_model(
-    evidence: Evidence,
-    name: str,
-    make: Callable[..., Files],
-    by_suite: Mapping[str, Any],
-    tasks: Sequence[tuple[Any, ...]],
-    mapper: Mapper = in_series,
-) -> Iterator[tuple[ModelState, Files]]:
-    """`make(by_suite[suite], *task)` for each task, in any order and cached. A task starts with its model's state.
-
-    `make` may read only its arguments and the files that the state lists, since they are the whole key.
-    """
-    cache = DiskCache(evidence.cache_folder / name, (state.owner for state, *_ in tasks))
-    shared = {suite: fingerprint(source_digest(make.__module__), value) for suite, value in by_suite.items()}
-    keys = {state.owner: fingerprint(shared[state.suite], state.digest, rest) for state, *rest in tasks}
-    missed = []
-    for state, *rest in tasks:
-        if (files := cache.read(state.owner, keys[state.owner])) is not None:
-            yield state, files
-        else:
-            missed.append((state, *rest))
-    videos = sum(len(evidence.suites[state.suite]) for state, *_ in missed)
-    for (state, *_), files in mapper(partial(_make, make, by_suite), missed, videos):
-        if state == evidence.state(*state.owner):  # another run may have written evidence meanwhile
-            cache.write(state.owner, keys[state.owner], files)
-        yield state, files
-
-
-def _make(make: Callable[..., Files], by_suite: Mapping[str, Any], task: tuple[Any, ...]) -> Files:
-    return make(by_suite[task[0].suite], *task)
 
 
 def file_digest(sha256: str) -> str:

@@ -15,7 +15,7 @@ def video_records(still_rows: Iterable[Row]) -> list[VideoRecord]:
     """Each keeps `format: 1` until its video has been checked against today's decoding."""
     records = []
     for row in (row for row in still_rows if row.format == 1):
-        facts = row.video and VideoFacts(**row.video.model_dump(exclude={"file"}))
+        facts = row.video and VideoFacts(**row.video.replace(file=None).as_dict())
         subject = {"sample_id": row.sample_id, "video_sha256": row.video_sha256, "file": row.video and row.video.file}
         records.append(VideoRecord(format=1, facts=facts, **subject))
     return records

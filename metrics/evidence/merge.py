@@ -16,13 +16,22 @@ from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.journal import recover
 from worldatlas.metrics.evidence.layout import Key, case_files_path, short_digest, videos_path
 from worldatlas.metrics.evidence.real_sets import REAL_SET_FILE, RealVideo, serialise_real
-from worldatlas.metrics.evidence.rows import AnyLine, CaseFileRecord, Records, Row, VideoId, VideoRecord, parse_lines
+from worldatlas.metrics.evidence.rows import (
+    AnyLine,
+    CaseFileRecord,
+    Records,
+    Row,
+    VideoId,
+    VideoRecord,
+    parse_lines,
+    stored_content,
+)
 from worldatlas.metrics.evidence.store import Store
 from worldatlas.metrics.files import read_text, write_atomically
 from worldatlas.metrics.networks.definition import Weights
 from worldatlas.metrics.registry import STILL
 
-_CONFLICT_MARK = re.compile(r"^(<{7}|={7}|>{7}|\|{7}).*", re.MULTILINE)
+_CONFLICT_MARK = re.compile(rb"^(<{7}|={7}|>{7}|\|{7}).*", re.MULTILINE)
 
 
 class Merged(NamedTuple):
@@ -56,7 +65,7 @@ def _real_videos(copies: Sequence[Path]) -> list[RealVideo]:
     sets = [videos for path in copies if (videos := _lines(RealVideo, path))]
     embeddings = {video.digest: video.embedding for videos in reversed(sets) for video in videos if video.embedding}
     members = {video.digest: video for videos in sets[:1] for video in videos}
-    return [video.model_copy(update={"embedding": embeddings.get(digest)}) for digest, video in members.items()]
+    return [video.replace(embedding=embeddings.get(digest)) for digest, video in members.items()]
 
 
 def _weight_digests(stores: Sequence[Store]) -> dict[Weights, str]:
@@ -73,8 +82,7 @@ def _weight_digests(stores: Sequence[Store]) -> dict[Weights, str]:
 
 def _lines(kind: type[AnyLine], path: Path) -> list[AnyLine]:
     """Both sides' lines, where git left a conflict."""
-    text = _CONFLICT_MARK.sub("", read_text(path)) if path.exists() else ""
-    return list(parse_lines(kind, text, str(path)))
+    return [line for line, _ in parse_lines(kind, _CONFLICT_MARK.sub(b"", stored_content(path)), str(path))]
 
 
 @dataclass

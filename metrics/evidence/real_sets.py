@@ -8,15 +8,16 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.folder import Evidence, file_digest
 from worldatlas.metrics.evidence.layout import Key
-from worldatlas.metrics.evidence.rows import Line, read_lines
+from worldatlas.metrics.evidence.rows import Format, read_lines
 from worldatlas.metrics.formulas._set_distance import SetDistance
-from worldatlas.metrics.measurement import Short
+from worldatlas.metrics.measurement import Short, Stored
 from worldatlas.metrics.media.video import frame_files, is_video_file
 
 REAL_SET_FILE = "real/embeddings.jsonl"
 
 
-class RealVideo(Line):
+class RealVideo(Stored, frozen=True, kw_only=True):
+    format: Format = 2
     digest: Short
     """Of its file and, for a reference, of the input video that it may repeat."""
     folder: Short | None = None

@@ -19,5 +19,5 @@ def save_records(evidence: Evidence, accept_edits: bool = False) -> None:
                 records = evidence.of_model(suite, model, accept_edits).updated
                 for video, record in records.items():
                     if model not in holders.get(record.video_sha256, {model}):
-                        records[video] = record.model_copy(update={"copied": True})
+                        records[video] = record.replace(copied=True)
                 evidence.store.write_videos(suite, model, records.values())

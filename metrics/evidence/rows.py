@@ -1,18 +1,19 @@
 """The lines of the evidence files."""
 
+import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from pydantic import Field, ValidationError
+import msgspec
 
 from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.files import Record, explain, numbered_lines, read_text
-from worldatlas.metrics.measurement import Measurement, Short, VideoFacts
+from worldatlas.metrics.files import read_text
+from worldatlas.metrics.limits import MAX_ROWS
+from worldatlas.metrics.measurement import Measurement, Short, Stored, VideoFacts
 
-Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-Seed = Annotated[int, Field(ge=0, lt=2**64)]
+Format = Literal[1, 2]
 
 
 class VideoId(NamedTuple):
@@ -29,23 +30,13 @@ class VideoId(NamedTuple):
         return self.sample_id, -1 if self.seed is None else self.seed
 
 
-class Line(Record):
-    format: Literal[1, 2] = 2
-
-
-class AboutVideo(Line):
-    sample_id: Short
-    seed: Seed | None = None
-    video_sha256: Sha256
-
-    @property
-    def video_id(self) -> VideoId:
-        return VideoId(self.sample_id, self.seed)
-
-
-class VideoRecord(AboutVideo):
+class VideoRecord(Stored, frozen=True, kw_only=True):
     """Which file stands for a case and seed. Only rows about this file count, whether or not it is at hand."""
 
+    format: Format = 2
+    sample_id: Short
+    seed: int | None = None
+    video_sha256: str
     file: Short | None = None
     """Its path from outputs/<model>/. Of a video that lies elsewhere, only its name."""
     elsewhere: Literal[True] | None = None
@@ -56,21 +47,33 @@ class VideoRecord(AboutVideo):
     copied: Literal[True] | None = None
     """Another model had this very file first."""
 
+    def __post_init__(self) -> None:
+        _check_video(self.seed, self.video_sha256)
 
-class CaseFileRecord(Line):
+    @property
+    def video_id(self) -> VideoId:
+        return VideoId(self.sample_id, self.seed)
+
+
+class CaseFileRecord(Stored, frozen=True, kw_only=True):
     """What an input, reference or pose file held when it was last at hand."""
 
+    format: Format = 2
     name_digest: Short
     digest: Short
 
 
-class Format1Facts(VideoFacts):
+class Format1Facts(VideoFacts, frozen=True, kw_only=True):
     file: Short | None = None
 
 
-class Row(Measurement, AboutVideo):
+class Row(Measurement, frozen=True, kw_only=True):
     """One metric on one video."""
 
+    format: Format = 2
+    sample_id: Short
+    seed: int | None = None
+    video_sha256: str
     case_digest: Short | None = None
     """Of what the metric takes from the case's text."""
     files_digest: Short | None = None
@@ -79,44 +82,80 @@ class Row(Measurement, AboutVideo):
     """Format 1 had no video records, and kept their facts on the still guard's row."""
     self_reported: Literal[True] | None = None
 
+    def __post_init__(self) -> None:
+        Measurement.__post_init__(self)
+        _check_video(self.seed, self.video_sha256)
+
+    @property
+    def video_id(self) -> VideoId:
+        return VideoId(self.sample_id, self.seed)
+
+    def as_dict(self) -> dict[str, Any]:
+        """A line begins with the video that it is about."""
+        fields = super().as_dict()
+        return {name: fields[name] for name in VideoRecord.__struct_fields__ if name in fields} | fields
+
+
+def _check_video(seed: int | None, sha256: str) -> None:
+    if seed and not 0 <= seed < 2**64:
+        raise ValueError("seed: should be at least 0, and less than 2^64")
+    try:  # in a fifth of the time that a pattern takes
+        is_digest = len(sha256) == 64 and bytes.fromhex(sha256).hex() == sha256
+    except ValueError:
+        is_digest = False
+    if not is_digest:
+        raise ValueError("video_sha256: should be 64 hexadecimal digits, in lower case")
+
 
 Records = dict[VideoId, VideoRecord]
 Rows = dict[VideoId, Row]
-AnyLine = TypeVar("AnyLine", bound=Line)
-VideoLine = TypeVar("VideoLine", bound=AboutVideo)
+AnyLine = TypeVar("AnyLine", bound=Stored)
+VideoLine = TypeVar("VideoLine", VideoRecord, Row)
 
 
-def parse_lines(kind: type[AnyLine], text: str, place: str) -> Iterator[AnyLine]:
-    parse = kind.__pydantic_validator__.validate_json
-    for number, line in numbered_lines(text, place):
+def parse_lines(kind: type[AnyLine], content: bytes, place: str) -> Iterator[tuple[AnyLine, bytes]]:
+    """Each line that holds something, with its text, which ends in a line feed."""
+    content += b"" if content.endswith(b"\n") else b"\n"
+    decode, lines = msgspec.json.Decoder(kind).decode, io.BytesIO(content).readlines()
+    if len(lines) > MAX_ROWS:
+        raise InputError(f"{place}: more than the limit of {MAX_ROWS:,} rows")
+    for number, line in enumerate(lines, 1):
         try:
-            yield parse(line, strict=True)
-        except ValidationError as error:
-            if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-                raise InputError(f"{place}, line {number}: a conflict in git; `worldatlas merge` settles it") from None
-            if any(item["loc"] == ("format",) for item in error.errors()):
-                raise InputError(f"{place}, line {number}: a later evidence format; upgrade worldatlas") from None
-            raise explain(error, f"{place}, line {number}") from None
+            yield decode(line), line
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            if not line.isspace():
+                raise InputError(f"{place}, line {number}: {_cause(line, error)}") from None
 
 
-def read_lines(kind: type[AnyLine], path: Path) -> Iterator[AnyLine]:
-    """An absent file has none."""
-    return parse_lines(kind, read_text(path) if path.exists() else "", str(path))
+def _cause(line: bytes, error: Exception) -> str:
+    if line.startswith((b"<<<<<<<", b"=======", b">>>>>>>")):
+        return "a conflict in git; `worldatlas merge` settles it"
+    if not isinstance(error, msgspec.ValidationError):
+        return f"Invalid JSON: {error}"
+    return "a later evidence format; upgrade worldatlas" if str(error).endswith("`$.format`") else str(error)
 
 
-@collector_paused()  # lines hold no cycles, and looking for some would take as long as parsing them
-def by_video(lines: Iterable[VideoLine], place: str) -> dict[VideoId, VideoLine]:
-    unique: dict[VideoId, VideoLine] = {}
-    for line in lines:
-        first = unique.setdefault(line.video_id, line)
-        if first is not line and first != line:
-            raise InputError(f"{place}: two different rows for {line.video_id}; `worldatlas merge` settles that")
-    return unique
+def stored_content(path: Path) -> bytes:
+    """With line feeds, whatever git made of them. An absent file is empty."""
+    return read_text(path).encode() if path.exists() else b""
 
 
-def read_by_video(kind: type[VideoLine], path: Path) -> dict[VideoId, VideoLine]:
-    return by_video(read_lines(kind, path), str(path))
+def read_lines(kind: type[AnyLine], path: Path) -> list[AnyLine]:
+    return [line for line, _ in parse_lines(kind, stored_content(path), str(path))]
 
 
-def serialise(lines: Iterable[AboutVideo]) -> bytes:
+class ByVideo(dict[VideoId, VideoLine], Generic[VideoLine]):
+    """A file's lines. `texts` has each as it was written, so that publishing it is only copying."""
+
+    @collector_paused()  # lines hold no cycles, and looking for some would take as long as parsing them
+    def __init__(self, kind: type[VideoLine], content: bytes, place: str) -> None:
+        self.texts: dict[VideoId, bytes] = {}
+        for line, text in parse_lines(kind, content, place):
+            video = tuple.__new__(VideoId, (line.sample_id, line.seed))  # a third of the time of `video_id`
+            if self.setdefault(video, line) != line:
+                raise InputError(f"{place}: two different rows for {video}; `worldatlas merge` settles that")
+            self.texts[video] = text
+
+
+def serialise(lines: Iterable[VideoLine]) -> bytes:
     return b"".join(line.as_line() for line in sorted(lines, key=lambda line: line.video_id.order))

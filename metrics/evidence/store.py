@@ -8,12 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from filelock import SoftFileLease, Timeout
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import from_json
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError
@@ -27,16 +25,16 @@ from worldatlas.metrics.evidence.layout import (
     videos_path,
 )
 from worldatlas.metrics.evidence.rows import (
+    ByVideo,
     CaseFileRecord,
     Records,
     Row,
-    Rows,
     VideoRecord,
-    read_by_video,
     read_lines,
     serialise,
+    stored_content,
 )
-from worldatlas.metrics.files import numbered_lines, read_json, read_text, untracked_folder, write_atomically
+from worldatlas.metrics.files import read_json, read_text, untracked_folder, write_atomically
 from worldatlas.metrics.networks.definition import Weights
 from worldatlas.metrics.registry import FIRST_FRAME, STILL
 
@@ -79,16 +77,8 @@ class Store:
     def holds_anything(self) -> bool:
         return bool(self.suites()) or any(self.work.glob("*.journal"))
 
-    def rows(self, key: Key) -> Rows:
-        return read_by_video(Row, self.root / key.path)
-
-    def unchecked_rows(self, key: Key) -> dict[tuple[str, int | None], Any]:
-        """Each row's fields and its `line`. It is quicker than `rows`, and only for files that `rows` has accepted."""
-        path, blank, rows = self.root / key.path, dict.fromkeys(Row.model_fields), {}
-        for _, line in numbered_lines(read_text(path), str(path)):
-            row = SimpleNamespace(**blank | from_json(line), line=line)
-            rows[row.sample_id, row.seed] = row
-        return rows
+    def rows(self, key: Key) -> ByVideo[Row]:
+        return ByVideo(Row, stored_content(self.root / key.path), str(self.root / key.path))
 
     def write_rows(self, key: Key, rows: Iterable[Row]) -> None:
         path, content = self.root / key.path, serialise(rows)
@@ -99,7 +89,7 @@ class Store:
     def videos(self, suite: str, model: str) -> Records:
         path = self.root / videos_path(suite, model)
         if path.exists():
-            return read_by_video(VideoRecord, path)
+            return ByVideo(VideoRecord, stored_content(path), str(path))
         upgraded = format_1.video_records(self._every_row(suite, STILL, [model]))
         return {record.video_id: record for record in reversed(upgraded)}
 

@@ -1,6 +1,6 @@
 """The table of scores: evidence as typed columns, without most terms. It is the only cache of rows."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -8,8 +8,9 @@ import polars as pl
 
 from worldatlas.metrics.evidence.cache import Files
 from worldatlas.metrics.evidence.current import ModelEvidence, ModelState, Requirements
-from worldatlas.metrics.evidence.folder import Evidence, Mapper, for_each_model, in_series
+from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.layout import Key
+from worldatlas.metrics.evidence.per_model import Mapper, ModelJob, for_each_model, in_series
 from worldatlas.metrics.evidence.rows import Records, Rows
 
 _Label = pl.Categorical()
@@ -89,22 +90,16 @@ def _frame(schema: Mapping[str, Any], lines: Sequence[Any], **given: Any) -> pl.
 
 def video_table(evidence: Evidence) -> pl.DataFrame:
     """It reads no rows."""
-    return _cached(evidence, "videos", _videos_of, evidence.prompt_digests, VIDEOS)
+    return _gathered(for_each_model(evidence, ModelJob("videos", _videos_of, {})), VIDEOS)
 
 
-def score_table(evidence: Evidence, mapper: Mapper = in_series) -> ScoreTable:
+def score_table(evidence: Evidence, mapper: Mapper = in_series, alongside: Sequence[ModelJob] = ()) -> ScoreTable:
     """Only a model whose videos or evidence changed has its files read."""
-    by_suite = {
-        suite: (prompts, [evidence.requirements(suite, metric) for metric in evidence.metrics])
-        for suite, prompts in evidence.prompt_digests.items()
-    }
-    return ScoreTable(video_table(evidence), _cached(evidence, "scores", _scores_of, by_suite, SCORES, mapper))
+    job = ModelJob("scores", _scores_of, {suite: evidence.all_requirements(suite) for suite in evidence.suites})
+    return ScoreTable(video_table(evidence), _gathered(for_each_model(evidence, job, mapper, alongside), SCORES))
 
 
-def _cached(
-    evidence: Evidence, name: str, make: Callable, by_suite: Mapping, schema: Mapping, mapper: Mapper = in_series
-) -> pl.DataFrame:
-    parts = for_each_model(evidence, name, make, by_suite, [(state,) for state in evidence.states()], mapper)
+def _gathered(parts: Iterable[tuple[ModelState, Files]], schema: Mapping[str, Any]) -> pl.DataFrame:
     frames = {state.owner: pl.read_ipc(files["table.arrow"]) for state, files in parts}
     return _stacked((frames[owner] for owner in sorted(frames)), schema)
 
@@ -113,21 +108,18 @@ def _as_files(frame: pl.DataFrame) -> Files:
     return {"table.arrow": frame.rechunk().write_ipc(None, compression="lz4").getvalue()}
 
 
-def _videos_of(prompts: dict[str, str], state: ModelState) -> Files:
-    model = ModelEvidence(state, prompts)
+def _videos_of(model: ModelEvidence, _: None) -> Files:
     stored_cases = {video.sample_id for video in model.stored}
     storage = {"saved": model.is_saved(), "case_stored": [video.sample_id in stored_cases for video in model.records]}
-    return _as_files(video_frame(state.suite, state.model, model.records, prompts, **storage))
+    return _as_files(video_frame(model.suite, model.model, model.records, model.prompts, **storage))
 
 
-def _scores_of(of_suite: tuple[dict[str, str], list[Requirements]], state: ModelState) -> Files:
-    prompts, of_metrics = of_suite
-    model, frames = ModelEvidence(state, prompts), []
+def _scores_of(model: ModelEvidence, of_metrics: list[Requirements]) -> Files:
+    frames = []
     for required in of_metrics:
-        current = model.current(required)
-        signature, rows = model.shown(required, current)
+        signature, rows = model.shown(required)
         if signature and rows:
             frames.append(score_frame(model.key(signature), rows, required.table_terms))
         if required.signature and signature != required.signature:
-            frames.append(score_frame(model.key(required.signature), current, (), shown=False))
+            frames.append(score_frame(model.key(required.signature), model.current(required), (), shown=False))
     return _as_files(_stacked(frames, SCORES))

@@ -85,7 +85,7 @@ class RealEmbeddings:
     def _save(self) -> None:
         for metric, real in self._sets:
             videos = {
-                digest: video.model_copy(update={"embedding": self._known.get((metric.id, digest))})
+                digest: video.replace(embedding=self._known.get((metric.id, digest)))
                 for digest, video in real.videos.items()
             }
             if videos and videos != real.stored:  # a mistyped folder must not cost what is stored

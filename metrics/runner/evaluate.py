@@ -8,6 +8,7 @@ from pathlib import Path
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.journal import EvidenceChange, journal, recover
+from worldatlas.metrics.evidence.per_model import ModelJob
 from worldatlas.metrics.evidence.records import save_records
 from worldatlas.metrics.evidence.rows import Row
 from worldatlas.metrics.evidence.table import score_table
@@ -52,19 +53,21 @@ def evaluate(
     only: Collection[str] | None = None,
     accept_edits: bool = False,
     real_sets: bool = True,
+    alongside: Sequence[ModelJob] = (),
 ) -> Report:
+    """`alongside` is what the caller will make of the evidence, so that one reading serves both."""
     recover(evidence.store)
     save_records(evidence, accept_edits)
     recheck_format_1(evidence, settings)
     weight_files, mapper = evidence.weight_files, parallel_mapper(settings, evidence.plugins)
     metrics = [metric for metric in evidence.metrics if only is None or metric.id in (*only, *GUARDS)]
-    plan = plan_work(evidence, score_table(evidence, mapper), metrics)
+    plan = plan_work(evidence, score_table(evidence, mapper, alongside), metrics)
     # Weights are fetched only for work that needs them. Their digest may show that the work is done already.
     needed = {metric_id for due in plan.due.values() for metric_ids in due.values() for metric_id in metric_ids}
     lacking = [metric for metric in metrics if metric.id in needed and not weight_files.has(metric)]
     fetched = [metric for metric in lacking if weight_files.fetch(metric)]
     if fetched:
-        plan = plan_work(evidence, score_table(evidence, mapper), metrics)
+        plan = plan_work(evidence, score_table(evidence, mapper, alongside), metrics)
     evidence.store.remember_weights(weight_files.digests)
     evidence.hashes.save()
 
@@ -117,8 +120,8 @@ def _change(evidence: Evidence, job: Job, outcome: Outcome) -> EvidenceChange:
         measurement = outcome.measurements.get(metric.id)
         if measurement and not measurement.is_our_fault:
             required, sample_id = evidence.requirements(job.case.suite, metric), record.sample_id
-            subject = record.model_dump(include={"sample_id", "seed", "video_sha256"})
+            subject = {"sample_id": sample_id, "seed": record.seed, "video_sha256": record.video_sha256}
             subject.update(case_digest=required.case_digests[sample_id], files_digest=required.files_digests[sample_id])
-            rows[str(required.signature)] = Row(**subject, **dict(measurement))
-    decoded = record.model_copy(update={"facts": outcome.facts}) if outcome.facts else None
+            rows[str(required.signature)] = Row(**subject, **measurement.as_dict())
+    decoded = record.replace(facts=outcome.facts) if outcome.facts else None
     return EvidenceChange(suite=job.case.suite, model=model, video=decoded, rows=rows, if_recorded=record.video_id)

@@ -12,7 +12,8 @@ import polars as pl
 from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import PASSING_REASONS, InputError, VideoError
-from worldatlas.metrics.evidence.folder import Evidence, Mapper, Videos, in_series
+from worldatlas.metrics.evidence.folder import Evidence, Videos
+from worldatlas.metrics.evidence.per_model import Mapper, in_series
 from worldatlas.metrics.evidence.rows import VideoId
 from worldatlas.metrics.evidence.table import VIDEO_KEY, ScoreTable
 from worldatlas.metrics.registry import STILL

@@ -25,7 +25,7 @@ def recheck_format_1(evidence: Evidence, settings: Settings) -> None:
         unchecked = [video for video in evidence.video_hashes(suite, model) if stored.records[video].format == 1]
         old_rows[suite, model] = stored.current(evidence.requirements(suite, still)) if unchecked else {}
         for video in unchecked:
-            path, record = evidence.videos[suite, model][video], stored.records[video].model_copy(update={"format": 2})
+            path, record = evidence.videos[suite, model][video], stored.records[video].replace(format=2)
             if record.facts and is_read_as_in_format_1(path):
                 changes.append(EvidenceChange(suite=suite, model=model, video=record))
             else:
@@ -37,7 +37,7 @@ def recheck_format_1(evidence: Evidence, settings: Settings) -> None:
         old = old_rows[suite, model].get(record.video_id)
         same = old and old.status == "ok" and (old.terms, record.facts) == (again.terms, outcome.facts)
         if not again.will_retry:
-            record = record.model_copy(update={"facts": outcome.facts})
+            record = record.replace(facts=outcome.facts)
             changes.append(
                 EvidenceChange(suite=suite, model=model, forget=[] if same else [record.video_id], video=record)
             )

@@ -96,7 +96,7 @@ class Scorer:
                 return MetricResult(
                     "not_applicable", detail=f"it does not apply: {measurement.verdict.replace('_', ' ')}"
                 )
-            fields = measurement.model_dump(include=set(MetricResult.__dataclass_fields__))
+            fields = measurement.replace(reason=None).as_dict()
             return MetricResult(signature=self.weight_files.signature(metric), **fields)
         if metric.compares_sets:
             return MetricResult("not_applicable", detail="it compares sets of videos, and so needs a benchmark")

@@ -3,8 +3,8 @@
 from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.evidence import format_1
 from worldatlas.metrics.evidence.cache import Files
-from worldatlas.metrics.evidence.current import ModelEvidence, ModelState, requirements_of
-from worldatlas.metrics.evidence.folder import Evidence, Mapper, file_digest, for_each_model, in_series
+from worldatlas.metrics.evidence.current import ModelEvidence, Requirements, requirements_of
+from worldatlas.metrics.evidence.folder import Evidence, file_digest
 from worldatlas.metrics.evidence.hashes import Hashes, sha256
 from worldatlas.metrics.evidence.journal import EvidenceChange, is_unfinished, recover, write_journal
 from worldatlas.metrics.evidence.layout import (
@@ -17,17 +17,17 @@ from worldatlas.metrics.evidence.layout import (
     videos_path,
 )
 from worldatlas.metrics.evidence.merge import merge
+from worldatlas.metrics.evidence.per_model import Mapper, ModelJob, for_each_model, in_series
 from worldatlas.metrics.evidence.real_sets import RealSet, RealVideo, real_set_path, reference_digest, serialise_real
 from worldatlas.metrics.evidence.records import save_records
 from worldatlas.metrics.evidence.rows import (
+    ByVideo,
     Records,
     Row,
     Rows,
     VideoId,
     VideoLine,
     VideoRecord,
-    by_video,
-    parse_lines,
     read_lines,
     serialise,
 )

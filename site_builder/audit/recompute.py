@@ -12,6 +12,7 @@ from pydantic_core import from_json
 from worldatlas.metrics.errors import InputError, some
 from worldatlas.metrics.files import validate
 from worldatlas.metrics.surface.evidence import (
+    ByVideo,
     Mapper,
     Row,
     RowChecker,
@@ -38,7 +39,6 @@ from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.analysis import Analysis, analyse
 from worldatlas.site_builder.results.board import Board, columns_in_use
 from worldatlas.site_builder.results.scores import SuiteScores, suite_scores
-from worldatlas.site_builder.results.site_evidence import parse_published
 from worldatlas.site_builder.results.spec import GZIPPED, SPEC_FILE, BenchmarkSpec, Column, Suite, read_spec
 
 
@@ -261,7 +261,7 @@ class ModelChecker:
 
 def _lines(reader: SiteReader, kind: type[VideoLine], path: str) -> dict[VideoId, VideoLine]:
     try:
-        return parse_published(kind, reader.evidence(path), path)
+        return ByVideo(kind, reader.evidence(path), path)
     except InputError as error:
         reader.findings += error.problems
         return {}

@@ -72,13 +72,14 @@ def build(
     from worldatlas.site_builder.publish.destination import check_destination
     from worldatlas.site_builder.publish.exports.terminal import as_terminal_text
     from worldatlas.site_builder.publish.manual import unpublished_images
+    from worldatlas.site_builder.publish.model_files import model_files_job
     from worldatlas.site_builder.publish.site import publish
 
     benchmark, settings = open_for_scoring(folder), Settings(workers, device, timeout)
     out = check_destination(out or folder / "site", benchmark.root)
     warn_about(benchmark)
     list_on_stderr("warning", unpublished_images(benchmark.docs))
-    report = evaluate(benchmark.evidence, settings)
+    report = evaluate(benchmark.evidence, settings, alongside=[model_files_job(benchmark)])
     published = publish(benchmark, out, settings, engine.value)
     for metric_id in published.unmeasured:
         report.unavailable.setdefault(metric_id, "it has no evidence, and its weights are not on this machine")

@@ -107,8 +107,8 @@ def describe(pair: Pair, scores: SuiteScores, spec: BenchmarkSpec, site: Path) -
         figures = {term: values[0] for term, values in ((guard and guard.terms) or {}).items()}
         return {
             **({} if spec.hide_model_names else {"model": name}),
-            **row.model_dump(include=_ROW_FIELDS, exclude_none=True),
-            "facts": video.facts and video.facts.model_dump(exclude_none=True),
+            **{name: value for name, value in row.as_dict().items() if name in _ROW_FIELDS},
+            "facts": video.facts and video.facts.as_dict(),
             "motion": float(model.raws[STILL][slot]),
             "first_frame": guard and {"verdict": guard.verdict, **figures},
         }

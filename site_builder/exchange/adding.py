@@ -59,7 +59,7 @@ def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> tuple[str, in
         changes = _superseded_videos(benchmark, header, replace, path, notes)  # again, as nobody else can write
         others = {suite: _hashes_of_other_models(header.model, suite, store) for suite in header.cases}
         for (suite, video), record in videos.items():
-            marked = record.model_copy(update={"copied": record.video_sha256 in others[suite] or None})
+            marked = record.replace(copied=record.video_sha256 in others[suite] or None)
             changes.append(
                 EvidenceChange(suite=suite, model=header.model, video=marked, rows=checked_rows[suite, video])
             )
@@ -162,7 +162,7 @@ def _videos(header: Header, evidence: Evidence, path: Path) -> dict[_Video, Vide
             seed = "" if record.seed is None else f"_seed{record.seed}"
             file = f"{folder}{case.stem}{seed}{suffix if suffix[1:].isalnum() else ''}"
             trusted = {"file": file, "elsewhere": None, "prompt_digest": case.prompt_digest}
-            videos[suite, record.video_id] = record.model_copy(update=trusted)
+            videos[suite, record.video_id] = record.replace(**trusted)
     return videos
 
 
@@ -187,7 +187,7 @@ def _checked_rows(
         required = evidence.requirements(bundled.suite, metric) if metric else None
         if fault := RowChecker(evidence.cases[bundled.suite], metric, required).fault(row, videos[video]):
             raise InputError(f"{about}: {fault}")
-        checked[video][signature] = row.model_copy(update={"self_reported": True, "video": None})
+        checked[video][signature] = row.replace(self_reported=True, video=None)
     return checked
 
 

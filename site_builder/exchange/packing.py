@@ -70,7 +70,7 @@ class BundlePacker:
             at_hand = evidence.video_hashes(suite, self.model)
             stored = evidence.of_model(suite, self.model)
             in_order = sorted(at_hand, key=lambda video: video.order)
-            videos[suite] = [stored.records[video].model_copy(update={"copied": None}) for video in in_order]
+            videos[suite] = [stored.records[video].replace(copied=None) for video in in_order]
             for metric in evidence.metrics:
                 current = stored.current(evidence.requirements(suite, metric))
                 kept = [row for video, row in current.items() if video in at_hand]

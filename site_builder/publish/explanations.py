@@ -5,13 +5,22 @@ from functools import cache, lru_cache
 from typing import Any
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.surface.evidence import Row
-from worldatlas.metrics.surface.model import Explanation, Finding, Moment, ScoredVideo, Timeline, VideoFacts, Words
+from worldatlas.metrics.surface.model import (
+    Explanation,
+    Finding,
+    Measurement,
+    Moment,
+    ScoredVideo,
+    Timeline,
+    VideoFacts,
+    Words,
+)
 from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering, in_both, phrase, view_file
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 from worldatlas.site_builder.wording import catalogue
 
+_MEASURED = ("raw", "score", "verdict", "frames", "terms")
 _FOR_SCRIPTS = {"title", "signature", "raw_label", "unit", "curve", "terms", "axes", "better", "explanations"}
 
 
@@ -24,7 +33,7 @@ def metric_entry(column: Column) -> dict[str, Any]:
 
 
 def explanations_view(
-    column: Column, rows: Sequence[Row | None], timelines: Sequence[Timeline | None], earlier: bool = False
+    column: Column, rows: Sequence[Measurement | None], timelines: Sequence[Timeline | None], earlier: bool = False
 ) -> dict[str, Any]:
     """By slot: the number of its chart's settings, its findings, and any curves drawn in place of its terms."""
     explainer, charts = _Explainer(column, earlier), Numbering()
@@ -52,7 +61,7 @@ def example_views(spec: BenchmarkSpec, examples: Sequence[Mapping[str, Any]]) ->
     for column in spec.scored_columns:
         sides = [example[side] for example in examples if example["metric"] == column.id for side in ("high", "low")]
         if sides and column.metric:
-            rows = [Row.model_construct(**side) for side in sides]
+            rows = [Measurement(status="ok", **{name: side.get(name) for name in _MEASURED}) for side in sides]
             timelines = [side["facts"] and VideoFacts(**side["facts"]).timeline for side in sides]
             view = explanations_view(column, rows, timelines)
             yield view_file(f"examples-{column.id}", view, f"the examples of {column.id}")

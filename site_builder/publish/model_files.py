@@ -1,36 +1,40 @@
 """The part of a site that follows from one model alone: its evidence, and the views of its rows."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, compress
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import chain
+from operator import iadd
 from typing import Any, NamedTuple
 
 import numpy as np
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from worldatlas.metrics.surface.evidence import (
-    Evidence,
     Files,
     Key,
-    Mapper,
     ModelEvidence,
-    ModelState,
+    ModelJob,
     Records,
+    Requirements,
     Row,
     Rows,
-    for_each_model,
+    ScoreTable,
     serialise,
     short_digest,
+    video_table,
     videos_path,
 )
+from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.publish.explanations import explanations_view
 from worldatlas.site_builder.publish.views import DataFile, Numbering, view_file
-from worldatlas.site_builder.results.loading import LoadedScores
+from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import video_slots
 from worldatlas.site_builder.results.site_evidence import gzipped
 from worldatlas.site_builder.results.spec import EVIDENCE_FOLDER, GZIPPED, BenchmarkSpec, Column
 
-_DIGESTS = "digests.json"
+DIGESTS = "digests.json"
+"""Among a model's files, the digests of its evidence. They go into the checksums, and the file is not published."""
 _EXPONENTS = np.arange(-300, 309)
 # Looked up, as logarithms and powers differ in their last digit between processors, and an audit would then differ.
 _POWERS_OF_TEN = np.array([float(f"1e{exponent}") for exponent in _EXPONENTS])
@@ -69,7 +73,7 @@ class RowViews:
     def files(self, key: Key, rows: Rows) -> Iterator[DataFile]:
         if not rows or self._layout.columns[key.metric].compares_sets:
             return
-        column, by_slot = self._layout.columns[key.metric], [rows.get(video) if video else None for video in self.slots]
+        column, by_slot = self._layout.columns[key.metric], list(map(rows.get, self.slots))
         if column.dimension == "guard":
             by_slot = [None if row and row.score == 1 else row for row in by_slot]
         name = f"{self._layout.model_view(self._model)}-{key.metric}"
@@ -102,7 +106,7 @@ def quantised(curves: Sequence[Sequence[float]], digits: int) -> dict[str, list[
     A chart needs no more, and these are most of what the views weigh. The evidence file has every digit.
     """
     lengths = np.fromiter(map(len, curves), int, len(curves))
-    values, starts = np.fromiter(chain.from_iterable(curves), float, lengths.sum()), np.cumsum(lengths) - lengths
+    values, starts = np.fromiter(reduce(iadd, curves, []), float, lengths.sum()), np.cumsum(lengths) - lengths
     largest = np.zeros(len(curves))
     largest[lengths > 0] = np.maximum.reduceat(np.abs(values), starts[lengths > 0])
     places = np.searchsorted(_POWERS_OF_TEN, largest).clip(min=digits) - digits
@@ -111,34 +115,18 @@ def quantised(curves: Sequence[Sequence[float]], digits: int) -> dict[str, list[
     return {"lengths": lengths.tolist(), "exponents": exponents.tolist(), "values": whole.tolist()}
 
 
-class ModelFiles(NamedTuple):
-    files: Mapping[str, bytes]
-    """By their paths in the site."""
-    digests: dict[str, str]
-    """Of its evidence, for the checksums."""
+def model_files_job(benchmark: Benchmark) -> ModelJob:
+    """It needs no scores, so it can be done while the evidence is read for the table."""
+    evidence = benchmark.evidence
+    spec = spec_of(benchmark, ScoreTable.stacked([video_table(evidence)], []))
+    by_suite = {suite: (suite_layout(spec, suite), evidence.all_requirements(suite)) for suite in evidence.suites}
+    return ModelJob("models", _model_files, by_suite)
 
 
-def model_files(
-    evidence: Evidence, states: list[ModelState], results: LoadedScores, mapper: Mapper
-) -> Iterator[ModelFiles]:
-    """Only a model whose evidence changed has its files made again."""
-    spec, suites = results
-    by_suite = {suite: (suite_layout(spec, suite), prompts) for suite, prompts in evidence.prompt_digests.items()}
-    tasks = []
-    for state in (state for state in states if state.model in suites[state.suite].models):
-        has_row = suites[state.suite].models[state.model].has_row
-        keys = {name: spec.evidence_key(state.suite, state.model, name) for name in has_row if has_row[name].any()}
-        tasks.append((state, [(key, has_row[name].tobytes()) for name, key in keys.items()]))
-    for _, files in for_each_model(evidence, "models", _make, by_suite, tasks, mapper):
-        digests = from_json(files.pop(_DIGESTS))
-        yield ModelFiles(files, digests)
-
-
-def _make(of_suite: tuple[SuiteLayout, dict[str, str]], state: ModelState, shown: list[tuple[Key, bytes]]) -> Files:
-    """`shown` has each file of rows, with a flag for each slot whose row is in the table."""
-    layout, prompts = of_suite
-    model = ModelEvidence(state, prompts)
-    views, files, digests = RowViews(layout, state.model, model.records), {}, {}
+def _model_files(model: ModelEvidence, of_suite: tuple[SuiteLayout, list[Requirements]]) -> Files:
+    """By their paths in the site, and DIGESTS."""
+    layout, of_metrics = of_suite
+    views, files, digests = RowViews(layout, model.model, model.records), {}, {}
 
     def publish(stored_path: str, content: bytes) -> None:
         path = f"{EVIDENCE_FOLDER}/{stored_path}"
@@ -147,10 +135,10 @@ def _make(of_suite: tuple[SuiteLayout, dict[str, str]], state: ModelState, shown
         files.update({path + GZIPPED: gzipped(content)} if layout.gzipped_evidence else {path: content})
 
     if model.records:
-        publish(videos_path(state.suite, state.model), serialise(model.records.values()))
-    for key, has_row in shown:
-        stored = model.store.unchecked_rows(key)
-        rows = {video: stored[video] for video in compress(views.slots, has_row) if video in stored}
-        publish(key.path, "".join([f"{row.line}\n" for row in rows.values()]).encode())
-        files |= {view.path: view.packed() for view in views.files(key, rows)}
-    return files | {_DIGESTS: to_json(digests)}
+        publish(videos_path(model.suite, model.model), serialise(model.records.values()))
+    for signature, rows in map(model.shown, of_metrics):
+        if signature and rows:
+            key, texts = model.key(signature), model.rows(signature).texts
+            publish(key.path, b"".join([texts[video] for video in views.slots if video in rows]))
+            files |= {view.path: view.packed() for view in views.files(key, rows)}
+    return files | {DIGESTS: to_json(digests)}

@@ -10,10 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import naming
+from worldatlas.metrics.surface.evidence import for_each_model
 from worldatlas.metrics.surface.scoring import Settings, parallel_mapper
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.examples.pairs import describe
@@ -25,7 +26,7 @@ from worldatlas.site_builder.publish.explanations import example_views
 from worldatlas.site_builder.publish.exports.raters import all_vote_warnings
 from worldatlas.site_builder.publish.generator import finish_generator, start_generator
 from worldatlas.site_builder.publish.media import publish_media
-from worldatlas.site_builder.publish.model_files import model_files
+from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
 from worldatlas.site_builder.publish.pages import PageContent, write_pages
 from worldatlas.site_builder.publish.render import Renderer
 from worldatlas.site_builder.publish.views import DataFile, json_file, pack_view
@@ -51,12 +52,13 @@ class Published(NamedTuple):
 def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "mkdocs") -> Published:
     evidence, mapper = benchmark.evidence, parallel_mapper(settings, benchmark.registry.plugins)
     states = evidence.states()
-    spec, suites = loaded = folder_results(benchmark, mapper)
+    model_files = model_files_job(benchmark)
+    spec, suites = folder_results(benchmark, mapper, [model_files])
     with replacing(out) as site:
         digests: dict[str, str] = {}
-        for made in model_files(evidence, states, loaded, mapper):
-            _write(site, (DataFile(*file) for file in made.files.items()))
-            digests |= made.digests
+        for _, made in for_each_model(evidence, model_files, mapper):
+            digests |= from_json(made.pop(DIGESTS))
+            _write(site, (DataFile(*file) for file in made.items()))
         evidence.hashes.save()
         if states != evidence.states():
             raise InputError(f"{evidence.store.root}: another run changed it during the build; build again")

@@ -11,7 +11,8 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from pydantic_core import to_json
+import msgspec
+from pydantic_core import to_json, to_jsonable_python
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.benchmark.config import Text
@@ -19,6 +20,7 @@ from worldatlas.site_builder.results.site_evidence import gunzipped, gzipped
 from worldatlas.site_builder.wording import catalogue
 
 _VIEW_START, _VIEW_END = re.compile(rb'atlas\.receive\("[\w-]+","'), b'");\n'
+_encode_view = msgspec.json.Encoder(enc_hook=to_jsonable_python).encode  # NaN becomes null
 
 
 class DataFile(NamedTuple):
@@ -34,7 +36,7 @@ class DataFile(NamedTuple):
 
 
 def view_file(name: str, value: Any, about: str) -> DataFile:
-    return DataFile(f"data/views/{name}.js", to_json(value, inf_nan_mode="null"), about)
+    return DataFile(f"data/views/{name}.js", _encode_view(value), about)
 
 
 def json_file(path: str, value: Any) -> DataFile:

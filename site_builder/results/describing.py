@@ -127,8 +127,11 @@ def _suite(name: str, benchmark: Benchmark, table: ScoreTable) -> Suite:
 
 def _public(case: Case, used_tags: set[str], paths: set[str]) -> Case:
     """A column of the maintainer's own stays private, unless a filter or a metric uses it."""
-    columns = {name: value for name, value in case if name in Case.model_fields or name in used_tags}
-    return Case(**columns | {name: public_path(columns[name]) for name in paths & columns.keys()})
+    private = (case.model_extra or {}).keys() - used_tags
+    renamed = {name: public_path(path) for name in paths - private if (path := case.column(name))}
+    if not private and all(case.column(name) == path for name, path in renamed.items()):
+        return case
+    return Case(**{name: value for name, value in case if name not in private} | renamed)
 
 
 def _labels(metric: type[Metric]) -> dict[str, Any]:

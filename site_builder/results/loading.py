@@ -1,6 +1,6 @@
 """Loading the scores from a benchmark folder or a published site: arranged for analysis, or as a row for each video."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from worldatlas.metrics.files import read_json, validate
 from worldatlas.metrics.surface.evidence import (
     Mapper,
+    ModelJob,
     Row,
     ScoreTable,
     VideoRecord,
@@ -33,8 +34,10 @@ class LoadedScores(NamedTuple):
     suites: dict[str, SuiteScores]
 
 
-def folder_results(benchmark: Benchmark, mapper: Mapper = in_series) -> LoadedScores:
-    table = score_table(benchmark.evidence, mapper)
+def folder_results(
+    benchmark: Benchmark, mapper: Mapper = in_series, alongside: Sequence[ModelJob] = ()
+) -> LoadedScores:
+    table = score_table(benchmark.evidence, mapper, alongside)
     spec = spec_of(benchmark, table)
     return LoadedScores(spec, suite_scores(spec, table))
 

@@ -134,7 +134,6 @@ class ModelScores:
         self.scores: dict[str, np.ndarray] = {}
         """By metric, and OVERALL. NaN where there is none."""
         self.applies: dict[str, np.ndarray] = {}
-        self.has_row: dict[str, np.ndarray] = {}
         self.raws: dict[str, np.ndarray] = {}
         self.failures: dict[str, dict[int, str]] = {}
         self.verdicts: dict[str, np.ndarray] = {}
@@ -163,7 +162,7 @@ class ModelScores:
 
     def _add(self, column: Column, applicable_cases: np.ndarray, rows: pl.DataFrame) -> None:
         name, applies = column.id, applicable_cases[self.case_of] & self._lasting(column.least_duration)
-        self.failures[name], self.has_row[name] = {}, self._by_slot(rows, "shown", False)
+        self.failures[name] = {}
         if rows["score"].has_nulls():
             self.failures[name] = dict(rows.filter(pl.col("score").is_null()).select("slot", "reason").iter_rows())
             rows = rows.drop_nulls("score")

@@ -8,13 +8,13 @@ from isal import igzip, isal_zlib
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.limits import MAX_FILE_BYTES
-from worldatlas.metrics.surface.evidence import VideoId, VideoLine, by_video, parse_lines
+from worldatlas.metrics.surface.evidence import ByVideo, VideoId, VideoLine
 from worldatlas.site_builder.results.spec import GZIPPED
 
 
 def gzipped(content: bytes) -> bytes:
-    """With ISA-L, which is six times as fast as zlib on evidence, for the same size."""
-    return igzip.compress(content, mtime=0)
+    """With ISA-L, which is ten times as fast as zlib on evidence, for about the same size."""
+    return igzip.compress(content, 1, mtime=0)
 
 
 def gunzipped(packed: bytes, place: str) -> bytes:
@@ -32,10 +32,6 @@ def unpacked(path: str, published: bytes) -> bytes:
     return gunzipped(published, path) if path.endswith(GZIPPED) else published
 
 
-def parse_published(kind: type[VideoLine], content: bytes, place: str) -> dict[VideoId, VideoLine]:
-    return by_video(parse_lines(kind, content.decode(errors="replace"), place), place)
-
-
 def read_published(kind: type[VideoLine], site: Path, name: str | None, holding: str = "") -> dict[VideoId, VideoLine]:
     """An absent file has no lines. Only those that hold the given text are parsed."""
     if not (name and (path := site / name).exists()):
@@ -44,4 +40,4 @@ def read_published(kind: type[VideoLine], site: Path, name: str | None, holding:
     if holding:
         found = [match.start() for match in re.finditer(re.escape(holding.encode()), content)]
         content = b"\n".join(content[content.rfind(b"\n", 0, at) + 1 : content.find(b"\n", at)] for at in found)
-    return parse_published(kind, content, str(path))
+    return ByVideo(kind, content, str(path))

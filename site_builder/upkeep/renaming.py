@@ -156,7 +156,7 @@ def _joined(earlier: Records, later: Records) -> Records:
         first, second = earlier[video], later[video]
         if first.video_sha256 == second.video_sha256:
             history = {"copied": first.copied, "prompt_digest": first.prompt_digest or second.prompt_digest}
-            joined[video] = (second if second.facts else first).model_copy(update=history)
+            joined[video] = (second if second.facts else first).replace(**history)
     return joined
 
 

@@ -157,7 +157,7 @@ def test_a_copy(root, changes):
     store = open_benchmark(root).evidence.store
     for key in [key for key in store.keys() if key.model == "a"]:  # noqa: SIM118
         store.write_rows(key._replace(model="twin"), store.rows(key).values())
-    copies = [record.model_copy(update={"copied": True}) for record in store.videos("default", "a").values()]
+    copies = [record.replace(copied=True) for record in store.videos("default", "a").values()]
     store.write_videos("default", "twin", copies)
     assert changes() == {"twin": "model added"}
     run("remove", root, "a")

@@ -24,19 +24,19 @@ from tests.folders import (
 )
 from tests.quick import build, generate
 from tests.varied import write_plugin
+from worldatlas.metrics.evidence import rows
 from worldatlas.metrics.evidence.store import Store
-from worldatlas.site_builder.results import site_evidence
 from worldatlas.site_builder.results.loading import folder_results
 
 
 @pytest.fixture
 def rows_read(monkeypatch):
-    """How often each stored file of rows was validated for the table."""
-    counts, rows = Counter(), Store.rows
+    """How often each stored file of rows was read."""
+    counts, read = Counter(), Store.rows
 
     def counted(store, key):
         counts[key] += 1
-        return rows(store, key)
+        return read(store, key)
 
     monkeypatch.setattr(Store, "rows", counted)
     return counts
@@ -54,9 +54,7 @@ def assert_as_a_first_build(root):
     assert again == contents(build(root, root.with_name("first")))
 
 
-def test_a_new_model_is_the_only_one_whose_rows_are_read(built, rows_read, monkeypatch):
-    copy = Store.unchecked_rows
-    monkeypatch.setattr(Store, "unchecked_rows", lambda store, key: rows_read.update([key]) or copy(store, key))
+def test_a_new_model_is_the_only_one_whose_rows_are_read(built, rows_read):
     generate(built / "outputs/a-new-one", range(3), 0.5)
     views = contents(built / "site/data/views", "*-color_*")
     build(built, built / "site")
@@ -143,13 +141,13 @@ def test_gaps_seeds_and_reported_rows_come_whole_from_the_cache(planted):
 
 
 def test_an_audit_parses_each_file_once(planted, monkeypatch):
-    site, counts, parse = build(planted, planted / "site"), Counter(), site_evidence.parse_lines
+    site, counts, parse = build(planted, planted / "site"), Counter(), rows.parse_lines
 
     def counted(kind, text, place):
-        counts.update((place.partition("data/evidence")[2], line) for line in text.splitlines() if line)
+        counts.update((place.partition("data/evidence")[2], line) for line in text.decode().splitlines() if line)
         return parse(kind, text, place)
 
-    monkeypatch.setattr(site_evidence, "parse_lines", counted)
+    monkeypatch.setattr(rows, "parse_lines", counted)
     run("audit", site)
     shown = read_json(site / "assets/metric_examples/curated_same_case_manifest.json")["examples"]
     in_examples = {example[side]["video_sha256"] for example in shown for side in ("high", "low")}

@@ -1,0 +1,63 @@
+"""Work that reads one model's evidence at a time, and is cached until that evidence changes."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from worldatlas.metrics.collector import collector_paused
+from worldatlas.metrics.evidence.cache import DiskCache, Files, fingerprint, source_digest
+from worldatlas.metrics.evidence.current import ModelEvidence, ModelState
+from worldatlas.metrics.evidence.folder import Evidence
+
+Mapper = Callable[[Callable[[Any], Any], Sequence[Any], int], Iterator[tuple[Any, Any]]]
+"""Takes a function, its tasks and the number of videos that they cover. Gives each task with its result."""
+
+
+class ModelJob(NamedTuple):
+    """`make(model, by_suite[model.suite])` may read only its arguments, since they are the whole key."""
+
+    name: str
+    make: Callable[[ModelEvidence, Any], Files]
+    by_suite: Mapping[str, Any]
+
+
+def in_series(work: Callable[[Any], Any], tasks: Sequence[Any], _videos: int) -> Iterator[tuple[Any, Any]]:
+    for task in tasks:
+        with collector_paused():  # rows hold no cycles, and looking for some would take as long as parsing them
+            result = work(task)
+        yield task, result
+
+
+def for_each_model(
+    evidence: Evidence, job: ModelJob, mapper: Mapper = in_series, alongside: Sequence[ModelJob] = ()
+) -> Iterator[tuple[ModelState, Files]]:
+    """In any order. Where a model has to be read, the jobs `alongside` are done and cached too, for later."""
+    jobs, states = (job, *alongside), evidence.states()
+    caches = [_JobCache(evidence, each, states) for each in jobs]
+    missed = []
+    for state in states:
+        if (files := caches[0].read(state.owner, caches[0].key(state))) is not None:
+            yield state, files
+        else:
+            missed.append(state)
+    videos = sum(len(evidence.suites[state.suite]) for state in missed)
+    for state, made in mapper(partial(_make, jobs, evidence.prompt_digests), missed, videos):
+        if state == evidence.state(*state.owner):  # another run may have written evidence meanwhile
+            for cache, files in zip(caches, made, strict=True):
+                cache.write(state.owner, cache.key(state), files)
+        yield state, made[0]
+
+
+class _JobCache(DiskCache):
+    def __init__(self, evidence: Evidence, job: ModelJob, states: Sequence[ModelState]) -> None:
+        super().__init__(evidence.cache_folder / job.name, (state.owner for state in states))
+        code, prompts = source_digest(job.make.__module__), evidence.prompt_digests
+        self._shared = {suite: fingerprint(code, prompts[suite], job.by_suite.get(suite)) for suite in prompts}
+
+    def key(self, state: ModelState) -> str:
+        return fingerprint(self._shared[state.suite], state.digest)
+
+
+def _make(jobs: Sequence[ModelJob], prompts: Mapping[str, Mapping[str, str]], state: ModelState) -> list[Files]:
+    model = ModelEvidence(state, prompts[state.suite])
+    return [job.make(model, job.by_suite.get(state.suite)) for job in jobs]
