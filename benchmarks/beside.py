@@ -6,32 +6,17 @@ python -m benchmarks.beside CHECKOUT
 import argparse
 import os
 import shutil
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measuring import Timed, show, timed_process
+from benchmarks.measuring import PROJECT, Timed, installed, show, timed_process
 from benchmarks.synthetic import CASES
 
-PROJECT = Path(__file__).parent.parent
 _WRITE = (
     "import pathlib, sys; from benchmarks.synthetic import write_benchmark;"
     "write_benchmark(pathlib.Path(sys.argv[1]), int(sys.argv[2]), with_videos=True)"
 )
-
-
-def installed(checkout: Path, folder: Path) -> list[str]:
-    """A command that runs Python with this checkout as `worldatlas`, on the libraries that are installed here."""
-    package = folder / "worldatlas"
-    shutil.copytree(checkout / "worldatlas", package)
-    for name in ("metrics", "site_builder", "docs"):
-        shutil.copytree(checkout / name, package / name)
-    shutil.copy(checkout / "mkdocs.yml", package)
-    shutil.copytree(checkout / "benchmarks", folder / "benchmarks")
-    python = ["env", f"PYTHONPATH={folder}", sys.executable, "-P"]
-    timed_process(*python, "-m", "compileall", "-q", folder)
-    return python
 
 
 def measure(python: list[str], benchmark: Path, models: int) -> dict[str, Timed]:

@@ -1,14 +1,13 @@
 """The tool and the site at a real benchmark's size, and at ten times that."""
 
 import shutil
-import subprocess
 import threading
 import time
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.measuring import COMMAND, Timed, show, timed
+from benchmarks.measuring import Options, Timed, show, timed
 from benchmarks.synthetic import CASES, write_benchmark
 from worldatlas.metrics.evidence.hashes import sha256
 from worldatlas.site_builder.publish.server import PreviewServer
@@ -30,8 +29,7 @@ _UNTIL_PAINTED = """async (action) => {
 }"""
 
 
-def full_size(folder: Path, _source: Path | None) -> None:
-    show("worldatlas --help, best of 5", f"{min(_help_seconds() for _ in range(5)):.2f} s")
+def full_size(folder: Path, _options: Options) -> None:
     benchmark = write_benchmark(folder / "benchmark", MODELS, with_videos=True)
     after_one = _build_after_one_new_model(benchmark, folder / "aside")
     rebuilt = _digests(benchmark / "site")
@@ -41,16 +39,15 @@ def full_size(folder: Path, _source: Path | None) -> None:
     show("build after one new model", f"{after_one.seconds:.0f} s, {after_one.total_mb:.0f} MB")
     show("as a share of the full build", f"{after_one.seconds / full.seconds:.2f}")
     show("its files are identical", str(rebuilt == _digests(benchmark / "site")))
-    show(f"finding that {MODELS * CASES:,} videos need no work", f"{timed('evaluate', benchmark).seconds:.1f} s")
     _browse(benchmark / "site")
 
 
-def three_seeds(folder: Path, _source: Path | None) -> None:
+def three_seeds(folder: Path, _options: Options) -> None:
     benchmark = write_benchmark(folder / "benchmark", MODELS, with_videos=False, seeds=3)
     _build(benchmark, f"{MODELS} x {CASES:,} x 3 seeds")
 
 
-def growth(folder: Path, _source: Path | None) -> None:
+def growth(folder: Path, _options: Options) -> None:
     small, large = (
         _build_and_audit(write_benchmark(folder / str(models), models, with_videos=False), models)
         for models in (MODELS, 10 * MODELS)
@@ -60,12 +57,6 @@ def growth(folder: Path, _source: Path | None) -> None:
             f"{name} at ten times the rows",
             f"{after.seconds / before.seconds:.1f}x time, {after.total_mb / before.total_mb:.1f}x memory",
         )
-
-
-def _help_seconds() -> float:
-    start = time.perf_counter()
-    subprocess.run([*COMMAND, "--help"], capture_output=True, check=True)
-    return time.perf_counter() - start
 
 
 def _build_after_one_new_model(benchmark: Path, aside: Path) -> Timed:

@@ -24,6 +24,15 @@ class Spent(NamedTuple):
     """To RGB, of the frames that a metric watches."""
     forward: float
 
+    @property
+    def floor(self) -> float:
+        """What no scorer could do without."""
+        return self.decoding + self.conversion + self.forward
+
+    def __str__(self) -> str:
+        parts = f"decoding {self.decoding:.2f}, to RGB {self.conversion:.2f}, forward passes {self.forward:.2f}"
+        return f"{self.total:.2f} s ({parts})"
+
 
 class _Stopwatch:
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from benchmarks.measuring import seeded_vgg19
+from benchmarks.inputs import seeded_vgg19
 from tests import folders
 from tests.command import run, spawn
 from worldatlas.metrics.errors import WeightsError

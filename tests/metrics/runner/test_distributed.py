@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import torch
 
-from benchmarks.spreading import evaluate_losing_a_worker, local_cluster
+from benchmarks.distributed import evaluate_losing_a_worker, local_cluster
 from tests import clips
 from tests.command import run
 from tests.folders import BACKGROUND, COLOUR, RESNET, STYLE, evidence, evidence_files

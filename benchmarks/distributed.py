@@ -11,7 +11,8 @@ from pathlib import Path
 
 from distributed import Client, LocalCluster
 
-from benchmarks.measuring import COMMAND, benchmark_of, rendered_clip, show, timed
+from benchmarks.inputs import benchmark_of, rendered_clip
+from benchmarks.measuring import COMMAND, Options, show, timed
 
 
 @contextmanager
@@ -34,7 +35,7 @@ def evaluate_losing_a_worker(benchmark: Path, client: Client) -> None:
         raise RuntimeError("the run failed")
 
 
-def run(folder: Path, _source: Path | None) -> None:
+def run(folder: Path, _options: Options) -> None:
     clips = [rendered_clip(folder, number, 24, 320, 176) for number in range(12)]
     blank = benchmark_of(folder / "blank", clips, "metrics: {style_consistency: false}\n")
 
