@@ -25,7 +25,7 @@ def run(folder: Path, options: Options) -> None:
 def _time_commands(folder: Path, models: int, cases: int, video_size: tuple[int, int]) -> None:
     folder.mkdir()
     clip = rendered_clip(folder, 0, 16, *video_size)
-    root = write_benchmark(folder / "benchmark", models, with_videos=True, cases=cases, clip=clip)
+    root = write_benchmark(folder / "benchmark", models, with_videos=True, case_count=cases, clip=clip)
     outputs = root / "outputs"
     time.sleep(2)  # hashes of files written just now are not remembered
 

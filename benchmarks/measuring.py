@@ -107,9 +107,3 @@ def target(
     else:
         is_met, bound = value <= at_most, f"at most {at_most:g}{unit}"
     show(label, f"{value:.2f}{unit} ({bound}: {'met' if is_met else 'MISSED'})")
-
-
-def __getattr__(name: str) -> Any:
-    from benchmarks import inputs
-
-    return getattr(inputs, name)

@@ -8,11 +8,10 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import Options, Timed, show, timed
-from benchmarks.synthetic import CASES, write_benchmark
+from benchmarks.synthetic import CASES, MODELS, write_benchmark
 from worldatlas.metrics.evidence.hashes import sha256
 from worldatlas.site_builder.publish.server import PreviewServer
 
-MODELS = 23
 # From the event until the frame after the table has changed.
 _UNTIL_PAINTED = """async (action) => {
   const body = document.querySelector(".wa-table tbody");

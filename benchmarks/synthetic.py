@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.measuring import rendered_clip
+from benchmarks.inputs import Clip, labelled, rendered_clip
 from worldatlas import score_video
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, Terms
@@ -19,11 +19,11 @@ from worldatlas.metrics.measurement import Measurement, VideoFacts
 from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 
-CASES = 3372
+MODELS, CASES = 23, 3372
 _POOL = 1000
 _FACTS = VideoFacts(frames=81, width=1280, height=704, fps=24)
 _PROMPT = "Camera move right. A lake with trees, hills and clouds"
-# Its videos cannot be decoded, so they get no previews.
+# Previews are left out, as their time goes by `budget_mb` and not by the number of videos.
 _SETTINGS = b"metrics: {style_consistency: {weights: absent.safetensors}}\nmedia: {budget_mb: 0}\n"
 
 
@@ -62,15 +62,20 @@ def _terms(metric: Metric, measured: dict[str, Terms], random: np.random.Generat
     return {name: [significant(value, 7) for value in values] for name, values in terms.items()}
 
 
-def write_benchmark(root: Path, models: int, with_videos: bool, seeds: int = 1) -> Path:
-    """Each video is a few bytes with the hash that its evidence names."""
+def write_benchmark(
+    root: Path, models: int, with_videos: bool, seeds: int = 1, case_count: int = CASES, clip: Clip | None = None
+) -> Path:
+    """Each video has the hash that its evidence names. Only with `clip` can it be decoded, and is there an input."""
+    video, image = (clip.video.read_bytes(), clip.image.read_bytes()) if clip else (b"", b"")
     random = np.random.default_rng(0)
     rows = ["sample_id,input_image,prompt,style,environment,scene"]
-    for number in range(CASES):
+    for number in range(case_count):
         style, scene = ("photorealistic", "stylized")[number % 2], number // 2 % 10
         name = f"image_static_{style}_landscape_scene_{scene}_{number:04}"
         prompt = f"{_PROMPT}, number {number}."
         rows.append(f'{name},inputs/{name}.jpg,"{prompt}",{style},{("indoor", "outdoor")[scene % 2]},scene_{scene}')
+        if clip:
+            write_atomically(root / f"inputs/{name}.jpg", image + name.encode())
     write_atomically(root / "cases.csv", "\n".join(rows).encode())
     write_atomically(root / "benchmark.yml", _SETTINGS)
     evidence = open_benchmark(root).evidence
@@ -79,18 +84,20 @@ def write_benchmark(root: Path, models: int, with_videos: bool, seeds: int = 1) 
             evidence.weight_files.digests.setdefault(weights, "0" * 64)
     evidence.store.remember_weights(evidence.weight_files.digests)
     cases = evidence.suites["default"]
-    evidence.store.write_case_files("default", {short_digest(case.input_image): _input_digest(case) for case in cases})
+    on_disk = evidence.case_files["default"].on_disk
+    inputs = {case.input_image: on_disk.get(case.input_image) or short_digest(case.sample_id) for case in cases}
+    evidence.store.write_case_files("default", {short_digest(name): digest for name, digest in inputs.items()})
     metrics = [metric for metric in evidence.metrics if metric.applies(cases[0]) and not metric.least_duration()]
     with TemporaryDirectory() as folder:
         measured = _measured_terms(Path(folder), metrics)
     pools = {metric.id: _pool(metric, cases[0], measured, random) for metric in metrics}
-    tails = {metric.id: {case.sample_id: _tail(metric, case) for case in cases} for metric in metrics}
+    tails = {metric.id: {case.sample_id: _tail(metric, case, inputs) for case in cases} for metric in metrics}
 
     for model in (f"synthetic-{number:03}" for number in range(models)):
         records = []
         for case, seed in product(cases, range(seeds) if seeds > 1 else [None]):
             file = f"{case.sample_id}.mp4" if seed is None else f"{case.sample_id}-{seed}.mp4"
-            content = f"{model}/{file}".encode()
+            content = labelled(video, f"{model}/{file}")
             if with_videos:
                 (root / "outputs" / model).mkdir(parents=True, exist_ok=True)
                 (root / "outputs" / model / file).write_bytes(content)
@@ -122,11 +129,8 @@ def _pool(metric: Metric, case: Case, measured: dict[str, Terms], random: np.ran
     return [row.as_line().decode()[1:-2] for row in sorted(pool, key=lambda row: row.score)]
 
 
-def _input_digest(case: Case) -> str:
-    return short_digest(case.sample_id)
-
-
-def _tail(metric: Metric, case: Case) -> str:
+def _tail(metric: Metric, case: Case, inputs: dict[str, str]) -> str:
     """What a row says of its case."""
-    digests = {"case_digest": metric.case_digest(case), "files_digest": metric.case_files(case) and _input_digest(case)}
+    files_digest = metric.case_files(case) and inputs[case.input_image]
+    digests = {"case_digest": metric.case_digest(case), "files_digest": files_digest}
     return "".join(f',"{name}":"{digest}"' for name, digest in digests.items() if digest)

@@ -73,12 +73,22 @@ class WeightFiles:
         # What is read of the file, and what it must then be, are part of the question that Hashes remembers.
         question = f"{weights.network}:{network_of(weights).tensors}:{weights.source}"
         try:
-            digest = self._hashes.of(path, partial(tensor_digest, weights), question)
+            digest = self._hashes.of(path, partial(_digest_once, weights, question), question)
             check_activation(weights, path, digest)
         except WeightsError as error:
             self.problems[weights] = str(error)
         else:
             self.files[weights], self.digests[weights] = path, digest
+
+
+def _digest_once(weights: Weights, question: str, path: Path) -> str:
+    """Once for all of a user's benchmarks, by a note in the folder that the hub's cache has for other libraries."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    hashes = Hashes(Path(HF_ASSETS_CACHE) / "worldatlas")
+    digest = hashes.of(path, partial(tensor_digest, weights), question)
+    hashes.save()
+    return digest
 
 
 def _stamp(weights: Weights, path: Path | None) -> Hashable:

@@ -10,7 +10,6 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub.constants import HF_ASSETS_CACHE
 from pydantic import TypeAdapter, ValidationError
 
 from worldatlas.metrics.case import FILE_FIELDS, Case, check_name
@@ -34,10 +33,8 @@ Overall = Names | Mapping[str, Any]
 """Metrics to average, or a rule written out as in benchmark.yml."""
 OVERALL = "overall"
 
-# The digests of weights are kept in the folder that the hub's cache has for other libraries.
-_hashes = Hashes(Path(HF_ASSETS_CACHE) / "worldatlas")
 # One for the process, so that no later call reads a file or asks the hub again.
-_weight_files = WeightFiles([], Path(), _hashes, {})
+_weight_files = WeightFiles([], Path(), Hashes(), {})
 _finding_weights = threading.Lock()
 
 
@@ -81,7 +78,6 @@ class Scorer:
             self.weight_files.look_for(applying)
             runnable = [metric for metric in applying if self.weight_files.fetch(metric)]
             setup = JobSetup.pack(Path(), self._plugins, runnable, self.weight_files)
-            _hashes.save()
         return setup.job(video, case, opener=partial(open_video, fps=fps))
 
     def result(self, job: Job, outcome: Outcome) -> VideoResult:

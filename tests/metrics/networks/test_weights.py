@@ -8,7 +8,7 @@ from safetensors.torch import load_file, save_file
 
 from tests import clips
 from tests.command import run, spawn
-from tests.folders import BRIGHTNESS, STYLE, configure, evidence, published_rows, rows_of
+from tests.folders import BRIGHTNESS, RESNET, STYLE, configure, evidence, published_rows, rows_of
 from worldatlas import score_frames
 from worldatlas.metrics.errors import WeightsError
 from worldatlas.metrics.evidence.hashes import Hashes
@@ -71,6 +71,19 @@ def test_only_a_file_in_the_hubs_cache_is_mapped(vgg19, tmp_path, monkeypatch, i
     with path.open("r+b") as file:
         file.write(bytes(path.stat().st_size))
     assert tensors["features.10.weight"].any() != in_hub_cache
+
+
+def test_a_second_benchmark_does_not_read_the_weights_again_for_their_digest(weights_of, tmp_path, monkeypatch):
+    def signature():
+        return WeightFiles([metric], tmp_path, Hashes(), {}).signature(metric)
+
+    weights_of("resnet18")
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
+    monkeypatch.setattr("worldatlas.metrics.evidence.hashes._RACY_NANOSECONDS", 0)  # it may be a fresh download
+    metric = builtin()[RESNET]()
+    first = signature()
+    monkeypatch.setattr("worldatlas.metrics.evidence.weight_files.tensor_digest", lambda *_: pytest.fail("read again"))
+    assert first and signature() == first
 
 
 def test_loading_weights_runs_no_code(tmp_path):
