@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from worldatlas.metrics.definition import DIMENSIONS, Metric
-from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.errors import InputError, collecting, nearest, raising_together, require_known
 from worldatlas.metrics.files import read_text, validate
 
 # Each names a module in metrics.formulas. The order is that of the leaderboard's columns.
@@ -120,41 +120,33 @@ class Registry:
             raise InputError(f"{place}: the id {found.id!r} should be lower-case letters, digits and underscores")
         if found.id in (*self.classes, *ALIASES, *DIMENSIONS, "overall", "index", "validity", "videos"):
             raise InputError(f"{place}: the id {found.id!r} is taken")
-        if found.dimension not in DIMENSIONS:
-            raise InputError(f"{place}: unknown dimension {found.dimension!r}; {nearest(found.dimension, DIMENSIONS)}")
+        require_known([found.dimension], DIMENSIONS, f"{place}: unknown dimension")
         self.classes[found.id] = found
         return found.id
 
     def resolve(self, names: Iterable[str], place: str) -> list[str]:
         """Canonical ids, each once. A dimension's name stands for its built-in metrics, diagnostics aside."""
-        ids, problems = [], []
-        for name in names:
-            if name in DIMENSIONS:
-                members = (found for found in builtin().values() if found.dimension == name and not found.diagnostic)
-                ids += [found.id for found in members if found.id not in _ONLY_BY_NAME]
-            elif canonical(name) in self.classes:
-                ids.append(canonical(name))
-            else:
-                problems.append(f"{place}: unknown metric {name!r}; {nearest(name, self.classes)}")
-        if problems:
-            raise InputError(*problems)
+        ids = []
+        with raising_together() as problems:
+            for name in names:
+                if name in DIMENSIONS:
+                    members = [found for found in builtin().values() if found.dimension == name]
+                    ids += [found.id for found in members if not found.diagnostic and found.id not in _ONLY_BY_NAME]
+                elif canonical(name) in self.classes:
+                    ids.append(canonical(name))
+                else:
+                    problems.append(f"{place}: unknown metric {name!r}; {nearest(name, self.classes)}")
         return list(dict.fromkeys(ids))
 
     def configure(self, ids: Iterable[str], parameters: Mapping[str, Mapping[str, Any]], place: str) -> list[Metric]:
         """These metrics and the guards, in column order."""
-        wanted, given = {*ids, *GUARDS}, without_aliases(parameters)
-        problems = [
-            f"{place}: unknown metric {name!r}; {nearest(name, self.classes)}"
-            for name in given
-            if name not in self.classes
-        ]
-        configured = []
-        for metric_id, found in self.classes.items():
-            try:
-                if metric_id in wanted or metric_id in given:
-                    configured.append(validate(found, dict(given.get(metric_id, {})), f"{place}: {metric_id}"))
-            except InputError as error:
-                problems += error.problems
-        if problems:
-            raise InputError(*problems)
+        wanted, named, configured = {*ids, *GUARDS}, without_aliases(parameters), []
+        with raising_together() as problems:
+            for name in named:
+                with collecting(problems):
+                    require_known([name], self.classes, f"{place}: unknown metric")
+            for metric_id, found in self.classes.items():
+                if metric_id in wanted or metric_id in named:
+                    with collecting(problems):
+                        configured.append(validate(found, dict(named.get(metric_id, {})), f"{place}: {metric_id}"))
         return [metric for metric in configured if metric.id in wanted]

@@ -1,4 +1,4 @@
-"""Choosing each metric's pairs: the maintainer's picks first, and then wide gaps under sound videos."""
+"""Choosing each metric's pairs: the maintainer's picks first, and then wide gaps below otherwise good videos."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -40,11 +40,6 @@ class Selection(NamedTuple):
     why_none: dict[str, str]
 
 
-class _Merit(NamedTuple):
-    high_is_best_of_case: bool
-    gap: float
-
-
 class _Candidates:
     """One suite's scores on one metric, as models x cases, NaN where a video may not be an example."""
 
@@ -65,23 +60,20 @@ class _Candidates:
         self.values[self.vetoed] = np.nan
 
     def _obstacle(self, measured: np.ndarray) -> str:
-        def most_on_one_case(values: np.ndarray) -> int:
-            return int(np.isfinite(values).sum(axis=0).max(initial=0))
-
-        if most_on_one_case(measured) == 0:
-            return "unmeasured"
-        if most_on_one_case(measured) == 1:
-            return "one_model"
-        if most_on_one_case(self.values) < 2:
+        most_measured = np.isfinite(measured).sum(axis=0).max(initial=0)
+        if most_measured < 2:
+            return "one_model" if most_measured else "unmeasured"
+        if np.isfinite(self.values).sum(axis=0).max() < 2:
             return "unverified"
         if any(self.best_first()):
             return "vetoed"
         lowest, highest = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
         return "raters" if (highest - lowest >= self.column.min_gap).any() else "small_gap"
 
-    def best_first(self, not_low: Sequence[str] = ()) -> Iterator[tuple[_Merit, Pair]]:
+    def best_first(self, not_low: Sequence[str] = ()) -> Iterator[tuple[Pair, bool, float]]:
         """Each case's lowest video, against the best by Overall of those far enough above it and rated no lower.
 
+        Each pair comes with whether its high video is the case's best, and with its gap.
         The very highest on one metric is often faulty in another way: a clip that fades to black hardly flickers.
         """
         lows = np.where(np.isnan(self.values), np.inf, self.values)
@@ -90,15 +82,15 @@ class _Candidates:
         low_ratings = self.ratings[lows.argmin(axis=0), np.arange(lows.shape[1])]
         far_enough = (gaps >= self.column.min_gap) & ~raters_disagree(self.ratings, low_ratings)
         overalls = np.where(far_enough, self.overalls, -np.inf)
-        soundest = far_enough & (overalls == overalls.max(axis=0))
-        gaps = np.where(soundest, gaps, -np.inf)
+        best_overall = far_enough & (overalls == overalls.max(axis=0))
+        gaps = np.where(best_overall, gaps, -np.inf)
         is_best_of_case = overalls.max(axis=0) >= np.where(np.isnan(self.values), -np.inf, self.overalls).max(axis=0)
         widths, suite = gaps.max(axis=0), self.scores.suite
         for position in np.lexsort((-widths, ~is_best_of_case)):
             if np.isfinite(widths[position]):
                 high, low = self.models[gaps[:, position].argmax()], self.models[lows[:, position].argmin()]
                 pair = Pair(self.column.id, suite.name, suite.cases[position].sample_id, high, low)
-                yield _Merit(is_best_of_case[position], widths[position]), pair
+                yield pair, is_best_of_case[position], widths[position]
 
     def is_vetoed(self, pair: Pair) -> bool:
         sides = [self.models.index(pair.high), self.models.index(pair.low)]
@@ -107,17 +99,13 @@ class _Candidates:
 
 def select(columns: Sequence[Column], suites: Mapping[str, SuiteScores], manifest: Manifest) -> Selection:
     selection = Selection([], set(), [], {})
-    known = {column.id for column in columns}
-    for pick in manifest.picks:
-        if pick.metric and pick.metric not in known:
-            selection.dropped.append(
-                f"{pick.metric}, case {pick.sample_id}: this benchmark does not measure that metric"
-            )
+    measured = {None, "", *(column.id for column in columns)}
+    for pick in (pick for pick in manifest.picks if pick.metric not in measured):
+        selection.dropped.append(f"{pick.metric}, case {pick.sample_id}: this benchmark does not measure that metric")
+    with_models = {name: scores for name, scores in suites.items() if scores.models}
     own_first = sorted(manifest.picks, key=lambda pick: pick.proposed)
     for column in columns:
-        by_suite = {
-            name: _Candidates(column, scores, manifest.vetoes) for name, scores in suites.items() if scores.models
-        }
+        by_suite = {name: _Candidates(column, scores, manifest.vetoes) for name, scores in with_models.items()}
         chosen: list[Pair] = []
         for pick in (pick for pick in own_first if pick.metric == column.id):
             found = _resolve(pick, by_suite, chosen)
@@ -140,9 +128,9 @@ def _propose(suites: Sequence[_Candidates], chosen: Sequence[Pair]) -> Pair | No
     used, shown_low = {(pair.suite, pair.sample_id) for pair in chosen}, [pair.low for pair in chosen]
     offers = []
     for candidates, not_low in product(suites, (shown_low, [])):
-        for merit, pair in candidates.best_first(not_low):
+        for pair, high_is_best, gap in candidates.best_first(not_low):
             if (pair.suite, pair.sample_id) not in used:
-                offers.append((merit.high_is_best_of_case, pair.low not in shown_low, merit.gap, pair))
+                offers.append((high_is_best, pair.low not in shown_low, gap, pair))
                 break
     return max(offers)[-1] if offers else None
 
@@ -154,7 +142,7 @@ def _resolve(pick: Pick, by_suite: Mapping[str, _Candidates], chosen: Sequence[P
     if suite not in holders:
         return "there is no such case with evidence"
     candidates = by_suite[suite]
-    best = next((pair for _, pair in candidates.best_first() if pair.sample_id == pick.sample_id), None)
+    best = next((pair for pair, _, _ in candidates.best_first() if pair.sample_id == pick.sample_id), None)
     high, low = pick.high or (best and best.high), pick.low or (best and best.low)
     if not (high and low):
         return "the case has no valid pair"
@@ -176,9 +164,8 @@ def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Pa
     if other_manifest:
         if not other_manifest.is_file():
             raise InputError(f"{other_manifest}: no such file")
-        manifest.picks += [
-            pick for pick in read_manifest(other_manifest, benchmark.root, benchmark.docs).picks if pick not in written
-        ]
+        others = read_manifest(other_manifest, benchmark.root, benchmark.docs).picks
+        manifest.picks += [pick for pick in others if pick not in written]
     selection = select(spec.scored_columns, suites, manifest)
     listed = {(pick.metric, pick.sample_id) for pick in written}
     for pair in selection.pairs:

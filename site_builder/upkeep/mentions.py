@@ -1,14 +1,14 @@
-"""Renaming or deleting a model wherever it is mentioned: the manifest, the probe, studies' keys and users' tables."""
+"""Renaming or deleting a model wherever it is mentioned: its card, the manifest, the probe, studies and tables."""
 
 import re
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
 
 from worldatlas.metrics.errors import InputError, some
 from worldatlas.metrics.files import read_json, validate
 from worldatlas.site_builder.benchmark.cases import case_file
 from worldatlas.site_builder.benchmark.columns import Columns
+from worldatlas.site_builder.benchmark.config import config_files
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.ratings import RATING_COLUMNS, VOTE_COLUMNS
@@ -16,6 +16,7 @@ from worldatlas.site_builder.benchmark.studies import read_keys
 from worldatlas.site_builder.benchmark.summaries import REQUIRED, summary_files
 from worldatlas.site_builder.benchmark.tables import TEXT_SUFFIXES, find_table, read_table
 from worldatlas.site_builder.resources import MANIFEST
+from worldatlas.site_builder.upkeep import settings_file
 from worldatlas.site_builder.upkeep.plan import Plan
 from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe
 
@@ -30,23 +31,54 @@ def known_models(benchmark: Benchmark) -> set[str]:
     return {*stored, *published, *benchmark.outputs.strays, *benchmark.cards()}
 
 
-def change_manifest(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
+def change_mentions(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
+    """Without a new name they are deleted. Ratings, votes and summaries then stay, and removed.txt hides them."""
+    _change_card(plan, benchmark, model, new)
+    _change_manifest(plan, benchmark, model, new)
+    _change_probe(plan, benchmark, model, new)
+    if new:
+        _rename_in_studies(plan, benchmark.root, model, new)
+        _rename_in_tables(plan, benchmark.root, model, new)
+
+
+def _change_card(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
+    for card in (path for path in (benchmark.root / "models").glob("*.json") if path.stem == model):
+        if new:
+            plan.changes.append(f"move models/{card.name} to models/{new}.json")
+            plan.then(card.replace, benchmark.card_file(new))
+        else:
+            plan.delete([card], "its card in models/")
+    if model not in benchmark.config.models:
+        return
+    (path,) = config_files(benchmark.root)
+    entry = settings_file.find_entry(path, model)
+    if new and entry:
+        plan.rewrite(path, settings_file.with_name(entry, new), f"rename its entry in {path.name}")
+    elif new:
+        raise InputError(f"{path}: change {model!r} to {new!r} under `models` yourself, and rename again")
+    elif edited := entry and settings_file.without(entry):
+        text, cut = edited
+        plan.rewrite(path, text, f"delete its entry in {path.name}:\n{cut}")
+    else:
+        plan.notes.append(f"In {path.name}, delete {model!r} under `models` yourself: it is tied to other settings.")
+
+
+def _change_manifest(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
     manifest, document = benchmark.manifest, deepcopy(benchmark.manifest.document)
     picks = [number for number, pick in enumerate(manifest.picks) if model in (pick.high, pick.low)]
     vetoes = [number for number, veto in enumerate(manifest.vetoes) if veto.model == model]
     if not (picks or vetoes):
         return
-    lists_the_cases = not case_file(benchmark.root)
     for number in reversed(picks):
         entry = document["examples"][number]
         if new:
-            sides = [side for side in _SIDES if getattr(manifest.picks[number], side) == model]
-            entry |= {side: _side_named(entry[side], new) for side in sides}
-        elif lists_the_cases:
+            for side in (side for side in _SIDES if getattr(manifest.picks[number], side) == model):
+                entry[side] = entry[side] | {"model": new} if isinstance(entry[side], dict) else new
+        elif case_file(benchmark.root):
+            del document["examples"][number]
+        else:  # the entry lists a case, which must stay
             about_the_pair = (*_SIDES, "metric", "proposed")
             document["examples"][number] = {key: value for key, value in entry.items() if key not in about_the_pair}
-        else:
-            del document["examples"][number]
     for number in reversed(vetoes):
         if new:
             document["vetoes"][number]["model"] = new
@@ -56,9 +88,8 @@ def change_manifest(plan: Plan, benchmark: Benchmark, model: str, new: str | Non
     plan.rewrite_json(benchmark.docs / MANIFEST, document, change)
 
 
-def change_probe(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
-    path = benchmark.root / PROBE_FILE
-    if not path.exists():
+def _change_probe(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
+    if not (path := benchmark.root / PROBE_FILE).exists():
         return
     probe = validate(Probe, read_json(path), str(path))
     count = sum(video.model == model for video in probe.videos)
@@ -73,7 +104,7 @@ def change_probe(plan: Plan, benchmark: Benchmark, model: str, new: str | None) 
         plan.delete([path], f"{PROBE_FILE}, which probed no other model")
 
 
-def rename_in_studies(plan: Plan, root: Path, old: str, new: str) -> None:
+def _rename_in_studies(plan: Plan, root: Path, old: str, new: str) -> None:
     for path, key in read_keys(root).items():
         document = key.model_dump(exclude_none=True)
         if trials := [trial for group in document["groups"] for trial in group if old in trial["models"]]:
@@ -82,15 +113,11 @@ def rename_in_studies(plan: Plan, root: Path, old: str, new: str) -> None:
             plan.rewrite_json(path, document, f"rename it in {len(trials)} pair(s) of {path.relative_to(root)}")
 
 
-def _side_named(side: Any, name: str) -> Any:
-    return side | {"model": name} if isinstance(side, dict) else name
-
-
 def _verb(new: str | None) -> str:
     return "rename it in" if new else "delete its entries:"
 
 
-def rename_in_tables(plan: Plan, root: Path, old: str, new: str) -> None:
+def _rename_in_tables(plan: Plan, root: Path, old: str, new: str) -> None:
     tables = dict.fromkeys(summary_files(root / "historical"), Columns(REQUIRED))
     for stem, columns in (("ratings", RATING_COLUMNS), ("votes", VOTE_COLUMNS)):
         if found := find_table(root, stem):

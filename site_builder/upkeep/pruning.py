@@ -3,18 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from typing import Any
 
 from worldatlas.metrics.errors import some
-from worldatlas.metrics.surface.evidence import (
-    Evidence,
-    Key,
-    ModelEvidence,
-    Records,
-    Store,
-    VideoId,
-    case_files_path,
-    real_set_path,
-)
+from worldatlas.metrics.surface.evidence import Key, ModelEvidence, Store, VideoId, case_files_path, real_set_path
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.publish.media import PreviewCatalogue
 from worldatlas.site_builder.results.loading import folder_results
@@ -28,25 +20,50 @@ class Pruning:
         self.plan = start_plan(benchmark)
         self._evidence, self._forget_seeds = benchmark.evidence, forget_seeds
         self._metrics = {metric.id: metric for metric in benchmark.metrics}
-        self._deleted: Counter[tuple[str, str]] = Counter()
+        self._deleted: dict[str, Counter[str]] = defaultdict(Counter)
         """How many rows or records, by what they are and whose."""
         self._with_older_scores: set[str] = set()
-        keys = defaultdict(list)
-        for key in self.plan.store.keys():  # noqa: SIM118
-            keys[key.suite, key.model].append(key)
+        keys = list(self.plan.store.keys())
         for suite in self.plan.store.suites():
             for model in sorted(self.plan.store.models(suite)):
-                self._prune_model(suite, model, keys[suite, model])
+                self._prune_model(suite, model, [key for key in keys if (key.suite, key.model) == (suite, model)])
             if suite not in benchmark.suites:
                 self.plan.then((self.plan.store.root / case_files_path(suite)).unlink, missing_ok=True)
-        self._describe()
+        for what, counts in self._deleted.items():
+            self.plan.changes.append(f"delete {counts.total()} {what}: {some(sorted(counts), 30)}")
+        if self._with_older_scores:
+            models = some(sorted(self._with_older_scores), 30)
+            self.plan.notes.append(f"Older scores of {models} stay, as no newer ones have replaced them.")
         _prune_previews(self.plan, benchmark)
 
     def _prune_model(self, suite: str, model: str, keys: list[Key]) -> None:
         evidence, store = self._evidence, self.plan.store
         stored = evidence.of_model(suite, model) if suite in evidence.suites else None
         records = stored.records if stored else {}
-        seeds = _seeds_without_files(evidence, suite, model, records)
+        self._forget_or_name_lost_seeds(suite, model, records)
+        # Records go first: a row without one is ignored, but a record without its rows would unrank the model.
+        if unwanted := store.videos(suite, model).keys() - records.keys():
+            self._deleted["record(s) of videos that no longer count"][model] += len(unwanted)
+            self.plan.then(_drop_records, store, suite, model, unwanted)
+        for key in keys:
+            rows = store.rows(key)
+            if stored and records and (why := self._why_superseded(key, stored)):
+                self._deleted[why][key.metric] += len(rows)
+                self.plan.then(store.write_rows, key, [])
+                self.plan.then(_drop_unused_real_set, store, key)
+                continue
+            hashes = {video: row.video_sha256 for video, row in rows.items()}
+            counting = {(video, record.video_sha256) for video, record in records.items()}
+            if outdated := hashes.items() - counting:
+                self._deleted["row(s) about replaced videos or deleted cases"][model] += len(outdated)
+                self.plan.then(_drop_rows, store, key, outdated)
+
+    def _forget_or_name_lost_seeds(self, suite: str, model: str, records: dict[VideoId, Any]) -> None:
+        """Only in cases that still have another video: a case with none may be on a disk that is not mounted."""
+        listed = self._evidence.videos.get((suite, model), {})
+        cases_here = {video.sample_id for video in listed}
+        seeds = [video for video in records if video.sample_id in cases_here and video not in listed]
+        seeds.sort(key=lambda video: video.order)
         if seeds and self._forget_seeds:
             self.plan.changes.append(f"forget {len(seeds)} seed(s) of {model}, which moves its numbers: {some(seeds)}")
             for video in seeds:
@@ -56,22 +73,6 @@ class Pruning:
                 f"{model}: {len(seeds)} seed(s) still count, though their files are gone: {some(seeds)}. "
                 "If you deleted them on purpose, pass --forget-seeds."
             )
-        # Records go first: a row without one is ignored, but a record without its rows would unrank the model.
-        if unwanted := store.videos(suite, model).keys() - records.keys():
-            self._deleted["record(s) of videos that no longer count", model] += len(unwanted)
-            self.plan.then(_drop_records, store, suite, model, unwanted)
-        for key in keys:
-            rows = store.rows(key)
-            if stored and records and (why := self._why_superseded(key, stored)):
-                self._deleted[why, key.metric] += len(rows)
-                self.plan.then(store.write_rows, key, [])
-                self.plan.then(_drop_unused_real_set, store, key)
-                continue
-            hashes = {video: row.video_sha256 for video, row in rows.items()}
-            counting = {(video, record.video_sha256) for video, record in records.items()}
-            if outdated := hashes.items() - counting:
-                self._deleted["row(s) about replaced videos or deleted cases", model] += len(outdated)
-                self.plan.then(_drop_rows, store, key, outdated)
 
     def _why_superseded(self, key: Key, stored: ModelEvidence) -> str | None:
         """None for rows to keep. Those of an older signature stay until the current one covers every video."""
@@ -85,22 +86,6 @@ class Pruning:
             return "row(s) under other parameters, weights or revisions"
         self._with_older_scores.add(key.model)
         return None
-
-    def _describe(self) -> None:
-        for what in dict.fromkeys(what for what, _ in self._deleted):
-            counts = {whose: count for (kind, whose), count in self._deleted.items() if kind == what}
-            self.plan.changes.append(f"delete {sum(counts.values())} {what}: {some(sorted(counts), 30)}")
-        if self._with_older_scores:
-            models = some(sorted(self._with_older_scores), 30)
-            self.plan.notes.append(f"Older scores of {models} stay, as no newer ones have replaced them.")
-
-
-def _seeds_without_files(evidence: Evidence, suite: str, model: str, records: Records) -> list[VideoId]:
-    """Only in cases that still have another video: a case with none may be on a disk that is not mounted."""
-    listed = evidence.videos.get((suite, model), {})
-    cases_here = {video.sample_id for video in listed}
-    away = [video for video in records if video.sample_id in cases_here and video not in listed]
-    return sorted(away, key=lambda video: video.order)
 
 
 def _drop_records(store: Store, suite: str, model: str, videos: Collection[VideoId]) -> None:

@@ -2,13 +2,11 @@
 
 from worldatlas.metrics.errors import require_known
 from worldatlas.metrics.surface.evidence import Store
-from worldatlas.site_builder.benchmark.config import config_files
 from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, removed_models, write_removed
 from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.outputs import folders_under_patterns
 from worldatlas.site_builder.publish.previews import VIDEO_FILES, preview_name
-from worldatlas.site_builder.upkeep import settings_file
-from worldatlas.site_builder.upkeep.mentions import change_manifest, change_probe, known_models
+from worldatlas.site_builder.upkeep.mentions import change_mentions, known_models
 from worldatlas.site_builder.upkeep.plan import Plan, evidence_files, start_plan
 
 
@@ -27,9 +25,7 @@ def plan_removal(benchmark: Benchmark, model: str) -> Plan:
     previews = [f"previews/{name}{end}" for name in _own_previews(store, model) for end in VIDEO_FILES]
     plan.delete([root / name for name in previews if (root / name).exists()], "its previews")
     plan.delete(evidence_files(store, model), "its evidence")
-    _delete_card(plan, benchmark, model)
-    change_manifest(plan, benchmark, model, None)
-    change_probe(plan, benchmark, model, None)
+    change_mentions(plan, benchmark, model, None)
     plan.notes.append(
         "Its videos, ratings, votes and rows in historical/ stay where they are, unpublished. "
         f"To bring it back, delete its line in {REMOVED_FILE}, restore any entry that it had under `models`, and "
@@ -50,17 +46,3 @@ def _own_previews(store: Store, model: str) -> list[str]:
             if holders - {model}:
                 shared.add(sha256)
     return sorted(map(preview_name, own - shared))
-
-
-def _delete_card(plan: Plan, benchmark: Benchmark, model: str) -> None:
-    submitted = [path for path in (benchmark.root / "models").glob("*.json") if path.stem == model]
-    plan.delete(submitted, "its card in models/")
-    if model not in benchmark.config.models:
-        return
-    (path,) = config_files(benchmark.root)
-    entry = settings_file.find_entry(path, model)
-    if edited := entry and settings_file.without(entry):
-        text, cut = edited
-        plan.rewrite(path, text, f"delete its entry in {path.name}:\n{cut}")
-    else:
-        plan.notes.append(f"In {path.name}, delete {model!r} under `models` yourself: it is tied to other settings.")

@@ -10,14 +10,7 @@ from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, re
 from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.outputs import folders_under_patterns
 from worldatlas.site_builder.benchmark.ratings import TIE
-from worldatlas.site_builder.upkeep import settings_file
-from worldatlas.site_builder.upkeep.mentions import (
-    change_manifest,
-    change_probe,
-    known_models,
-    rename_in_studies,
-    rename_in_tables,
-)
+from worldatlas.site_builder.upkeep.mentions import change_mentions, known_models
 from worldatlas.site_builder.upkeep.plan import Plan, evidence_files, start_plan
 
 
@@ -37,12 +30,8 @@ def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
         _check_one_model(benchmark, old, new)
     plan.then(begun.touch)
     _move_videos(plan, benchmark, old, new)
-    _rename_card(plan, benchmark, old, new)
     _move_evidence(plan, old, new)
-    change_manifest(plan, benchmark, old, new)
-    change_probe(plan, benchmark, old, new)
-    rename_in_studies(plan, benchmark.root, old, new)
-    rename_in_tables(plan, benchmark.root, old, new)
+    change_mentions(plan, benchmark, old, new)
     plan.then(begun.replace, ended)
     return plan
 
@@ -112,19 +101,6 @@ def _move_videos(plan: Plan, benchmark: Benchmark, old: str, new: str) -> None:
         raise InputError(f"{outputs / new}: is in the way; move it elsewhere first")
     else:
         plan.notes.append(f"outputs/{old} holds none of its videos, and was left where it is.")
-
-
-def _rename_card(plan: Plan, benchmark: Benchmark, old: str, new: str) -> None:
-    for path in (benchmark.root / "models").glob("*.json"):
-        if path.stem == old:
-            plan.changes.append(f"move models/{path.name} to models/{new}.json")
-            plan.then(path.replace, benchmark.card_file(new))
-    if old in benchmark.config.models:
-        (path,) = config_files(benchmark.root)
-        entry = settings_file.find_entry(path, old)
-        if entry is None:
-            raise InputError(f"{path}: change {old!r} to {new!r} under `models` yourself, and rename again")
-        plan.rewrite(path, settings_file.with_name(entry, new), f"rename its entry in {path.name}")
 
 
 def _move_evidence(plan: Plan, old: str, new: str) -> None:
