@@ -9,9 +9,8 @@ from worldatlas.metrics.errors import nearest, some
 from worldatlas.metrics.surface.evidence import VIDEO_KEY, VideoId, video_table
 from worldatlas.metrics.surface.model import STANDARD_TAGS, Case
 from worldatlas.site_builder.benchmark.cases import case_warnings
-from worldatlas.site_builder.benchmark.checks.camera import camera_readings
 from worldatlas.site_builder.benchmark.checks.case_files import case_file_faults, tracking_note
-from worldatlas.site_builder.benchmark.checks.prompt_subjects import unchecked_prompts
+from worldatlas.site_builder.benchmark.checks.prompts import camera_readings, unchecked_prompts
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.config import Config
 from worldatlas.site_builder.benchmark.folder import Benchmark, removal_note
@@ -22,12 +21,8 @@ from worldatlas.site_builder.benchmark.versions import ranks_lost_to_new_cases
 
 def findings(benchmark: Benchmark) -> list[str]:
     """Everything, for `check`."""
-    return [
-        *benchmark.problems,
-        *cautions(benchmark),
-        *missing_videos(benchmark.outputs, benchmark.suites, benchmark.config),
-        *case_file_faults(benchmark),
-    ]
+    missing = missing_videos(benchmark.outputs, benchmark.suites, benchmark.config)
+    return [*benchmark.problems, *scoring_warnings(benchmark), *missing, *case_file_faults(benchmark)]
 
 
 def information(benchmark: Benchmark, every_prompt: bool = False) -> list[str]:
@@ -36,7 +31,7 @@ def information(benchmark: Benchmark, every_prompt: bool = False) -> list[str]:
     return [*readings, *unchecked_prompts(benchmark), *tracking_note(benchmark.cases), *removal_note(benchmark.root)]
 
 
-def cautions(benchmark: Benchmark) -> list[str]:
+def scoring_warnings(benchmark: Benchmark) -> list[str]:
     """What every scoring run says too, as it would otherwise pass unnoticed."""
     return [
         *near_misses(benchmark.root),
@@ -45,15 +40,15 @@ def cautions(benchmark: Benchmark) -> list[str]:
         *stray_videos(benchmark.outputs, benchmark.suites),
         *lookalike_ids(benchmark),
         *unknown_names(benchmark),
-        *idle_vetoes(benchmark),
-        *stored_videos(benchmark),
+        *unmatched_vetoes(benchmark),
+        *video_warnings(benchmark),
         *ranks_lost_to_new_cases(benchmark.evidence, benchmark.config),
-        *unrated(benchmark),
-        *doubtful_votes(benchmark),
+        *unmatched_ratings(benchmark),
+        *vote_warnings(benchmark),
     ]
 
 
-def idle_vetoes(benchmark: Benchmark) -> Iterator[str]:
+def unmatched_vetoes(benchmark: Benchmark) -> Iterator[str]:
     """A veto that matches nothing protects nothing."""
     for number, veto in enumerate(benchmark.manifest.vetoes, 1):
         suites = [suite for suite in benchmark.suites if veto.suite in (None, suite)]
@@ -108,7 +103,7 @@ def unknown_names(benchmark: Benchmark) -> Iterator[str]:
             yield f"benchmark.yml: there is no {what} {name!r}; {nearest(name, present)}"
 
 
-def unrated(benchmark: Benchmark) -> Iterator[str]:
+def unmatched_ratings(benchmark: Benchmark) -> Iterator[str]:
     models = {model for _, model in benchmark.evidence.suites_and_models()}
     ids = {case.sample_id for case in benchmark.cases}
     strays = [rating for rating in benchmark.ratings if rating.model not in models or rating.sample_id not in ids]
@@ -117,7 +112,7 @@ def unrated(benchmark: Benchmark) -> Iterator[str]:
         yield f"ratings: {len(strays)} row(s) match no model and case, such as {first}"
 
 
-def doubtful_votes(benchmark: Benchmark) -> Iterator[str]:
+def vote_warnings(benchmark: Benchmark) -> Iterator[str]:
     if not (votes := benchmark.votes):
         return
     evidence = benchmark.evidence
@@ -164,7 +159,7 @@ def missing_videos(outputs: Outputs, suites: Mapping[str, Sequence[Case]], confi
             yield f"{model}: suite {suite} needs {seeds} seeds, and {len(too_few)} case(s) have fewer: {some(too_few)}"
 
 
-def stored_videos(benchmark: Benchmark) -> Iterator[str]:
+def video_warnings(benchmark: Benchmark) -> Iterator[str]:
     """Videos that cannot be read, are copies, or answer a prompt that has since been edited."""
     evidence = benchmark.evidence
     videos = video_table(evidence)
@@ -179,10 +174,11 @@ def stored_videos(benchmark: Benchmark) -> Iterator[str]:
     here: dict[tuple[str, str], str] = {}
     copies = videos.filter(videos["video_sha256"].is_duplicated())
     for suite, model, sample_id, seed, sha256 in copies.select(*VIDEO_KEY, "video_sha256").rows():
-        is_here = (video := VideoId(sample_id, seed)) in evidence.video_hashes(suite, model)
-        (here if is_here else away).setdefault((suite, sha256), model)
-        if is_here:
+        if (video := VideoId(sample_id, seed)) in evidence.video_hashes(suite, model):
+            here.setdefault((suite, sha256), model)
             on_disk[sha256].append(evidence.videos[suite, model][video])
+        else:
+            away.setdefault((suite, sha256), model)
     evidence.hashes.save()
     for path, why in evidence.unreadable.items():
         yield f"{path}: cannot be read ({why}); any evidence that it has stands"

@@ -3,7 +3,6 @@
 import os
 import shutil
 import tempfile
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -29,6 +28,7 @@ from worldatlas.metrics.surface.model import (
 )
 from worldatlas.site_builder.benchmark.cases import case_file, manifest_cases, read_cases
 from worldatlas.site_builder.benchmark.config import Card, Config, SuiteSettings, read_config
+from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.manifest import Manifest, read_manifest
 from worldatlas.site_builder.benchmark.near_misses import near_misses
 from worldatlas.site_builder.benchmark.outputs import Outputs, locate_videos
@@ -174,8 +174,8 @@ def _reassigned(benchmark: Benchmark) -> Iterator[str]:
 
 def _with_suite_settings(case: Case, settings: SuiteSettings) -> Case:
     """A suite can fill these columns for all its cases that leave them blank."""
-    given = {"duration": settings.duration, "pose_convention": settings.pose_convention}
-    filled = {name: value for name, value in given.items() if value and not case.column(name)}
+    defaults = {"duration": settings.duration, "pose_convention": settings.pose_convention}
+    filled = {name: value for name, value in defaults.items() if value and not case.column(name)}
     return case.model_copy(update=filled) if filled else case
 
 
@@ -187,17 +187,17 @@ def configured_metrics(
     config: Config, suites: Iterable[str], registry: Registry, place: str, has_actions: bool = False
 ) -> list[Metric]:
     """The default ones, those named, and those of each suite's Overall."""
-    given = without_aliases(config.metrics)
-    registry.resolve([*given, *config.examples.min_gap], place)
-    off = registry.resolve((name for name, parameters in given.items() if parameters is False), place)
+    named = without_aliases(config.metrics)
+    registry.resolve([*named, *config.examples.min_gap], place)
+    off = registry.resolve((name for name, parameters in named.items() if parameters is False), place)
     for suite in ("", *config.suites):  # a mistake is reported even in a suite that has no cases yet
         suite_rule(config, suite, registry, place)
     in_overall = [name for suite in suites for name in suite_rule(config, suite, registry, place).metrics]
     if guards := [name for name in GUARDS if name in off]:
         raise InputError(f"{place}: {guards[0]} is a guard: it always runs, and is no part of `overall`")
     by_default = [*DEFAULT_METRICS, *([WITH_ACTIONS] if has_actions else [])]
-    wanted = {*by_default, *registry.from_files, *in_overall, *registry.resolve(given, place)} - set(off)
-    parameters: dict[str, dict[str, Any]] = {name: values for name, values in given.items() if values}
+    wanted = {*by_default, *registry.from_files, *in_overall, *registry.resolve(named, place)} - set(off)
+    parameters: dict[str, dict[str, Any]] = {name: values for name, values in named.items() if values}
     if config.reference_frames:
         for name, metric in registry.classes.items():
             if "reference_video" in metric.reads and not metric.credit:
@@ -208,7 +208,7 @@ def configured_metrics(
 def removed_models(root: Path) -> set[str]:
     path = root / REMOVED_FILE
     lines = read_text(path).split("\n") if path.exists() else []
-    return {unicodedata.normalize("NFC", line) for line in lines if line.strip()}
+    return {composed(line) for line in lines if line.strip()}
 
 
 def removal_note(root: Path) -> list[str]:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from worldatlas.site_builder.benchmark.summaries import REQUIRED, summary_files
-from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, tables_named
+from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, tables_named, visible_files
 
 _UNREAD_TABLES = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".et", ".txt", ".tab", ".ndjson", ".parquet", ".gz")
 _TABLE_LIKE = (*TABLE_SUFFIXES, *_UNREAD_TABLES)
@@ -19,13 +19,9 @@ _FORMATS = "tables are read as .csv, .tsv, .xlsx, .jsonl or .json"
 
 def near_misses(root: Path) -> list[str]:
     """A warning for each. Backups such as `cases.csv.bak`, hidden files and editors' lock files are none."""
-    found = [(path, _advice(path)) for path in _visible(root)]
+    found = [(path, _advice(path)) for path in visible_files(root)]
     found += _in_historical(root / "historical")
     return [f"{path}: ignored; {advice}" for path, advice in found if advice]
-
-
-def _visible(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("*")) if not path.name.startswith((".", "~"))]
 
 
 def _resembles(path: Path, name: str) -> bool:
@@ -47,16 +43,9 @@ def _advice(path: Path) -> str | None:
     if _resembles(path, "historical"):
         return "published summaries are read from the folder historical/"
     for stem in ("cases", "ratings", "votes"):
-        if _resembles(path, stem):
-            return _table_advice(path, stem)
+        if _resembles(path, stem) and path not in (read := tables_named(path.parent, stem)):
+            return f"the {stem} are read from {read[0].name}" if read else f"name it {stem}.csv or the like: {_FORMATS}"
     return None
-
-
-def _table_advice(path: Path, stem: str) -> str | None:
-    read = tables_named(path.parent, stem)
-    if path in read:
-        return None
-    return f"the {stem} are read from {read[0].name}" if read else f"name it {stem}.csv or the like: {_FORMATS}"
 
 
 def _folder_advice(path: Path) -> str | None:
@@ -66,14 +55,14 @@ def _folder_advice(path: Path) -> str | None:
         if is_ours or path.suffix or not _resembles(path, name):
             continue
         # Beside a filled outputs/, an output/ is the user's own.
-        if path.name.lower() == name or not _visible(ours):
+        if path.name.lower() == name or not visible_files(ours):
             return f"the folder that is read is {name}/"
     return None
 
 
 def _in_historical(folder: Path) -> Iterator[tuple[Path, str]]:
     read = summary_files(folder)
-    for path in _visible(folder):
+    for path in visible_files(folder):
         suffix = path.suffix.lower()
         if path in read or (suffix == ".txt" and path.stem.lower() in _PROSE):
             continue
@@ -82,5 +71,5 @@ def _in_historical(folder: Path) -> Iterator[tuple[Path, str]]:
         elif suffix in TABLE_SUFFIXES:
             columns = ", ".join(REQUIRED)
             yield path, f"it is no table of {columns}. `worldatlas import` reads other benchmarks' result files"
-        elif any(inner.suffix.lower() in _TABLE_LIKE for inner in _visible(path)):
+        elif any(inner.suffix.lower() in _TABLE_LIKE for inner in visible_files(path)):
             yield path, "move its tables up into historical/ itself"

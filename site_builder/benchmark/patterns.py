@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
 from itertools import groupby, takewhile
 from pathlib import Path
 from string import Formatter
@@ -72,11 +71,7 @@ class Pattern:
 
     def has_shape(self, name: str) -> bool:
         """Whether the name would match if there were such a case."""
-        return bool(self._shape.fullmatch(name))
-
-    @cached_property
-    def _shape(self) -> re.Pattern[str]:
-        return re.compile("".join(map(_expression, self.parts)), re.DOTALL)
+        return bool(re.fullmatch("".join(map(_expression, self.parts)), name, re.DOTALL))
 
 
 def escaped(text: str) -> str:

@@ -5,7 +5,7 @@ Raters' files name no model. They become votes whenever the benchmark is read, t
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -56,17 +56,6 @@ class RaterAnswers(Record):
     """By trial and question. None where the videos would not play."""
 
 
-class Collected(NamedTuple):
-    path: Path
-    name: str
-    is_new: bool
-    votes: int
-    repeated: int
-    """How many answers were given a second time."""
-    reversed: int
-    """How many of those then chose the other video."""
-
-
 def key_path(root: Path, study: str) -> Path:
     return root / STUDIES_FOLDER / study / _KEY_FILE
 
@@ -84,24 +73,26 @@ def read_study_votes(root: Path, problems: list[str]) -> list[Vote]:
     return votes
 
 
-def collect_answers(root: Path, files: list[Path]) -> list[Collected]:
-    """Stores all the files or none. Each goes under its rater's id, so one that comes twice counts once."""
-    found = []
+def collect_answers(root: Path, files: list[Path], warnings: list[str]) -> list[str]:
+    """Stores all the files or none, and gives a line about each. A rater's second file replaces their first."""
+    found, report = [], []
     for file in files:
         answers = _read_answers(file)
         if not (path := key_path(root, answers.study)).is_file():
             raise InputError(f"{file}: answers a study that this benchmark has no key for: there is no {path}")
         key = _read_key(path)
-        found.append((answers, key, len(list(_votes(key, answers, file)))))
-    collected = []
-    for answers, key, votes in found:
+        found.append((file, answers, len(list(_votes(key, answers, file))), list(_repeated_answers(key, answers))))
+    for file, answers, votes, repeats in found:
         path = key_path(root, answers.study).with_name(f"{answers.rater}.json")
-        pairs = list(_repeated_answers(key, answers))
         # The sides are swapped the second time, so the same side is the other video.
-        reversals = sum(first == second != TIE for first, second in pairs)
-        collected.append(Collected(path, answers.name, not path.exists(), votes, len(pairs), reversals))
+        reversals = sum(first == second != TIE for first, second in repeats)
+        by = f" by {answers.name}" if answers.name else ""
+        again = ", in place of this rater's earlier file" if path.exists() else ""
+        report.append(f"{file}: {votes} vote(s){by}{again}; {reversals} of {len(repeats)} repeated answer(s) reversed.")
+        if 2 * reversals > len(repeats):
+            warnings.append(f"{file}: this rater may not have looked. To drop them, delete {path}")
         write_atomically(path, f"{answers.model_dump_json()}\n".encode())
-    return collected
+    return report
 
 
 def _read_key(path: Path) -> StudyKey:
@@ -117,12 +108,12 @@ def _read_answers(path: Path) -> RaterAnswers:
 
 def _votes(key: StudyKey, answers: RaterAnswers, file: Path) -> Iterator[Vote]:
     trials = key.groups[answers.group - 1] if answers.group <= len(key.groups) else []
-    answers_each_question = all(given is None or len(given) == len(key.questions) for given in answers.answers)
-    if not (trials and len(trials) == len(answers.answers) and answers_each_question):
+    all_are_complete = all(answer is None or len(answer) == len(key.questions) for answer in answers.answers)
+    if not (trials and len(trials) == len(answers.answers) and all_are_complete):
         raise InputError(f"{file}: its answers do not fit the study's pairs and questions; ask for the file again")
-    for trial, given in zip(trials, answers.answers, strict=True):
-        if given and trial.repeats is None:
-            for question, winner in zip(key.questions, given, strict=True):
+    for trial, winners in zip(trials, answers.answers, strict=True):
+        if winners and trial.repeats is None:
+            for question, winner in zip(key.questions, winners, strict=True):
                 yield Vote(
                     suite=trial.suite,
                     sample_id=trial.sample_id,

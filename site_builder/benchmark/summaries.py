@@ -22,7 +22,7 @@ from worldatlas.site_builder.benchmark.columns import (
     require_cells,
     says_no_value,
 )
-from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, fewest_lacking, read_table
+from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, fewest_lacking, read_table, visible_files
 
 REQUIRED = ("suite", "model", "metric", "score")
 OPTIONAL = ("error_ref", "samples", "date", "source", "signature")
@@ -73,8 +73,8 @@ def public_path(text: str) -> str:
 
 
 def summary_files(folder: Path) -> list[Path]:
-    visible = [path for path in sorted(folder.glob("*")) if not path.name.startswith((".", "~"))]
-    return [path for path in visible if path.suffix.lower() in TABLE_SUFFIXES and not _is_other_table(path)]
+    tables = [path for path in visible_files(folder) if path.suffix.lower() in TABLE_SUFFIXES]
+    return [path for path in tables if not _is_other_table(path)]
 
 
 def _is_other_table(path: Path) -> bool:
@@ -106,10 +106,10 @@ def _column_settings(rows: list[tuple[str, Summary]], problems: list[str]) -> di
     """By metric, its unit and direction. One row may give them for the whole column, and rows may not disagree."""
     settings: dict[str, dict[str, str]] = {}
     for place, summary in rows:
-        for field, given in summary.model_dump(include={"unit", "direction"}, exclude_defaults=True).items():
-            first = settings.setdefault(summary.metric, {}).setdefault(field, given)
-            if first != given:
-                problems.append(f"{place}: {field}: {given!r}, but another row of {summary.metric} has {first!r}")
+        for field, stated in summary.model_dump(include={"unit", "direction"}, exclude_defaults=True).items():
+            first = settings.setdefault(summary.metric, {}).setdefault(field, stated)
+            if first != stated:
+                problems.append(f"{place}: {field}: {stated!r}, but another row of {summary.metric} has {first!r}")
     return settings
 
 
@@ -154,12 +154,12 @@ def _check_scale(summary: Summary, metric: type[Metric], place: str) -> None:
 
 def _without_aliases(rows: list[tuple[str, Summary]]) -> list[tuple[str, Summary]]:
     """Where a model has a score under both a metric's id and its alias, the id wins."""
-    given = {(summary.suite, summary.model, summary.metric) for _, summary in rows}
+    cells = {(summary.suite, summary.model, summary.metric) for _, summary in rows}
     renamed = []
     for place, summary in rows:
         metric_id = canonical(summary.metric)
         is_alias = metric_id != summary.metric
-        if not (is_alias and (summary.suite, summary.model, metric_id) in given):
+        if not (is_alias and (summary.suite, summary.model, metric_id) in cells):
             renamed.append((place, summary.model_copy(update={"metric": metric_id})))
     return renamed
 
@@ -199,8 +199,8 @@ def _metric_id(text: str, place: str) -> str:
     return metric_id
 
 
-def _direction(given: list[str | None], place: str) -> str | None:
-    directions = {_DIRECTIONS.get(text.lower(), text) for text in given if text}
+def _direction(stated: list[str | None], place: str) -> str | None:
+    directions = {_DIRECTIONS.get(text.lower(), text) for text in stated if text}
     if len(directions) > 1 or not directions <= {"higher", "lower"}:
         raise InputError(f"{place}: direction: {' and '.join(sorted(directions))[:40]!r} should be higher or lower")
     return min(directions, default=None)

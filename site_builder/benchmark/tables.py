@@ -49,6 +49,11 @@ def _own_text(cell: str) -> str:
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
+def visible_files(folder: Path) -> list[Path]:
+    """Without hidden files and editors' lock files. Empty where there is no such folder."""
+    return [path for path in sorted(folder.glob("*")) if not path.name.startswith((".", "~"))]
+
+
 def tables_named(root: Path, stem: str) -> list[Path]:
     """A workbook or JSON file beside a text table is passed over: it is often that table's source, or unrelated."""
     found = sorted(path for path in root.iterdir() if path.stem.lower() == stem and not path.is_dir())

@@ -56,7 +56,6 @@ def make_app() -> "typer.Typer":
         scoring,
         single,
         starting,
-        studying,
         upkeep,
     )
 
@@ -89,8 +88,8 @@ def make_app() -> "typer.Typer":
         examining.audit,
         examining.diff,
         exporting.export,
-        studying.study,
-        studying.collect,
+        exchanging.study,
+        exchanging.collect,
         exporting.figure,
         upkeep.rename,
         upkeep.remove,

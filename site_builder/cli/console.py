@@ -1,32 +1,28 @@
-"""Options and output that several commands share."""
+"""Printing, and the steps before and after scoring that several commands share."""
 
 import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
+
+from worldatlas.metrics.errors import InputError, some
+from worldatlas.site_builder.cli.options import names
 
 if TYPE_CHECKING:
     from worldatlas.metrics.surface.scoring import Report
     from worldatlas.site_builder.benchmark.folder import Benchmark
 
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The benchmark folder.")]
-Site = Annotated[Path, typer.Argument(metavar="SITE", help="A built site's folder.")]
-Metrics = Annotated[str | None, typer.Option("--metrics", help="Only these metrics or dimensions, as a,b.")]
-Plugins = Annotated[list[Path] | None, typer.Option("--plugin", help="A Python file with your own metric; it is run.")]
-Workers = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: one for each core.")]
-Device = Annotated[str, typer.Option(help="auto, cpu, cuda, or a list such as cuda:0,cuda:2.")]
-Timeout = Annotated[float, typer.Option(min=0.1, help="Seconds allowed for one video.")]
-HERE = Path()
 _MOST_LISTED = 50
 
 
-def say(text: str) -> None:
+def say(*lines: str) -> None:
     """Names and reasons come from other people's files, and must not steer the terminal."""
-    typer.echo(_plain(text))
+    for line in lines:
+        typer.echo(_plain(line))
 
 
 def list_on_stderr(kind: str, messages: Sequence[str]) -> None:
@@ -40,20 +36,12 @@ def _plain(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
 
 
-def names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
-
-
 def chosen_metrics(benchmark: "Benchmark", text: str | None) -> list[str] | None:
-    from worldatlas.metrics.errors import InputError
-
     if text is None:
         return None
     ids = benchmark.registry.resolve(names(text), "--metrics")
-    if off := [name for name in ids if name not in {metric.id for metric in benchmark.metrics}]:
-        raise InputError(
-            f"--metrics: {', '.join(off)} would reach no column; name it under `metrics:` in benchmark.yml"
-        )
+    if off := sorted(set(ids) - {metric.id for metric in benchmark.metrics}):
+        raise InputError(f"--metrics: {some(off)} would reach no column; name it under `metrics:` in benchmark.yml")
     return ids
 
 
@@ -73,10 +61,9 @@ def open_for_scoring(folder: Path) -> "Benchmark":
 
 
 def warn_about(benchmark: "Benchmark") -> None:
-    from worldatlas.metrics.errors import InputError
-    from worldatlas.site_builder.benchmark.check import cautions, missing_videos
+    from worldatlas.site_builder.benchmark.check import missing_videos, scoring_warnings
 
-    found = cautions(benchmark)
+    found = scoring_warnings(benchmark)
     if not any(benchmark.evidence.suites_and_models()) and not benchmark.summaries:
         if benchmark.outputs.strays:
             raise InputError(*found)

@@ -1,37 +1,23 @@
 """Commands that examine a site, or what its metrics see."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
-from worldatlas.site_builder.cli.console import (
-    HERE,
-    Device,
-    Folder,
-    Metrics,
-    Plugins,
-    Site,
-    Workers,
-    chosen_metrics,
-    list_on_stderr,
-    names,
-    open_for_scoring,
-    say,
-)
-
-if TYPE_CHECKING:
-    from worldatlas.site_builder.validity.responses import Probe
+from worldatlas.metrics.errors import require_known
+from worldatlas.site_builder.cli.console import chosen_metrics, list_on_stderr, open_for_scoring, say
+from worldatlas.site_builder.cli.options import HERE, Device, Folder, Metrics, Plugins, Site, Workers, names
 
 
 def audit(
     site: Site,
     videos: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The benchmark folder: check hashes and rescore.")
+        Path | None, Option(metavar="DIR", help="The benchmark folder: check hashes and rescore.")
     ] = None,
-    sample: Annotated[int, typer.Option(min=0, help="How many videos to rescore.")] = 8,
-    everything: Annotated[bool, typer.Option("--all", help="Rescore every video.")] = False,
-    seed: Annotated[int, typer.Option(help="Draws the sample. Choose one that the publisher could not foresee.")] = 17,
+    sample: Annotated[int, Option(min=0, help="How many videos to rescore.")] = 8,
+    everything: Annotated[bool, Option("--all", help="Rescore every video.")] = False,
+    seed: Annotated[int, Option(help="Draws the sample. Choose one that the publisher could not foresee.")] = 17,
     plugins: Plugins = None,
     workers: Workers = None,
     device: Device = "auto",
@@ -52,68 +38,51 @@ def audit(
             "the per-frame terms were measured on the videos named, that a model made those videos, or that no "
             "run was left out."
         )
-    for line in (*checked.unverifiable, *checked.notes, *(f"DIFFERS {finding}" for finding in checked.findings)):
-        say(line)
+    say(*checked.unverifiable, *checked.notes, *(f"DIFFERS {finding}" for finding in checked.findings))
     say(f"{len(checked.findings)} difference(s)." if checked.findings else "No differences.")
-    raise typer.Exit(bool(checked.findings))
+    raise Exit(bool(checked.findings))
 
 
 def diff(
-    old: Annotated[Path, typer.Argument(help="The earlier site.")],
-    new: Annotated[Path, typer.Argument(help="The later one.")],
+    old: Annotated[Path, Argument(help="The earlier site.")],
+    new: Annotated[Path, Argument(help="The later one.")],
 ) -> None:
     """Explain each number that moved between two sites."""
     from worldatlas.site_builder.audit.diff import explain_changes
 
-    changes = list(explain_changes(old, new))
-    for line in changes or ["No number moved."]:
-        say(line)
+    say("\n".join(explain_changes(old, new)) or "No number moved.")
 
 
 def probe(
     folder: Folder = HERE,
-    videos: Annotated[int, typer.Option(min=1, help="How many videos to probe; each is scored about 60 times.")] = 4,
-    models: Annotated[str, typer.Option(help="Take them only from these models, as a,b.")] = "",
+    videos: Annotated[int, Option(min=1, help="How many videos to probe; each is scored about 60 times.")] = 4,
+    models: Annotated[str, Option(help="Take them only from these models, as a,b.")] = "",
     metrics: Metrics = None,
     workers: Workers = None,
     device: Device = "auto",
 ) -> None:
     """Measure how each metric responds to graded faults, and what idle submissions would score."""
-    from worldatlas.metrics.errors import InputError, nearest
     from worldatlas.metrics.surface.scoring import Settings
     from worldatlas.site_builder.validity import probe as probing
-    from worldatlas.site_builder.validity.responses import PROBE_FILE
+    from worldatlas.site_builder.validity.responses import PROBE_FILE, profile
+    from worldatlas.site_builder.validity.shown import idle_by_suite
 
     benchmark = open_for_scoring(folder)
-    at_hand = {model for _, model in benchmark.evidence.videos}
-    if unknown := [model for model in names(models) if model not in at_hand]:
-        raise InputError(f"--models: there are no videos of {unknown[0]!r} here; {nearest(unknown[0], at_hand)}")
+    require_known(names(models), {model for _, model in benchmark.evidence.videos}, "--models: there are no videos of")
     only = chosen_metrics(benchmark, metrics)
     result = probing.probe(benchmark, videos, names(models), only, Settings(workers, device))
     notes = [f"probed {video.model} on case {video.sample_id}" for video in result.videos]
     if len(result.videos) < videos:
         notes.append(f"only {len(result.videos)} case(s) have a sound video")
     list_on_stderr("note", notes)
-    _say_responses(result)
-    _say_idle(result)
-    say(f"Wrote {benchmark.workspace / PROBE_FILE}; the next build shows it.")
-
-
-def _say_responses(result: "Probe") -> None:
-    from worldatlas.site_builder.validity.responses import profile
-
     say("metric\tfault\tchange\trank correlation\tverdict")
     for metric_id in result.signatures:
         found = profile(metric_id, {"own": result})
         for fault, response in found.responses.items() if found else ():
             say(f"{metric_id}\t{fault}\t{response.change:+.3f}\t{response.correlation:+.2f}\t{response.verdict}")
-
-
-def _say_idle(result: "Probe") -> None:
-    from worldatlas.site_builder.validity.shown import idle_by_suite
-
     say("suite\tidle submission\tits Overall\thonest Overall\tpoints lost\tleast lost on a clip")
     for suite, submissions in idle_by_suite(result).items():
-        for name, found in submissions.items():
-            figures = (found.overall, found.honest, found.loss, found.least_loss)
+        for name, idle in submissions.items():
+            figures = (idle.overall, idle.honest, idle.loss, idle.least_loss)
             say("\t".join([suite, name, *(f"{figure:.1f}" for figure in figures)]))
+    say(f"Wrote {benchmark.workspace / PROBE_FILE}; the next build shows it.")

@@ -1,20 +1,21 @@
-"""Commands that bring in other people's results."""
+"""Commands that bring in other people's results: authors' bundles, published figures and user studies."""
 
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
-from worldatlas.site_builder.cli.console import HERE, Device, Folder, Timeout, Workers, list_on_stderr, say, summarise
+from worldatlas.site_builder.cli.console import list_on_stderr, open_for_scoring, say, summarise
+from worldatlas.site_builder.cli.options import HERE, Device, Folder, Timeout, Workers, names
 
 
 def kit(
     folder: Folder = HERE,
-    out: Annotated[Path, typer.Option(metavar="FILE")] = Path("kit.zip"),
+    out: Annotated[Path, Option(metavar="FILE")] = Path("kit.zip"),
     inputs: Annotated[
-        bool | None, typer.Option(help="Put the inputs and references in it. Default: as benchmark.yml says.")
+        bool | None, Option(help="Put the inputs and references in it. Default: as benchmark.yml says.")
     ] = None,
-    plugins: Annotated[bool | None, typer.Option(help="Put the plugins in it. Default: as benchmark.yml says.")] = None,
+    plugins: Annotated[bool | None, Option(help="Put the plugins in it. Default: as benchmark.yml says.")] = None,
 ) -> None:
     """Write the cases and settings that an author needs, as a zip that `pack` takes."""
     from worldatlas.site_builder.benchmark.folder import open_benchmark
@@ -29,24 +30,22 @@ def kit(
 
 
 def pack(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The benchmark's kit, zipped or not, or its folder.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="The benchmark's kit, zipped or not, or its folder.")],
     videos: Annotated[
-        str, typer.Argument(help="The folder of your videos, or a pattern such as 'runs/{prompt}-{seed}.mp4'.")
+        str, Argument(help="The folder of your videos, or a pattern such as 'runs/{prompt}-{seed}.mp4'.")
     ],
-    model: Annotated[str, typer.Option(help="Your model's name on the leaderboard.")],
-    name: Annotated[str, typer.Option(help="What readers see, if not --model.")] = "",
+    model: Annotated[str, Option(help="Your model's name on the leaderboard.")],
+    name: Annotated[str, Option(help="What readers see, if not --model.")] = "",
     organisation: str = "",
     link: str = "",
-    paper: Annotated[str, typer.Option(help="The address of its paper.")] = "",
-    code: Annotated[str, typer.Option(help="The address of its code.")] = "",
-    released: Annotated[str, typer.Option(metavar="YYYY-MM-DD")] = "",
+    paper: Annotated[str, Option(help="The address of its paper.")] = "",
+    code: Annotated[str, Option(help="The address of its code.")] = "",
+    released: Annotated[str, Option(metavar="YYYY-MM-DD")] = "",
     description: str = "",
-    out: Annotated[Path | None, typer.Option(help="Default: <model>.bundle.")] = None,
-    since: Annotated[
-        str, typer.Option(metavar="VERSION", help="Only the cases that joined in this version or later.")
-    ] = "",
+    out: Annotated[Path | None, Option(help="Default: <model>.bundle.")] = None,
+    since: Annotated[str, Option(metavar="VERSION", help="Only the cases that joined in this version or later.")] = "",
     partial: Annotated[
-        bool, typer.Option("--partial", help="Pack despite missing or failed videos; the row is unranked.")
+        bool, Option("--partial", help="Pack despite missing or failed videos; the row is unranked.")
     ] = False,
     workers: Workers = None,
     device: Device = "auto",
@@ -66,16 +65,15 @@ def pack(
         summarise(report)
         gaps = [*gaps, *submission.gaps(report)]
     if gaps and not partial:
-        for line in (*gaps, "No bundle was written. Mend these, or pass --partial for an unranked row."):
-            say(line)
-        raise typer.Exit(1)
+        say(*gaps, "No bundle was written. Mend these, or pass --partial for an unranked row.")
+        raise Exit(1)
     say(f"Wrote {submission.write()}. The maintainer takes it in with `worldatlas add`.")
 
 
 def add(
     folder: Folder,
-    bundle: Annotated[Path, typer.Argument(help="A file that `worldatlas pack` wrote.")],
-    replace: Annotated[bool, typer.Option("--replace", help="Replace the model's earlier self-reported rows.")] = False,
+    bundle: Annotated[Path, Argument(help="A file that `worldatlas pack` wrote.")],
+    replace: Annotated[bool, Option("--replace", help="Replace the model's earlier self-reported rows.")] = False,
 ) -> None:
     """Take in a bundle, as a self-reported row."""
     from worldatlas.site_builder.benchmark.folder import open_benchmark
@@ -89,11 +87,11 @@ def add(
 
 def import_results(
     folder: Folder,
-    file: Annotated[Path, typer.Argument(help="Results from WorldAtlas, VBench or WorldScore.")],
-    model: Annotated[str, typer.Option(help="Whose results these are, where the file does not say.")] = "",
-    suite: Annotated[str, typer.Option(help="The table to show them in. Default: the file's own.")] = "",
-    source: Annotated[str, typer.Option(help="Where they were published. Default: the file's name.")] = "",
-    date: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="When.")] = "",
+    file: Annotated[Path, Argument(help="Results from WorldAtlas, VBench or WorldScore.")],
+    model: Annotated[str, Option(help="Whose results these are, where the file does not say.")] = "",
+    suite: Annotated[str, Option(help="The table to show them in. Default: the file's own.")] = "",
+    source: Annotated[str, Option(help="Where they were published. Default: the file's name.")] = "",
+    date: Annotated[str, Option(metavar="YYYY-MM-DD", help="When.")] = "",
 ) -> None:
     """Import other benchmarks' results, as historical summaries."""
     from worldatlas.site_builder.exchange.importing import import_file
@@ -101,3 +99,48 @@ def import_results(
     path, rows, notes = import_file(folder, file, {"model": model, "suite": suite, "source": source, "date": date})
     list_on_stderr("note", notes)
     say(f"Wrote {rows} summaries to {path}.")
+
+
+def study(
+    out: Annotated[Path, Option(metavar="FOLDER", help="Where the pages go.")],
+    folder: Folder = HERE,
+    pairs: Annotated[int, Option(min=1, help="How many pairs each rater sees, besides a few repeats.")] = 40,
+    groups: Annotated[int, Option(min=1, help="How many groups of raters see different pairs.")] = 1,
+    models: Annotated[str, Option(help="Only these models, as a,b.")] = "",
+    suites: Annotated[list[str] | None, Option("--suite", help="Only this suite. Repeatable.")] = None,
+    seed: Annotated[int, Option(help="The same seed draws the same study.")] = 0,
+    workers: Workers = None,
+) -> None:
+    """Write a blind user study, as static pages on which raters choose between two videos."""
+    from worldatlas.metrics.surface.scoring import Settings
+    from worldatlas.site_builder.benchmark.check import unmatched_vetoes
+    from worldatlas.site_builder.study.design import find_candidates
+    from worldatlas.site_builder.study.writing import write_study
+
+    benchmark = open_for_scoring(folder)
+    list_on_stderr("warning", list(unmatched_vetoes(benchmark)))
+    videos, vetoed = find_candidates(benchmark, suites or [], names(models))
+    if vetoed:
+        list_on_stderr("note", [f"vetoes keep {vetoed} video(s) out of the study"])
+    trials, key_path, unplayable = write_study(benchmark, videos, out, pairs, groups, seed, Settings(workers))
+    list_on_stderr("left out", unplayable)
+    repeats = sum(trial.repeats is not None for trial in trials)
+    say(f"Wrote {out / 'index.html'}: each rater sees {len(trials) - repeats} pair(s) and {repeats} repeat(s).")
+    if groups > 1:
+        say(f"Send raters to index.html?group=1 up to ?group={groups}. Without that, each gets a group at random.")
+    say(f"The key is {key_path}: keep it from them. Take their files in with `worldatlas collect`.")
+
+
+def collect(
+    folder: Folder,
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="The files that raters sent back.")],
+) -> None:
+    """Take in the answers to a user study."""
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+    from worldatlas.site_builder.benchmark.studies import collect_answers
+
+    benchmark = open_benchmark(folder)
+    benchmark.require_writable()
+    warnings: list[str] = []
+    say(*collect_answers(benchmark.root, files, warnings), "Build to publish the ratings.")
+    list_on_stderr("warning", warnings)

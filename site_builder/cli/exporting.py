@@ -2,66 +2,55 @@
 
 import math
 import re
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-import typer
+from typer import Option
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.cli.console import Folder, Site, list_on_stderr, names, say
+from worldatlas.site_builder.cli.console import list_on_stderr, say
+from worldatlas.site_builder.cli.options import Folder, Site, names
 
-
-class Format(StrEnum):
-    csv = "csv"
-    json = "json"
-    markdown = "markdown"
-    latex = "latex"
-
-
-_SUFFIXES = {Format.csv: "csv", Format.json: "json", Format.markdown: "md", Format.latex: "tex"}
+Format = Literal["csv", "json", "markdown", "latex"]
+_SUFFIXES = {"csv": "csv", "json": "json", "markdown": "md", "latex": "tex"}
 Suites = Annotated[
-    list[str] | None, typer.Option("--suite", metavar="SUITE", help="Only this suite, or SUITE@VERSION. Repeatable.")
+    list[str] | None, Option("--suite", metavar="SUITE", help="Only this suite, or SUITE@VERSION. Repeatable.")
 ]
 Filters = Annotated[
-    list[str] | None, typer.Option("--filter", metavar="TAG=VALUE", help="Only the cases with this tag. Repeatable.")
+    list[str] | None, Option("--filter", metavar="TAG=VALUE", help="Only the cases with this tag. Repeatable.")
 ]
 Columns = Annotated[
     str | None,
-    typer.Option(help="Beside Overall, only these metrics or dimensions, as a,b; also `parts`, Overall's, and `all`."),
+    Option(help="Beside Overall, only these metrics or dimensions, as a,b; also `parts`, Overall's, and `all`."),
 ]
-Decimals = Annotated[
-    int | None, typer.Option(min=0, max=6, help="Default: 2 in Markdown and LaTeX, all in the others.")
-]
+Decimals = Annotated[int | None, Option(min=0, max=6, help="Default: 2 in Markdown and LaTeX, all in the others.")]
 
 
 def export(
     site: Site,
-    form: Annotated[Format, typer.Option("--format")] = Format.csv,
+    form: Annotated[Format, Option("--format")] = "csv",
     suites: Suites = None,
     filters: Filters = None,
     columns: Columns = None,
     decimals: Decimals = None,
-    intervals: Annotated[
-        bool, typer.Option("--intervals", help="Add 95% intervals. CSV and JSON always have them.")
-    ] = False,
-    rank: Annotated[bool, typer.Option(" /--no-rank", help="Leave out the ranks.")] = True,
-    overall: Annotated[bool, typer.Option(" /--no-overall", help="Leave out Overall and its parts.")] = True,
-    notes: Annotated[bool, typer.Option(" /--no-notes", help="Leave out the notes, but for what marks mean.")] = True,
+    intervals: Annotated[bool, Option("--intervals", help="Add 95% intervals. CSV and JSON always have them.")] = False,
+    rank: Annotated[bool, Option(" /--no-rank", help="Leave out the ranks.")] = True,
+    overall: Annotated[bool, Option(" /--no-overall", help="Leave out Overall and its parts.")] = True,
+    notes: Annotated[bool, Option(" /--no-notes", help="Leave out the notes, but for what marks mean.")] = True,
     per_video: Annotated[
-        bool, typer.Option("--per-video", help="CSV with a row for each video, and scores from 0 to 1.")
+        bool, Option("--per-video", help="CSV with a row for each video, and scores from 0 to 1.")
     ] = False,
-    votes: Annotated[bool, typer.Option("--votes", help="Only the human raters' results.")] = False,
+    votes: Annotated[bool, Option("--votes", help="Only the human raters' results.")] = False,
 ) -> None:
     """Print a site's leaderboard, with its provenance marks, or every video's scores."""
     from worldatlas.metrics.files import read_text
 
-    if per_video and (form != Format.csv or intervals):
+    if per_video and (form != "csv" or intervals):
         raise InputError("--per-video prints CSV, and one video has no interval: leave out --format and --intervals")
     if votes and (per_video or columns is not None):
         raise InputError("--votes has its own rows and columns: leave out --per-video and --columns")
     leaves_out = not (rank and overall and notes)
-    if leaves_out and form in (Format.csv, Format.json):
+    if leaves_out and form in ("csv", "json"):
         raise InputError("--no-rank, --no-overall and --no-notes need --format markdown or latex")
     is_narrowed = suites or filters or leaves_out or columns is not None
     if not (is_narrowed or intervals or per_video or votes) and decimals is None:
@@ -81,35 +70,35 @@ def export(
         return
     spec, tables = selection.spec, selection.tables()
     if votes:
-        if not any(table.raters and (table.raters.votes or form != Format.csv) for table in tables.values()):
+        if not any(table.raters and (table.raters.votes or form != "csv") for table in tables.values()):
             raise InputError(f"{site}: no votes here; add a votes.csv or run `worldatlas study`, and build")
         list_on_stderr("warning", raters.all_vote_warnings(spec, tables))
-    if form == Format.csv:
+    if form == "csv":
         text = records.votes_as_csv(tables, options) if votes else records.as_csv(spec, tables, options)
-    elif form == Format.json:
+    elif form == "json":
         text = (records.raters_as_json if votes else records.as_json)(tables, options)
     else:
-        write = latex.as_latex if form == Format.latex else markdown.as_markdown
+        write = latex.as_latex if form == "latex" else markdown.as_markdown
         text = write(list((raters.rater_sheets if votes else all_sheets)(spec, tables, options)))
     say(text.rstrip("\n"))
 
 
 def figure(
     folder: Folder,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A .pdf or a .png.")],
-    cases: Annotated[str | None, typer.Option(help="These cases, by id, as a,b.")] = None,
+    out: Annotated[Path, Option(metavar="FILE", help="A .pdf or a .png.")],
+    cases: Annotated[str | None, Option(help="These cases, by id, as a,b.")] = None,
     median: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="The N middle cases by the models' mean Overall. Default: 1.")
+        int | None, Option(min=1, metavar="N", help="The N middle cases by the models' mean Overall. Default: 1.")
     ] = None,
-    random: Annotated[int | None, typer.Option(min=1, metavar="N", help="N cases drawn at random.")] = None,
-    seed: Annotated[int, typer.Option(help="The seed of --random.")] = 0,
-    suite: Annotated[str | None, typer.Option(help="The cases' suite, where there are several.")] = None,
-    models: Annotated[str, typer.Option(help="The rows, as a,b. Default: all, in the leaderboard's order.")] = "",
-    moments: Annotated[int | None, typer.Option(min=2, max=16, help="How many frames of each video.")] = None,
-    times: Annotated[str | None, typer.Option(help="Or the frames at these seconds, as 0,1.5,3.")] = None,
-    scores: Annotated[str, typer.Option(help="Print these beside each video, as overall,psnr.")] = "",
-    prompts: Annotated[bool, typer.Option(" /--no-prompts", help="Leave out the prompts.")] = True,
-    width: Annotated[float, typer.Option(min=2, max=20, help="In inches: the line's width in your paper.")] = 6.875,
+    random: Annotated[int | None, Option(min=1, metavar="N", help="N cases drawn at random.")] = None,
+    seed: Annotated[int, Option(help="The seed of --random.")] = 0,
+    suite: Annotated[str | None, Option(help="The cases' suite, where there are several.")] = None,
+    models: Annotated[str, Option(help="The rows, as a,b. Default: all, in the leaderboard's order.")] = "",
+    moments: Annotated[int | None, Option(min=2, max=16, help="How many frames of each video.")] = None,
+    times: Annotated[str | None, Option(help="Or the frames at these seconds, as 0,1.5,3.")] = None,
+    scores: Annotated[str, Option(help="Print these beside each video, as overall,psnr.")] = "",
+    prompts: Annotated[bool, Option(" /--no-prompts", help="Leave out the prompts.")] = True,
+    width: Annotated[float, Option(min=2, max=20, help="In inches: the line's width in your paper.")] = 6.875,
 ) -> None:
     """Draw the models' videos side by side for a paper, and print the LaTeX that includes the figure."""
     from worldatlas.site_builder.benchmark.folder import open_benchmark

@@ -1,38 +1,21 @@
 """Commands that make a site."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Exit, Option
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.cli.console import (
-    HERE,
-    Device,
-    Folder,
-    Timeout,
-    Workers,
-    list_on_stderr,
-    open_for_scoring,
-    say,
-    summarise,
-    warn_about,
-)
+from worldatlas.site_builder.cli.console import list_on_stderr, open_for_scoring, say, summarise, warn_about
+from worldatlas.site_builder.cli.options import HERE, Device, Folder, Timeout, Workers
 
-Out = Annotated[Path | None, typer.Option(metavar="SITE", help="Where the site goes. Default: DIR/site.")]
-
-
-class Engine(StrEnum):
-    mkdocs = "mkdocs"
-    zensical = "zensical"
+Out = Annotated[Path | None, Option(metavar="SITE", help="Where the site goes. Default: DIR/site.")]
+Engine = Literal["mkdocs", "zensical"]
 
 
 def curate(
     folder: Folder = HERE,
-    other: Annotated[
-        Path | None, typer.Option("--from", help="Also take the picks of this manifest that hold here.")
-    ] = None,
+    other: Annotated[Path | None, Option("--from", help="Also take the picks of this manifest that hold here.")] = None,
     workers: Workers = None,
     device: Device = "auto",
 ) -> None:
@@ -45,7 +28,7 @@ def curate(
     report = evaluate(benchmark.evidence, Settings(workers, device))
     summarise(report)
     if report.is_broken:
-        raise typer.Exit(1)
+        raise Exit(1)
     path, selection = propose_pairs(benchmark, other)
     list_on_stderr("does not hold", selection.dropped)
     say(f"Wrote {path}: {len(selection.picked)} pick(s) hold, {len(selection.pairs) - len(selection.picked)} proposed.")
@@ -56,19 +39,19 @@ def build(
     out: Out = None,
     strict: Annotated[
         bool,
-        typer.Option(
+        Option(
             "--strict",
             help="Exit 1 if weights are lacking, a video fails, a pick is dropped or a veto matches nothing.",
         ),
     ] = False,
-    engine: Annotated[Engine, typer.Option(help="What turns the pages into HTML.")] = Engine.mkdocs,
+    engine: Annotated[Engine, Option(help="What turns the pages into HTML.")] = "mkdocs",
     workers: Workers = None,
     device: Device = "auto",
     timeout: Timeout = 1800,
 ) -> None:
     """Score what is outdated, write the site, and print the table."""
     from worldatlas.metrics.surface.scoring import Settings, evaluate
-    from worldatlas.site_builder.benchmark.check import idle_vetoes
+    from worldatlas.site_builder.benchmark.check import unmatched_vetoes
     from worldatlas.site_builder.publish.destination import check_destination
     from worldatlas.site_builder.publish.exports.terminal import as_terminal_text
     from worldatlas.site_builder.publish.manual import unpublished_images
@@ -80,7 +63,7 @@ def build(
     warn_about(benchmark)
     list_on_stderr("warning", unpublished_images(benchmark.docs))
     report = evaluate(benchmark.evidence, settings, alongside=[model_files_job(benchmark)])
-    published = publish(benchmark, out, settings, engine.value)
+    published = publish(benchmark, out, settings, engine)
     for metric_id in published.unmeasured:
         report.unavailable.setdefault(metric_id, "it has no evidence, and its weights are not on this machine")
     summarise(report)
@@ -89,17 +72,17 @@ def build(
     say(f"Wrote {out / 'index.html'} with {published.pairs} example pair(s). Data digest: {published.digest}")
     say(as_terminal_text(published.spec, published.boards))
     unmeasured = report.unavailable or report.without_real_set
-    falls_short = unmeasured or report.failures or published.dropped or any(idle_vetoes(benchmark))
+    falls_short = unmeasured or report.failures or published.dropped or any(unmatched_vetoes(benchmark))
     if report.is_broken or (strict and falls_short):
-        raise typer.Exit(1)
+        raise Exit(1)
 
 
 def serve(
     folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="A benchmark folder, which is built first, or a site.")
+        Path, Argument(metavar="DIR", help="A benchmark folder, which is built first, or a site.")
     ] = HERE,
     out: Out = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
 ) -> None:
     """Show the site at http://127.0.0.1, to this machine only."""
     from worldatlas.site_builder.publish.destination import is_site

@@ -3,16 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.cli.console import (
-    HERE,
-    Device,
-    Folder,
-    Metrics,
-    Timeout,
-    Workers,
     chosen_metrics,
     open_for_scoring,
     say,
@@ -20,15 +14,16 @@ from worldatlas.site_builder.cli.console import (
     warn_about,
     weights_advice,
 )
+from worldatlas.site_builder.cli.options import HERE, Device, Folder, Metrics, Timeout, Workers
 
 
 def evaluate(
     folder: Folder = HERE,
     metrics: Metrics = None,
-    shard: Annotated[str, typer.Option(metavar="I/N", help="Score only the Ith of N parts, counting from 1.")] = "1/1",
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score on this Dask cluster.")] = None,
+    shard: Annotated[str, Option(metavar="I/N", help="Score only the Ith of N parts, counting from 1.")] = "1/1",
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Score on this Dask cluster.")] = None,
     accept_edits: Annotated[
-        bool, typer.Option("--accept-edits", help="Take every video as an answer to its prompt as it now reads.")
+        bool, Option("--accept-edits", help="Take every video as an answer to its prompt as it now reads.")
     ] = False,
     workers: Workers = None,
     device: Device = "auto",
@@ -51,13 +46,13 @@ def evaluate(
     settings = Settings(workers, device, timeout, scheduler)
     report = bring_up_to_date(benchmark.evidence, settings, only, real_sets=int(number) == 1)
     summarise(report)
-    raise typer.Exit(report.is_broken)
+    raise Exit(report.is_broken)
 
 
 def merge(
     folder: Folder = HERE,
     others: Annotated[
-        list[Path] | None, typer.Argument(help="Other copies of the benchmark, or their evidence folders.")
+        list[Path] | None, Argument(help="Other copies of the benchmark, or their evidence folders.")
     ] = None,
 ) -> None:
     """Take in evidence from other machines, and settle rows that git merged twice."""
@@ -87,4 +82,4 @@ def fetch(folder: Folder = HERE) -> None:
         say(f"{weights.network}: {path}")
     for metric in lacking:
         say(f"{metric.id}: {weight_files.problem(metric)}. {weights_advice(metric.id)}")
-    raise typer.Exit(bool(lacking))
+    raise Exit(bool(lacking))

@@ -3,50 +3,41 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.cli.console import (
-    Device,
-    Plugins,
-    Timeout,
-    Workers,
-    list_on_stderr,
-    names,
-    say,
-)
+from worldatlas.site_builder.cli.console import list_on_stderr, say
+from worldatlas.site_builder.cli.options import Device, Plugins, Timeout, Workers, names
 
 if TYPE_CHECKING:
     from worldatlas.metrics.surface.single import VideoResult
 
 
 def score(
-    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Files, or folders of numbered frames.")],
+    videos: Annotated[list[Path], Argument(metavar="VIDEO...", help="Files, or folders of numbered frames.")],
     metrics: Annotated[
-        str | None, typer.Option(help="Only these metrics or dimensions, as a,b. `overall` is all that Overall needs.")
+        str | None, Option(help="Only these metrics or dimensions, as a,b. `overall` is all that Overall needs.")
     ] = None,
     settings: Annotated[
-        list[str] | None, typer.Option("--set", help="A parameter, as metric.param=value; metric=false turns one off.")
+        list[str] | None, Option("--set", help="A parameter, as metric.param=value; metric=false turns one off.")
     ] = None,
-    overall: Annotated[str | None, typer.Option(help="Metrics to average, as a,b; or a whole rule, as JSON.")] = None,
-    allow_stills: Annotated[bool, typer.Option("--allow-stills", help="Overall asks for no motion.")] = False,
-    input_image: Annotated[Path | None, typer.Option("--input", help="The image the video should start from.")] = None,
-    input_video: Annotated[Path | None, typer.Option(help="The video that it should continue.")] = None,
-    prompt: Annotated[str | None, typer.Option(help="The text that the model was given.")] = None,
-    camera_path: Annotated[str | None, typer.Option(help="Camera moves, such as pan_left,push_in.")] = None,
-    camera_poses: Annotated[Path | None, typer.Option(help="A file of the poses that the camera should take.")] = None,
+    overall: Annotated[str | None, Option(help="Metrics to average, as a,b; or a whole rule, as JSON.")] = None,
+    allow_stills: Annotated[bool, Option("--allow-stills", help="Overall asks for no motion.")] = False,
+    input_image: Annotated[Path | None, Option("--input", help="The image the video should start from.")] = None,
+    input_video: Annotated[Path | None, Option(help="The video that it should continue.")] = None,
+    prompt: Annotated[str | None, Option(help="The text that the model was given.")] = None,
+    camera_path: Annotated[str | None, Option(help="Camera moves, such as pan_left,push_in.")] = None,
+    camera_poses: Annotated[Path | None, Option(help="A file of the poses that the camera should take.")] = None,
     actions: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A file of keys, or timed text such as 'forward 2s, left 1s'.")
+        str | None, Option(metavar="FILE", help="A file of keys, or timed text such as 'forward 2s, left 1s'.")
     ] = None,
-    reference: Annotated[Path | None, typer.Option(help="A reference video, for psnr and the like.")] = None,
-    duration: Annotated[float | None, typer.Option(help="How many seconds of video were asked for.")] = None,
-    columns: Annotated[
-        list[str] | None, typer.Option("--column", help="Any column of the case, as name=value.")
-    ] = None,
-    fps: Annotated[float | None, typer.Option(help="The rate of frames that come without one.")] = None,
-    sample_id: Annotated[str | None, typer.Option(help="For seeded anchors. Default: the file's name.")] = None,
+    reference: Annotated[Path | None, Option(help="A reference video, for psnr and the like.")] = None,
+    duration: Annotated[float | None, Option(help="How many seconds of video were asked for.")] = None,
+    columns: Annotated[list[str] | None, Option("--column", help="Any column of the case, as name=value.")] = None,
+    fps: Annotated[float | None, Option(help="The rate of frames that come without one.")] = None,
+    sample_id: Annotated[str | None, Option(help="For seeded anchors. Default: the file's name.")] = None,
     plugins: Plugins = None,
-    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each video.")] = False,
+    as_json: Annotated[bool, Option("--json", help="One line of JSON for each video.")] = False,
     workers: Workers = None,
     device: Device = "auto",
     timeout: Timeout = 1800,
@@ -93,7 +84,7 @@ def score(
         "warning", [f"{name}: {why}; give a file with --set {name}.weights=FILE" for name, why in unavailable.items()]
     )
     lacks_what_was_asked = chosen is not None and any(name in unavailable for name in scorer.named)
-    raise typer.Exit(int(lacks_what_was_asked))
+    raise Exit(int(lacks_what_was_asked))
 
 
 def _case(columns: list[str], **options: object) -> dict[str, object]:

@@ -2,39 +2,30 @@
 
 import shlex
 import sys
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer import Exit, Option
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.cli.console import HERE, Folder, list_on_stderr, say
+from worldatlas.site_builder.cli.console import list_on_stderr, say
+from worldatlas.site_builder.cli.options import HERE, Folder
 
 if TYPE_CHECKING:
     from worldatlas.site_builder.benchmark.drafting.request import MultipleChoice
 
 
-class Suffix(StrEnum):
-    seed = "seed"
-    case = "case"
-
-
-class InputFolders(StrEnum):
-    clips = "clips"
-    suites = "suites"
-
-
 def _folder(about: str) -> Any:
-    return typer.Option(metavar="FOLDER", exists=True, file_okay=False, help=about)
+    return Option(metavar="FOLDER", exists=True, file_okay=False, help=about)
 
 
 def init(
     folder: Folder = HERE,
     outputs: Annotated[list[Path] | None, _folder("One model's videos, or a folder of models. Repeatable.")] = None,
     prompts: Annotated[
-        Path | None, typer.Option(metavar="FILE", exists=True, help="One prompt a line, a JSON list, or a table.")
+        Path | None, Option(metavar="FILE", exists=True, help="One prompt a line, a JSON list, or a table.")
     ] = None,
     inputs: Annotated[Path | None, _folder("The images that the models animate, or the clips they continue.")] = None,
     references: Annotated[Path | None, _folder("The true videos.")] = None,
@@ -42,21 +33,25 @@ def init(
     actions: Annotated[Path | None, _folder("The logs of the keys that the models follow.")] = None,
     videos: Annotated[
         list[str] | None,
-        typer.Option(metavar="MODEL=PATTERN", help="A model's name, with its pattern or its folder. Repeatable."),
+        Option(metavar="MODEL=PATTERN", help="A model's name, with its pattern or its folder. Repeatable."),
     ] = None,
     count_from: Annotated[
         int | None,
-        typer.Option(min=0, max=1, help="Pair numbered videos with the cases by position, from this number."),
+        Option(min=0, max=1, help="Pair numbered videos with the cases by position, from this number."),
     ] = None,
-    suffix: Annotated[Suffix | None, typer.Option(help="What the 1 in cat_1.mp4 is, where that is in doubt.")] = None,
-    input_folders: Annotated[InputFolders | None, typer.Option(help="What the subfolders of --inputs are.")] = None,
+    suffix: Annotated[
+        Literal["seed", "case"] | None, Option(help="What the 1 in cat_1.mp4 is, where that is in doubt.")
+    ] = None,
+    input_folders: Annotated[
+        Literal["clips", "suites"] | None, Option(help="What the subfolders of --inputs are.")
+    ] = None,
     pair_in_order: Annotated[
-        bool, typer.Option("--pair-in-order", help="Give the first case the first input, whatever its name.")
+        bool, Option("--pair-in-order", help="Give the first case the first input, whatever its name.")
     ] = False,
     pair_by_name: Annotated[
-        bool, typer.Option("--pair-by-name", help="Accept inputs and other case files whose names fit loosely.")
+        bool, Option("--pair-by-name", help="Accept inputs and other case files whose names fit loosely.")
     ] = False,
-    demo: Annotated[bool, typer.Option("--demo", help="Start from the demo.")] = False,
+    demo: Annotated[bool, Option("--demo", help="Start from the demo.")] = False,
 ) -> None:
     """Start a benchmark folder, drafting its cases from the files you have. Copies and overwrites nothing.
 
@@ -86,8 +81,7 @@ def init(
     except InputError:
         list_on_stderr("note", notes)
         raise
-    for line in [*(summary(drafted, folder) if drafted.cases else ()), *notes]:
-        say(line)
+    say(*(summary(drafted, folder) if drafted.cases else ()), *notes)
     written = scaffold(folder, drafted)
     _say_written(written)
     if not drafted.cases:
@@ -110,9 +104,8 @@ def _has_terminal() -> bool:
 
 
 def _ask(notes: list[str], question: "MultipleChoice") -> str:
-    while notes:  # they may bear on the answer
-        say(notes.pop(0))
-    say(question.text)
+    say(*notes, question.text)  # the notes may bear on the answer
+    notes.clear()
     options = {str(number): option for number, option in enumerate(question.choices, 1)}
     for answer, option in options.items():
         say(f"  {answer}) {question.choices[option]}")
@@ -125,7 +118,7 @@ def _ask(notes: list[str], question: "MultipleChoice") -> str:
 
 def check(
     folder: Folder = HERE,
-    every_prompt: Annotated[bool, typer.Option("--prompts", help="List how every prompt was read.")] = False,
+    every_prompt: Annotated[bool, Option("--prompts", help="List how every prompt was read.")] = False,
 ) -> None:
     """Report every problem at once, and how prompts are read as camera moves, before any model loads."""
     from worldatlas.site_builder.benchmark.check import findings, information
@@ -133,8 +126,7 @@ def check(
 
     benchmark = read_benchmark(folder)
     found = findings(benchmark)
-    for line in [*information(benchmark, every_prompt), *found]:
-        say(line)
+    say(*information(benchmark, every_prompt), *found)
     cases, videos = (sum(map(len, group.values())) for group in (benchmark.suites, benchmark.outputs.videos))
     say(f"{cases} case(s), {videos} video(s), {len(benchmark.summaries)} summaries: {len(found)} problem(s).")
-    raise typer.Exit(bool(found))
+    raise Exit(bool(found))

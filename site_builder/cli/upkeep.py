@@ -3,21 +3,22 @@
 import sys
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Option, confirm
 
-from worldatlas.site_builder.cli.console import HERE, Folder, say
+from worldatlas.site_builder.cli.console import say
+from worldatlas.site_builder.cli.options import HERE, Folder
 
 if TYPE_CHECKING:
     from worldatlas.site_builder.upkeep.plan import Plan
 
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what would be done.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Only say what would be done.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
 
 def rename(
     folder: Folder,
-    old: Annotated[str, typer.Argument(help="The model's present name.")],
-    new: Annotated[str, typer.Argument(help="Its new one.")],
+    old: Annotated[str, Argument(help="The model's present name.")],
+    new: Annotated[str, Argument(help="Its new one.")],
     dry_run: DryRun = False,
 ) -> None:
     """Rename a model, with nothing rescored."""
@@ -32,7 +33,7 @@ def rename(
 
 def remove(
     folder: Folder,
-    model: Annotated[str, typer.Argument(help="The model's name.")],
+    model: Annotated[str, Argument(help="The model's name.")],
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -49,7 +50,7 @@ def remove(
 def prune(
     folder: Folder = HERE,
     forget_seeds: Annotated[
-        bool, typer.Option("--forget-seeds", help="Also forget the seeds whose files you deleted. That moves numbers.")
+        bool, Option("--forget-seeds", help="Also forget the seeds whose files you deleted. That moves numbers.")
     ] = False,
     dry_run: DryRun = False,
     yes: Yes = False,
@@ -69,12 +70,11 @@ def prune(
 
 def _agreed(plan: "Plan", doing: str, dry_run: bool, yes: bool) -> bool:
     say(f"{doing} will:" if plan.changes else f"{doing} has nothing to change.")
-    for line in (*(f"- {change}" for change in plan.changes), *plan.notes):
-        say(line)
+    say(*(f"- {change}" for change in plan.changes), *plan.notes)
     if dry_run:
         say("Nothing was changed, as this is a dry run.")
     elif plan.changes and not yes and _on_terminal():
-        typer.confirm("Go ahead?", abort=True)
+        confirm("Go ahead?", abort=True)
     return not dry_run
 
 

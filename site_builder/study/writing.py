@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tqdm import tqdm
 
@@ -29,15 +29,10 @@ _LONG_SIDE = 1280
 _CRF = 18
 
 
-class WrittenStudy(NamedTuple):
-    key: StudyKey
-    key_path: Path
-    unplayable: list[str]
-
-
 def write_study(
     benchmark: Benchmark, videos: Sequence[Candidate], out: Path, pairs: int, groups: int, seed: int, settings: Settings
-) -> WrittenStudy:
+) -> tuple[list[Trial], Path, list[str]]:
+    """Gives the first group's trials, the path of the key, and why any videos were left out."""
     benchmark.require_writable()
     out = check_destination(out, benchmark.root, "study")
     if out.is_relative_to(benchmark.root / STUDIES_FOLDER):
@@ -64,7 +59,7 @@ def write_study(
         shutil.copytree(PACKAGE / "study" / "page", folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
         (folder / "assets" / "pairs.js").write_text(f"var study = {json.dumps(data)};\n", encoding="utf-8")
         write_atomically(key_path(benchmark.root, study), key.as_line())
-    return WrittenStudy(key, key_path(benchmark.root, study), list(media.faults.values()))
+    return designed[0], key_path(benchmark.root, study), list(media.faults.values())
 
 
 def _words(language: str, questions: Iterable[Text]) -> dict[str, Any]:

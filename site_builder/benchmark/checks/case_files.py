@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from worldatlas.metrics.errors import InputError, VideoError
+from worldatlas.metrics.errors import VideoError, collecting
 from worldatlas.metrics.surface.evidence import Hashes
 from worldatlas.metrics.surface.media import check_count, open_image, open_video
 from worldatlas.metrics.surface.model import FILE_FIELDS, Case, parse_frames_per_action, read_actions, read_poses
@@ -21,23 +21,32 @@ _MOST_TRACKED = 8
 _progress = partial(tqdm, unit="file", delay=2, leave=False, disable=None)
 
 
-def case_file_faults(benchmark: Benchmark) -> Iterator[str]:
+def case_file_faults(benchmark: Benchmark) -> list[str]:
+    root, faults, comparable = benchmark.root, list[str](), []
     present: dict[str, set[Path]] = defaultdict(set)
     for case in benchmark.cases:
         for column in filter(case.column, FILE_FIELDS):
-            path = benchmark.root / case.column(column)
+            path = root / case.column(column)
             try:
                 path.stat()
                 present[column].add(path)
             except FileNotFoundError:
-                yield f"{path}: the {column} of case {case.sample_id} is missing"
+                faults.append(f"{path}: the {column} of case {case.sample_id} is missing")
             except OSError as error:
-                yield f"{path}: {error.strerror}"
-    yield from _unreadable(present, benchmark.evidence.hashes)
-    posed = [case for case in benchmark.cases if benchmark.root / case.camera_poses in present["camera_poses"]]
-    yield from dict.fromkeys(_pose_faults(posed, benchmark.root))
-    played = [case for case in benchmark.cases if benchmark.root / case.actions in present["actions"]]
-    yield from dict.fromkeys(_action_faults(played, benchmark.root))
+                faults.append(f"{path}: {error.strerror}")
+        if root / case.actions in present["actions"]:
+            with collecting(faults):
+                read_actions(root / case.actions, parse_frames_per_action(case.column("frames_per_action")))
+        if root / case.camera_poses in present["camera_poses"]:
+            with collecting(faults):
+                read_poses(root / case.camera_poses, case.column("pose_convention"))
+                comparable += [case] if case.reference_video else []
+    faults += _unreadable(present, benchmark.evidence.hashes)
+    if comparable:
+        from worldatlas.metrics.surface.scoring import misfit  # slow to import
+
+        faults += filter(None, (misfit(case, root) for case in _progress(_to_track(comparable), "Tracking")))
+    return list(dict.fromkeys(faults))
 
 
 def tracking_note(cases: Sequence[Case]) -> Iterator[str]:
@@ -52,7 +61,7 @@ def _unreadable(present: dict[str, set[Path]], hashes: Hashes) -> list[str]:
 
     def fault(path: Path, kind: str) -> str:
         try:
-            cause = hashes.of(path, _image_fault if kind == "image" else _video_fault, f"{kind} fault {release}")
+            cause = hashes.of(path, partial(_opening_fault, kind), f"{kind} fault {release}")
         except OSError as error:
             cause = str(error.strerror)
         return cause and f"{path}: {cause}"
@@ -65,45 +74,18 @@ def _unreadable(present: dict[str, set[Path]], hashes: Hashes) -> list[str]:
     return list(filter(None, faults))
 
 
-def _image_fault(path: Path) -> str:
+def _opening_fault(kind: str, path: Path) -> str:
     try:
-        with open_image(path) as image:
-            image.draft("RGB", (64, 64))  # a JPEG then decodes at an eighth of its size
-            image.load()
+        if kind == "video":
+            # Opening reads every packet, which shows a cut. Damage within a frame shows only when it is scored.
+            check_count(open_video(path).count)
+        else:
+            with open_image(path) as image:
+                image.draft("RGB", (64, 64))  # a JPEG then decodes at an eighth of its size
+                image.load()
     except VideoError as error:
         return str(error)
     return ""
-
-
-def _video_fault(path: Path) -> str:
-    """Opening reads every packet, which shows a cut. Damage within a frame shows only when it is scored."""
-    try:
-        check_count(open_video(path).count)
-    except VideoError as error:
-        return str(error)
-    return ""
-
-
-def _action_faults(cases: Sequence[Case], root: Path) -> Iterator[str]:
-    for case in cases:
-        try:
-            read_actions(root / case.actions, parse_frames_per_action(case.column("frames_per_action")))
-        except InputError as error:
-            yield from error.problems
-
-
-def _pose_faults(cases: Sequence[Case], root: Path) -> Iterator[str]:
-    readable = []
-    for case in cases:
-        try:
-            read_poses(root / case.camera_poses, case.column("pose_convention"))
-            readable.append(case)
-        except InputError as error:
-            yield from error.problems
-    if comparable := [case for case in readable if case.reference_video]:
-        from worldatlas.metrics.surface.scoring import misfit  # slow to import
-
-        yield from filter(None, (misfit(case, root) for case in _progress(_to_track(comparable), "Tracking")))
 
 
 def _to_track(cases: Sequence[Case]) -> list[Case]:

@@ -13,7 +13,7 @@ from tests.command import run
 from tests.folders import MODELS, configure, contents, evidence, published_rows, write_table
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.records import save_records
-from worldatlas.site_builder.benchmark.check import cautions
+from worldatlas.site_builder.benchmark.check import scoring_warnings
 from worldatlas.site_builder.benchmark.config import Card
 from worldatlas.site_builder.benchmark.folder import open_benchmark, read_benchmark
 from worldatlas.site_builder.publish.views import unpack_view
@@ -137,10 +137,10 @@ def test_a_pattern_that_yaml_misreads_is_told_to_be_quoted(tmp_path, line):
 
 def test_what_a_pattern_passes_over_is_said(tmp_path):
     lay_out(tmp_path, "r/v_{sample_id}.mp4", ["r/cat.mp4", "outputs/m/cat.mp4"])
-    said = "\n".join(cautions(open_benchmark(tmp_path)))
+    said = "\n".join(scoring_warnings(open_benchmark(tmp_path)))
     assert "expected a name like r/v_{sample_id}.mp4, found r/cat.mp4" in said and "outputs/m: not read" in said
     touch(tmp_path, "r/v_cat.mp4", "r/v_dog.mp4")
-    assert "m: 1 stray video(s) match no case: v_dog.mp4" in cautions(open_benchmark(tmp_path))
+    assert "m: 1 stray video(s) match no case: v_dog.mp4" in scoring_warnings(open_benchmark(tmp_path))
 
 
 def test_sorting_the_table_never_gives_a_video_to_another_case(tmp_path):

@@ -1,11 +1,12 @@
-"""How the cases' prompts were read as camera moves. It is for the user to judge, so none of it is a problem."""
+"""How the prompts were read, for camera moves and for a subject. The user judges it, so none of it is a problem."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from worldatlas.metrics.errors import shortened
-from worldatlas.metrics.surface.model import Case, reading
+from worldatlas.metrics.errors import shortened, some
+from worldatlas.metrics.surface.model import Case, reading, why_unchecked
+from worldatlas.site_builder.benchmark.folder import Benchmark
 
 _MENTION = re.compile(
     r"\b(camera|pan(s|ned|ning)?|tilt(s|ed|ing)?|zoom(s|ed|ing)?|dolly|dollies|orbit(s|ing)?|tracking shot"
@@ -19,6 +20,7 @@ _FEW_PROMPTS = 50
 _MOST_READINGS = 20
 _EXAMPLES = {_UNREAD: 5, _SILENT: 0}
 _USUAL_EXAMPLES = 2
+_SKIPPED = {"not_english": "are not in English, which is all that CLIP reads", "no_subject": "name nothing to see"}
 
 
 def camera_readings(cases: Sequence[Case], every_prompt: bool = False) -> Iterator[str]:
@@ -63,3 +65,13 @@ def _excerpt(prompt: str) -> str:
     mention = _MENTION.search(prompt)
     start = max(mention.start() - 30, 0) if mention and len(prompt) > 100 else 0
     return shortened(f"...{prompt[start:]}" if start else prompt, 100)
+
+
+def unchecked_prompts(benchmark: Benchmark) -> Iterator[str]:
+    if not any(metric.id == "prompt_credit" for metric in benchmark.metrics):
+        return
+    from_text = [case for case in benchmark.cases if case.prompt and not (case.input_image or case.input_video)]
+    for reason, words in _SKIPPED.items():
+        if unchecked := [case.sample_id for case in from_text if why_unchecked(case.prompt) == reason]:
+            count = f"{len(unchecked)} prompt(s)"
+            yield f"prompt_credit skips {count} that {words}, at no cost to any model: {some(unchecked)}"
