@@ -92,7 +92,7 @@ class Scorer:
                 return MetricResult(
                     "not_applicable", detail=f"it does not apply: {measurement.verdict.replace('_', ' ')}"
                 )
-            fields = measurement.replace(reason=None).as_dict()
+            fields = {name: value for name, value in measurement.as_dict().items() if name != "reason"}
             return MetricResult(signature=self.weight_files.signature(metric), **fields)
         if metric.compares_sets:
             return MetricResult("not_applicable", detail="it compares sets of videos, and so needs a benchmark")
