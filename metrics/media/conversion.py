@@ -11,6 +11,8 @@ from worldatlas.metrics.media.images import check_size, over_black
 
 # swscale's default conversion gives other pixels on other processors.
 _BITEXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT | Interpolation.BITEXACT
+# From these, at an even height, planar RGB has the very pixels of packed RGB, and swscale makes it twice as fast.
+_SAME_WHEN_PLANAR = frozenset({"yuv420p", "yuvj420p", "yuv422p", "yuv444p", "yuv420p10le"})
 _HDR = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 _REFERENCE_WHITE_NITS = 203  # ITU-R BT.2408
 _PEAK = 1000 / _REFERENCE_WHITE_NITS
@@ -43,17 +45,27 @@ class Converter:
     def _rgb(self, frame: av.VideoFrame) -> np.ndarray:
         if frame.color_trc in _HDR:
             return tone_map(
-                self._pixels(frame, "gbrp16le"),  # planar, as swscale garbles packed 16-bit RGB under our flags
+                self._converted(frame, "gbrp16le").to_ndarray(),  # swscale garbles packed 16-bit RGB under our flags
                 hybrid_log_gamma=frame.color_trc == ColorTrc.ARIB_STD_B67,
                 wide_gamut=frame.color_primaries != ColorPrimaries.BT709,
             )
         if has_alpha(frame):
-            return over_black(self._pixels(frame, "rgba"))
-        return self._pixels(frame, "rgb24")
+            return over_black(self._converted(frame, "rgba").to_ndarray())
+        if frame.format.name in _SAME_WHEN_PLANAR and frame.height == self.height and frame.height % 2 == 0:
+            return _interleaved(self._converted(frame, "gbrp"))
+        return self._converted(frame, "rgb24").to_ndarray()
 
-    def _pixels(self, frame: av.VideoFrame, layout: str) -> np.ndarray:
-        size = self.width, self.height
-        return self.reformatter.reformat(frame, *size, layout, interpolation=_BITEXACT, threads=1).to_ndarray()
+    def _converted(self, frame: av.VideoFrame, layout: str) -> av.VideoFrame:
+        return self.reformatter.reformat(frame, self.width, self.height, layout, interpolation=_BITEXACT, threads=1)
+
+
+def _interleaved(planar: av.VideoFrame) -> np.ndarray:
+    """As `to_ndarray`, which takes ten times as long."""
+    green, blue, red = (
+        np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
+        for plane in planar.planes
+    )
+    return cv2.merge([red, green, blue])
 
 
 def has_alpha(frame: av.VideoFrame) -> bool:
