@@ -94,6 +94,8 @@ class Metric(BaseModel):
     """Terms that hold a vector for each video, such as an embedding. `aggregate` gets them, and no chart draws them."""
     compares_sets: ClassVar[bool] = False
     """A distance between sets has a cell, and gives a single video no score."""
+    shares_passes: ClassVar[bool] = False
+    """Whether its features call `context.compare`. A case's videos are then scored in batches."""
     preprocessing: ClassVar[str] = "native"
     formulas: ClassVar[tuple[str, ...]] = ()
     """TeX, ending with the score."""

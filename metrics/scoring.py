@@ -1,18 +1,23 @@
-"""Scoring one video: one decode, every feature, every metric."""
+"""Scoring a video: one decode, every feature, every metric."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, Score, Terms
 from worldatlas.metrics.errors import VideoError, WeightsError
-from worldatlas.metrics.features.base import Infer
+from worldatlas.metrics.features.base import Compare, Infer
 from worldatlas.metrics.features.extraction import Extraction, RunningFeature
+from worldatlas.metrics.features.shared_passes import SharedPasses
 from worldatlas.metrics.matching.conditioning import without_input_video
 from worldatlas.metrics.maths import significant
 from worldatlas.metrics.measurement import SCORE_DIGITS, TERM_DIGITS, Measurement, VideoFacts
+from worldatlas.metrics.media.case_cache import case_stamp, turn_to
 from worldatlas.metrics.media.video import Video, check_count
 from worldatlas.metrics.sampling import Timeline
 
@@ -29,13 +34,49 @@ class Outcome:
         return cls(measurements=dict.fromkeys(metric_ids, _failed(error)))
 
 
+class Unscored(NamedTuple):
+    opener: Callable[[], Video]
+    case: Case
+    metrics: Sequence[Metric]
+    root: Path
+
+
 def score(opener: Callable[[], Video], case: Case, metrics: Sequence[Metric], root: Path, infer: Infer) -> Outcome:
+    (outcome,) = score_together([Unscored(opener, case, metrics, root)], infer)
+    return outcome
+
+
+def score_together(videos: Sequence[Unscored], infer: Infer, weight_files: Hashable = None) -> list[Outcome]:
+    """One after another, except that metrics which share forward passes are measured after the last video."""
+    passes, outcomes = SharedPasses(infer), []
+    postponed: list[Callable[[], None]] = []
+    for video in videos:
+        turn_to((weight_files, video.case.prompt, _file_stamps(video)))
+        passes.more_videos_follow = video is not videos[-1]
+        outcomes.append(_scored(video, infer, passes.compare, postponed))
+    for measure in postponed:
+        measure()
+    return outcomes
+
+
+def _file_stamps(video: Unscored) -> Hashable:
+    """A file that cannot be read fails only the metrics that read it."""
+    names = {*video.case.file_names, *(name for metric in video.metrics for name in metric.case_files(video.case))}
+    stamps = set()
+    for name in names:
+        with suppress(VideoError, OSError):
+            stamps.add(case_stamp(video.root, name))
+    return frozenset(stamps)
+
+
+def _scored(unscored: Unscored, infer: Infer, compare: Compare, postponed: list[Callable[[], None]]) -> Outcome:
+    opener, case, metrics, root = unscored
     try:
         video = without_input_video(opener(), case, root)
         timeline = Timeline(video.count, video.fps)
         while True:
             check_count(timeline.frame_count)
-            extraction = Extraction(timeline, root, infer)
+            extraction = Extraction(timeline, root, infer, compare)
             applying = [metric for metric in metrics if timeline.lasts(metric.least_duration())]
             requested = {metric.id: _request(metric, timeline, case, extraction) for metric in applying}
             decoded = extraction.run(video)
@@ -56,13 +97,23 @@ def score(opener: Callable[[], Video], case: Case, metrics: Sequence[Metric], ro
     )
     outcome = Outcome(facts)
     for metric in applying:
-        try:
-            outcome.measurements[metric.id] = _measure(metric, timeline, case, requested[metric.id])
-        except WeightsError as error:
-            outcome.bad_weights[metric.id] = str(error)
-        except Exception as error:
-            outcome.measurements[metric.id] = _failed(error)
+        measure = partial(_record, outcome, metric, timeline, case, requested[metric.id])
+        if metric.shares_passes:
+            postponed.append(measure)
+        else:
+            measure()
     return outcome
+
+
+def _record(
+    outcome: Outcome, metric: Metric, timeline: Timeline, case: Case, features: Mapping[str, RunningFeature]
+) -> None:
+    try:
+        outcome.measurements[metric.id] = _measure(metric, timeline, case, features)
+    except WeightsError as error:
+        outcome.bad_weights[metric.id] = str(error)
+    except Exception as error:
+        outcome.measurements[metric.id] = _failed(error)
 
 
 def _request(metric: Metric, timeline: Timeline, case: Case, extraction: Extraction) -> dict[str, RunningFeature]:

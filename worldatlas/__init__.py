@@ -7,7 +7,14 @@ if TYPE_CHECKING:
     from worldatlas.metrics.definition import Metric, Score, VideoSet
     from worldatlas.metrics.errors import InputError
     from worldatlas.metrics.explanation import Explanation, Finding, Moment, Threshold, Words
-    from worldatlas.metrics.features.base import DerivedFeature, Feature, FrameFeature, NetworkFeature, PairFeature
+    from worldatlas.metrics.features.base import (
+        CaseFeature,
+        DerivedFeature,
+        Feature,
+        FrameFeature,
+        NetworkFeature,
+        PairFeature,
+    )
     from worldatlas.metrics.features.embeddings import ClipEmbedding
     from worldatlas.metrics.formulas.frechet_distance import FrechetDistance
     from worldatlas.metrics.formulas.kernel_distance import KernelDistance
@@ -18,6 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BatchResult",
+    "CaseFeature",
     "ClipEmbedding",
     "DerivedFeature",
     "Explanation",
@@ -49,7 +57,14 @@ _NAMES_BY_MODULE = {
     "metrics.definition": ("Metric", "Score", "VideoSet"),
     "metrics.errors": ("InputError",),
     "metrics.explanation": ("Explanation", "Finding", "Moment", "Threshold", "Words"),
-    "metrics.features.base": ("DerivedFeature", "Feature", "FrameFeature", "NetworkFeature", "PairFeature"),
+    "metrics.features.base": (
+        "CaseFeature",
+        "DerivedFeature",
+        "Feature",
+        "FrameFeature",
+        "NetworkFeature",
+        "PairFeature",
+    ),
     "metrics.features.embeddings": ("ClipEmbedding",),
     "metrics.formulas.frechet_distance": ("FrechetDistance",),
     "metrics.formulas.kernel_distance": ("KernelDistance",),

@@ -1,7 +1,6 @@
 """How much motion, and how long a video, a case's reference and poses ask for."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,11 +8,11 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.errors import case_file
 from worldatlas.metrics.features.base import Context, FramelessFeature
 from worldatlas.metrics.features.motion import MotionModel, motion_of
 from worldatlas.metrics.matching.conditioning import open_reference
-from worldatlas.metrics.media.file_cache import file_stamp, file_stats
+from worldatlas.metrics.media.case_cache import cached_case_file, case_stamp, once_for_good
 from worldatlas.metrics.media.video import Video
 from worldatlas.metrics.motion.activity import Activity
 from worldatlas.metrics.poses.paths import Poses, poses_for_scoring
@@ -32,24 +31,24 @@ class Reference(NamedTuple):
     name: str
     input_video: str
 
-    def stamped(self, context: Context) -> "_ReferenceFile":
-        changed = []
-        for name in filter(None, self):
-            with context.case_file(name) as path:
-                changed.append(file_stamp(file_stats(path)))
-        return _ReferenceFile(context.root.absolute(), self, tuple(changed))
+    def timeline(self, root: Path) -> Timeline:
+        def read() -> Timeline:
+            video = self._open(root)
+            return Timeline(video.count, video.fps)
 
+        return once_for_good((Timeline, case_stamp(root, *self)), read)
 
-class _ReferenceFile(NamedTuple):
-    """Equal only while the files are unchanged, so that what is measured on it can serve every model."""
+    def activity(self, root: Path, model: MotionModel) -> Activity:
+        def measure() -> Activity:
+            video = self._open(root)
+            with case_file(root, self.name):
+                return motion_of(video, model).activity
 
-    root: Path
-    reference: Reference
-    changed: tuple[str, ...]
+        return once_for_good((model, case_stamp(root, *self)), measure)
 
-    def open(self) -> Video:
-        name, input_video = self.reference
-        return open_reference(Case(sample_id="reference", reference_video=name, input_video=input_video), self.root)
+    def _open(self, root: Path) -> Video:
+        case = Case(sample_id="reference", reference_video=self.name, input_video=self.input_video)
+        return open_reference(case, root)
 
 
 def share_of_reference(video: Timeline, reference: Timeline) -> float:
@@ -72,13 +71,7 @@ class ReferenceTimeline(FramelessFeature):
     reference: Reference
 
     def compute(self, state: Any, context: Context) -> Timeline:
-        return _timeline(self.reference.stamped(context))
-
-
-@lru_cache(maxsize=64)
-def _timeline(file: _ReferenceFile) -> Timeline:
-    video = file.open()
-    return Timeline(video.count, video.fps)
+        return self.reference.timeline(context.root)
 
 
 @dataclass(frozen=True)
@@ -87,16 +80,7 @@ class ReferenceActivity(FramelessFeature):
     model: MotionModel
 
     def compute(self, state: Any, context: Context) -> Activity:
-        return _activity(self.reference.stamped(context), self.model)
-
-
-@lru_cache(maxsize=4096)  # about 2 kB each
-def _activity(file: _ReferenceFile, model: MotionModel) -> Activity:
-    video = file.open()
-    try:
-        return motion_of(video, model).activity
-    except VideoError as fault:
-        raise VideoError("case_file", f"{Path(file.reference.name).name}: {fault}") from None
+        return self.reference.activity(context.root, self.model)
 
 
 class AskedPath(NamedTuple):
@@ -123,10 +107,12 @@ class AskedPath(NamedTuple):
 
     def read(self, context: Context) -> tuple[Poses, int]:
         """The poses, and how many of the video's frames they span."""
-        with context.case_file(self.camera_poses) as path:
-            poses = poses_for_scoring(path, self.convention)
-        reference = _timeline(self.reference.stamped(context)) if self.reference else None
+        poses = _read_poses(context.root, self.camera_poses, self.convention)
+        reference = self.reference.timeline(context.root) if self.reference else None
         return poses, frames_spanned(len(poses), context.timeline, self.duration, reference)
+
+
+_read_poses = cached_case_file(poses_for_scoring)
 
 
 def frames_spanned(pose_count: int, video: Timeline, duration: float | None, reference: Timeline | None) -> int:

@@ -13,10 +13,13 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.errors import case_file
+from worldatlas.metrics.media.case_cache import once
 from worldatlas.metrics.networks.definition import Weights
 from worldatlas.metrics.sampling import Timeline
 
 Infer = Callable[[Weights, np.ndarray], np.ndarray]
+Compare = Callable[[Weights, np.ndarray, np.ndarray], Callable[[], np.ndarray]]
+"""See `SharedPasses.compare`."""
 
 
 class Frame:
@@ -62,6 +65,7 @@ class Context:
     indices: tuple[int, ...]
     """The frames that the feature will be shown."""
     infer: Infer
+    compare: Compare
 
     def case_file(self, name: str) -> AbstractContextManager[Path]:
         """Read a case's file inside this, so that a fault counts as the case's and not the video's."""
@@ -141,6 +145,22 @@ class FramelessFeature(Feature):
 
     def wants(self, state: Any, index: int) -> bool:
         return False
+
+
+class CaseFeature(FramelessFeature):
+    """Worked out from the case's files or prompt alone, once for all models."""
+
+    def measure(self, context: Context) -> Any:
+        raise NotImplementedError
+
+    def find(self, context: Context) -> Any:
+        """For another feature that needs it. What it gives is shared, and must not be changed."""
+        # The feature is kept too: where its key is its address, no other may come to lie there.
+        _, value = once((type(self), identity(self)), lambda: (self, self.measure(context)))
+        return value
+
+    def compute(self, state: Any, context: Context) -> Any:
+        return self.find(context)
 
 
 class DerivedFeature(FramelessFeature):

@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 import cv2
 import numpy as np
 
 from worldatlas.metrics.features.alignment import Aligner, Alignment, View, best_resemblance
-from worldatlas.metrics.features.base import Context, Feature, Frame
+from worldatlas.metrics.features.base import CaseFeature, Context, Feature, Frame
 from worldatlas.metrics.matching.conditioning import read_clip
 from worldatlas.metrics.matching.framing import thumbnail
 from worldatlas.metrics.matching.keypoints import match
-from worldatlas.metrics.media.file_cache import cached_case_file
 from worldatlas.metrics.media.images import read_image, with_long_side
 
 InputFault = Literal["swapped_channels", "greyscale", "negative", "side_by_side"]
@@ -130,8 +128,23 @@ class InputMatch(NamedTuple):
 
 
 @dataclass(frozen=True)
+class InputView(CaseFeature):
+    """The end of the case's input video, or else its input image."""
+
+    aligner: Aligner
+    input_image: str
+    input_video: str
+
+    def measure(self, context: Context) -> View:
+        if self.input_video:
+            return self.aligner.view(read_clip(context.root, self.input_video).last_frames[-1])
+        with context.case_file(self.input_image) as path:
+            return self.aligner.view(read_image(path))
+
+
+@dataclass(frozen=True)
 class InputAlignment(Feature):
-    """The video's first frame, against the end of the case's input video, or else its input image."""
+    """The video's first frame, against the case's input."""
 
     aligner: Aligner
     input_image: str
@@ -142,18 +155,10 @@ class InputAlignment(Feature):
             frames.append(frame)
 
     def compute(self, frames: list[Frame], context: Context) -> InputMatch:
-        if self.input_video:
-            original = self.aligner.view(read_clip(context.root, self.input_video).last_frames[-1])
-        else:
-            original = _input_view(context.root, self.input_image, self.aligner)
+        original = InputView(self.aligner, self.input_image, self.input_video).find(context)
         picture = self.aligner.view(frames[0].rgb)
         alignment, overlap = self.aligner.align_with_overlap(original, picture)
         return InputMatch(alignment, find_input_fault(self.aligner, original, picture, alignment, overlap))
-
-
-@cached_case_file
-def _input_view(path: Path, aligner: Aligner) -> View:
-    return aligner.view(read_image(path))
 
 
 class Continuation(NamedTuple):
@@ -163,6 +168,18 @@ class Continuation(NamedTuple):
     """Distinct matches between the clip's last frame and its frame two earlier."""
     clip_resemblance: float
     """The resemblance of those two frames."""
+
+
+@dataclass(frozen=True)
+class LastInputStep(CaseFeature):
+    """The input video's last frame, against its frame two earlier."""
+
+    aligner: Aligner
+    input_video: str
+
+    def measure(self, context: Context) -> Alignment:
+        frames = read_clip(context.root, self.input_video).last_frames
+        return self.aligner.align(self.aligner.view(frames[0]), self.aligner.view(frames[-1]))
 
 
 @dataclass(frozen=True)
@@ -176,7 +193,6 @@ class ContinuationCheck(Feature):
         thumbnails.append(thumbnail(frame.rgb))
 
     def compute(self, thumbnails: list[np.ndarray], context: Context) -> Continuation:
-        clip = read_clip(context.root, self.input_video)
-        own_step = self.aligner.align(self.aligner.view(clip.last_frames[0]), self.aligner.view(clip.last_frames[-1]))
-        replay = clip.replayed_by(thumbnails, context.timeline.fps)
+        own_step = LastInputStep(self.aligner, self.input_video).find(context)
+        replay = read_clip(context.root, self.input_video).replayed_by(thumbnails, context.timeline.fps)
         return Continuation(int(replay), own_step.distinct, own_step.resemblance)

@@ -6,7 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from worldatlas.metrics.features.base import Context, DerivedFeature, Feature, Frame, Infer, Receiver, Relay, identity
+from worldatlas.metrics.features.base import (
+    Compare,
+    Context,
+    DerivedFeature,
+    Feature,
+    Frame,
+    Infer,
+    Receiver,
+    Relay,
+    identity,
+)
+from worldatlas.metrics.features.shared_passes import SharedPasses
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import Video
 from worldatlas.metrics.sampling import Timeline
@@ -72,8 +83,9 @@ class RunningFeature:
 class Extraction:
     """Request the features, run the video past them, and then ask each for its result."""
 
-    def __init__(self, timeline: Timeline, root: Path, infer: Infer) -> None:
+    def __init__(self, timeline: Timeline, root: Path, infer: Infer, compare: Compare | None = None) -> None:
         self._timeline, self._root, self._infer = timeline, root, infer
+        self._compare = compare or SharedPasses(infer).compare
         self._running: dict[tuple[Hashable, tuple[int, ...]], RunningFeature] = {}
         self._watchers: dict[int, list[RunningFeature]] = defaultdict(list)
 
@@ -83,7 +95,7 @@ class Extraction:
         if key not in self._running:
             wanted = feature.sources() if isinstance(feature, DerivedFeature) else {}
             sources = {name: self.request(source, indices) for name, source in wanted.items()}
-            context = Context(self._root, self._timeline, indices, self._infer)
+            context = Context(self._root, self._timeline, indices, self._infer, self._compare)
             self._running[key] = RunningFeature(feature, context, sources)
             if isinstance(feature, Receiver):
                 self.request(feature.sender(), indices).receivers.append(self._running[key])

@@ -1,6 +1,7 @@
 """A video's frames, each beside the frame of the reference that it predicts."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Hashable, Iterator, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -9,17 +10,24 @@ import numpy as np
 
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.features.base import Context, Frame, Receiver, Relay
+from worldatlas.metrics.matching.framing import Box
 from worldatlas.metrics.matching.reference import Pairing, ReferenceVideo, read_reference
 from worldatlas.metrics.matching.shared_view import SharedView
+from worldatlas.metrics.media.case_cache import replayed
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.sampling import frame_indices
+
+Shape = tuple[int, ...]
 
 
 @dataclass
 class FramePair:
     frame: np.ndarray
     reference: np.ndarray
+    """The reference's frame, or what `ReferencePairs.reference_halves` made of it."""
     view: SharedView
+    reference_box: Box
+    """Where the shared view lies in the reference."""
 
     @cached_property
     def truth(self) -> np.ndarray:
@@ -46,9 +54,9 @@ class _PairingState:
     reference: ReferenceVideo
     opening: list[Frame] = field(default_factory=list)
     reference_indices: dict[int, int] = field(default_factory=dict)
-    pairs: Iterator[tuple[np.ndarray, SharedView]] | None = None
-    """The reference's half of each pair to come; None until the opening has shown how the two line up."""
-    view_share: float = 1.0
+    view: SharedView | None = None
+    """None until the opening has shown how the two line up."""
+    reference_halves: Iterator[np.ndarray] = field(default_factory=lambda: iter(()))
 
 
 @dataclass(frozen=True)
@@ -66,36 +74,49 @@ class ReferencePairs(Relay):
         return _PairingState(context, reference)
 
     def wants(self, state: _PairingState, index: int) -> bool:
-        return state.pairs is None or index in state.reference_indices
+        return state.view is None or index in state.reference_indices
 
     def relay(self, state: _PairingState, frame: Frame) -> Iterator[FramePair]:
         ready = [frame]
-        if state.pairs is None:
+        if state.view is None:
             state.opening.append(frame)
             if len(state.opening) < state.reference.frames_to_align(state.context.timeline, self.pairing):
                 return
             ready, state.opening = state.opening, []
-            state.pairs = self._align(state, [frame.rgb for frame in ready])
+            state.view = self._align(state, [frame.rgb for frame in ready])
+        box = state.view.reference.box(*state.reference.size)
         for waiting in ready:
             if waiting.index in state.reference_indices:
-                pair = FramePair(waiting.rgb, *next(state.pairs))
-                state.view_share = pair.truth.size / pair.reference.size
-                yield pair
+                yield FramePair(waiting.rgb, next(state.reference_halves), state.view, box)
+        if frame.index >= next(reversed(state.reference_indices)):
+            state.reference_halves = iter(())  # closes the reference's decoder, while other videos are scored
 
     def compute(self, state: _PairingState, context: Context) -> ComparedFrames:
-        return ComparedFrames(list(state.reference_indices), list(state.reference_indices.values()), state.view_share)
+        assert state.view
+        share = state.view.reference.box(*state.reference.size).area
+        return ComparedFrames(list(state.reference_indices), list(state.reference_indices.values()), share)
 
-    def _align(self, state: _PairingState, opening: list[np.ndarray]) -> Iterator[tuple[np.ndarray, SharedView]]:
-        pairs, view = state.reference.align(opening, state.context.timeline, self.pairing)
+    def reference_halves(self, frames: Iterator[np.ndarray], key: Hashable, shape: Shape) -> Iterator[np.ndarray]:
+        """The reference's half of each pair, from its frames. `key` names those, and `shape` is their stack's."""
+        return frames if self.frames == "all" else replayed(key, frames, math.prod(shape))
+
+    def _align(self, state: _PairingState, opening: list[np.ndarray]) -> SharedView:
+        reference = state.reference
+        pairs, view = reference.align(opening, state.context.timeline, self.pairing)
         state.reference_indices = dict(pairs[position] for position in frame_indices(len(pairs), self.frames))
-        frames = self._reference_frames(state.context, state.reference, set(state.reference_indices.values()))
-        return ((frame, view) for frame in frames)
+        wanted, (width, height) = frozenset(state.reference_indices.values()), reference.size
+        frames = self._reference_frames(state.context, reference, wanted)
+        state.reference_halves = self.reference_halves(frames, (reference, wanted), (len(wanted), height, width, 3))
+        return view
 
-    def _reference_frames(self, context: Context, reference: ReferenceVideo, wanted: set[int]) -> Iterator[np.ndarray]:
+    def _reference_frames(self, context: Context, reference: ReferenceVideo, wanted: Set[int]) -> Iterator[np.ndarray]:
+        last = max(wanted)
         with context.case_file(self.reference_video):
             for index, pixels in enumerate(reference.video.decode()):
                 if index in wanted:
                     yield resize(pixels(), *reference.size)
+                if index == last:
+                    return
         raise VideoError("changed", "two decodes of the reference gave different numbers of frames")
 
 

@@ -1,6 +1,7 @@
 """Where objects move before a fixed camera, in a video and in its reference, as Physics-IQ finds it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator
+from dataclasses import astuple, dataclass, field
 from typing import Annotated, NamedTuple
 
 import cv2
@@ -10,13 +11,14 @@ from pydantic import Field
 from worldatlas.metrics.definition import Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Context
-from worldatlas.metrics.features.fidelity import FramePair, PairReceiver, ReferencePairs
+from worldatlas.metrics.features.fidelity import FramePair, PairReceiver, ReferencePairs, Shape
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.matching.shared_view import PixelBox
 from worldatlas.metrics.maths import percents
+from worldatlas.metrics.media.case_cache import replayed
 
 _BLUR = (5, 5)
-_SPECK = np.ones((5, 5), np.uint8)
+_SPECK = 5  # pixels
 MASK_FORMULA = (
     r"B_t = (1 - \alpha) B_{t-1} + \alpha\, G_t, \qquad"
     r" M_t = \operatorname{close}\bigl(\operatorname{open}(\lvert G_t - B_t \rvert > \theta)\bigr)"
@@ -33,7 +35,8 @@ class Overlap(NamedTuple):
 
     @classmethod
     def of(cls, one: np.ndarray, other: np.ndarray) -> "Overlap":
-        return cls(int(np.minimum(one, other).sum()), int(np.maximum(one, other).sum()), int(one.sum()))
+        size = np.count_nonzero if one.dtype == bool else np.sum  # the same for a mask, and far quicker
+        return cls(int(size(np.minimum(one, other))), int(size(np.maximum(one, other))), int(size(one)))
 
 
 class Overlaps(NamedTuple):
@@ -44,57 +47,74 @@ class Overlaps(NamedTuple):
     """Of the number of frames in which each pixel moves."""
 
 
-@dataclass
-class _Motion:
-    background: np.ndarray | None = None
-    moving_frames: np.ndarray = field(default_factory=lambda: np.zeros((), np.int32))
+class _Detector:
+    """Finds what moves in each frame of one video, against the running average of the frames so far."""
 
+    def __init__(self, update_rate: float, least_change: float) -> None:
+        self._update_rate, self._least_change = update_rate, least_change
+        self._background: np.ndarray | None = None
 
-@dataclass
-class _Masks:
-    video: _Motion = field(default_factory=_Motion)
-    reference: _Motion = field(default_factory=_Motion)
-    by_frame: list[Overlap] = field(default_factory=list)
+    def mask(self, rgb: np.ndarray, width: int, height: int) -> np.ndarray:
+        grey = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), _BLUR, 0)
+        if self._background is None:
+            self._background = grey.astype(np.float64)
+        cv2.accumulateWeighted(grey, self._background, self._update_rate)
+        change = cv2.absdiff(grey, cv2.convertScaleAbs(self._background))
+        _, changed = cv2.threshold(change, self._least_change, 255, cv2.THRESH_BINARY)
+        speck = np.ones((_SPECK, _SPECK), np.uint8)
+        closed = cv2.morphologyEx(cv2.morphologyEx(changed, cv2.MORPH_OPEN, speck), cv2.MORPH_CLOSE, speck)
+        return cv2.resize(closed, (width, height), interpolation=cv2.INTER_LINEAR) > 127
 
 
 @dataclass(frozen=True)
-class MotionOverlap(PairReceiver):
+class MaskPairs(ReferencePairs):
+    """The reference's half of each pair is its mask."""
+
     update_rate: float
     least_change: float
     shrink: int
 
+    def detector(self) -> _Detector:
+        return _Detector(self.update_rate, self.least_change)
+
+    def reference_halves(self, frames: Iterator[np.ndarray], key: Hashable, shape: Shape) -> Iterator[np.ndarray]:
+        height, width = (max(1, side // self.shrink) for side in shape[1:3])
+        detector = self.detector()
+        packed = (np.packbits(detector.mask(frame, width, height), axis=1) for frame in frames)
+        kept = replayed((self, key), packed, shape[0] * height * width // 8)
+        return (np.unpackbits(mask, axis=1, count=width).view(bool) for mask in kept)
+
+
+@dataclass
+class _Masks:
+    detector: _Detector
+    by_frame: list[Overlap] = field(default_factory=list)
+    moving_frames: np.ndarray | None = None
+    """For each pixel of the video, and of the reference."""
+
+
+@dataclass(frozen=True)
+class MotionOverlap(PairReceiver):
+    pairs: MaskPairs
+
     def start(self, context: Context) -> _Masks:
-        return _Masks()
+        return _Masks(self.pairs.detector())
 
     def receive(self, masks: _Masks, pair: FramePair) -> None:
-        height, width = (max(1, side // self.shrink) for side in pair.reference.shape[:2])
-        truth = _shrunk(self._mask(masks.reference, pair.reference), width, height)
+        truth = pair.reference
         # The whole reference counts, or a crop could leave out the motion that is hard to predict.
         predicted = np.zeros_like(truth)
-        window = PixelBox.of(pair.view.reference.box(pair.reference), truth).cut(predicted)
-        own_mask = self._mask(masks.video, pair.view.video.cut(pair.frame))
-        window[:] = _shrunk(own_mask, window.shape[1], window.shape[0])
+        window = PixelBox.of(pair.reference_box, truth).cut(predicted)
+        window[:] = masks.detector.mask(pair.view.video.cut(pair.frame), window.shape[1], window.shape[0])
         masks.by_frame.append(Overlap.of(predicted, truth))
-        masks.video.moving_frames = masks.video.moving_frames + predicted
-        masks.reference.moving_frames = masks.reference.moving_frames + truth
+        if masks.moving_frames is None:
+            masks.moving_frames = np.zeros((2, *truth.shape), np.int32)
+        masks.moving_frames += [predicted, truth]
 
     def compute(self, masks: _Masks, context: Context) -> Overlaps:
-        predicted, truth = masks.video.moving_frames, masks.reference.moving_frames
+        assert masks.moving_frames is not None
+        predicted, truth = masks.moving_frames
         return Overlaps(masks.by_frame, Overlap.of(predicted > 0, truth > 0), Overlap.of(predicted, truth))
-
-    def _mask(self, motion: _Motion, rgb: np.ndarray) -> np.ndarray:
-        grey = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), _BLUR, 0)
-        if motion.background is None:
-            motion.background = grey.astype(np.float64)
-        cv2.accumulateWeighted(grey, motion.background, self.update_rate)
-        change = cv2.absdiff(grey, cv2.convertScaleAbs(motion.background))
-        _, changed = cv2.threshold(change, self.least_change, 255, cv2.THRESH_BINARY)
-        without_specks = cv2.morphologyEx(changed, cv2.MORPH_OPEN, _SPECK)
-        return cv2.morphologyEx(without_specks, cv2.MORPH_CLOSE, _SPECK)
-
-
-def _shrunk(mask: np.ndarray, width: int, height: int) -> np.ndarray:
-    return cv2.resize(mask, (width, height), interpolation=cv2.INTER_LINEAR) > 127
 
 
 def iou(intersection: float, union: float) -> float:
@@ -115,7 +135,7 @@ class MotionIou(ReferenceMetric):
     shrink: Annotated[int, Field(ge=1)] = 4
 
     def receiver(self, pairs: ReferencePairs) -> MotionOverlap:
-        return MotionOverlap(pairs, self.update_rate, self.least_change, self.shrink)
+        return MotionOverlap(MaskPairs(*astuple(pairs), self.update_rate, self.least_change, self.shrink))
 
 
 class WholeVideoIou(MotionIou):

@@ -39,7 +39,8 @@ class ReferenceMetric(Metric):
 
     def features(self, case: Case) -> Mapping[str, Feature]:
         pairs = ReferencePairs(case.reference_video, case.input_video, case.input_image, self.pairing, self.frames)
-        return {"compared": pairs, "received": self.receiver(pairs)}
+        receiver = self.receiver(pairs)
+        return {"compared": receiver.pairs, "received": receiver}
 
     def terms(self, found: Found, case: Case) -> Terms:
         frames, reference_frames, view = found["compared"]

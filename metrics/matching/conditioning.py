@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
@@ -25,7 +25,7 @@ from worldatlas.metrics.matching.framing import (
 )
 from worldatlas.metrics.matching.keypoints import Keypoints
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with, repeated_run
-from worldatlas.metrics.media.file_cache import cached_case_file
+from worldatlas.metrics.media.case_cache import cached_case_file, once
 from worldatlas.metrics.media.images import read_image
 from worldatlas.metrics.media.video import Video, open_video
 
@@ -63,7 +63,7 @@ class ConditioningFrames:
 
     @cached_property
     def is_static(self) -> bool:
-        return not has_motion(_fingerprints(self, Box()))
+        return not has_motion(self._fingerprints(Box()))
 
     def repeated_in(self, video: Video) -> int:
         """How many of the video's first frames repeat the conditioning frames."""
@@ -122,9 +122,12 @@ class ConditioningFrames:
     def _usual_errors(self, frame: np.ndarray) -> dict[Framing, float]:
         errors = {}
         for framing in usual_framings(self.thumbnails[0].shape, frame.shape):
-            to_each = distances(fingerprint(frame, framing.copy)[None], _fingerprints(self, framing.original))
+            to_each = distances(fingerprint(frame, framing.copy)[None], self._fingerprints(framing.original))
             errors[framing] = float(to_each.min())
         return errors
+
+    def _fingerprints(self, box: Box) -> np.ndarray:
+        return once((self, box), lambda: np.stack([fingerprint(frame, box) for frame in self.thumbnails]))
 
     @cached_property
     def _keypoints(self) -> dict[int, Keypoints]:
@@ -136,16 +139,11 @@ class ConditioningFrames:
         """How many of these thumbnails, from the first on, play a part of the clip."""
         stated = [self.fps / fps] if self.fps and fps else []
         speeds = list(dict.fromkeys([*stated, *_USUAL_SPEEDS]))
-        conditioning = _fingerprints(self, framing.original)
+        conditioning = self._fingerprints(framing.original)
         longest = math.ceil(len(conditioning) / min(speeds))
         frames = (fingerprint(frame, framing.copy) for frame in islice(thumbnails, longest))
         copies = _leading_copies(frames, conditioning)
         return len(repeated_run(np.stack(copies), conditioning, speeds)) if len(copies) > 1 else 0
-
-
-@lru_cache(maxsize=4)
-def _fingerprints(conditioning: ConditioningFrames, box: Box) -> np.ndarray:
-    return np.stack([fingerprint(frame, box) for frame in conditioning.thumbnails])
 
 
 def _leading_copies(frames: Iterable[np.ndarray], conditioning: np.ndarray) -> list[np.ndarray]:

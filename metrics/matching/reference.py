@@ -14,7 +14,7 @@ from worldatlas.metrics.matching.conditioning import ConditioningFrames, read_co
 from worldatlas.metrics.matching.framing import Framing, fingerprint, thumbnail, usual_framings, view_error
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with
 from worldatlas.metrics.matching.shared_view import SharedView, find_framing, refined_view
-from worldatlas.metrics.media.file_cache import cached_case_file
+from worldatlas.metrics.media.case_cache import cached_case_file
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import check_count, open_video
 from worldatlas.metrics.sampling import Timeline, frame_indices

@@ -40,8 +40,7 @@ class PixelBox(NamedTuple):
         down = max(1, round((box.bottom - box.top) * height))
         return cls(left, top, min(left + across, width), min(top + down, height))
 
-    def box(self, picture: np.ndarray) -> Box:
-        height, width = picture.shape[:2]
+    def box(self, width: int, height: int) -> Box:
         return Box(self.left / width, self.top / height, self.right / width, self.bottom / height)
 
     def cut(self, picture: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import cv2
@@ -16,8 +16,9 @@ from tqdm import tqdm
 from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.features.base import NetworkFeature
 from worldatlas.metrics.runner.gpu import own_batcher
-from worldatlas.metrics.runner.job import Job, RunNetwork, prepare_worker, run_job
+from worldatlas.metrics.runner.job import Job, RunNetwork, prepare_worker, run_batch, run_locally
 from worldatlas.metrics.runner.pool import score_jobs
+from worldatlas.metrics.runner.scheduling import Batch, batches_by_case, outcomes
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
 
@@ -75,50 +76,61 @@ def score_on_cluster(jobs: Sequence[Job], settings: Settings) -> Generator[tuple
         client = Client(settings.scheduler, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler {settings.scheduler}: {error}") from None
-    with client:
-        waiting, running = iter(jobs), {}
+
+    def run(cases: Sequence[Sequence[Batch]]) -> Generator[tuple[Batch, Any]]:
+        waiting, running = chain.from_iterable(cases), {}
         finished = as_completed(loop=client.loop)
 
         def submit(count: int) -> None:
-            for job in islice(waiting, count):
-                future = client.submit(_work, job, settings, pure=False)
-                running[future.key] = job
+            for batch in islice(waiting, count):
+                future = client.submit(_work, batch, settings, pure=False)
+                running[future.key] = batch
                 finished.add(future)
 
         submit(_SUBMITTED)
         for future in finished:
-            job = running.pop(future.key)
+            batch = running.pop(future.key)
             try:
-                outcome = future.result()
+                result = future.result()
             except KilledWorker:  # the scheduler has already tried it on other workers
-                outcome = job.failure(VideoError("crash", "every worker that tried it died or ran out of time"))
+                result = VideoError("crash", "every worker that tried it died or ran out of time")
             except Exception as error:
-                outcome = job.failure(error)
+                result = error
             future.release()
             submit(1)
-            yield job, outcome
+            yield batch, result
+
+    with client:
+        # Dask picks the thread for each task, so only a batch keeps a case's videos together.
+        threads = max(1, sum(client.nthreads().values()))
+        yield from outcomes(run, batches_by_case(jobs, threads, batch_all=True))
 
 
-def _work(job: Job, settings: Settings) -> Outcome:
+def _work(batch: Batch, settings: Settings) -> list[Outcome]:
     with _starting:
         prepare_worker()
-        run_network = _worker_networks(settings) if job.setup.networks else None
-    metrics = {(job.setup.pickled_metrics, metric_id) for metric_id in job.metric_ids}
-    if not metrics <= _used_metrics:
+        run_network = _worker_networks(settings) if any(job.setup.networks for job in batch) else None
+    parts = [batch] if any(job.shares_passes for job in batch) else [(job,) for job in batch]
+    return [outcome for part in parts for outcome in _run_once_imported(part, run_network, settings.timeout)]
+
+
+def _run_once_imported(batch: Batch, run_network: RunNetwork | None, timeout: float) -> list[Outcome]:
+    metrics = [{(job.setup.pickled_metrics, metric_id) for metric_id in job.metric_ids} for job in batch]
+    if not all(map(_used_metrics.issuperset, metrics)):
         with _first_use:  # a metric imports its libraries when it first runs, which threads must not do at once
-            if not metrics <= _used_metrics:
-                outcome = _run_in_time(job, run_network, settings.timeout)
-                _used_metrics.update(metrics if outcome.facts else ())
-                return outcome
-    return _run_in_time(job, run_network, settings.timeout)
+            if not all(map(_used_metrics.issuperset, metrics)):
+                found = _run_in_time(batch, run_network, timeout)
+                _used_metrics.update(*(own for own, outcome in zip(metrics, found, strict=True) if outcome.facts))
+                return found
+    return _run_in_time(batch, run_network, timeout)
 
 
-def _run_in_time(job: Job, run_network: RunNetwork | None, timeout: float) -> Outcome:
+def _run_in_time(batch: Batch, run_network: RunNetwork | None, timeout: float) -> list[Outcome]:
     # A thread cannot be stopped, so a hung one takes its worker down, for the nanny to replace.
-    watchdog = threading.Timer(timeout, os._exit, [1])
+    watchdog = threading.Timer(timeout * len(batch), os._exit, [1])
     watchdog.start()
     try:
-        return run_job(job, run_network) if run_network else run_job(job)
+        return run_batch(batch, run_network or run_locally)
     finally:
         watchdog.cancel()
 

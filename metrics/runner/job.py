@@ -25,7 +25,7 @@ from worldatlas.metrics.media.video import Video, open_video
 from worldatlas.metrics.networks.catalogue import network_of
 from worldatlas.metrics.networks.definition import Network, Weights
 from worldatlas.metrics.registry import load_plugin
-from worldatlas.metrics.scoring import Outcome, score
+from worldatlas.metrics.scoring import Outcome, Unscored, score_together
 
 NetworkFile = tuple[Network, Path, str]
 """A network, the file of its weights, and their digest."""
@@ -95,6 +95,14 @@ class Job:
     """What the video must still hash to once it is scored."""
     opener: Callable[[Path], Video]
 
+    @property
+    def metrics(self) -> list[Metric]:
+        return [metric for metric in self.setup.metrics if metric.id in self.metric_ids]
+
+    @property
+    def shares_passes(self) -> bool:
+        return any(metric.shares_passes for metric in self.metrics)
+
     def failure(self, error: Exception) -> Outcome:
         return Outcome.failure(self.metric_ids, error)
 
@@ -109,13 +117,24 @@ def run_locally(network: NetworkFile, batch: np.ndarray, device: str = "cpu") ->
 
 
 def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:
-    def infer(weights: Weights, batch: np.ndarray) -> np.ndarray:
-        if weights not in job.setup.networks:
-            raise ValueError(f"the metric's networks() does not list these weights of {weights.network}")
-        return run_network((network_of(weights), *job.setup.networks[weights]), batch)
+    (outcome,) = run_batch([job], run_network)
+    return outcome
 
-    metrics = [metric for metric in job.setup.metrics if metric.id in job.metric_ids]
-    outcome = score(partial(job.opener, job.video), job.case, metrics, job.setup.root, infer)
+
+def run_batch(jobs: Sequence[Job], run_network: RunNetwork = run_locally) -> list[Outcome]:
+    networks = {weights: file for job in jobs for weights, file in job.setup.networks.items()}
+
+    def infer(weights: Weights, batch: np.ndarray) -> np.ndarray:
+        if weights not in networks:
+            raise ValueError(f"the metric's networks() does not list these weights of {weights.network}")
+        return run_network((network_of(weights), *networks[weights]), batch)
+
+    videos = [Unscored(partial(job.opener, job.video), job.case, job.metrics, job.setup.root) for job in jobs]
+    outcomes = score_together(videos, infer, frozenset(networks.values()))
+    return [_unless_changed(job, outcome) for job, outcome in zip(jobs, outcomes, strict=True)]
+
+
+def _unless_changed(job: Job, outcome: Outcome) -> Outcome:
     if job.sha256 and not job.video.exists():
         return job.failure(VideoError("changed", "the file was moved or deleted during the run"))
     if job.sha256 and outcome.facts and sha256(job.video) != job.sha256:

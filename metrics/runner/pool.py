@@ -6,77 +6,100 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from multiprocessing import get_context, resource_tracker
-from typing import Any, TypeVar
+from typing import Any, Generic
 
 from pebble import ProcessExpired, ProcessPool
 
 from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.runner.gpu import GpuServer, run_remotely
-from worldatlas.metrics.runner.job import Job, run_job, run_locally
+from worldatlas.metrics.runner.job import Job, run_batch, run_locally
+from worldatlas.metrics.runner.scheduling import Batch, Task, batches_by_case, outcomes, worker_queues
 from worldatlas.metrics.runner.worker import start_worker
 from worldatlas.metrics.scoring import Outcome
 
-Task = TypeVar("Task")
 _MOST_FAILED_STARTS = 3
 _MOST_TORCH_THREADS = 8
 
 
 def in_processes(
-    work: Callable[[Task], Any], tasks: Iterable[Task], workers: int, timeout: float, torch_threads: int = 1
+    work: Callable[[Task], Any], tasks: Iterable[Task], workers: int, timeout: float
 ) -> Generator[tuple[Task, Any]]:
     """Each task with its result or its error, as they finish. Tasks are drawn only as workers come free."""
-    waiting = iter(tasks)
-    failed_starts = 0
-    while failed_starts < _MOST_FAILED_STARTS:
-        running: dict[Future, Task] = {}
-        with _pool(workers, torch_threads) as pool, suppress(BrokenProcessPool):
-            while True:
-                for task in islice(waiting, workers + 1 - len(running)):
-                    running[_schedule(pool, work, task, timeout)] = task
-                if not running:
-                    return
-                for future in _finished(pool, running):
-                    failed_starts = 0
-                    yield running.pop(future), _result(future, timeout)
-        # A worker died before it had a task, which is no task's fault.
-        failed_starts += 1
-        waiting = chain(running.values(), waiting)
-    raise InputError("the worker processes die as they start; if memory is short, try fewer with --workers")
+    return from_queues(work, [iter(tasks)] * workers, lambda _: timeout)
 
 
-@contextmanager
-def _pool(workers: int, torch_threads: int) -> Iterator[ProcessPool]:
+def from_queues(
+    work: Callable[[Task], Any],
+    queues: Sequence[Iterator[Task]],
+    timeout: Callable[[Task], float],
+    torch_threads: int = 1,
+) -> Generator[tuple[Task, Any]]:
+    """The same, with a worker for each queue."""
     if os.name == "posix":
         with _interrupts_held():  # started along with the workers, the tracker would let Ctrl-C through to them
             resource_tracker.ensure_running()
-    pool = ProcessPool(workers, initializer=start_worker, initargs=[torch_threads], context=get_context("spawn"))
+    workers = [_Worker(work, queue, timeout, torch_threads) for queue in queues]
     try:
-        yield pool
+        for worker in workers:
+            worker.start_next()
+        while busy := [worker for worker in workers if worker.future]:
+            wait([worker.future for worker in busy if worker.future], timeout=1, return_when=FIRST_COMPLETED)
+            # Every free worker gets its next task before the caller takes its time over a result.
+            yield from [finished for worker in busy if (finished := worker.collect())]
     finally:
-        with _interrupts_held():
-            pool.stop()
-            pool.join()
+        _stop([worker.pool for worker in workers])
 
 
-def _schedule(pool: ProcessPool, work: Callable[[Task], Any], task: Task, timeout: float) -> Future:
-    """The first task starts the workers. In a broken pool, a task never finishes."""
+class _Worker(Generic[Task]):
+    """A pool of one process, as a larger pool does not let us say which process takes a task."""
+
+    def __init__(
+        self, work: Callable[[Task], Any], queue: Iterator[Task], timeout: Callable[[Task], float], torch_threads: int
+    ) -> None:
+        self._work, self._queue, self._timeout = work, queue, timeout
+        self._new_pool = partial(ProcessPool, 1, 0, start_worker, [torch_threads], get_context("spawn"))
+        self._failed_starts = 0
+        self.pool = self._new_pool()
+        self.future: Future | None = None
+
+    def start_next(self) -> None:
+        self.future = None
+        for task in islice(self._queue, 1):
+            self._start(task)
+
+    def collect(self) -> tuple[Task, Any] | None:
+        """Its task and the result, if that is done."""
+        future, task = self.future, self._task
+        if future and future.done() and not isinstance(future.exception(), BrokenProcessPool):
+            self._failed_starts = 0
+            self.start_next()
+            return task, _result(future, self._timeout(task))
+        if not self.pool.active:  # the process died before it had its task, which is no fault of the task's
+            self._failed_starts += 1
+            if self._failed_starts == _MOST_FAILED_STARTS:
+                raise InputError("the worker processes die as they start; if memory is short, try fewer with --workers")
+            _stop([self.pool])
+            self.pool = self._new_pool()
+            self._start(task)
+        return None
+
+    def _start(self, task: Task) -> None:
+        """The first task starts the process. In a broken pool, a task never finishes."""
+        self._task, self.future = task, Future()
+        with _interrupts_held(), suppress(RuntimeError):
+            self.future = self.pool.schedule(self._work, [task], timeout=self._timeout(task))
+
+
+def _stop(pools: Sequence[ProcessPool]) -> None:
     with _interrupts_held():
-        try:
-            return pool.schedule(work, [task], timeout=timeout)
-        except RuntimeError:
-            return Future()
-
-
-def _finished(pool: ProcessPool, running: Iterable[Future]) -> list[Future]:
-    done = wait(running, timeout=1, return_when=FIRST_COMPLETED).done
-    finished = [future for future in done if not isinstance(future.exception(), BrokenProcessPool)]
-    if not finished and not pool.active:
-        raise BrokenProcessPool
-    return finished
+        for pool in pools:
+            pool.stop()
+        for pool in pools:
+            pool.join()
 
 
 @contextmanager
@@ -104,9 +127,14 @@ def score_jobs(
         run_network = partial(run_remotely, stack.enter_context(GpuServer(gpus)).address) if gpus else run_locally
         busy_workers = max(1, min(workers, len(jobs)))
         torch_threads = min(workers // busy_workers, _MOST_TORCH_THREADS) if use_idle_cores else 1
-        results = in_processes(partial(run_job, run_network=run_network), jobs, busy_workers, timeout, torch_threads)
-        for job, result in stack.enter_context(closing(results)):
-            yield job, job.failure(result) if isinstance(result, Exception) else result
+        work = partial(run_batch, run_network=run_network)
+
+        def run(cases: Sequence[Sequence[Batch]]) -> Generator[tuple[Batch, Any]]:
+            return from_queues(
+                work, worker_queues(cases, busy_workers), lambda batch: timeout * len(batch), torch_threads
+            )
+
+        yield from outcomes(run, batches_by_case(jobs, busy_workers))
 
 
 def _result(future: Future, timeout: float) -> Any:

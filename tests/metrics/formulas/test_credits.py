@@ -1,6 +1,7 @@
 """The default Overall's credits and geometry, on rendered clips."""
 
 from functools import cache
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -181,11 +182,11 @@ def test_before_a_fixed_camera_the_reference_sets_how_things_move(tmp_path):
     assert scores == pytest.approx({"same": 1, "slow": 0.5 / 0.9, "back": 0, "panned": 0}, abs=0.06)
 
 
-def test_a_reference_is_measured_once_and_again_when_it_changes(tmp_path):
+def test_a_reference_is_measured_once_and_again_when_it_changes(tmp_path, monkeypatch):
     reference = clips.save(tmp_path / "reference.mp4", clips.pan())
-    before = asked._activity.cache_info().misses
+    monkeypatch.setattr(asked, "motion_of", tracked := Mock(wraps=asked.motion_of))
     assert [measure(clips.pan(number), reference_video=reference).score for number in (0, 1)] == [1, 1]
-    assert asked._activity.cache_info().misses == before + 1
+    assert tracked.call_count == 1
     clips.save(reference, clips.pan()[::-1])
     assert measure(clips.pan(), reference_video=reference).score == 0
 

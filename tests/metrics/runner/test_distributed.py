@@ -102,15 +102,15 @@ def test_workers_that_feed_a_device_server_get_the_scores_of_one_process(vgg19, 
 
 @pytest.mark.parametrize(("videos", "threads"), [(1, 6), (2, 3), (9, 1)])
 def test_score_lends_idle_cores_to_torch_and_evaluate_does_not(unscored, monkeypatch, videos, threads):
-    def in_this_process(work, jobs, workers, timeout, torch_threads):
+    def in_this_process(work, queues, timeout, torch_threads):
         lent.append(torch_threads)
-        yield from ((job, work(job)) for job in jobs)
+        yield from ((batch, work(batch)) for queue in queues for batch in queue)
 
     lent, paths = [], sorted(unscored.glob("outputs/*/*.mp4"))
     for path in paths[videos:]:
         path.unlink()
     monkeypatch.setattr("tests.command.score_here", score_jobs)
-    monkeypatch.setattr("worldatlas.metrics.runner.pool.in_processes", in_this_process)
+    monkeypatch.setattr("worldatlas.metrics.runner.pool.from_queues", in_this_process)
     run("score", *paths[:videos], "--metrics", COLOUR, "--workers", 6)
     run("evaluate", unscored, "--workers", 6)
     assert lent == [threads, 1]

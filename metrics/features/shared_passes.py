@@ -1,0 +1,68 @@
+"""One forward pass for all the videos that are compared with one picture, such as a frame of their reference."""
+
+import hashlib
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from typing import NamedTuple
+
+import numpy as np
+
+from worldatlas.metrics.features.base import Infer
+from worldatlas.metrics.networks.definition import Weights
+
+_MOST_WAITING_BYTES = 256 << 20  # twelve frames of 720p, from a reference and seven videos
+
+
+class _Pass(NamedTuple):
+    weights: Weights
+    pictures: list[np.ndarray]
+    """The shared one first."""
+    answers: list[Future]
+
+
+class SharedPasses:
+    """The videos are decoded one after another, and their pictures wait here for those of the last."""
+
+    def __init__(self, infer: Infer) -> None:
+        self.more_videos_follow = False
+        self._infer = infer
+        self._waiting: dict[Hashable, _Pass] = {}
+
+    def compare(self, weights: Weights, shared: np.ndarray, own: np.ndarray) -> Callable[[], np.ndarray]:
+        """Gives a function for the answer, which a feature calls in `compute`.
+
+        The network's item is a stack of `shared` and of each video's `own`, and its row has an answer for each video.
+        """
+        key = weights, shared.shape, own.shape, hashlib.sha256(np.ascontiguousarray(shared)).digest()
+        joined = self._waiting.setdefault(key, _Pass(weights, [shared], []))
+        joined.pictures.append(own)
+        joined.answers.append(answer := Future())
+        if not self.more_videos_follow:
+            self._run(self._waiting.pop(key))
+        elif sum(picture.nbytes for each in self._waiting.values() for picture in each.pictures) > _MOST_WAITING_BYTES:
+            self._run_all()
+
+        def result() -> np.ndarray:
+            self._run_all()
+            return answer.result()
+
+        return result
+
+    def _run_all(self) -> None:
+        while self._waiting:
+            self._run(self._waiting.popitem()[1])
+
+    def _run(self, joined: _Pass) -> None:
+        weights, (shared, *pictures), answers = joined
+        try:
+            (rows,) = self._infer(weights, np.stack(joined.pictures)[None])
+            answered = list(zip(answers, rows, strict=True))
+        except Exception as error:
+            if len(answers) == 1:
+                answers[0].set_exception(error.with_traceback(None))  # its frames would keep the pictures alive
+                return
+            for picture, answer in zip(pictures, answers, strict=True):  # one video's picture must not fail the others
+                self._run(_Pass(weights, [shared, picture], [answer]))
+        else:
+            for answer, row in answered:
+                answer.set_result(row)

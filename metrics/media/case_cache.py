@@ -1,0 +1,108 @@
+"""Work on a case's files and prompt, done once for all models.
+
+The runner keeps a worker on one case, so only that case's work is held. Each thread has a cache of its own, as each of
+a Dask worker's threads is on another case.
+"""
+
+import sys
+import threading
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from worldatlas.metrics.errors import case_file
+from worldatlas.metrics.media.file_cache import file_stamp, file_stats
+
+Result = TypeVar("Result")
+MOST_BYTES = 192 << 20
+_MOST_LASTING = 4096
+
+
+class _CaseCache(threading.local):
+    def __init__(self) -> None:
+        self.case: Hashable = None
+        self.files: dict[Callable, tuple[Hashable, Any]] = {}
+        """The last that each reader gave."""
+        self.results: dict[Hashable, Any] = {}
+        self.bytes = 0
+        self.lasting: dict[Hashable, Any] = {}
+
+    def forget_results(self) -> None:
+        self.results, self.bytes = {}, 0
+
+
+_cache = _CaseCache()
+
+
+def turn_to(case: Hashable) -> None:
+    """Forgets the work on any other case."""
+    if case != _cache.case:
+        _cache.case, _cache.files = case, {}
+        _cache.forget_results()
+
+
+def once(key: Hashable, work: Callable[[], Result]) -> Result:
+    """The result must not be changed. If it is too large to keep, or `work` raises, the next caller works again."""
+    if key in _cache.results:
+        return _cache.results[key]
+    result = work()
+    size = _size(result, set())
+    if size <= MOST_BYTES:
+        if _cache.bytes + size > MOST_BYTES:
+            _cache.forget_results()
+        _cache.results[key] = result
+        _cache.bytes += size
+    return result
+
+
+def once_for_good(key: Hashable, work: Callable[[], Result]) -> Result:
+    """For a result of a few kilobytes. It outlasts its case, as a training loop comes back to the same references."""
+    if key not in _cache.lasting:
+        _cache.lasting[key] = work()
+        if len(_cache.lasting) > _MOST_LASTING:
+            del _cache.lasting[next(iter(_cache.lasting))]
+    return _cache.lasting[key]
+
+
+def replayed(key: Hashable, arrays: Iterator[np.ndarray], total_bytes: int) -> Iterator[np.ndarray]:
+    """The arrays are made once if they leave half of the cache to others, and else afresh as each caller takes them."""
+    return iter(once(key, lambda: list(arrays))) if total_bytes <= MOST_BYTES // 2 else arrays
+
+
+def case_stamp(root: Path, *names: str) -> Hashable:
+    """Equal only while these files of a case are unchanged. Blank names are passed over."""
+    stamps = []
+    for name in filter(None, names):
+        with case_file(root, name) as path:
+            stamps.append((path.absolute(), file_stamp(file_stats(path))))
+    return tuple(stamps)
+
+
+def cached_case_file(read: Callable[..., Result]) -> Callable[..., Result]:
+    """Turns `read(path, ...)` into a function of `(root, name, ...)`, whose faults count as the case's."""
+
+    def read_once(root: Path, name: str, *arguments: Hashable) -> Result:
+        key = case_stamp(root, name), arguments
+        if read in _cache.files and _cache.files[read][0] != key:
+            del _cache.files[read]
+            _cache.forget_results()  # their keys may hold what was read
+        if read not in _cache.files:
+            with case_file(root, name) as path:
+                _cache.files[read] = key, read(path.absolute(), *arguments)
+        return _cache.files[read][1]
+
+    return read_once
+
+
+def _size(value: Any, seen: set[int]) -> int:
+    """In bytes, with its items and attributes."""
+    if id(value) in seen or callable(value):
+        return 0
+    seen.add(id(value))
+    if hasattr(value, "nbytes"):  # an array or a tensor
+        return value.nbytes
+    named = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
+    parts = value if isinstance(value, list | tuple) else named.values()
+    return sys.getsizeof(value) + sum(_size(part, seen) for part in parts)

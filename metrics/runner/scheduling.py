@@ -1,0 +1,83 @@
+"""Which worker scores which video. A worker stays on one case, so that its work on that case serves every model."""
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from contextlib import closing
+from typing import Any, TypeVar
+
+from worldatlas.metrics.runner.job import Job
+from worldatlas.metrics.scoring import Outcome
+
+Task = TypeVar("Task")
+Batch = tuple[Job, ...]
+"""Videos of one case, which a worker scores in one go."""
+_LARGEST_BATCH = 8  # more would save little, and a stopped run would lose more
+
+
+def batches_by_case(jobs: Sequence[Job], workers: int, batch_all: bool = False) -> list[list[Batch]]:
+    """A video goes alone, so that its rows are saved at once, unless it shares forward passes with the others."""
+    cases: dict[Hashable, list[Batch]] = {_case_of(job): [] for job in jobs}
+    together: dict[Hashable, list[Job]] = defaultdict(list)
+    for job in jobs:
+        if batch_all or job.shares_passes:
+            together[_case_of(job)].append(job)
+        else:
+            cases[_case_of(job)].append((job,))
+    batches = [batch for own in together.values() for batch in _split(own, math.ceil(len(own) / _LARGEST_BATCH))]
+    in_full_rounds = len(batches) - len(batches) % workers
+    for batch in batches[:in_full_rounds] + _split_among(batches[in_full_rounds:], workers):
+        cases[_case_of(batch[0])].append(batch)
+    return list(cases.values())
+
+
+def _case_of(job: Job) -> Hashable:
+    """Not the id: `score` names each video's case after the video."""
+    return job.case.prompt, *job.case.file_names
+
+
+def _split(jobs: Sequence[Job], parts: int) -> list[Batch]:
+    return [tuple(jobs[part::parts]) for part in range(min(parts, len(jobs)))]
+
+
+def _split_among(batches: list[Batch], workers: int) -> list[Batch]:
+    """The last few batches would leave workers idle. Each of those joins the batch whose parts are then the largest."""
+    parts = [1] * len(batches)
+    for _ in range(workers - len(batches) if batches else 0):
+        largest = max(range(len(batches)), key=lambda place: len(batches[place]) / parts[place])
+        parts[largest] += 1
+    return [part for batch, count in zip(batches, parts, strict=True) for part in _split(batch, count)]
+
+
+def worker_queues(cases: Sequence[Sequence[Task]], workers: int) -> list[Iterator[Task]]:
+    """Each worker's tasks. It takes a case at a time, and when none is left, half of what another has yet to start."""
+    unstarted = deque(cases)
+    backlogs: list[deque[Task]] = [deque() for _ in range(workers)]
+
+    def queue(own: deque[Task]) -> Iterator[Task]:
+        while unstarted or any(backlogs):
+            if not own and unstarted:
+                own += unstarted.popleft()
+            elif not own:
+                longest = max(backlogs, key=len)
+                own.extendleft(longest.pop() for _ in range(math.ceil(len(longest) / 2)))
+            yield own.popleft()
+
+    return [queue(backlog) for backlog in backlogs]
+
+
+def outcomes(
+    run: Callable[[list[list[Batch]]], Generator[tuple[Batch, Any]]], cases: list[list[Batch]]
+) -> Generator[tuple[Job, Outcome]]:
+    """`run` gives each batch with its outcomes or its error. A failed batch's videos are tried again one by one."""
+    failed = []
+    with closing(run(cases)) as results:
+        for batch, result in results:
+            if not isinstance(result, Exception):
+                yield from zip(batch, result, strict=True)
+            elif len(batch) == 1:
+                yield batch[0], batch[0].failure(result)
+            else:
+                failed.append([(job,) for job in batch])
+    if failed:
+        yield from outcomes(run, failed)

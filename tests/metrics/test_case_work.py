@@ -1,0 +1,116 @@
+"""Work on a case is done once for all models, in bounded memory, and no row shows it."""
+
+import weakref
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pytest
+
+from tests import clips
+from worldatlas import CaseFeature, Metric, Score
+from worldatlas.metrics.case import Case
+from worldatlas.metrics.features import shared_passes
+from worldatlas.metrics.formulas.psnr import Psnr
+from worldatlas.metrics.formulas.spatiotemporal_iou import SpatiotemporalIou
+from worldatlas.metrics.media import case_cache
+from worldatlas.metrics.media.container import ContainerVideo
+from worldatlas.metrics.media.video import ArrayVideo
+from worldatlas.metrics.scoring import Unscored, score, score_together
+
+TRUTH = clips.pan(2, count=17)
+READ = []
+
+
+@dataclass(frozen=True)
+class Number(CaseFeature):
+    file: str
+
+    def measure(self, context):
+        with context.case_file(self.file) as path:
+            READ.append(path.read_text())
+        return [float(READ[-1])]
+
+
+class Stated(Metric):
+    id = "stated"
+    files = ("answer",)
+
+    def features(self, case):
+        return {"number": Number(case.answer)}
+
+    def reduce(self, terms):
+        return Score(terms["number"][0], 1)
+
+
+def test_a_plugins_case_feature_is_measured_once_and_again_when_its_file_changes(tmp_path):
+    def raw():
+        case = Case(sample_id="a", answer="answer.txt")
+        return score(partial(ArrayVideo, TRUTH), case, [Stated()], tmp_path, None).measurements["stated"].raw
+
+    (tmp_path / "answer.txt").write_text("1")
+    assert [raw(), raw()] == [1, 1]
+    (tmp_path / "answer.txt").write_text("22")
+    assert [raw(), raw()] == [22, 22] and READ == ["1", "22"]
+
+
+@pytest.fixture
+def against_the_truth(tmp_path):
+    clips.encode(tmp_path / "reference.mkv", TRUTH, "ffv1", "bgr0")
+    case, metrics = Case(sample_id="a", reference_video="reference.mkv"), [Psnr(), SpatiotemporalIou()]
+    return lambda frames, fps=25: Unscored(partial(ArrayVideo, frames, fps), case, metrics, tmp_path)
+
+
+def test_later_models_decode_no_reference(against_the_truth, monkeypatch):
+    score_together([against_the_truth(TRUTH)], None)
+    monkeypatch.delattr(ContainerVideo, "decode")
+    (outcome,) = score_together([against_the_truth(TRUTH - 1)], None)
+    assert [row.status for row in outcome.measurements.values()] == ["ok", "ok"]
+
+
+def test_a_row_depends_neither_on_the_other_models_nor_on_what_is_kept(against_the_truth, monkeypatch):
+    blurred = np.uint8(TRUTH / 2 + np.roll(TRUTH, 1, axis=2) / 2)
+    models = [(blurred,), (blurred[::2], 12.5), (blurred[:1],), (blurred[:, :, 16:-16],), (blurred[:9],)]
+    videos = [against_the_truth(*model) for model in models]
+    together = score_together(videos, None)
+    assert [outcome.measurements["psnr"].status for outcome in together] == ["ok", "ok", "failed", "ok", "ok"]
+    monkeypatch.setattr(case_cache, "MOST_BYTES", 0)
+    case_cache.turn_to(None)
+    assert [score_together([video], None)[0] for video in videos] == together
+
+
+def test_the_cache_holds_one_case_and_no_more_than_its_bytes(monkeypatch):
+    def kept(key, size):
+        return weakref.ref(case_cache.once(key, lambda: {"nested": [np.zeros(size, np.uint8)]})["nested"][0])
+
+    monkeypatch.setattr(case_cache, "MOST_BYTES", 25_000)
+    case_cache.turn_to("one case")
+    arrays = [kept(key, size) for key, size in enumerate([10_000, 10_000, 10_000, 30_000, 10_000])]
+    assert [array() is not None for array in arrays] == [False, False, True, False, True]
+    case_cache.turn_to("another")
+    assert all(array() is None for array in arrays)
+
+
+def differences(stacks, _, batch):
+    stacks.append(batch.shape[1])
+    if (batch == 13).any():
+        raise ValueError("unlucky")
+    return batch[:, 1:, 0] - batch[:, :1, 0]
+
+
+def test_one_videos_picture_does_not_fail_the_pass_that_it_shares():
+    passes = shared_passes.SharedPasses(partial(differences, []))
+    passes.more_videos_follow = True
+    first, unlucky, last = (passes.compare("weights", np.ones(1), np.full(1, own)) for own in (5, 13, 7))
+    assert (first(), last()) == (4, 6)
+    with pytest.raises(ValueError, match="unlucky"):
+        unlucky()
+
+
+def test_pictures_stop_waiting_once_they_fill_their_bytes(monkeypatch):
+    monkeypatch.setattr(shared_passes, "_MOST_WAITING_BYTES", 3 * np.ones(1).nbytes)
+    passes = shared_passes.SharedPasses(partial(differences, stacks := []))
+    passes.more_videos_follow = True
+    answers = [passes.compare("weights", np.ones(1), np.full(1, own)) for own in range(7)]
+    assert stacks == [4, 4]
+    assert [answer() for answer in answers] == list(range(-1, 6))
