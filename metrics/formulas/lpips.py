@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -25,7 +26,7 @@ _LEAST_SIDE = 16  # VGG16 halves a picture four times
 @dataclass
 class _Distances:
     context: Context
-    values: list[float] = field(default_factory=list)
+    answers: list[Callable[[], np.ndarray]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,11 @@ class PerceptualDistance(PairReceiver):
     def receive(self, distances: _Distances, pair: FramePair) -> None:
         factor = min(1, self.most_side / max(pair.truth.shape))
         height, width = (max(_LEAST_SIDE, round(side * factor)) for side in pair.truth.shape[:2])
-        pictures = np.stack([resize(picture, width, height) for picture in (pair.prediction, pair.truth)])
-        (distance,) = distances.context.infer(self.weights, pictures[None])
-        distances.values.append(float(distance))
+        truth, prediction = (resize(picture, width, height) for picture in (pair.truth, pair.prediction))
+        distances.answers.append(distances.context.compare(self.weights, truth, prediction))
 
     def compute(self, distances: _Distances, context: Context) -> list[float]:
-        return distances.values
+        return [float(answer()) for answer in distances.answers]
 
 
 class Lpips(ReferenceMetric):
@@ -52,6 +52,7 @@ class Lpips(ReferenceMetric):
     revision = 2
     unit = "LPIPS"
     direction = "lower"
+    shares_passes = True
     axes = reference_axes("lpips")
     better = {"lpips": "lower"}
     formulas = (

@@ -11,6 +11,7 @@ from torch.nn import functional
 from worldatlas.metrics.errors import WeightsError
 from worldatlas.metrics.networks.definition import Forward
 from worldatlas.metrics.networks.layers import IMAGENET, Tensors, layer, normalised
+from worldatlas.metrics.networks.vgg import VggConvolution, max_pooled
 
 _PIQ_INTERCEPT = 153.591
 
@@ -26,29 +27,18 @@ def _grams(activations: Iterable[Tensor]) -> Tensor:
     return torch.cat(flattened, dim=1)
 
 
-def _convolve_3x3(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """torch picks NNPACK only for batches of 16 and more. It saves 2.3 s a clip at size 512, 30% of such a run."""
-    is_first_layer = x.shape[1] == 3
-    if x.is_cpu and not is_first_layer and torch.backends.nnpack.is_available():
-        return torch._nnpack_spatial_convolution(x, weight, bias, [1, 1])
-    return functional.conv2d(x, weight, bias, padding=1)
-
-
-def _halved(x: Tensor) -> Tensor:
-    """max_pool2d(x, 2), which takes ten times as long on the CPU."""
-    rows = torch.maximum(x[:, :, :-1:2], x[:, :, 1::2])
-    return torch.maximum(rows[..., :-1:2], rows[..., 1::2])
-
-
 def vgg19(tensors: Tensors, device: str) -> Forward:
-    def convolutions(x: Tensor) -> Iterator[Tensor]:
-        for index in (0, 2, 5, 7, 10):
+    layers = {index: VggConvolution(tensors, index, relu=False) for index in (0, 2, 5, 7, 10)}
+
+    def convolutions(pictures: Tensor) -> Iterator[Tensor]:
+        x = pictures.permute(0, 2, 3, 1).contiguous()
+        for index, convolution in layers.items():
             if index in (5, 10):
-                x = _halved(x)
+                x = max_pooled(x)
             if index > 0:  # in place, now that the Gram matrix was taken; after pooling it is the same, and less work
                 x = x.relu_()
-            x = _convolve_3x3(x, *layer(tensors, f"features.{index}"))
-            yield x
+            x = convolution(x)
+            yield x.permute(0, 3, 1, 2)
 
     return lambda batch: _grams(convolutions(normalised(batch, IMAGENET, device)))
 

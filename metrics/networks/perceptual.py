@@ -1,56 +1,83 @@
-"""LPIPS 0.1 on VGG16: the forward pass from pairs of pictures to their distances."""
+"""LPIPS 0.1 on VGG16: the forward pass from a reference and some pictures to each one's distance from it.
 
+The activations of a whole 1080p picture take a gigabyte, so the pictures go through the network side by side, a band
+of rows at a time. Each goes through alone, so that its distance does not depend on the others.
+"""
+
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from worldatlas.metrics.networks.definition import Forward
+from worldatlas.metrics.networks.layers import IMAGENET, Tensors, normalised
+from worldatlas.metrics.networks.vgg import VggConvolution, max_pooled
 
 # The convolutions between two poolings, by their places in torchvision's `features`.
 _STAGES = ((0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28))
 _HEADS = Path(__file__).with_name("lpips_heads.npz")
-_IMAGENET_MEAN, _IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-_BAND_ROWS = 96  # even, for the pooling; a whole large frame would take gigabytes
+_BAND_PIXELS = 1 << 17
+_BAND_STEP = 64  # rows, which four poolings turn into one row of Winograd's tiles
 
 
-def lpips_vgg16(tensors: dict[str, Tensor], device: str) -> Forward:
+class _BandedPass:
+    """One picture's way through the network. Each convolution keeps the last rows, which the next band needs."""
+
+    def __init__(self, stages: Sequence[Sequence[VggConvolution]]) -> None:
+        self._stages = stages
+        self._kept: dict[VggConvolution, Tensor] = {}
+
+    def activations(self, band: Tensor, is_last: bool) -> Iterator[Tensor]:
+        """Of each stage, the rows that this band completes."""
+        for stage in self._stages:
+            for convolution in stage:
+                band = self._convolved(convolution, band, is_last)
+            yield band
+            band = max_pooled(band)
+
+    def _convolved(self, convolution: VggConvolution, band: Tensor, is_last: bool) -> Tensor:
+        padding = band.new_zeros(1, 1, *band.shape[2:])
+        above, below = self._kept.get(convolution, padding), [padding] if is_last else []
+        rows = torch.cat([above, band, *below], dim=1)
+        ready = max(rows.shape[1] - 2, 0)
+        if not is_last:
+            ready -= ready % 2  # pooling takes rows in twos
+        self._kept[convolution] = rows[:, ready:].clone()
+        if not ready:
+            return band.new_zeros(1, 0, band.shape[2], convolution.outputs)
+        return convolution(rows[:, : ready + 2], padding_rows=0)
+
+
+def lpips_vgg16(tensors: Tensors, device: str) -> Forward:
+    """An item of a batch is a stack of pictures, the reference first."""
     with np.load(_HEADS) as stored:
         heads = [torch.tensor(stored[f"stage{stage}"], device=device) for stage in range(len(_STAGES))]
-    mean, deviation = (torch.tensor(values, device=device) for values in (_IMAGENET_MEAN, _IMAGENET_DEVIATION))
-    layers = [layer for stage in _STAGES for layer in stage]
-    kernels = {
-        layer: tensors[f"features.{layer}.weight"].contiguous(memory_format=torch.channels_last) for layer in layers
-    }
+    stages = [[VggConvolution(tensors, index, relu=True) for index in stage] for stage in _STAGES]
 
-    def convolved(x: Tensor, stage: tuple[int, ...], top: int) -> Tensor:
-        """A band of the stage's output. Each convolution looks one row further, so the input band has a margin."""
-        start = max(top - len(stage), 0)
-        band = x[:, :, start : top + _BAND_ROWS + len(stage)]
-        for layer in stage:
-            band = functional.conv2d(band, kernels[layer], tensors[f"features.{layer}.bias"], padding=1).relu_()
-        return band[:, :, top - start : top - start + _BAND_ROWS]
+    def distances(pictures: np.ndarray) -> Tensor:
+        height, width = pictures.shape[1:3]
+        band_rows = _BAND_STEP * max(1, round(_BAND_PIXELS / width / _BAND_STEP))
+        passes = [_BandedPass(stages) for _ in pictures]
+        sums = torch.zeros(len(pictures) - 1, len(stages), device=device)
+        for top in range(0, height, band_rows):
+            bands = normalised(pictures[:, top : top + band_rows], IMAGENET, device).permute(0, 2, 3, 1).split(1)
+            is_last = top + band_rows >= height
+            reference, *others = (own.activations(band, is_last) for own, band in zip(passes, bands, strict=True))
+            unit_vectors = [vectors / _lengths(vectors) for vectors in reference]
+            for own_sums, activations in zip(sums, others, strict=True):
+                own_sums += torch.stack(list(map(_summed_distance, unit_vectors, activations, heads)))
+        positions = [(height >> stage) * (width >> stage) for stage in range(len(stages))]
+        return (sums / torch.tensor(positions, device=device)).sum(dim=1)
 
-    def distance(pair: np.ndarray) -> Tensor:
-        x = ((torch.tensor(pair, device=device) / 255 - mean) / deviation).permute(0, 3, 1, 2)
-        total = torch.zeros((), device=device)
-        for stage, head in zip(_STAGES, heads, strict=True):
-            height, width = x.shape[2:]
-            pooled = []
-            for top in range(0, height, _BAND_ROWS):
-                band = convolved(x, stage, top)
-                total += _summed_distance(band, head) / (height * width)
-                if min(band.shape[2:]) > 1:
-                    pooled.append(functional.max_pool2d(band, 2))
-            x = torch.cat(pooled, dim=2) if pooled else x
-        return total
-
-    return lambda pairs: torch.stack([distance(pair) for pair in pairs])
+    return lambda batch: torch.stack([distances(pictures) for pictures in batch])
 
 
-def _summed_distance(activations: Tensor, head: Tensor) -> Tensor:
-    vectors = activations.permute(0, 2, 3, 1)
-    one, other = vectors / (torch.linalg.vector_norm(vectors, dim=-1, keepdim=True) + 1e-10)
-    return ((one - other).square_() @ head).sum()
+def _lengths(vectors: Tensor) -> Tensor:
+    return torch.linalg.vector_norm(vectors, dim=-1, keepdim=True) + 1e-10
+
+
+def _summed_distance(unit_vectors: Tensor, vectors: Tensor, head: Tensor) -> Tensor:
+    differences = torch.addcdiv(unit_vectors, vectors, _lengths(vectors), value=-1)
+    return (differences.square_() @ head).sum()

@@ -8,12 +8,14 @@ import sys
 import threading
 from multiprocessing import parent_process
 
+from threadpoolctl import threadpool_limits
+
 from worldatlas.metrics.collector import collector_paused
 
 
 def start_worker(torch_threads: int) -> None:
     _end_with_parent()
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or its idle threads spin on the other workers' cores
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OPENBLAS_THREAD_TIMEOUT="4")  # or its idle threads spin on busy cores
     with collector_paused():
         from worldatlas.metrics.runner.job import prepare_worker
 
@@ -22,6 +24,7 @@ def start_worker(torch_threads: int) -> None:
     if torch_threads > 1:  # torch reads these when it is imported; a thread that spins would slow a busy machine
         threads = str(torch_threads)
         os.environ.update(OMP_NUM_THREADS=threads, MKL_NUM_THREADS=threads, OMP_WAIT_POLICY="PASSIVE")
+        threadpool_limits(torch_threads, "blas")  # the VGGs' convolutions multiply in NumPy
 
 
 def _end_with_parent() -> None:

@@ -1,5 +1,7 @@
 """LPIPS on the real VGG16, against its makers' package."""
 
+from functools import partial
+from pkgutil import resolve_name
 from unittest.mock import patch
 
 import numpy as np
@@ -11,9 +13,10 @@ from worldatlas.metrics.errors import WeightsError
 from worldatlas.metrics.formulas.lpips import VGG16, Lpips
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.metrics.networks.weights import fetch, find, read_tensors
-from worldatlas.metrics.scoring import score
+from worldatlas.metrics.scoring import Unscored, score, score_together
 from worldatlas.site_builder.validity import faults
 
+BAND_PIXELS = "worldatlas.metrics.networks.perceptual._BAND_PIXELS"
 GOLDEN = {2: 0.37403}
 
 
@@ -48,7 +51,8 @@ def theirs(path, frames, truth):
         return [float(model(*map(lpips.im2tensor, pair))) for pair in zip(frames, truth, strict=True)]
 
 
-def test_it_equals_the_lpips_package_and_stays_put(vgg16, tmp_path):
+def test_it_equals_the_lpips_package_and_stays_put(vgg16, tmp_path, monkeypatch):
+    monkeypatch.setattr(BAND_PIXELS, 1)  # so that these frames take two bands
     truth = clips.pan(2, count=5)[:, :101, :45]
     frames = [truth[0], faults.blur(truth[1], 1, 0.5), faults.hue_drift(truth[2], 1, 1), truth[0], 0 * truth[0]]
     found = ours(vgg16, tmp_path, frames, truth)
@@ -65,3 +69,39 @@ def test_tiny_and_large_frames_are_brought_to_a_size_that_it_can_take(vgg16, tmp
     doubled = truth.repeat(2, axis=1).repeat(2, axis=2)
     shrunk = ours(vgg16, tmp_path, doubled // 2, doubled, most_side=64).raw
     assert shrunk == pytest.approx(np.mean(ours(vgg16, tmp_path, truth // 2, truth).terms["lpips"]))
+
+
+@pytest.mark.parametrize("height", [16, 65, 128, 211])
+def test_the_bands_do_not_show_in_the_distance(vgg16, monkeypatch, height):
+    from worldatlas.metrics.networks.loading import load
+
+    forward = load(VGG16, vgg16, "", "cpu")
+    pictures = np.random.default_rng(0).integers(0, 256, (1, 2, height, 19, 3), np.uint8)
+    whole = forward(pictures)
+    monkeypatch.setattr(BAND_PIXELS, 1)
+    assert forward(pictures) == pytest.approx(whole, abs=1e-5)
+
+
+def test_no_tensor_is_left_behind_on_the_cpu(vgg16):
+    """The meta device takes the branches that a GPU would."""
+    import torch
+
+    tensors = {name: torch.empty(values.shape, device="meta") for name, values in read_tensors(VGG16, vgg16).items()}
+    distances = resolve_name(VGG16.build)(tensors, "meta")(np.zeros((2, 4, 130, 2048, 3), np.uint8))
+    assert distances.is_meta and distances.shape == (2, 3)
+
+
+def test_models_share_the_references_pass_and_get_the_very_rows_that_they_get_alone(vgg16, tmp_path):
+    from worldatlas.metrics.networks.loading import load
+
+    def infer(_, batch):
+        stacks.append(batch.shape[1])
+        return load(VGG16, vgg16, "", "cpu")(batch)
+
+    truth, stacks = clips.pan(2, count=2)[:, :32, :48], []
+    models = [truth // 2, truth[::-1], 255 - truth]
+    alone = [ours(vgg16, tmp_path, frames, truth) for frames in models]
+    case = Case(sample_id="a", reference_video="reference.mkv")
+    videos = [Unscored(partial(ArrayVideo, frames), case, [Lpips()], tmp_path) for frames in models]
+    assert [outcome.measurements["lpips"] for outcome in score_together(videos, infer)] == alone
+    assert stacks == [4, 4]
