@@ -42,8 +42,7 @@ from worldatlas.site_builder.validity.figures import (
     ValidityFigures,
     WrongPrompts,
 )
-from worldatlas.site_builder.validity.idling import submissions
-from worldatlas.site_builder.validity.responses import UNALTERED
+from worldatlas.site_builder.validity.responses import UNALTERED, submissions
 
 _CRF = 14  # so that no submission loses for its compression
 _QUESTIONS = ["temporal_quality", "static_quality", "alignment"]

@@ -21,13 +21,14 @@ _CEASED = pl.col("applies") & ~pl.col("applies_now")
 _RESCORED = pl.col("score").ne_missing(pl.col("score_now"))
 _OTHER_SCORER = (pl.col("self_reported") != pl.col("self_reported_now")) & pl.col("score").is_not_null()
 _MOVED = pl.col("applies") & pl.col("applies_now") & (_RESCORED | _OTHER_SCORER)
+_Roles = dict[str, tuple[Factor, str, float]]
+"""How each metric counts in an Overall: its factor, the kind of mean and the floor."""
 
 
 def cell_causes(pair: RowPair, metric: str) -> list[str]:
-    before, after = pair.before.cells.get(metric), pair.after.cells.get(metric)
-    if not (before and after):
-        return [f"column {'added' if after else 'removed'}"]
-    causes = ["the published summary changed"] if _summary_changed(before, after) else []
+    if not (metric in pair.before.cells and metric in pair.after.cells):
+        return ["column added" if metric in pair.after.cells else "column removed"]
+    causes = ["the published summary changed"] if _summary_changed(pair, metric) else []
     causes += _metric_changes(pair, metric)
     if all(side.site.columns[metric].measured for side in (pair.old, pair.new)):
         causes += _coverage_changes(pair, metric)
@@ -37,10 +38,10 @@ def cell_causes(pair: RowPair, metric: str) -> list[str]:
 
 def overall_causes(pair: RowPair) -> list[str]:
     old, new, before, after = pair.old, pair.new, pair.before, pair.after
-    counts_in = [_rule_metrics(old, before), _rule_metrics(new, after)]
-    in_both = [metric for metric in counts_in[0] if metric in counts_in[1]]
+    old_roles, new_roles = _rule_metrics(old, before), _rule_metrics(new, after)
+    in_both = [metric for metric in old_roles if metric in new_roles]
     overall_moved = pl.col("video").is_in(pair.videos(OVERALL, _MOVED))
-    causes, rescored, reach = [], [], {}
+    causes, rescored, coverage = [], [], {}
     videos: dict[str, list[str]] = defaultdict(list)
     for metric in in_both:
         of_metric = pair.joined.filter(_MOVED, overall_moved, metric=metric)
@@ -50,29 +51,24 @@ def overall_causes(pair: RowPair) -> list[str]:
             causes += _metric_changes(pair, metric)
         for kind, ids in _video_changes(pair, metric, of_metric).items():
             videos[kind] += ids
-        reach[f"{metric} now applies to"] = pair.videos(metric, _BEGAN, overall_moved)
-        reach[f"{metric} no longer applies to"] = pair.videos(metric, _CEASED, overall_moved)
+        coverage[f"{metric} now applies to"] = pair.videos(metric, _BEGAN, overall_moved)
+        coverage[f"{metric} no longer applies to"] = pair.videos(metric, _CEASED, overall_moved)
     if rescored:
         causes.insert(0, f"scores changed on {some(rescored, 9)}")
-    if "historical" in (before.overall_cell.status, after.overall_cell.status):
-        cells = {
-            name: (before.cells.get(name, Cell()), after.cells.get(name, Cell()))
-            for name in counts_in[0] | counts_in[1]
-        }
-        if changed := [name for name, (was, now) in cells.items() if _summary_changed(was, now)]:
-            causes.append(f"the published summary changed for {some(changed, 9)}")
-    causes += _rule_changes(*counts_in) + _counted(reach)
+    is_historical = "historical" in (before.overall_cell.status, after.overall_cell.status)
+    if is_historical and (changed := [name for name in old_roles | new_roles if _summary_changed(pair, name)]):
+        causes.append(f"the published summary changed for {some(changed, 9)}")
+    causes += _rule_changes(old_roles, new_roles) + _counted(coverage)
     if before.overall_cell.zeroed != after.overall_cell.zeroed:
         causes.append(f"videos that count 0: {before.overall_cell.zeroed} -> {after.overall_cell.zeroed}")
     return causes + _coverage_changes(pair, OVERALL) + _counted(videos)
 
 
-def _summary_changed(before: Cell, after: Cell) -> bool:
+def _summary_changed(pair: RowPair, metric: str) -> bool:
     """Beside complete evidence that agrees with it, a summary moves nothing."""
-    was, now = (
-        cell.summary and (cell.summary.score, cell.summary.decimals, cell.summary.signature) for cell in (before, after)
-    )
-    return was != now and any(cell.status in _FROM_SUMMARY for cell in (before, after))
+    cells = [row.cells.get(metric, Cell()) for row in (pair.before, pair.after)]
+    was, now = (cell.summary and cell.summary.model_dump(include={"score", "decimals", "signature"}) for cell in cells)
+    return was != now and any(cell.status in _FROM_SUMMARY for cell in cells)
 
 
 def _metric_changes(pair: RowPair, metric: str) -> list[str]:
@@ -94,17 +90,14 @@ def _metric_changes(pair: RowPair, metric: str) -> list[str]:
     return causes
 
 
-def _rule_metrics(side: Side, row: TableRow) -> dict[str, tuple[Factor, str, float]]:
-    """Each metric that counts in this row's Overall, with its factor, the kind of mean and the floor."""
+def _rule_metrics(side: Side, row: TableRow) -> _Roles:
     rule = side.table.overall_rule
     roles = {factor.metric: (factor, rule.mean, rule.floor) for factor in rule.factors}
     is_measured = row.model in side.suite.models
     return {name: role for name, role in roles.items() if not is_measured or side.counted(row.model, name)}
 
 
-def _rule_changes(
-    was: Mapping[str, tuple[Factor, str, float]], now: Mapping[str, tuple[Factor, str, float]]
-) -> list[str]:
+def _rule_changes(was: _Roles, now: _Roles) -> list[str]:
     found = {
         "Overall now counts": [name for name in now if name not in was],
         "Overall no longer counts": [name for name in was if name not in now],

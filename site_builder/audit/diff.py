@@ -62,7 +62,7 @@ def _table_changes(name: str, old: Side, new: Side) -> Iterator[str]:
 
 
 def _names_now(old: Side, new: Side) -> dict[str, str]:
-    """Each old row's name on the new site. One that went is taken as renamed if one that came has its results."""
+    """Each old row's name on the new site. A row that is gone was renamed if a new row has its results."""
     names = {model: model for model in old.rows if model in new.rows}
     for model in (model for model in old.rows if model not in new.rows):
         came = [other for other in new.rows if other not in names.values()]

@@ -28,9 +28,8 @@ class PublishedSite:
     def versions(self, suite: str) -> dict[str | None, str]:
         """The name of each version's table, oldest first."""
         names = {table.version: name for name, table in self.tables.items() if table.suite == suite}
-        return {
-            version: names[version] for version in (None, *self.spec.suite(suite).settings.versions) if version in names
-        }
+        in_order = (None, *self.spec.suite(suite).settings.versions)
+        return {version: names[version] for version in in_order if version in names}
 
 
 class Side:

@@ -19,7 +19,6 @@ from worldatlas.site_builder.results.site_evidence import read_published
 class _PublishedVideo(NamedTuple):
     suite: str
     model: str
-    slot: int
     video: VideoId
 
 
@@ -33,9 +32,9 @@ def check_videos(audit: Audit, folder: Path, sample: int | None, seed: int, sett
     for scores in audit.suites.values():
         _check_case_files(audit, evidence, scores)
     matching = _check_hashes(audit, evidence)
-    chosen = matching if sample is None else random.Random(seed).sample(matching, min(sample, len(matching)))
+    chosen = matching if sample is None else random.Random(seed).sample(list(matching), min(sample, len(matching)))
     if chosen:
-        _rescore(audit, evidence, sorted(chosen), settings)
+        _rescore(audit, evidence, {video: facts for video, facts in matching.items() if video in chosen}, settings)
 
 
 def _with_local_weights(published: Metric | None, local: Metric | None) -> Metric | None:
@@ -49,38 +48,37 @@ def _check_case_files(audit: Audit, evidence: Evidence, scores: SuiteScores) -> 
     for sample_id, case in evidence.cases.get(suite.name, {}).items():
         for column, published in suite.file_digests.get(sample_id, {}).items():
             if evidence.case_files[suite.name].on_disk.get(case.column(column), published) != published:
-                audit.findings.append(
-                    f"{suite.name} / {sample_id}: {case.column(column)} is not the {column} that was scored against"
-                )
+                place = f"{suite.name} / {sample_id}: {case.column(column)}"
+                audit.findings.append(f"{place} is not the {column} that was scored against")
 
 
-def _check_hashes(audit: Audit, evidence: Evidence) -> list[_PublishedVideo]:
-    """Gives the videos that are the published ones."""
-    matching, absent, found = [], 0, 0
+def _check_hashes(audit: Audit, evidence: Evidence) -> dict[_PublishedVideo, VideoFacts | None]:
+    """Gives the videos that are the published ones, with their published length and size."""
+    matching, absent, found = {}, 0, 0
     for suite, scores in audit.suites.items():
         for name, model in scores.models.items():
-            published = {video.id: (slot, video.sha256) for slot, video in enumerate(model.videos) if video}
+            published = {video.id: video for video in model.videos if video}
             hashes = evidence.video_hashes(suite, name)
             on_disk = {video: sha256 for video, sha256 in hashes.items() if video.sample_id in scores.positions}
             absent, found = absent + len(published.keys() - on_disk.keys()), found + len(on_disk)
             for video, sha256 in on_disk.items():
                 place = f"{suite} / {name} / {video}: {evidence.videos[suite, name][video]}"
-                slot, claimed = published.get(video, (0, None))
-                if claimed == sha256:
-                    matching.append(_PublishedVideo(suite, name, slot, video))
-                elif claimed:
+                if video not in published:
+                    audit.findings.append(f"{place} has no evidence on the site")
+                elif (claimed := published[video].sha256) != sha256:
                     audit.findings.append(f"{place} has the hash {sha256[:12]}, not the published {claimed[:12]}")
                 else:
-                    audit.findings.append(f"{place} has no evidence on the site")
+                    matching[_PublishedVideo(suite, name, video)] = published[video].facts
     if absent and not found:
         raise InputError(f"{evidence.root}: holds none of the site's videos")
-    audit.notes.append(
-        f"{len(matching)} video(s) have their published hash; {absent} are not here and were not checked."
-    )
+    unchecked = f"{absent} are not here and were not checked"
+    audit.notes.append(f"{len(matching)} video(s) have their published hash; {unchecked}.")
     return matching
 
 
-def _rescore(audit: Audit, evidence: Evidence, chosen: list[_PublishedVideo], settings: Settings) -> None:
+def _rescore(
+    audit: Audit, evidence: Evidence, chosen: dict[_PublishedVideo, VideoFacts | None], settings: Settings
+) -> None:
     metrics, weight_files = [], evidence.weight_files
     for metric in evidence.metrics:
         if not any(scores.concerns(metric.id) for scores in audit.suites.values()):
@@ -93,16 +91,17 @@ def _rescore(audit: Audit, evidence: Evidence, chosen: list[_PublishedVideo], se
     setup = JobSetup.pack(evidence.root, (*evidence.plugins, *audit.registry.plugins), metrics, weight_files)
     jobs = []
     for published in chosen:
-        suite, name, _, video = published
+        suite, name, video = published
         earlier = audit.spec.suite(suite).earlier.get(name, {})
         only = [metric.id for metric in metrics if metric.id not in earlier]
-        jobs.append(
-            setup.job(evidence.videos[suite, name][video], evidence.cases[suite][video.sample_id], only, published)
-        )
+        path, case = evidence.videos[suite, name][video], evidence.cases[suite][video.sample_id]
+        jobs.append(setup.job(path, case, only, published))
     outcomes = {job.label: outcome for job, outcome in execute(jobs, settings)}
 
-    for published in chosen:
-        _check_facts(audit, published, outcomes[published].facts)
+    for published, claimed in chosen.items():
+        if claimed and (facts := outcomes[published].facts) and facts != claimed:
+            place = f"{published.suite} / {published.model} / {published.video}"
+            audit.findings.append(f"{place}: {claimed} is published, but the video gives {facts}")
     rows_in = lru_cache(maxsize=1)(partial(read_published, Row, audit.site))
     for metric in metrics:  # file by file, so that each is read once
         for published in chosen:
@@ -117,13 +116,6 @@ def _rescore(audit: Audit, evidence: Evidence, chosen: list[_PublishedVideo], se
             elif not row.agrees_with(again, metric.tolerance, metric.arrays):
                 audit.findings.append(f"{place}: {_result(row)} is published, but the video gives {_result(again)}")
     audit.notes.append(f"Rescored {len(jobs)} video(s). Not even this shows that a model made them.")
-
-
-def _check_facts(audit: Audit, published: _PublishedVideo, facts: VideoFacts | None) -> None:
-    video = audit.suites[published.suite].models[published.model].videos[published.slot]
-    if video and video.facts and facts and video.facts != facts:
-        place = f"{published.suite} / {published.model} / {published.video}"
-        audit.findings.append(f"{place}: {video.facts} is published, but the video gives {facts}")
 
 
 def _result(measurement: Measurement) -> str:

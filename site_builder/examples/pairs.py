@@ -12,6 +12,7 @@ import numpy as np
 
 from worldatlas.metrics.surface.evidence import Row
 from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, STILL, mean
+from worldatlas.site_builder.results.agreement import rated_videos
 from worldatlas.site_builder.results.scores import ModelScores, SuiteScores
 from worldatlas.site_builder.results.site_evidence import read_published
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
@@ -48,18 +49,17 @@ def example_scores(scores: SuiteScores, name: str, metric_id: str) -> np.ndarray
 
 def mean_ratings(scores: SuiteScores) -> np.ndarray:
     """Of the videos that can be examples, as models x cases x questions. NaN where nobody rated one."""
-    order, marks = {name: number for number, name in enumerate(scores.models)}, defaultdict(list)
+    order, answers = {name: number for number, name in enumerate(scores.models)}, defaultdict(list)
     questions: dict[str, int] = {}
     for rating in scores.ratings:
-        model, position = scores.models.get(rating.model), scores.positions.get(rating.sample_id)
-        if model is None or position is None:
-            continue
-        if (video := model.videos[model.first_slots[position]]) and rating.seed in (None, video.id.seed):
-            for question, mark in rating.marks.items():
-                marks[order[rating.model], position, questions.setdefault(question, len(questions))].append(mark)
+        rated = rated_videos(scores, rating.model, rating.sample_id, rating.seed)
+        if rated and scores.models[rated.model].first_slots[rated.position] in rated.slots:
+            for question, answer in rating.marks.items():
+                column = questions.setdefault(question, len(questions))
+                answers[order[rated.model], rated.position, column].append(answer)
     means = np.full((len(order), len(scores.positions), len(questions)), np.nan)
-    for place, given in marks.items():
-        means[place] = round(mean(given), 9)  # so that equal means tie
+    for place, of_video in answers.items():
+        means[place] = round(mean(of_video), 9)  # so that equal means tie
     return means
 
 

@@ -12,20 +12,10 @@ from worldatlas.site_builder.results.board import columns_in_use
 from worldatlas.site_builder.results.intervals import RESAMPLES
 from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.vote_agreement import VotedQuestion
-from worldatlas.site_builder.validity import sound
+from worldatlas.site_builder.validity import responses, sound
 from worldatlas.site_builder.validity.figures import TARGETS, shipped_figures
 from worldatlas.site_builder.validity.idle import SLOWED, SUBMISSIONS
-from worldatlas.site_builder.validity.idling import Submission
-from worldatlas.site_builder.validity.responses import (
-    CHANGES,
-    FAULTS,
-    LARGE_CHANGE,
-    LEAST_FALL,
-    MEANT_FOR,
-    STEADY_FALL,
-    Profile,
-    blind_spots,
-)
+from worldatlas.site_builder.validity.responses import Profile, Submission
 
 _FEW_CASES = 10
 
@@ -52,7 +42,7 @@ def validity_page(
         heat_map=_heat_map(site, profiles, [name for name in in_use if name not in profiles]),
         blind_spots=_blind_spots(site, analysis, profiles),
         correlations=_correlations(site, analysis),
-        faults=FAULTS + CHANGES,
+        faults=responses.FAULTS + responses.CHANGES,
         submissions=SUBMISSIONS,
     )
 
@@ -125,18 +115,19 @@ def _heat_map(site: Renderer, profiles: Mapping[str, Profile], unprobed: list[st
         "heat_map.html",
         profiles=profiles,
         sources=sources,
-        faults=FAULTS,
-        changes=CHANGES,
-        meant_for=MEANT_FOR,
+        faults=responses.FAULTS,
+        changes=responses.CHANGES,
+        meant_for=responses.MEANT_FOR,
         unprobed=site.metric_titles(unprobed),
-        steady_fall=-STEADY_FALL,
-        least_fall=100 * LEAST_FALL,
+        steady_fall=-responses.STEADY_FALL,
+        least_fall=100 * responses.LEAST_FALL,
     )
 
 
 def _blind_spots(site: Renderer, analysis: Analysis, profiles: Mapping[str, Profile]) -> Markup:
     of_overall = {name for scores in analysis.suites.values() if scores.models for name in scores.rule.metrics}
-    return site.render("blind_spots.html", spots=blind_spots(profiles, of_overall), large_change=100 * LARGE_CHANGE)
+    spots = responses.blind_spots(profiles, of_overall)
+    return site.render("blind_spots.html", spots=spots, large_change=100 * responses.LARGE_CHANGE)
 
 
 def _correlations(site: Renderer, analysis: Analysis) -> Markup:

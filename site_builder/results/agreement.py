@@ -1,7 +1,7 @@
 """Spearman correlations of the scores with human ratings, and of each rater with the others."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from worldatlas.metrics.files import Record
 from worldatlas.site_builder.benchmark.ratings import Rating
 from worldatlas.site_builder.results.intervals import RESAMPLES, SEED
-from worldatlas.site_builder.results.scores import OVERALL, ModelScores, SuiteScores
+from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 LEAST_VIDEOS = 5
@@ -63,23 +63,25 @@ class _Pairs(NamedTuple):
 
 
 def agreements(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> Agreements:
-    by_name = {scores.suite.name: scores for scores in suites}
-    matched: dict[str, list[tuple[RatedVideos, Rating]]] = {name: [] for name in by_name}
-    for rating in spec.ratings:
-        meant = [
-            (name, rated)
-            for name, scores in by_name.items()
-            if rating.suite in (None, name)
-            and (rated := rated_videos(scores, rating.model, rating.sample_id, rating.seed))
-        ]
-        if len(meant) == 1:
-            ((name, rated),) = meant
-            matched[name].append((rated, rating))
     names = [OVERALL, *(column.id for column in spec.per_video_columns)]
-    return Agreements(
-        suites={suite: _agreement(by_name[suite], ratings, names) for suite, ratings in matched.items() if ratings},
-        unmatched=len(spec.ratings) - sum(map(len, matched.values())),
-    )
+    found, unmatched = {}, len(spec.ratings)
+    for scores in suites:
+        if matched := list(matched_ratings(spec, scores)):
+            found[scores.suite.name] = _agreement(scores, matched, names)
+            unmatched -= len(matched)
+    return Agreements(suites=found, unmatched=unmatched)
+
+
+def matched_ratings(spec: BenchmarkSpec, scores: SuiteScores) -> Iterator[tuple[RatedVideos, Rating]]:
+    """A suite's, without those that name no suite and could mean another one's video."""
+    others = [suite for suite in spec.suites if suite.name != scores.suite.name]
+    for rating in scores.ratings:
+        fits_another = any(
+            rating.model in suite.models and rating.sample_id in suite.prompt_digests for suite in others
+        )
+        rated = rated_videos(scores, rating.model, rating.sample_id, rating.seed)
+        if rated and (rating.suite or not fits_another):
+            yield rated, rating
 
 
 def rated_videos(
@@ -97,23 +99,23 @@ def rated_videos(
 
 
 def _agreement(scores: SuiteScores, ratings: Sequence[tuple[RatedVideos, Rating]], names: Sequence[str]) -> Agreement:
-    marks: dict[str, dict[RatedVideos, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
+    answers: dict[str, dict[RatedVideos, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
     for rated, rating in ratings:
-        for question, mark in rating.marks.items():
-            marks[question][rated][rating.rater] = mark
+        for question, answer in rating.marks.items():
+            answers[question][rated][rating.rater] = answer
     videos = sorted({rated for rated, _ in ratings})
     values = {name: {rated: rated_score(scores, name, rated) for rated in videos} for name in names}
     return Agreement(
         videos=len(videos),
         cases=len({rated.position for rated in videos}),
         raters=len({rating.rater for _, rating in ratings}),
-        questions={question: _question(of_question, values) for question, of_question in marks.items()},
+        questions={question: _question(of_question, values) for question, of_question in answers.items()},
     )
 
 
 def rated_score(scores: SuiteScores, name: str, rated: RatedVideos) -> float:
     """An earlier revision's scores say nothing of today's metric."""
-    model: ModelScores = scores.models[rated.model]
+    model = scores.models[rated.model]
     rests_on = scores.rule.metrics if name == OVERALL else [name]
     counted = [model.scores[name][slot] for slot in rated.slots if model.applies[name][slot]]
     if not counted or not scores.suite.earlier.get(rated.model, {}).keys().isdisjoint(rests_on):
@@ -121,18 +123,15 @@ def rated_score(scores: SuiteScores, name: str, rated: RatedVideos) -> float:
     return sum(counted) / len(counted)
 
 
-def _question(
-    marks: Mapping[RatedVideos, Mapping[str, float]], values: Mapping[str, Mapping[RatedVideos, float]]
-) -> Question:
-    videos = sorted(marks)
+def _question(ratings: Mapping[RatedVideos, dict[str, float]], values: dict[str, dict[RatedVideos, float]]) -> Question:
+    """`ratings` are by video and rater, and `values` by metric and video."""
+    videos = sorted(ratings)
     cases = np.array([rated.position for rated in videos])
-    means = np.array([np.mean(list(marks[rated].values())) for rated in videos])
-    correlations = {
-        name: correlation([of_name[rated] for rated in videos], means, cases) for name, of_name in values.items()
-    }
+    means = np.array([np.mean(list(ratings[rated].values())) for rated in videos])
+    scores = {name: correlation([of_name[rated] for rated in videos], means, cases) for name, of_name in values.items()}
     return Question(
-        scores={name: found for name, found in correlations.items() if found},
-        raters=rater_correlation([marks[rated] for rated in videos], cases),
+        scores={name: found for name, found in scores.items() if found},
+        raters=rater_correlation([ratings[rated] for rated in videos], cases),
     )
 
 
@@ -147,10 +146,10 @@ def rater_correlation(ratings: Sequence[Mapping[str, float]], cases: np.ndarray)
     return _mean_correlation(of_raters, sum(len(by_rater) > 1 for by_rater in ratings))
 
 
-def correlation(scores: Sequence[float] | np.ndarray, marks: np.ndarray, cases: np.ndarray) -> Correlation | None:
+def correlation(scores: Sequence[float] | np.ndarray, ratings: np.ndarray, cases: np.ndarray) -> Correlation | None:
     """Over the videos that have a score."""
     known = np.isfinite(scores)
-    return _mean_correlation([_Pairs(np.asarray(scores)[known], marks[known], cases[known])], int(known.sum()))
+    return _mean_correlation([_Pairs(np.asarray(scores)[known], ratings[known], cases[known])], int(known.sum()))
 
 
 def _mean_correlation(samples: Sequence[_Pairs], videos: int) -> Correlation | None:

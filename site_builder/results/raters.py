@@ -8,7 +8,7 @@ import numpy as np
 
 from worldatlas.metrics.files import Record
 from worldatlas.site_builder.benchmark.ratings import Vote
-from worldatlas.site_builder.results.agreement import RatedVideos, rated_videos
+from worldatlas.site_builder.results.agreement import RatedVideos, matched_ratings, rated_videos
 from worldatlas.site_builder.results.bradley_terry import Comparisons, bradley_terry
 from worldatlas.site_builder.results.intervals import cell_interval
 from worldatlas.site_builder.results.scores import SuiteScores
@@ -113,22 +113,13 @@ class _VoteArrays:
 
 def _ratings_by_case(spec: BenchmarkSpec, scores: SuiteScores) -> dict[str, dict[str, np.ndarray]]:
     """By question and model, a row for each case: its position, its mean rating, and how many ratings it has."""
-    elsewhere = [
-        (set(suite.models), suite.prompt_digests)
-        for suite in spec.suites
-        if spec.ratings and suite.name != scores.suite.name
-    ]
-    marks: dict[tuple[str, str, int], list[float]] = defaultdict(list)
-    for rating in (rating for rating in spec.ratings if rating.suite in (None, scores.suite.name)):
-        is_ambiguous = not rating.suite and any(
-            rating.model in models and rating.sample_id in ids for models, ids in elsewhere
-        )
-        if not is_ambiguous and (rated := rated_videos(scores, rating.model, rating.sample_id, rating.seed)):
-            for question, mark in rating.marks.items():
-                marks[question, rated.model, rated.position].append(mark)
+    answers: dict[tuple[str, str, int], list[float]] = defaultdict(list)
+    for rated, rating in matched_ratings(spec, scores):
+        for question, answer in rating.marks.items():
+            answers[question, rated.model, rated.position].append(answer)
     rows: dict[str, dict[str, list[tuple[int, float, int]]]] = defaultdict(lambda: defaultdict(list))
-    for (question, model, position), given in marks.items():
-        rows[question][model].append((position, sum(given) / len(given), len(given)))
+    for (question, model, position), of_case in answers.items():
+        rows[question][model].append((position, sum(of_case) / len(of_case), len(of_case)))
     return {question: {model: np.array(of[model]) for model in sorted(of)} for question, of in rows.items()}
 
 

@@ -15,7 +15,6 @@ from worldatlas.site_builder.results.scores import OVERALL, SuiteScores, suite_s
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 from worldatlas.site_builder.validity.altered import DegradedVideo, IdleVideo, ResavedVideo
 from worldatlas.site_builder.validity.idle import SUBMISSIONS
-from worldatlas.site_builder.validity.idling import overall_digest
 from worldatlas.site_builder.validity.responses import (
     CHANGES,
     FAULTS,
@@ -25,6 +24,7 @@ from worldatlas.site_builder.validity.responses import (
     Probe,
     ProbedVideo,
 )
+from worldatlas.site_builder.validity.shown import overall_digest
 from worldatlas.site_builder.validity.sound import LEAST_CREDIT, LEAST_SCORES, SoundVideo, choose
 
 _DIGITS = 5

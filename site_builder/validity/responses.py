@@ -1,11 +1,12 @@
-"""A probe's results, each metric's response to each fault, and the blind spots that those show."""
+"""A probe's results: each metric's response to each fault, the blind spots, and what idle submissions score."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from worldatlas.metrics.files import Record, read_json, validate
+from worldatlas.metrics.surface.model import mean
 from worldatlas.site_builder.resources import PACKAGE
 
 PROBE_FILE = "probe.json"
@@ -183,3 +184,31 @@ def blind_spots(profiles: Mapping[str, Profile], of_overall: Collection[str]) ->
         if moved := {name: found for name, found in responses_to(change).items() if abs(found.change) >= LARGE_CHANGE}:
             spots.swayed[change] = moved
     return spots
+
+
+class Submission(Record):
+    """In points, over the clips on which both it and the honest one have an Overall."""
+
+    clips: int
+    honest: float
+    overall: float
+    loss: float
+    least_loss: float
+    """On the clip where it does best."""
+
+
+def submissions(clips: Sequence[Mapping[str, float | None]]) -> dict[str, Submission]:
+    """Each clip gives its Overall by submission, from 0 to 1, and its own under UNALTERED."""
+    in_points = [{name: 100 * overall for name, overall in clip.items() if overall is not None} for clip in clips]
+    found = {}
+    for name in dict.fromkeys(name for clip in clips for name in clip if name != UNALTERED):
+        if with_both := [clip for clip in in_points if UNALTERED in clip and name in clip]:
+            losses = [clip[UNALTERED] - clip[name] for clip in with_both]
+            found[name] = Submission(
+                clips=len(with_both),
+                honest=round(mean([clip[UNALTERED] for clip in with_both]), 2),
+                overall=round(mean([clip[name] for clip in with_both]), 2),
+                loss=round(mean(losses), 2),
+                least_loss=round(min(losses), 2),
+            )
+    return found

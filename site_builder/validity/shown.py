@@ -5,10 +5,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worldatlas.metrics.files import Record, read_json, validate
-from worldatlas.site_builder.results.spec import BenchmarkSpec
+from worldatlas.metrics.surface.evidence import short_digest
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 from worldatlas.site_builder.validity.figures import shipped_figures
-from worldatlas.site_builder.validity.idling import Submission, overall_digest, submissions
-from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe, Profile, profile, shipped_probes
+from worldatlas.site_builder.validity.responses import (
+    PROBE_FILE,
+    Probe,
+    Profile,
+    Submission,
+    profile,
+    shipped_probes,
+    submissions,
+)
 
 
 class Shown(NamedTuple):
@@ -49,3 +57,12 @@ def _still_current(probe: Probe, spec: BenchmarkSpec) -> Probe:
         scores = {name: curves for name, curves in video.scores.items() if name in signatures}
         videos.append(video.model_copy(update={"scores": scores, "overalls": video.overalls if same_overall else {}}))
     return probe.model_copy(update={"signatures": signatures, "videos": videos})
+
+
+def overall_digest(spec: BenchmarkSpec, suite: Suite, sample_id: str) -> str:
+    """Of all that a video's Overall rests on besides its pixels: the rule, its metrics, and what the case asks."""
+    signatures = [spec.column(name).signature for name in suite.overall.metrics]
+    read = sorted({column for name in suite.overall.metrics for column in spec.column(name).reads})
+    asked = [[case.column(column) for column in read] for case in suite.cases if case.sample_id == sample_id]
+    files = sorted(suite.file_digests.get(sample_id, {}).items())
+    return short_digest(repr([suite.overall.model_dump(), signatures, asked, files]))
