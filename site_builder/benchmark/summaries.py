@@ -37,7 +37,7 @@ _IMPORTED = ("vbench_", "worldscore_", "worldatlas_")
 _HEADING = re.compile(r"(?P<name>.*?)\s*(?:\((?P<unit>[^()↑↓]+)\))?\s*(?:\(?(?P<arrow>[↑↓])\)?)?", re.DOTALL)
 _COMMA_MAY_GROUP = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _METRIC = r"^[\w.+]{1,100}$"
-# Tried on a date's first three words or numbers. Those who write dots put the day first.
+# With spaces for the separators. Those who write dots put the day first.
 _DOTTED_DATES = ("%Y %m %d", "%d %m %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _DATES = (*_DOTTED_DATES, "%m %d %Y")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}([,.'’\s]\d{3})+")
@@ -225,11 +225,11 @@ def _iso_date(text: str, place: str) -> str:
     """Dates decide which of two summaries is the later, so they must be read rightly or not at all."""
     if not text or re.fullmatch(r"\d{4}(-\d\d)?", text):  # a year or a month will do
         return text
-    without_time = re.sub(r"[ T]\d+:.*", "", unicodedata.normalize("NFKC", text))
-    words, dates = re.findall("[0-9]+|[A-Za-z]+", without_time)[:3], set()
-    for layout in _DOTTED_DATES if "." in without_time else _DATES:
+    without_time = re.sub(r"^(\d{4}\S+?)[ T].*", r"\1", unicodedata.normalize("NFKC", text))
+    spaced, dates = re.sub("[-/.,年月日]", " ", without_time).strip(), set()
+    for layout in _DOTTED_DATES if text.count(".") == 2 else _DATES:
         with suppress(ValueError):
-            dates.add(datetime.strptime(" ".join(words), layout).date())
+            dates.add(datetime.strptime(spaced, layout).date())
     if len(dates) != 1:
         fault = "ambiguous" if dates else "not understood"
         raise InputError(f"{place}: date: {text[:40]!r} is {fault}; write YYYY-MM-DD")

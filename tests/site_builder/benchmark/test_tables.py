@@ -99,6 +99,7 @@ def test_a_blank_score_is_not_0(tmp_path):
         ({"history": table(HISTORY).replace("86.77", "86,77")}, "line 2: more cells than the header"),
         ({"history": table([*HISTORY, ["s", "007", STYLE, "50"]])}, "another score for the same cell"),
         ({"history": f"suite,model,metric,score,date\ns,m,{STYLE},5,01/02/2026"}, "ambiguous; write YYYY-MM-DD"),
+        ({"history": f"suite,model,metric,score,date\ns,m,{STYLE},5,2026/7/2-8"}, "not understood; write YYYY-MM-DD"),
         ({"cases": table(CASES).replace("prompt", "promt")}, "did you mean 'prompt'"),
         ({"cases": table(CASES).replace("sample_id", "id")}, "the header lacks sample_id"),
         ({"cases": 'sample_id,input_image\na,"a.png\nb,b.png\n'}, "check the quotes"),
