@@ -39,7 +39,7 @@ def _time_commands(folder: Path, models: int, cases: int, video_size: tuple[int,
         show(f"{models} x {cases:,}: {label}", f"{figures}: {command.seconds / least:.1f}x")
 
     read_all = "list_files", "parse_evidence"
-    report("init", ["init", folder / "drafted", "--outputs", outputs], "list_files")
+    report("init", ["init", folder / "drafted", "--outputs", outputs, "--suffix", "case"], "list_files")
     report("check", ["check", root], "list_files")
     report("build", ["build", root], *read_all)
     report("audit", ["audit", root / "site"], *read_all)

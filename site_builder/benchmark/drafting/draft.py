@@ -25,7 +25,6 @@ from worldatlas.site_builder.resources import MANIFEST
 
 _PROMPT_FILES = ("prompts.txt", "prompts.json", "prompts.jsonl", "prompts.csv", "prompts.tsv", "prompts.xlsx")
 _WRITTEN_BY_US = ("site", "previews", "evidence")
-_real_folder = lru_cache(os.path.realpath)
 
 
 @dataclass
@@ -132,8 +131,8 @@ def _videos_under(folder: Path, cases: Sequence[Case], request: Request, require
     unreadable: list[str] = []
     videos = list(list_videos(folder, unreadable, lambda names: folder.joinpath(*names).resolve() not in skipped))
     # Numbered images among several videos are their thumbnails.
-    videos_in = Counter(video.path.parent for video in videos if video.suffix != FRAMES)
-    videos = [video for video in videos if videos_in[video.path] < 2]
+    videos_in = Counter(video.name.rpartition("/")[0] for video in videos if video.suffix != FRAMES)
+    videos = [video for video in videos if video.suffix != FRAMES or videos_in[video.name] < 2]
     if required and not videos:
         raise InputError(*(unreadable or [f"{folder}: holds no videos"]))
     request.notes += [f"Left out {cause}" for cause in unreadable]
@@ -171,8 +170,13 @@ def _from_root(folder: Path, rest: str, request: Request) -> str:
 
 def _place(path: Path) -> str:
     """The same however the file was reached. Two links to one file stay two."""
-    folder, name = os.path.split(path.absolute())
-    return f"{_real_folder(folder)}/{name}"
+    folder, name = os.path.split(path)
+    return f"{_real_folder(os.getcwd(), folder)}/{name}"  # noqa: PTH109 (pathlib takes ten times as long)
+
+
+@lru_cache
+def _real_folder(current: str, folder: str) -> str:
+    return os.path.realpath(Path(current, folder))
 
 
 def _places(outputs: Outputs, models: Collection[str]) -> set[str]:

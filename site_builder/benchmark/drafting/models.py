@@ -4,7 +4,6 @@ import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,14 +33,15 @@ class Model(NamedTuple):
 
 def models_in(folder: Path, videos: Sequence[ListedFile], matcher: Matcher, is_ours: bool) -> list[Model]:
     """One model, or one for each subfolder. `is_ours` is for outputs/, whose subfolders are models by convention."""
-    within: dict[Path, list[ListedFile]] = defaultdict(list)
+    within: dict[str, list[ListedFile]] = defaultdict(list)
     for video in (video for video in videos if "/" in video.name):
-        within[folder / video.path.parts[len(folder.parts)]].append(replace(video, name=video.name.partition("/")[2]))
+        subfolder, rest = video.path.parts[len(folder.parts)], video.name.partition("/")[2]
+        within[subfolder].append(ListedFile(rest, video.suffix, video.path))
     # runs/ckpt_50k/samples is ckpt_50k's.
     above = reversed((folder.resolve() if ".." in folder.parts else folder.absolute()).parts[1:])
     name = next((name.lstrip(".") for name in above if not _GENERIC_NAME.fullmatch(name.lower())), "model")
     whole = [Model(name, folder, videos)] if videos else []
-    models = [Model(subfolder.name, subfolder, inside, len(within) > 1) for subfolder, inside in within.items()]
+    models = [Model(subfolder, folder / subfolder, inside, len(within) > 1) for subfolder, inside in within.items()]
     of_cases = [model for model in models if _names_cases(model.name, matcher.lookup)]
     if sum(map(len, within.values())) * 2 <= len(videos) or len(of_cases) * 2 > len(models):
         return whole
