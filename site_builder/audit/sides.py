@@ -39,9 +39,8 @@ class Side:
         self.site, self.table = site, site.tables[name]
         self.suite, version = site.spec.suite(self.table.suite), self.table.version or ""
         self.rows = {row.model: row for row in self.table.rows}
-        self.cases = {
-            case.sample_id: case for case in self.suite.cases if is_in_version(case, self.suite.settings, version)
-        }
+        in_version = [case for case in self.suite.cases if is_in_version(case, self.suite.settings, version)]
+        self.cases = {case.sample_id: case for case in in_version}
 
     @cached_property
     def _leads(self) -> dict[str, dict[str, int]]:
@@ -76,9 +75,8 @@ class Side:
         """A row for each of the model's videos in this table, on each metric and on Overall."""
         frames = [pl.DataFrame(schema=_RESULTS)]
         if scores := self.site.scores(self.suite.name).models.get(model):
-            ids = [
-                (video.id.sample_id, str(video.id), video.sha256) if video else (None,) * 3 for video in scores.videos
-            ]
+            empty_slot = (None, None, None)
+            ids = [(info.id.sample_id, str(info.id), info.sha256) if info else empty_slot for info in scores.videos]
             videos = pl.DataFrame(ids, _VIDEO, orient="row")
             for name, values in scores.scores.items():
                 of_metric = videos.with_columns(

@@ -82,6 +82,7 @@ Line = Annotated[str, Field(max_length=200)]
 Address = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
 ColumnName = Annotated[str, AfterValidator(column_name)]
 Names = Annotated[list[str], BeforeValidator(split_names)]
+MetricSetting = Annotated[dict[str, Any] | Literal[False], BeforeValidator(_switch_or_parameters)]
 OverallSetting = Annotated[list[str] | OverallRule, BeforeValidator(parse_overall)]
 
 
@@ -167,9 +168,8 @@ class SuiteSettings(Section):
         if len(set(self.versions)) < len(self.versions):
             raise ValueError("versions: a name is given twice")
         if self.current and self.current not in self.versions:
-            raise ValueError(
-                f"current: {self.current!r} is not among `versions`; {nearest(self.current, self.versions)}"
-            )
+            hint = nearest(self.current, self.versions)
+            raise ValueError(f"current: {self.current!r} is not among `versions`; {hint}")
         return self
 
     @property
@@ -226,10 +226,7 @@ class Config(Section):
     titles: Titles = Titles()
     reference_frames: Frames | None = None
     plugins: Names = []
-    metrics: Annotated[
-        dict[str, Annotated[dict[str, Any] | Literal[False], BeforeValidator(_switch_or_parameters)]],
-        BeforeValidator(_by_name),
-    ] = {}
+    metrics: Annotated[dict[str, MetricSetting], BeforeValidator(_by_name)] = {}
     suites: Annotated[dict[str, SuiteSettings], BeforeValidator(_by_name)] = {}
     models: Annotated[dict[str, ModelSettings], BeforeValidator(_by_name)] = {}
     examples: ExampleSettings = ExampleSettings()

@@ -83,14 +83,12 @@ def read_manifest(path: Path, root: Path, docs: Path) -> Manifest:
         if isinstance(entry, dict) and "source_path" in entry:
             entry = _from_worldatlas(entry, root, docs)
             # WorldAtlas keeps a copy of a case's input for each metric; any one of them will do.
-            entry["input_image"] = images.setdefault(
-                f"{entry.get('suite')}/{entry.get('sample_id')}", entry["input_image"]
-            )
+            case = f"{entry.get('suite')}/{entry.get('sample_id')}"
+            entry["input_image"] = images.setdefault(case, entry["input_image"])
         manifest.picks.append(validate(Pick, entry, place))
         manifest.case_records.append((place, entry))
-    manifest.vetoes = [
-        validate(Veto, entry, f"{path}, veto {number}") for number, entry in enumerate(manifest.document["vetoes"], 1)
-    ]
+    for number, entry in enumerate(manifest.document["vetoes"], 1):
+        manifest.vetoes.append(validate(Veto, entry, f"{path}, veto {number}"))
     return manifest
 
 

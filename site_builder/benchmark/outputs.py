@@ -71,9 +71,8 @@ class Outputs:
         strays = [file for file in strays if pattern.suffix or file.suffix not in ARRAY_SUFFIXES]
         self.strays.setdefault(model, []).extend(file.path for file in strays)
         if pattern.columns == [INDEX] and strays and (right := _right_count(pattern, matches, matcher)):
-            self.problems.append(
-                f"{model}: {strays[0].path} fits no case, as the numbers are off by one; use {right} in `videos`"
-            )
+            advice = f"use {right} in `videos`"
+            self.problems.append(f"{model}: {strays[0].path} fits no case, as the numbers are off by one; {advice}")
         if INDEX in pattern.columns and matcher.lookup.index_is_position:
             self.by_position.add(model)
 

@@ -60,9 +60,8 @@ def ranks_lost_to_new_cases(evidence: Evidence, config: Config) -> Iterator[str]
             if lacking and new != ranked_on and answered >= ranked_on - new:
                 losing.append(model)
         if losing:
-            advice = (
-                "name a later version in their `since` column" if settings.versions else how_to_start_versions(suite)
-            )
+            use_versions = "name a later version in their `since` column"
+            advice = use_versions if settings.versions else how_to_start_versions(suite)
             yield (
                 f"suite {suite}: {len(losing)} model(s) are unranked only for want of {len(new)} case(s) that nobody "
                 f"has been scored on, such as {min(new)}. If those are new, the ranks can stay as they were: {advice}"

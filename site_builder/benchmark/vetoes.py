@@ -14,10 +14,8 @@ class Vetoes:
         self._evidence = benchmark.evidence
         # One that names a metric is about that metric's examples alone.
         self._vetoes = [veto for veto in benchmark.manifest.vetoes if veto.metric is None]
-        named = {veto.sample_id for veto in self._vetoes}
-        cases = [
-            case for case in benchmark.cases if case.sample_id in named and self._match(case.suite, case.sample_id)
-        ]
+        ids = {veto.sample_id for veto in self._vetoes}
+        cases = [case for case in benchmark.cases if case.sample_id in ids and self._match(case.suite, case.sample_id)]
         self.case_files = {digest for case in cases for digest in self._digests(case).values()}
 
     @cached_property

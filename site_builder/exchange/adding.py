@@ -60,9 +60,8 @@ def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> tuple[str, in
         others = {suite: _hashes_of_other_models(header.model, suite, store) for suite in header.cases}
         for (suite, video), record in videos.items():
             marked = record.replace(copied=record.video_sha256 in others[suite] or None)
-            changes.append(
-                EvidenceChange(suite=suite, model=header.model, video=marked, rows=checked_rows[suite, video])
-            )
+            of_video = checked_rows[suite, video]
+            changes.append(EvidenceChange(suite=suite, model=header.model, video=marked, rows=of_video))
         is_new = not any(store.files_of(suite, header.model) for suite in store.suites())
         _write_card(benchmark, header, overrule=replace or is_new)
         if header.model in (removed := removed_models(benchmark.root)):

@@ -68,9 +68,8 @@ def read_bundle(path: Path) -> tuple[Header, Iterator[tuple[str, BundledRow]]]:
     records = _records(path)
     place, first = next(records, (str(path), None))
     if not isinstance(first, dict) or first.get("format") not in (1, 2):
-        raise InputError(
-            f"{path}: not a bundle of format 1 or 2; write it with `worldatlas pack`, or upgrade worldatlas"
-        )
+        advice = "write it with `worldatlas pack`, or upgrade worldatlas"
+        raise InputError(f"{path}: not a bundle of format 1 or 2; {advice}")
     rows = ((place, validate(BundledRow, record, place)) for place, record in records)
     if first["format"] == 2:
         return validate(Header, first, place), rows

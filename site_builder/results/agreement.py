@@ -76,11 +76,9 @@ def matched_ratings(spec: BenchmarkSpec, scores: SuiteScores) -> Iterator[tuple[
     """A suite's, without those that name no suite and could mean another one's video."""
     others = [suite for suite in spec.suites if suite.name != scores.suite.name]
     for rating in scores.ratings:
-        fits_another = any(
-            rating.model in suite.models and rating.sample_id in suite.prompt_digests for suite in others
-        )
+        in_others = (rating.model in suite.models and rating.sample_id in suite.prompt_digests for suite in others)
         rated = rated_videos(scores, rating.model, rating.sample_id, rating.seed)
-        if rated and (rating.suite or not fits_another):
+        if rated and (rating.suite or not any(in_others)):
             yield rated, rating
 
 
@@ -91,10 +89,8 @@ def rated_videos(
     model, position = scores.models.get(name), scores.positions.get(sample_id)
     if model is None or position is None:
         return None
-    videos = ((slot, model.videos[slot]) for slot in model.slots_of(position))
-    slots = tuple(
-        slot for slot, video in videos if video and seed in (None, video.id.seed) and sha256 in (None, video.sha256)
-    )
+    videos = [(slot, video) for slot in model.slots_of(position) if (video := model.videos[slot])]
+    slots = tuple(slot for slot, video in videos if seed in (None, video.id.seed) and sha256 in (None, video.sha256))
     return RatedVideos(name, position, slots) if slots else None
 
 

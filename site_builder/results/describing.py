@@ -38,9 +38,8 @@ def spec_of(benchmark: Benchmark, table: ScoreTable | None = None) -> BenchmarkS
     suites = [_suite(name, benchmark, table) for name in names]
     columns = [_measured_column(metric, benchmark) for metric in benchmark.metrics]
     published = {summary.metric: summary for summary in benchmark.summaries}
-    columns += [
-        _summary_column(published[name]) for name in sorted(published.keys() - {column.id for column in columns})
-    ]
+    only_published = sorted(published.keys() - {column.id for column in columns})
+    columns += [_summary_column(published[name]) for name in only_published]
     measured = {model for suite in suites for model in suite.models}
     shown = measured | {summary.model for summary in benchmark.summaries}
     return BenchmarkSpec(

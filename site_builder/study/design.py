@@ -53,9 +53,8 @@ def find_candidates(benchmark: Benchmark, suites: Sequence[str], models: Sequenc
             if hashes[video] in vetoes.videos or vetoes.hide_case(case, INPUT_COLUMNS):
                 vetoed += 1
             else:
-                source = Source(
-                    evidence.videos[suite, model][video], skipped_frames=(facts and facts.given_frames) or 0
-                )
+                conditioning_frames = (facts and facts.given_frames) or 0
+                source = Source(evidence.videos[suite, model][video], skipped_frames=conditioning_frames)
                 allowed.append(Candidate(suite, case.sample_id, model, hashes[video], source))
     return allowed, vetoed
 

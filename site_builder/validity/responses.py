@@ -126,16 +126,11 @@ def profile(metric_id: str, sources: Mapping[str, Probe]) -> Profile | None:
     """From the first probe that measured the metric."""
     for source, probe in sources.items():
         measured = [video.scores[metric_id] for video in probe.videos if metric_id in video.scores]
-        whole = [
-            scores
-            for scores in measured
-            if all(None not in scores.get(name, [None]) for name in (UNALTERED, *FAULTS, *CHANGES))
-        ]
+        needed = (UNALTERED, *FAULTS, *CHANGES)
+        whole = [scores for scores in measured if all(None not in scores.get(name, [None]) for name in needed)]
         if whole and metric_id in probe.signatures:
-            curves = {
-                name: np.array([scores[UNALTERED] + scores[name] for scores in whole]) for name in FAULTS + CHANGES
-            }
-            return Profile(source, len(whole), {name: _response(values) for name, values in curves.items()})
+            curves = {name: [scores[UNALTERED] + scores[name] for scores in whole] for name in FAULTS + CHANGES}
+            return Profile(source, len(whole), {name: _response(np.array(rows)) for name, rows in curves.items()})
     return None
 
 
@@ -167,9 +162,8 @@ def blind_spots(profiles: Mapping[str, Profile], of_overall: Collection[str]) ->
         return {name: found.responses[alteration] for name, found in profiles.items()}
 
     expected = [(name, fault) for name, fault in (*MEANT_FOR.items(), *_SUGGESTED_BY_NAME.items()) if name in profiles]
-    missed = [
-        (name, fault, found) for name, fault in expected if (found := responses_to(fault)[name]).verdict != "sees"
-    ]
+    tested = [(name, fault, profiles[name].responses[fault]) for name, fault in expected]
+    missed = [(name, fault, response) for name, fault, response in tested if response.verdict != "sees"]
     spots = BlindSpots(missed, {}, {}, [], [])
     for fault in FAULTS if profiles else ():
         responses = responses_to(fault)
