@@ -57,7 +57,13 @@ class PosedMetric(MotionMetric):
         if any(errors):
             value, at = video.highest(errors)
             findings.append(Finding("worst", term="error", value=value, at=at))
+        if any(tracked):
+            findings.append(Finding("summed", total=self.summed_error(video.terms), count=len(errors)))
         return Explanation(findings, drawn={} if all(tracked) else {"error": errors})
+
+    def summed_error(self, terms: Terms) -> float:
+        """CameraCtrl's TransErr or RotErr: a sum over the frames, where `raw` is a mean."""
+        return math.fsum(terms["error"])
 
     def _listed(self, paths: Paths) -> Paths:
         """At the frames that evidence lists, which are fewer than a long video's keyframes."""

@@ -1,3 +1,5 @@
+import math
+
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Positive, Score, Terms
 from worldatlas.metrics.formulas._posed import PosedMetric, short
@@ -28,3 +30,6 @@ class RotationError(PosedMetric):
 
     def reduce(self, terms: Terms) -> Score:
         return self._against_staying(terms, max(mean(terms["asked_turn"]), self.floor))
+
+    def summed_error(self, terms: Terms) -> float:
+        return math.radians(super().summed_error(terms))

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from tests import clips
+from tests.metrics.formulas.test_explanations import explained
 from tests.paths import FOCAL, SIZE, along, as_realestate, filmed, measured
 from tests.renderer import photographs
 from worldatlas.metrics.case import Case
@@ -59,6 +60,20 @@ def test_closed_forms():
     rotation, translation = exactly(asked, along((0, -40, 0), (0.5, 0, np.sqrt(0.75))))
     assert rotation[:2] == pytest.approx((40, 0), abs=1e-3)
     assert translation[:2] == pytest.approx((chord / 2, 1 - chord), abs=1e-3)
+
+
+def test_each_videos_explanation_gives_roterr_and_transerr_as_papers_sum_them():
+    asked, made = along((5, 40, 0), (0, 0, 2)), along((0, 10, 3), (0.2, 0.1, 0.3))
+    traces = np.einsum("nij,nij->n", asked[:, :3, :3], made[:, :3, :3])
+    centres = [path[:, :3, 3] / np.linalg.norm(path[:, :3, 3], axis=1).max() for path in (asked, made)]
+    sums = np.arccos(np.clip((traces - 1) / 2, -1, 1)).sum(), np.linalg.norm(centres[0] - centres[1], axis=1).sum()
+    poses = [Poses(matrices[:, :3, :3], matrices[:, :3, 3]) for matrices in (asked, made)]
+    for metric, expected in zip(METRICS, sums, strict=True):
+        for tracked in (True, False):
+            terms = metric.terms({"paths": Paths(list(range(13)), *poses, np.full(12, tracked))}, None)
+            findings = explained(metric.id, terms, terms["frame"]).findings
+            summed = [finding.values for finding in findings if finding.key == "summed"]
+            assert summed == ([{"total": pytest.approx(expected, rel=1e-3), "count": 13}] if tracked else [])
 
 
 def test_a_followed_path_scores_high_and_stays_put_within_a_revision(against, curve):
