@@ -44,8 +44,10 @@ class _Module(NamedTuple):
 def _parse(source: str) -> _Module:
     tree, module = ast.parse(source), _Module({}, {})
     for statement in tree.body:
-        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        if isinstance(statement, ast.FunctionDef):
             module.definitions[statement.name] = statement
+        elif isinstance(statement, ast.ClassDef):
+            module.definitions.update(_class_parts(statement))
         elif isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
             target = statement.target if isinstance(statement, ast.AnnAssign) else statement.targets[0]
             module.definitions.update(_assignments(target, statement.value))
@@ -53,6 +55,15 @@ def _parse(source: str) -> _Module:
         if isinstance(node, ast.ImportFrom) and node.module:
             module.imports.update({name.asname or name.name: (node.module, name.name) for name in node.names})
     return module
+
+
+def _class_parts(whole: ast.ClassDef) -> dict[str, ast.AST]:
+    """The class, and as `Class.method` the methods that run only where code names them. `explain` is left out."""
+    has_hooks = any(ast.unparse(base) != "NamedTuple" for base in whole.bases)  # as a metric or a feature has
+    methods = [part for part in whole.body if isinstance(part, ast.FunctionDef) and not part.name.startswith("__")]
+    apart = [method for method in methods if method.name == "explain" or not has_hooks]
+    rest = ast.Module([part for part in whole.body if part not in apart], type_ignores=[])
+    return {whole.name: rest} | {f"{whole.name}.{method.name}": method for method in apart if method.name != "explain"}
 
 
 def _assignments(target: ast.expr, value: ast.expr) -> Iterator[tuple[str, ast.expr]]:
@@ -73,11 +84,11 @@ def source_path(module: str) -> str:
 
 
 @cache
-def scoring_nodes(definition: ast.AST) -> list[ast.AST]:
-    """All of a definition but its `explain`, which moves no score."""
-    is_class = isinstance(definition, ast.ClassDef)
-    parts = ast.iter_child_nodes(definition) if is_class else [definition]
-    return [node for part in parts if getattr(part, "name", "") != "explain" for node in ast.walk(part)]
+def _mentions(definition: ast.AST) -> tuple[list[str], set[str]]:
+    """The names and the attributes in it."""
+    nodes = list(ast.walk(definition))
+    names = sorted({node.id for node in nodes if isinstance(node, ast.Name)})
+    return names, {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
 
 @cache
@@ -87,19 +98,24 @@ def reached(metric: type[Metric]) -> dict[tuple[str, str], ast.AST]:
     waiting = [(base.__module__, base.__name__) for base in metric.__mro__]
     waiting += [(module, name) for module, parsed in authors.items() for name in parsed.definitions]
     found: dict[tuple[str, str], ast.AST] = {}
-    for module, name in waiting:
-        if (module, name) in found or not (module in authors or _MEASURING.match(module)):
-            continue
+    methods: list[tuple[str, str]] = []
+    attributes: set[str] = set()
+    while waiting:
+        module, name = waiting.pop(0)
         if module.removeprefix(_ENGINE) in _PACKAGES:  # the name is a module's
             waiting += [(f"{module}.{name}", other) for other in _ours(f"{module}.{name}").definitions]
-            continue
-        definitions, imports = authors.get(module) or _ours(module)
-        if name in definitions:
-            found[module, name] = definitions[name]
-            used = {node.id for node in scoring_nodes(definitions[name]) if isinstance(node, ast.Name)}
-            waiting += [(module, other) for other in sorted(used)]
-        elif name in imports:
-            waiting.append(imports[name])
+        elif (module, name) not in found and (module in authors or _MEASURING.match(module)):
+            definitions, imports = authors.get(module) or _ours(module)
+            if name in definitions:
+                found[module, name] = definitions[name]
+                names, named_attributes = _mentions(definitions[name])
+                attributes |= named_attributes
+                waiting += [(module, other) for other in names if other in definitions or other in imports]
+                methods += [(module, other) for other in definitions if other.startswith(f"{name}.")]
+            elif name in imports:
+                waiting.append(imports[name])
+        if not waiting:
+            waiting = [method for method in methods if method not in found and method[1].split(".")[1] in attributes]
     return found
 
 
@@ -114,9 +130,14 @@ def constants(metric: type[Metric]) -> dict[str, list[Constant]]:
     return by_module
 
 
+def published_constants(metric: type[Metric]) -> dict[str, list[Constant]]:
+    """By file. A plugin's code is private, so of its own constants a site shows only those that its prose quotes."""
+    return {source_path(module): listed for module, listed in constants(metric).items() if module.startswith(_ENGINE)}
+
+
 def _is_numeric(definition: ast.AST) -> bool:
-    """Text is never printed, a table's keys aside: a plugin's may be a path or a password."""
-    nodes = scoring_nodes(definition)
+    """Whether it is written with numbers and no text, a table's keys aside."""
+    nodes = list(ast.walk(definition))
     keys = {key for node in nodes if isinstance(node, ast.Dict) for key in node.keys}
     kinds = {type(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in keys}
     return isinstance(definition, ast.expr) and bool(kinds) and kinds <= {int, float}

@@ -18,7 +18,7 @@ from worldatlas.metrics.surface.model import (
     VideoFacts,
     parameter_text,
 )
-from worldatlas.site_builder.publish.constants import constants, source_path, with_values
+from worldatlas.site_builder.publish.constants import published_constants, source_path, with_values
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.previews import preview_name, repeated_share
 from worldatlas.site_builder.publish.render import Renderer
@@ -52,9 +52,8 @@ def _parameters(site: Renderer, metric: Metric) -> Markup:
         values["weights"] = networks[0].public_name
     rows = [(name, parameter_text(value), with_values(meaning(name), metric)) for name, value in values.items()]
     column = next((column for column in site.spec.measured_columns if column.id == metric.id), None)
-    files = {source_path(module): listed for module, listed in constants(type(metric)).items()}
-    if column and column.plugin:  # its module is named after its text
-        files = {column.plugin: files.pop(source_path(type(metric).__module__)), **files}
+    own_file = (column and column.plugin) or source_path(type(metric).__module__)
+    files = {own_file: [], **published_constants(type(metric))}
     return site.render("parameters.md", rows=rows, column=column, files=files)
 
 

@@ -77,7 +77,7 @@ def write_pages(content: PageContent, language: str, folder: Path) -> list[Any]:
         "metrics/index.md": site.render("metrics.md", groups=groups, texts=texts, idle=idle, unused=unused),
         "metrics/validity.md": validity_page(site, content.analysis, content.probed.profiles, content.probed.idle),
         "submit.md": submit_page(site, content.kit, content.benchmark.config.kit.contact),
-        "method.md": _method_page(site, metrics),
+        "method.md": method_page(site, metrics),
     }
     for column in columns:
         examples = _examples(site, content, column)
@@ -128,7 +128,7 @@ def _found_by(words: str, page: str) -> str:
     return str(page).replace("---\n", f"---\ntags: [{words}]\n", 1)
 
 
-def _method_page(site: Renderer, metrics: Mapping[str, Metric]) -> str:
+def method_page(site: Renderer, metrics: Mapping[str, Metric]) -> str:
     guards = {name: guard_section(site, metrics[name]) for name in GUARDS}
     return site.render(
         f"method.{site.language}.md",

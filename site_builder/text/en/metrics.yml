@@ -2,7 +2,7 @@ metric:
   index_lead: Each metric scores a video from 0 to 1, which the leaderboard shows out of 100. Its page gives the formula, the parameters in force, what it cannot see, and example videos.
   unused: Available, and not measured here
   unused_text: A benchmark turns these on by naming them in benchmark.yml.
-  unused_notice: "This site does not measure this metric. To turn it on, add these lines to benchmark.yml and build again."
+  unused_notice: "This site does not measure this metric. To turn it on, name it under metrics in benchmark.yml, as below, and build again."
   idle_notice: This metric is turned on, but applies to none of this site's cases or videos. The text below says what it needs.
   chip_unmeasured: not measured here
   all: See all metrics
@@ -15,7 +15,7 @@ metric:
   signature: Signature
   shared: Shared methods
   source: "Source files and constants:"
-  constants: These are the files that the metric's code runs through, with every numeric constant that it refers to. They were read from the code when this site was built.
+  constants: These are the files that the metric's code runs through. Each of worldatlas's own is listed with the numeric constants that the metric reaches in it, as they were read from the code when this site was built.
   cost: "Cost: "
   cost_link: Measured times
   rule: On the leaderboard
@@ -33,6 +33,10 @@ sampling:
   keyframes: >-
     The camera and the scene are measured on all of the [motion model's keyframes](motion-model.md#keyframes). Evidence
     lists $T$ of them, evenly spaced: `frames`, or all if there are fewer. The table is for a case without `actions`.
+  actions: >-
+    The camera is measured on the [motion model's keyframes](motion-model.md#keyframes), which in a case with `actions` are all
+    the frames, unless their rate is very high. The terms cover every step from one frame to the next, however few frames
+    evidence lists.
   pairs: >-
     Frames are [paired with the reference's](reference-alignment.md#pairing), without the conditioning frames. $T$ of the
     pairs are compared, evenly spaced: `frames`, or all if there are fewer. The table is for a reference of the same length

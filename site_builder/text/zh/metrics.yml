@@ -2,7 +2,7 @@ metric:
   index_lead: 每项指标为视频打出 0 到 1 的分数，排行榜上按百分制显示。各指标页面给出公式、现行参数、它的盲点，以及示例视频。
   unused: 可用但本站未评测的指标
   unused_text: 在 benchmark.yml 中写上指标名即可启用。
-  unused_notice: 本站未评测这项指标。如需启用，请在 benchmark.yml 中加入以下内容并重新构建。
+  unused_notice: 本站未评测这项指标。如需启用，请按下例把它写在 benchmark.yml 的 metrics 之下，再重新构建。
   idle_notice: 这项指标已启用，但不适用于本站的任何用例或视频。它需要哪些条件，见下文。
   chip_unmeasured: 本站未评测
   all: 查看全部指标
@@ -15,7 +15,7 @@ metric:
   signature: 签名
   shared: 共用方法
   source: 源文件与常数：
-  constants: 下面是本指标的代码所经过的文件，以及它引用的全部数值常数。这些内容是构建本站时从代码中读取的。
+  constants: 下面是本指标的代码所经过的文件。对 worldatlas 自带的文件，还列出了本指标在其中用到的数值常数，它们是构建本站时从代码中读取的。
   cost: 开销：
   cost_link: 实测耗时
   rule: 排行榜规则
@@ -31,6 +31,8 @@ sampling:
   first: 只对首帧评分。
   keyframes: >-
     镜头和场景在[运动模型的全部关键帧](motion-model.md#keyframes)上测量。证据从中等间隔列出 $T$ 帧：$T$ 等于 `frames`，关键帧不足时则全部列出。下表针对不带 `actions` 的用例。
+  actions: >-
+    镜头在[运动模型的关键帧](motion-model.md#keyframes)上测量；对带有 `actions` 的用例，除非帧率很高，每一帧都是关键帧。无论证据列出多少帧，逐帧数据都涵盖相邻两帧之间的每一步。
   pairs: >-
     略去条件帧后，各帧[与参考视频的帧配对](reference-alignment.md#pairing)，再从中等间隔取 $T$ 对进行比较：$T$ 等于 `frames`，配对不足时则全部比较。下表针对参考视频等长且没有输入的用例；其他情形下，实际比较的帧见逐帧数据 `frame` 或 `ends`。
   all_accepted: "设置 `frames: all` 则取每一帧。"
