@@ -16,7 +16,7 @@ class LengthCredit(Metric):
     credit = "other"
     reads = ("duration", "reference_video")
     axes = {"frame_count": None, "frames_asked": None}
-    formulas = (r"\mathrm{score} = \min\Bigl(1,\ \frac{N}{N_{\mathrm{asked}} - 1}\Bigr)",)
+    formulas = (r"\mathrm{score} = \min\Bigl(1,\ \frac{N}{\max(N_{\mathrm{asked}} - 1,\ 1)}\Bigr)",)
 
     least_frames: int = Field(8, ge=2)
     least_fps: Positive = 4

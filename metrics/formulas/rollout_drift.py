@@ -22,7 +22,8 @@ _LASTING = 3  # windows
 _SHOT_VARIES = 0.5
 _SCENES_VARY = 2.5
 # Scenes differ most in saturation, so its unit is wide; yet within one scene it hardly varies.
-_WEIGHTS = [3 if name == "saturation" else 1 for name in STATISTIC_UNITS]
+_SATURATION_WEIGHT = 3
+_WEIGHTS = [_SATURATION_WEIGHT if name == "saturation" else 1 for name in STATISTIC_UNITS]
 
 
 class RolloutDrift(Metric):
@@ -34,8 +35,8 @@ class RolloutDrift(Metric):
     tolerance = 0.01
     formulas = (
         r"d_w = \max\bigl(\lvert \operatorname{minmod}(g_w,\ m_w) \rvert,\ "
-        r"\lvert \operatorname{minmod}(g_w,\ a_w) \rvert,\ \lvert g_w \rvert - 2.5\bigr)",
-        r"D_w = \sqrt{\tfrac{1}{10} \textstyle\sum_j \omega_j d_{w,j}^2}, \qquad k_w = \frac{1}{1 + (D_w / D_{1/2})^3}",
+        r"\lvert \operatorname{minmod}(g_w,\ a_w) \rvert,\ \lvert g_w \rvert - V\bigr)",
+        r"D_w = \sqrt{\frac{\sum_j \omega_j d_{w,j}^2}{\sum_j \omega_j}}, \qquad k_w = \frac{1}{1 + (D_w / D_{1/2})^3}",
         r"\mathrm{score} = \frac{1}{W-1} \sum_{w=2}^{W} k_w",
     )
 

@@ -36,9 +36,9 @@ class ScenePersistence(Metric):
     formulas = (
         r"s = \tfrac{1}{2} \bigl(\operatorname{mean}_t s_t + \min_t s_t\bigr), \qquad "
         r"j = \max_t \bigl(\min(p_{t-1},\ p_{t+1}) - p_t\bigr)",
-        r"R(x;\ a,\ b) = \operatorname{clip}\Bigl(\frac{x - b}{a - b},\ 0,\ 1\Bigr)",
-        r"\mathrm{score} = \min\bigl(R(s;\ 0.7,\ 0.4),\ R(j;\ 0.15,\ 0.35),\ R(\max_t d_t;\ 0.7,\ 1.4),\ "
-        r"R(\operatorname{mean}_t f_t;\ 0.03,\ 0.2)\bigr)",
+        r"d = \max_t d_t, \qquad f = \operatorname{mean}_t f_t, \qquad "
+        r"R(x) = \operatorname{clip}\Bigl(\frac{x - b}{a - b},\ 0,\ 1\Bigr)",
+        r"\mathrm{score} = \min\bigl(R(s),\ R(j),\ R(d),\ R(f)\bigr)",
     )
 
     weights: str = DINOV2
