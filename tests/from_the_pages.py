@@ -1,0 +1,219 @@
+"""Every metric of Overall, and Overall itself, as a site's pages describe them. It imports nothing of worldatlas.
+
+Each function follows the section "From the terms to the score" of its page, and reads the parameters and constants that
+the page prints. Where this needs more than the page gives, the page is at fault.
+
+    python tests/from_the_pages.py SITE
+"""
+
+import html
+import json
+import math
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean as mean
+from statistics import median
+from types import SimpleNamespace
+
+GUARDS = {"still": "still", "first_frame": "first-frame"}
+
+
+def printed(site, metric):
+    """A page's numeric parameters, and its constants without their leading underscores."""
+    page = Path(site, "en", "method.html" if metric in GUARDS else f"metrics/{metric}.html").read_text(encoding="utf-8")
+    if metric in GUARDS:
+        page = re.split(rf'id="{GUARDS[metric]}"|{{#{GUARDS[metric]}}}', page)[1].split("</details>")[0]
+    constants = re.findall(r"<code>_?([A-Z_\d]+) = ([-\d.e,()/ ]+)</code>", page)
+    parameters = re.findall(r"<td><code>(\w+)</code></td>\s*<td>([-\d.e]+)</td>", page)
+    # The metric's own file is listed first, so its constant wins over another file's of the same name.
+    return SimpleNamespace(**{name: eval(value) for name, value in [*reversed(constants), *parameters]})
+
+
+def clip(x, low=0, high=1):
+    return min(max(x, low), high)
+
+
+def background_consistency(terms, _):
+    raw = mean(terms["to_previous"])
+    return raw, clip(raw), None
+
+
+def color_temperature_constraint(terms, page):
+    similarities = [(a + b) / 2 for a, b in zip(terms["to_first"], terms["to_previous"], strict=True)]
+    steep = [(math.exp(page.steepness * s) - 1) / (math.exp(page.steepness) - 1) for s in similarities]
+    score = mean(steep, [math.exp(-page.decay * (t - 1)) for t in range(2, len(steep) + 2)])
+    return score, score, None
+
+
+def sharpness_energy_retention(terms, page):
+    k = min(page.baseline_frames, len(terms["energy"]) - 1)
+    baseline = median(terms["energy"][:k])
+    if baseline <= page.least_energy:
+        return 0, 0, None
+    ratios = [energy / baseline for energy in terms["energy"][k:]]
+    quality = clip((page.brisque_max - mean(terms["brisque"])) / page.brisque_span)
+    return mean(ratios), quality * mean(min(1, ratio) for ratio in ratios), None
+
+
+def rollout_drift(terms, _):
+    score = mean(terms["kept"][1:])
+    return score, score, "decayed" if "decay_began" in terms else "held"
+
+
+def scene_persistence(terms, page):
+    cuts = terms.get("asked_cut", [0] * len(terms["similarity"]))
+    within = [s for s, cut in zip(terms["similarity"], cuts, strict=True) if not cut]
+    s = (mean(within) + min(within)) / 2 if within else 1
+    p = [1, *terms["to_previous"], 1]
+    has_jumps = "asked_cut" not in terms and len(terms["to_previous"]) > 1
+    j = max(min(p[t - 1], p[t + 1]) - p[t] for t in range(1, len(p) - 1)) if has_jumps else 0
+    measures = {
+        "fades": (max(terms.get("fading", [0])), *page.FADING),
+        "jumps": (j, *page.JUMP),
+        "flickers": (mean(terms.get("flicker", [0])), *page.FLICKER),
+        "changes": (s, *page.SIMILARITY),
+    }
+    ramps = {verdict: clip((x - b) / (a - b)) for verdict, (x, a, b) in measures.items()}
+    score = min(ramps.values())
+    return s, score, min(ramps, key=ramps.get) if score < 1 else None
+
+
+def length_credit(terms, page):
+    asked = terms["frames_asked"][0] if "frames_asked" in terms else page.least_frames + 1
+    raw = terms["frame_count"][0] / max(asked - 1, 1)
+    return raw, min(1, raw), None if raw >= 1 else "too_short" if "frames_asked" in terms else "too_few_frames"
+
+
+def prompt_credit(terms, page):
+    z = terms["video_z"][0]
+    score = clip(1 - (page.full_z - z) / page.z_span)
+    return z, score, "other_subject" if score == 0 else "unclear_subject" if score < 1 else None
+
+
+def against_poses(terms, asked, page):
+    raw, q, s = mean(terms["error"]), mean(terms["tracked"]), terms["stayed"][0]
+    score = q * (1 - s) * clip(1 - raw / max(mean(terms[asked]), page.floor))
+    return raw, score, "untracked" if q == 0 else "stayed" if s else "partly_tracked" if q < 1 else None
+
+
+def rotation_error(terms, page):
+    return against_poses(terms, "asked_turn", page)
+
+
+def translation_error(terms, page):
+    return against_poses(terms, "asked_travel", page)
+
+
+def action_accuracy(terms, page):
+    lost = 256
+
+    def keys_at(kind, t):
+        runs = zip(terms[f"{kind}_keys"], terms[f"{kind}_until"], strict=True)
+        bits = next((int(keys) for keys, until in runs if 0 <= t < until), 0)
+        return {2**position for position in range(9) if bits >> position & 1}
+
+    def f1(d):
+        pairs = []
+        for t in range(n + d):
+            asked = keys_at("asked", t - d) - (keys_at("seen", n - 1) if t >= n else set())
+            pairs.append((asked, keys_at("seen", t) - ({lost} if asked else set())))
+        if not any(asked for asked, _ in pairs):
+            return mean(not seen for _, seen in pairs)
+        return 2 * sum(len(a & s) for a, s in pairs) / sum(len(a) + len(s) for a, s in pairs)
+
+    n, any_asked = int(terms["asked_until"][-1]), any(terms["asked_keys"])
+    score = max(map(f1, range(math.floor(page.most_delay * terms["fps"][0]) + 1 if any_asked else 1)))
+    if lost in terms["seen_keys"]:
+        return score, score, "untracked" if set(terms["seen_keys"]) == {lost} else "partly_tracked"
+    return score, score, "stayed" if any_asked and not any(terms["seen_keys"]) else None
+
+
+def still(terms, page):
+    motion = sorted(terms["changed"])[-2 if len(terms["changed"]) > 3 else -1]
+    return (motion, 0, "still") if motion < page.least_share else (motion, 1, "moving")
+
+
+def first_frame(terms, page):
+    t = SimpleNamespace(**{name: values[0] for name, values in terms.items()})
+
+    def unlike(distinct, resemblance):
+        return distinct < page.least_distinct and resemblance < page.least_resemblance
+
+    is_aligned = t.distinct >= page.least_distinct and t.overlap >= page.least_overlap
+    is_too_fast = "clip_distinct" in terms and unlike(t.clip_distinct, t.clip_resemblance)
+    faults = terms.keys() & {"swapped_channels", "greyscale", "negative", "side_by_side"}
+    rows = [
+        (terms.get("replay") == [1] or faults, "different"),
+        (is_aligned and t.ssim >= page.least_ssim and t.resemblance >= page.least_agreement, "verified"),
+        (
+            t.original_contrast < 2 * page.BLANK_CONTRAST,
+            "different" if t.contrast > 8 * page.BLANK_CONTRAST else "inconclusive",
+        ),
+        (t.contrast < page.BLANK_CONTRAST, "different"),
+        (unlike(t.distinct, t.resemblance) and not is_too_fast, "different"),
+    ]
+    verdict = next((verdict for holds, verdict in rows if holds), "inconclusive")
+    return t.ssim, 0 if verdict == "different" else 1, verdict
+
+
+def printed_rule(method_page):
+    """The first rule that the Method page lists. Each member is (metric, weight, low, high)."""
+    block = r'(?s)<section[^>]*>\s*<p>(.*?)</p>\s*<dl class="wa-definitions">(.*?)</dl>'
+    text, listing = re.search(block, method_page).groups()
+    groups = defaultdict(list)
+    for title, members in re.findall(r"(?s)<dt>(.*?)</dt>\s*<dd>(.*?)</dd>", html.unescape(listing)):
+        for metric, note in re.findall(r'href="(?:metrics/|#)([\w-]+)[^>]*>.*?</a>( \(.*?\))?', members):
+            weight, ends = re.search(r"weight ([\d.]+)", note), re.search(r"from (\S+) to ([\d.]+)", note)
+            low, high = map(float, ends.groups()) if ends else (0, 100)
+            groups[title].append((metric.replace("-", "_"), float(weight[1]) if weight else 1, low, high))
+    floor = float(found[1]) / 100 if (found := re.search(r"less than (\d+(?:\.\d+)?)", text)) else 0
+    credits = groups.pop("Credit", [])
+    return SimpleNamespace(parts=[*groups.values()], credits=credits, floor=floor, geometric="geometric" in text)
+
+
+def overall(scores, rule):
+    """`scores` has those metrics that apply to the video."""
+
+    def applying(members):
+        return [(clip((100 * scores[m] - low) / (high - low)), w) for m, w, low, high in members if m in scores]
+
+    def average(weighted):
+        total = sum(weight for _, weight in weighted)
+        if rule.geometric:
+            return math.prod(value ** (weight / total) for value, weight in weighted)
+        return sum(value * weight for value, weight in weighted) / total
+
+    parts = [[(rule.floor + (1 - rule.floor) * r, weight) for r, weight in applying(part)] for part in rule.parts]
+    credit = math.prod(r for r, _ in applying(rule.credits))
+    return 100 * average([(average(part), 1) for part in parts if part]) * credit if any(parts) else None
+
+
+def check(site):
+    """How many rows and Overalls were worked out again, and where they differ from the site's."""
+    rule = printed_rule(Path(site, "en/method.html").read_text(encoding="utf-8"))
+    videos, checked, differences = defaultdict(lambda: defaultdict(lambda: defaultdict(dict))), 0, []
+    for metric, *_ in (member for members in [*rule.parts, rule.credits] for member in members):
+        page = printed(site, metric)
+        for path in Path(site).glob(f"data/evidence/*/{metric}/*/*.jsonl"):
+            for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+                raw, score, verdict = globals()[metric](row["terms"], page)
+                videos[path.parts[-4], path.stem][row["sample_id"]][row.get("seed")][metric] = score
+                checked += 1
+                if math.dist((raw, score), (row["raw"], row["score"])) > 1e-6 or verdict != row.get("verdict"):
+                    differences.append(f"{path}: {row['sample_id']}: the page gives {raw}, {score}, {verdict}")
+    tables = json.loads(Path(site, "data/leaderboard.json").read_text(encoding="utf-8"))["suites"]
+    for (suite, model), cases in videos.items():
+        value = mean(mean(overall(scores, rule) for scores in seeds.values()) for seeds in cases.values())
+        (shown,) = (row["overall"] for row in tables[suite]["rows"] if row["model"] == model)
+        checked += 1
+        if abs(value - shown) > 1e-4:
+            differences.append(f"{suite}: {model}: the pages give an Overall of {value}, and the table {shown}")
+    return checked, differences
+
+
+if __name__ == "__main__":
+    count, found = check(sys.argv[1])
+    print(*found, f"{count} figures checked, {len(found)} differ", sep="\n")
+    sys.exit(bool(found))
