@@ -1,7 +1,6 @@
 """What a pure function gives, kept on disk until the code or one of its arguments changes."""
 
 import hashlib
-import io
 import zipfile
 import zlib
 from collections.abc import Iterable
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from worldatlas.metrics.files import untracked_folder, write_atomically
+from worldatlas.metrics.files import drafting, untracked_folder
 
 Files = dict[str, bytes]
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
@@ -46,14 +45,12 @@ class DiskCache:
         return None
 
     def write(self, owner: object, key: str, files: Files) -> None:
-        content = io.BytesIO()
-        with zipfile.ZipFile(content, "w") as archive:
-            archive.comment = _label(key, files)
-            for name, file in files.items():
-                archive.writestr(zipfile.ZipInfo(name), file)
         with suppress(OSError):  # on a full disk, the next run is only slower
             untracked_folder(self._folder.parent)
-            write_atomically(self._path(owner), content.getvalue())
+            with drafting(self._path(owner)) as draft, zipfile.ZipFile(draft, "w") as archive:
+                archive.comment = _label(key, files)
+                for name, file in files.items():
+                    archive.writestr(zipfile.ZipInfo(name), file)
 
     def _path(self, owner: object) -> Path:
         return self._folder / f"{fingerprint(owner)[:16]}.zip"

@@ -48,31 +48,34 @@ def requirements_of(metric: Metric, cases: Sequence[Case], digests: Mapping[str,
     )
 
 
-class VideoFile(NamedTuple):
-    id: VideoId
-    sha256: str | None
-    """None if it cannot be read. It then counts as away."""
-    file: str
-    elsewhere: bool | None
-
-
 @dataclass(frozen=True)
-class ModelState:
+class VideosOnDisk:
+    """One model's in one suite."""
+
+    outputs: str
+    """Its folder in outputs/, with a slash at the end."""
+    paths: dict[VideoId, str]
+    hashes: dict[VideoId, str]
+    """A video that cannot be read has none, and counts as away."""
+
+    @cached_property
+    def digest(self) -> str:
+        listing = [(*video, path, self.hashes.get(video)) for video, path in self.paths.items()]
+        return short_digest(repr((self.outputs, listing)), 64)
+
+
+class ModelState(NamedTuple):
     """All that is on disk for one model in one suite."""
 
     store: Path
     suite: str
     model: str
     stored_digests: dict[str, str]
-    videos: list[VideoFile]
+    videos: VideosOnDisk
 
     @property
     def owner(self) -> tuple[str, str]:
         return self.suite, self.model
-
-    @cached_property
-    def digest(self) -> str:
-        return short_digest(repr(self), 64)
 
 
 class ModelEvidence:
@@ -155,13 +158,16 @@ def _is_expected(record: VideoRecord, required: Requirements) -> bool:
     return record.sample_id in required.case_digests and not too_short
 
 
-def _updated(stored: Records, on_disk: Sequence[VideoFile], prompts: Mapping[str, str], accept_edits: bool) -> Records:
-    records = _without_superseded(stored, (found.id for found in on_disk))
-    for video, sha256, file, elsewhere in (found for found in on_disk if found.sha256):
-        record = records.get(video)
+def _updated(stored: Records, on_disk: VideosOnDisk, prompts: Mapping[str, str], accept_edits: bool) -> Records:
+    records = _without_superseded(stored, on_disk.paths)
+    for video, sha256 in on_disk.hashes.items():
+        record, path = records.get(video), on_disk.paths[video]
         if record is None or record.video_sha256 != sha256:
             record = VideoRecord(sample_id=video.sample_id, seed=video.seed, video_sha256=sha256)
-        records[video] = record.replace(file=file, elsewhere=elsewhere)
+        if path.startswith(on_disk.outputs):
+            records[video] = record.replace(file=path.removeprefix(on_disk.outputs), elsewhere=None)
+        else:  # a path outside outputs/ is private
+            records[video] = record.replace(file=path.rpartition("/")[2], elsewhere=True)
     for video, record in records.items():
         if video.sample_id in prompts and (accept_edits or record.prompt_digest is None):
             records[video] = record.replace(prompt_digest=prompts[video.sample_id])

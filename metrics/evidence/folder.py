@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from pydantic_core import from_json, to_json
 from tqdm import tqdm
@@ -13,7 +15,7 @@ from tqdm import tqdm
 from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.evidence.cache import DiskCache, fingerprint, source_digest
-from worldatlas.metrics.evidence.current import ModelEvidence, ModelState, Requirements, VideoFile, requirements_of
+from worldatlas.metrics.evidence.current import ModelEvidence, ModelState, Requirements, VideosOnDisk, requirements_of
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.layout import short_digest
 from worldatlas.metrics.evidence.rows import VideoId
@@ -75,8 +77,9 @@ class Evidence:
     plugins: tuple[Path, ...] = ()
     unreadable: dict[Path, str] = field(default_factory=dict, init=False)
     """Videos that are listed but cannot be read, and why. They count as away."""
-    _video_hashes: dict[tuple[str, str], dict[VideoId, str]] = field(default_factory=dict, init=False)
-    _states: dict[tuple[str, str], ModelState] = field(default_factory=dict, init=False)
+    tables: dict[str, tuple[object, Any]] = field(default_factory=dict, init=False)
+    """Each table that this run has gathered, after all that it was made from."""
+    _on_disk: dict[tuple[str, str], VideosOnDisk] = field(default_factory=dict, init=False)
 
     @cached_property
     def weight_files(self) -> WeightFiles:
@@ -125,39 +128,41 @@ class Evidence:
 
     def state(self, suite: str, model: str) -> ModelState:
         """The videos are looked at once in a run, and the store every time."""
-        stored = {str(path): self.hashes.of(path) for path in self.store.files_of(suite, model)}
-        known = self._states.get((suite, model))
-        if known is None or known.stored_digests != stored:
-            videos = known.videos if known else self._video_files(suite, model)
-            self._states[suite, model] = ModelState(self.store.root, suite, model, stored, videos)
-        return self._states[suite, model]
+        digests = self._stored_digests((suite, model))
+        return ModelState(self.store.root, suite, model, digests, self._video_files(suite, model))
 
     def states(self) -> list[ModelState]:
-        return [self.state(suite, model) for suite, model in self.suites_and_models()]
+        owners = list(self.suites_and_models())
+        with ThreadPoolExecutor(1) as pool:  # another core hashes the evidence while this one goes through the videos
+            stored = pool.map(self._stored_digests, owners)
+            videos = [self._video_files(*owner) for owner in owners]
+        return [
+            ModelState(self.store.root, *owner, *found) for owner, *found in zip(owners, stored, videos, strict=True)
+        ]
+
+    def _stored_digests(self, owner: tuple[str, str]) -> dict[str, str]:
+        return {str(path): self.hashes.of(path) for path in self.store.files_of(*owner)}
 
     def of_model(self, suite: str, model: str, accept_edits: bool = False) -> ModelEvidence:
         return ModelEvidence(self.state(suite, model), self.prompt_digests[suite], accept_edits)
 
     def video_hashes(self, suite: str, model: str) -> dict[VideoId, str]:
         """Of the videos at hand."""
-        if (suite, model) not in self._video_hashes:
-            files = self.state(suite, model).videos
-            self._video_hashes[suite, model] = {found.id: found.sha256 for found in files if found.sha256}
-        return self._video_hashes[suite, model]
+        return self._video_files(suite, model).hashes
 
-    def _video_files(self, suite: str, model: str) -> list[VideoFile]:
-        listed, outputs = self.videos.get((suite, model), {}).items(), f"{self.root.as_posix()}/outputs/{model}/"
-        progress = tqdm(listed, f"Hashing {model}", unit="video", delay=2, leave=False, disable=None)
-        return [self._video_file(video, path, outputs) for video, path in progress]
-
-    def _video_file(self, video: VideoId, path: Path, outputs: str) -> VideoFile:
-        try:
-            sha256 = self.hashes.of(path)
-        except OSError as error:
-            sha256, self.unreadable[path] = None, str(error.strerror)
-        if (place := path.as_posix()).startswith(outputs):
-            return VideoFile(video, sha256, place.removeprefix(outputs), None)
-        return VideoFile(video, sha256, path.name, elsewhere=True)  # a path outside outputs/ is private
+    def _video_files(self, suite: str, model: str) -> VideosOnDisk:
+        if (suite, model) not in self._on_disk:
+            listed, hashes = self.videos.get((suite, model), {}), {}
+            for video, path in tqdm(
+                listed.items(), f"Hashing {model}", unit="video", delay=2, leave=False, disable=None
+            ):
+                try:
+                    hashes[video] = self.hashes.of(path)
+                except OSError as error:
+                    self.unreadable[path] = str(error.strerror)
+            paths = {video: path.as_posix() for video, path in listed.items()}
+            self._on_disk[suite, model] = VideosOnDisk(f"{self.root.as_posix()}/outputs/{model}/", paths, hashes)
+        return self._on_disk[suite, model]
 
 
 def file_digest(sha256: str) -> str:

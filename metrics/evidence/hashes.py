@@ -19,8 +19,11 @@ def sha256(path: Path) -> str:
     """Of a file, or of the digests of a folder's frames in order."""
     if path.is_dir():
         return hashlib.sha256("".join(map(sha256, frame_files(path))).encode()).hexdigest()
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    digest = hashlib.sha256()
+    with path.open("rb", buffering=0) as file:  # hashlib's own loop takes three times as long on a small file
+        while chunk := file.read(1 << 18):
+            digest.update(chunk)
+    return digest.hexdigest()
 
 
 class Hashes:

@@ -55,7 +55,7 @@ class _JobCache(DiskCache):
         self._shared = {suite: fingerprint(code, prompts[suite], job.by_suite.get(suite)) for suite in prompts}
 
     def key(self, state: ModelState) -> str:
-        return fingerprint(self._shared[state.suite], state.digest)
+        return fingerprint(self._shared[state.suite], repr((state.owner, state.stored_digests)), state.videos.digest)
 
 
 def _make(jobs: Sequence[ModelJob], prompts: Mapping[str, Mapping[str, str]], state: ModelState) -> list[Files]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from worldatlas.metrics.evidence.cache import Files
-from worldatlas.metrics.evidence.current import ModelEvidence, ModelState, Requirements
+from worldatlas.metrics.evidence.current import ModelEvidence, Requirements
 from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.layout import Key
 from worldatlas.metrics.evidence.per_model import Mapper, ModelJob, for_each_model, in_series
@@ -90,18 +90,22 @@ def _frame(schema: Mapping[str, Any], lines: Sequence[Any], **given: Any) -> pl.
 
 def video_table(evidence: Evidence) -> pl.DataFrame:
     """It reads no rows."""
-    return _gathered(for_each_model(evidence, ModelJob("videos", _videos_of, {})), VIDEOS)
+    return _gathered(evidence, ModelJob("videos", _videos_of, {}), VIDEOS)
 
 
 def score_table(evidence: Evidence, mapper: Mapper = in_series, alongside: Sequence[ModelJob] = ()) -> ScoreTable:
     """Only a model whose videos or evidence changed has its files read."""
     job = ModelJob("scores", _scores_of, {suite: evidence.all_requirements(suite) for suite in evidence.suites})
-    return ScoreTable(video_table(evidence), _gathered(for_each_model(evidence, job, mapper, alongside), SCORES))
+    return ScoreTable(video_table(evidence), _gathered(evidence, job, SCORES, mapper, alongside))
 
 
-def _gathered(parts: Iterable[tuple[ModelState, Files]], schema: Mapping[str, Any]) -> pl.DataFrame:
-    frames = {state.owner: pl.read_ipc(files["table.arrow"]) for state, files in parts}
-    return _stacked((frames[owner] for owner in sorted(frames)), schema)
+def _gathered(evidence: Evidence, job: ModelJob, schema: Mapping[str, Any], *reading: Any) -> pl.DataFrame:
+    sources = job, evidence.states()
+    if job.name not in evidence.tables or evidence.tables[job.name][0] != sources:
+        parts = for_each_model(evidence, job, *reading)
+        frames = {state.owner: pl.read_ipc(files["table.arrow"]) for state, files in parts}
+        evidence.tables[job.name] = sources, _stacked((frames[owner] for owner in sorted(frames)), schema)
+    return evidence.tables[job.name][1]
 
 
 def _as_files(frame: pl.DataFrame) -> Files:

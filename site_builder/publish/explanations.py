@@ -15,6 +15,7 @@ from worldatlas.metrics.surface.model import (
     VideoFacts,
     Words,
 )
+from worldatlas.site_builder.publish.curves import round_curves
 from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering, in_both, phrase, view_file
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
@@ -36,7 +37,7 @@ def explanations_view(
     column: Column, rows: Sequence[Measurement | None], timelines: Sequence[Timeline | None], earlier: bool = False
 ) -> dict[str, Any]:
     """By slot: the number of its chart's settings, its findings, and any curves drawn in place of its terms."""
-    explainer, charts = _Explainer(column, earlier), Numbering()
+    explainer, charts, curves = _Explainer(column, earlier), Numbering(), []
     shown: list[Any] = []
     for row, known in zip(rows, timelines, strict=True):
         if not (row and row.terms and row.frames and row.score is not None):
@@ -47,13 +48,11 @@ def explanations_view(
         explanation = explainer.explain(ScoredVideo(row.score, row.verdict, row.terms, frames, timeline))
         chart = charts.number((timeline.fps, explanation.curve, explanation.threshold, tuple(explanation.span)))
         findings = [explainer.finding(finding, timeline) for finding in explanation.findings]
-        drawn = explanation.drawn and {name: _rounded(curve) for name, curve in explanation.drawn.items()}
-        shown.append([chart, findings, drawn])
+        drawn = {name: list(curve) for name, curve in explanation.drawn.items()} if explanation.drawn else {}
+        curves += drawn.values()
+        shown.append((chart, findings, drawn))
+    round_curves(curves)
     return {"rows": shown, "charts": charts.values}
-
-
-def _rounded(curve: Sequence[float | None]) -> list[float | None]:
-    return [value and float(f"{value:.4g}") for value in curve]
 
 
 def example_views(spec: BenchmarkSpec, examples: Sequence[Mapping[str, Any]]) -> Iterator[DataFile]:
@@ -91,7 +90,7 @@ class _Explainer:
 
     def _text(self, value: Moment | Words | float | str, timeline: Timeline) -> Any:
         if isinstance(value, Moment):
-            return _seek_link(value, timeline)
+            return _seek_link(value.frame, value.label, timeline)
         if isinstance(value, Words):
             return self._joined(tuple(value.keys), value.joined_by)
         if isinstance(value, str):
@@ -107,11 +106,11 @@ class _Explainer:
 
 
 @lru_cache(maxsize=65536)
-def _seek_link(moment: Moment, timeline: Timeline) -> dict[str, Any]:
+def _seek_link(frame: float, label: str, timeline: Timeline) -> dict[str, Any]:
     """Players seek by share of the video, since a preview may have another rate. They aim at the frame's middle."""
     if timeline.fps:
-        time = phrase("explanation.at_second", second=f"{round(moment.frame / timeline.fps, 1):g}")
+        time = phrase("explanation.at_second", second=f"{round(frame / timeline.fps, 1):g}")
     else:
-        time = phrase("explanation.at_frame", frame=round(moment.frame))
-    share = round((moment.frame + 0.5) / timeline.frame_count, 4)
-    return {"en": time.en, "zh": time.zh, "frame": float(moment.frame), "share": share, "label": moment.label}
+        time = phrase("explanation.at_frame", frame=round(frame))
+    share = round((frame + 0.5) / timeline.frame_count, 4)
+    return {"en": time.en, "zh": time.zh, "frame": float(frame), "share": share, "label": label}

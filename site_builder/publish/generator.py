@@ -19,6 +19,12 @@ from worldatlas.site_builder.resources import LANGUAGES, PACKAGE, PROJECT
 from worldatlas.site_builder.wording import catalogue
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+# The collector and jieba would add a third to the time. Material uses jieba wherever it is installed, to split
+# Chinese into words, and search.js has no use for that.
+_LAUNCH = """import gc, runpy, sys
+gc.set_threshold(200_000)
+sys.modules["jieba"] = None
+runpy.run_module("{engine}", run_name="__main__")"""
 _SEARCH_INDEXES = {"search/search_index.json": "docs", "search.json": "items"}
 """Where MkDocs and Zensical write the text of each section, and under which key."""
 
@@ -43,7 +49,7 @@ def start_generator(engine: str, work: Path, language: str, title: str, nav: lis
     }
     shutil.copytree(PACKAGE / "theme", work / "theme")
     (work / "mkdocs.yml").write_text(yaml.safe_dump(config, allow_unicode=True), encoding="utf-8")
-    command = [sys.executable, "-m", engine, "build"]
+    command = [sys.executable, "-c", _LAUNCH.format(engine=engine), "build"]
     return subprocess.Popen(command, cwd=work, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
@@ -62,10 +68,8 @@ def _pack_search_index(site: Path) -> None:
     """Turns the generator's index into the view that search.js reads."""
     index = next(name for name in _SEARCH_INDEXES if (site / name).is_file())
     entries = json.loads((site / index).read_bytes())[_SEARCH_INDEXES[index]]
-    # Where jieba is installed, Material puts zero-width spaces between Chinese words.
     sections = [
-        {name: entry[name].replace("\u200b", "") for name in ("location", "title", "text")}
-        | {"tags": entry.get("tags", [])}
+        {name: entry[name] for name in ("location", "title", "text")} | {"tags": entry.get("tags", [])}
         for entry in entries
     ]
     (site / "assets" / "search.js").write_bytes(pack_view("search", to_json(sections)))

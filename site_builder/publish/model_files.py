@@ -1,13 +1,10 @@
 """The part of a site that follows from one model alone: its evidence, and the views of its rows."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Iterator
 from itertools import chain
-from operator import iadd
 from typing import Any, NamedTuple
 
-import numpy as np
 from pydantic_core import to_json
 
 from worldatlas.metrics.surface.evidence import (
@@ -26,6 +23,7 @@ from worldatlas.metrics.surface.evidence import (
     videos_path,
 )
 from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.publish.curves import DIGITS, quantised
 from worldatlas.site_builder.publish.explanations import explanations_view
 from worldatlas.site_builder.publish.views import DataFile, Numbering, view_file
 from worldatlas.site_builder.results.describing import spec_of
@@ -35,9 +33,6 @@ from worldatlas.site_builder.results.spec import EVIDENCE_FOLDER, GZIPPED, Bench
 
 DIGESTS = "digests.json"
 """Among a model's files, the digests of its evidence. They go into the checksums, and the file is not published."""
-_EXPONENTS = np.arange(-300, 309)
-# Looked up, as logarithms and powers differ in their last digit between processors, and an audit would then differ.
-_POWERS_OF_TEN = np.array([float(f"1e{exponent}") for exponent in _EXPONENTS])
 
 
 class SuiteLayout(NamedTuple):
@@ -96,23 +91,10 @@ def _terms_view(column: Column, rows: list[Row | None]) -> dict[str, Any]:
         "raws": [f"{row.raw:.6g}" if row and row.terms else None for row in rows],
         "frames": [frame_lists.number(tuple(row.frames)) if row and row.frames else 0 for row in rows],
         "frame_lists": frame_lists.values,
-        "terms": {name: quantised([own.get(name, ()) for own in terms], 7 if name in axes else 4) for name in names},
+        "terms": {
+            name: quantised([own.get(name, ()) for own in terms], 7 if name in axes else DIGITS) for name in names
+        },
     }
-
-
-def quantised(curves: Sequence[Sequence[float]], digits: int) -> dict[str, list[int]]:
-    """The curves end to end, each as whole numbers times a power of ten that leaves its largest value `digits` digits.
-
-    A chart needs no more, and these are most of what the views weigh. The evidence file has every digit.
-    """
-    lengths = np.fromiter(map(len, curves), int, len(curves))
-    values, starts = np.fromiter(reduce(iadd, curves, []), float, lengths.sum()), np.cumsum(lengths) - lengths
-    largest = np.zeros(len(curves))
-    largest[lengths > 0] = np.maximum.reduceat(np.abs(values), starts[lengths > 0])
-    places = np.searchsorted(_POWERS_OF_TEN, largest).clip(min=digits) - digits
-    whole = np.rint(values / np.repeat(_POWERS_OF_TEN[places], lengths)).astype(np.int64)
-    exponents = np.where(largest > 0, _EXPONENTS[places], 0)
-    return {"lengths": lengths.tolist(), "exponents": exponents.tolist(), "values": whole.tolist()}
 
 
 def model_files_job(benchmark: Benchmark) -> ModelJob:

@@ -92,6 +92,8 @@ def mean_over(model: ModelScores, values: np.ndarray, slots: np.ndarray) -> floa
 
 
 def _gaps(model: ModelScores, name: str, unscored_cases: np.ndarray, rests_on: list[str]) -> dict[str, int]:
+    if not unscored_cases.any():
+        return {}
     lacking = unscored_cases[model.case_of] & model.applies[name] & np.isnan(model.scores[name])
     _, firsts = np.unique(model.case_of[lacking], return_index=True)
     reasons = Counter(model.gap(slot, rests_on) for slot in np.flatnonzero(lacking)[firsts].tolist())

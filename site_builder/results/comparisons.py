@@ -1,25 +1,23 @@
 """Model against model, and metric against metric."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import combinations
+from itertools import product
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.results.intervals import NO_SPREAD, paired_interval
+from worldatlas.site_builder.results.intervals import NO_SPREAD, hall_intervals
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 _LEAST_VIDEOS = 8
 _LEAST_CASES = 6  # with fewer, one model wins every case by chance more often than 1 time in 20
-_OPPOSITE = {"ahead": "behind", "behind": "ahead"}
 
 
-@dataclass(frozen=True, slots=True)
-class PairedComparison:
+class PairedComparison(Struct, gc=False):
     """One model against another on one metric, over the cases where both have a score. Figures run to 100."""
 
     cases: int
@@ -31,14 +29,6 @@ class PairedComparison:
     lost: int
     verdict: str
     """ahead, behind, tied, too_few or incomparable; tied_in_ranking where only the leaderboard's test sees a tie."""
-
-    def from_the_other_side(self) -> "PairedComparison":
-        # Subtracting from 0 never gives -0.0, as a minus sign would.
-        interval = self.interval and (0 - self.interval[1], 0 - self.interval[0])
-        verdict = _OPPOSITE.get(self.verdict, self.verdict)
-        return PairedComparison(
-            self.cases, self.other, self.own, 0 - self.difference, interval, self.lost, self.won, verdict
-        )
 
 
 HeadToHead = dict[str, dict[str, dict[str, PairedComparison]]]
@@ -52,44 +42,51 @@ def head_to_head(board: Board) -> HeadToHead:
     measured = [name for name in board.whole.columns if name in board.scores.applicable]
     means = [name for name in measured if not board.spec.column(name).own_aggregate]
     found: HeadToHead = {model: {other: {} for other in models if other != model} for model in models}
-    for name in (OVERALL, *means):
+    for name in (OVERALL, *means) if len(models) > 1 else ():
         rests_on = board.scores.rule.metrics if name == OVERALL else [name]
         revisions = {model: [earlier.get(model, {}).get(part) for part in rests_on] for model in models}
-        scores = {model: models[model].case_scores(name)[0][board.cases] for model in models}
-        for model, other in combinations(models, 2):
-            if not (compared := _compare(scores[model], scores[other])):
+        scores = np.array([model.case_scores(name)[0][board.cases] for model in models.values()])
+        for (model, other), compared in zip(product(models, repeat=2), _all_pairs(scores), strict=True):
+            if model == other or not compared.cases:
                 continue
+            if compared.cases < _LEAST_CASES:
+                compared.verdict, compared.interval = "too_few", None
             if revisions[model] != revisions[other]:
-                compared = replace(compared, verdict="incomparable", interval=None)
-            elif name == OVERALL and other in leads[model]:
-                compared = _as_ranked(compared, leads[model][other])
-            found[model][other][name], found[other][model][name] = compared, compared.from_the_other_side()
+                compared.verdict, compared.interval = "incomparable", None
+            elif name == OVERALL and other in leads[model]:  # between ranked rows, the verdict is the leaderboard's
+                is_tied = "tied_in_ranking" if compared.verdict in ("ahead", "behind") else compared.verdict
+                compared.verdict = {1: "ahead", -1: "behind", 0: is_tied}[leads[model][other]]
+            found[model][other][name] = compared
     return found
 
 
-def _as_ranked(compared: PairedComparison, lead: int) -> PairedComparison:
-    """Between ranked rows, the verdict on Overall is the leaderboard's."""
-    if lead:
-        return replace(compared, verdict="ahead" if lead > 0 else "behind")
-    return replace(compared, verdict="tied_in_ranking") if compared.verdict in _OPPOSITE else compared
+def _all_pairs(scores: np.ndarray) -> Iterator[PairedComparison]:
+    """Each row against each, in turn. NaN is no score.
+
+    The sums of the differences' powers come from matrix products, as 200 models make 40,000 pairs.
+    """
+    known, filled = np.isfinite(scores).astype(float), np.nan_to_num(scores)
+    cases = known @ known.T
+    counts = np.maximum(cases, 1)
+    own = filled @ known.T / counts
+    # Taking out each case's mean leaves the differences as they are, and keeps the sums below from cancelling.
+    centred = known * (filled - filled.sum(axis=0) / np.maximum(known.sum(axis=0), 1))
+    squared = centred * centred
+    half_of_squares = squared @ known.T - centred @ centred.T
+    half_of_cubes = (squared * centred) @ known.T - 3 * squared @ centred.T
+    means, squares, cubes = own - own.T, half_of_squares + half_of_squares.T, half_of_cubes - half_of_cubes.T
+    central_squares = np.maximum(squares - counts * means**2, 0)
+    central_cubes = cubes - 3 * means * squares + 2 * counts * means**3
+    ends = _points(hall_intervals(np.maximum(cases, 2), means, central_squares, central_cubes).clip(-1, 1))
+    won = np.array([np.count_nonzero(row - NO_SPREAD > scores, axis=1) for row in scores])
+    verdicts = np.select([ends[..., 0] > 0, ends[..., 1] < 0], ["ahead", "behind"], "tied")
+    figures = (column.ravel().tolist() for column in (cases.astype(int), *map(_points, (own, own.T, means))))
+    outcomes = (column.ravel().tolist() for column in (won, won.T, verdicts))
+    return map(PairedComparison, *figures, map(tuple, ends.reshape(-1, 2).tolist()), *outcomes)
 
 
-def _compare(own: np.ndarray, other: np.ndarray) -> PairedComparison | None:
-    def points(value: float) -> float:
-        return round(100 * float(value), 4)
-
-    if not (shared := np.isfinite(own + other)).any():
-        return None
-    own, other = own[shared], other[shared]
-    differences = own - other
-    interval, verdict = None, "too_few"
-    if len(differences) >= _LEAST_CASES:
-        low, high = paired_interval(differences)
-        interval = points(low), points(high)
-        verdict = "ahead" if interval[0] > 0 else "behind" if interval[1] < 0 else "tied"
-    own_mean, other_mean, difference = (points(values.mean()) for values in (own, other, differences))
-    won, lost = np.count_nonzero(differences > NO_SPREAD), np.count_nonzero(differences < -NO_SPREAD)
-    return PairedComparison(len(differences), own_mean, other_mean, difference, interval, int(won), int(lost), verdict)
+def _points(shares: np.ndarray) -> np.ndarray:
+    return (100 * shares).round(4) + 0.0  # adding 0 turns -0.0 into 0.0
 
 
 def correlations(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> dict[str, dict[str, float | None]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -22,27 +23,34 @@ def _draws(statistic: Callable[[np.random.RandomState], np.ndarray]) -> np.ndarr
 
 
 def intervals(values: np.ndarray, lowest: float = 0, highest: float = 1) -> np.ndarray:
-    """Columns x (low, high): Student's t interval for each column's mean, corrected for skew by Hall's transformation.
+    """Columns x (low, high), for each column's mean."""
+    if len(values) < 2:
+        return np.full((values.shape[1], 2), [lowest, highest], float)
+    centred = values - (means := values.mean(axis=0))
+    squares = centred * centred
+    return hall_intervals(len(values), means, squares.sum(axis=0), (squares * centred).sum(axis=0)).clip(
+        lowest, highest
+    )
 
-    Scores pile up near 1 with a long tail below, where the plain t interval misses far more than 1 time in 20.
+
+def hall_intervals(count: Any, means: np.ndarray, squares: np.ndarray, cubes: np.ndarray) -> np.ndarray:
+    """Student's t interval for each mean, corrected for skew by Hall's transformation. The ends are the last axis.
+
+    `squares` and `cubes` are sums over the deviations from the mean. Scores pile up near 1 with a long tail below,
+    where the plain t interval misses far more than 1 time in 20.
     See Hall, On the removal of skewness by transformation, JRSS B 54(1), 1992.
     """
     from scipy.special import stdtrit
 
-    count, means = len(values), values.mean(axis=0)
-    if count < 2:
-        return np.full((len(means), 2), [lowest, highest], float)
-    centred = values - means
-    squares = centred * centred
-    deviations = np.sqrt(squares.sum(axis=0) / (count - 1))
-    third_moments = (squares * centred).sum(axis=0) * count / ((count - 1) * max(count - 2, 1))
+    deviations = np.sqrt(squares / (count - 1))
+    third_moments = cubes * count / ((count - 1) * np.maximum(count - 2, 1))
     skews = third_moments / np.maximum(deviations, NO_SPREAD) ** 3
-    quantiles = stdtrit(count - 1, np.array([[0.975], [0.025]]))
-    shifts = quantiles / np.sqrt(count) - skews / (6 * count)
+    quantiles = stdtrit(count - 1, 0.975)
+    shifts = np.array([sign * quantiles / np.sqrt(count) - skews / (6 * count) for sign in (1, -1)])
     roots = np.cbrt(1 + skews * shifts)
     # This is Hall's 3 (root - 1) / skew, in a form that also holds where there is no skew.
     margins = 3 * shifts / (roots**2 + roots + 1)
-    return np.clip(means - deviations * margins, lowest, highest).T
+    return np.stack(means - deviations * margins, axis=-1)
 
 
 def cell_interval(values: np.ndarray, lowest: float = 0, highest: float = 1) -> tuple[float, float] | None:

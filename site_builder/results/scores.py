@@ -6,10 +6,12 @@ Arrays run over *slots*: one for each video, case by case, and an empty one for 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import chain
+from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from worldatlas.metrics.surface.evidence import FACTS, ScoreTable, VideoId, file_digest
 from worldatlas.metrics.surface.model import LISTED, OverallRule, VideoFacts
@@ -65,7 +67,7 @@ class SuiteScores:
     def _find_copies(self, repeated_hashes: set[str]) -> None:
         references = [self.file_digest(position, "reference_video") for position in self.positions.values()]
         claims = defaultdict(list)
-        for model, scores in self.models.items():
+        for model, scores in self.models.items() if repeated_hashes or any(references) else ():
             for slot, (video, position) in enumerate(zip(scores.videos, scores.case_of.tolist(), strict=True)):
                 if video and video.sha256 in repeated_hashes:
                     claims[position, video.sha256].append((video.copied, model, slot))
@@ -81,7 +83,7 @@ class SuiteScores:
                     self.models[model].copy_of[slot] = first
 
 
-class VideoInfo(NamedTuple):
+class VideoInfo(Struct, frozen=True, gc=False):
     id: VideoId
     sha256: str
     file: str | None
@@ -92,10 +94,10 @@ class VideoInfo(NamedTuple):
 
 def video_slots(sample_ids: Iterable[str], seeds: int, videos: Collection[VideoId]) -> list[list[VideoId | None]]:
     """Each case's slots: its videos by seed, and then None for each that it lacks."""
-    by_case: dict[str, list[VideoId | None]] = {sample_id: [] for sample_id in sample_ids}
-    for video in sorted(videos, key=lambda video: video.order):
-        by_case.get(video.sample_id, []).append(video)
-    return [found + [None] * (seeds - len(found)) for found in by_case.values()]
+    by_case = defaultdict(list)
+    for video in sorted(videos, key=lambda video: -1 if video.seed is None else video.seed):
+        by_case[video.sample_id].append(video)
+    return [[*found, *[None] * (seeds - len(found))] for found in map(by_case.__getitem__, sample_ids)]
 
 
 @cache
@@ -109,21 +111,22 @@ class ModelScores:
         self, suite: Suite, columns: Sequence[Column], applicable: Mapping[str, np.ndarray], table: ScoreTable
     ) -> None:
         videos, scores = table
-        listed = videos.select("sample_id", "seed", "video_sha256", "file", "elsewhere", "copied", *FACTS).rows()
-        infos = [
-            VideoInfo(VideoId(sample_id, seed), sha256, file, elsewhere, copied, _facts(*facts))
-            for sample_id, seed, sha256, file, elsewhere, copied, *facts in listed
-        ]
-        by_id = {info.id: info for info in infos}
-        cases = video_slots(suite.prompt_digests, suite.settings.seeds, by_id)
-        self.videos = [by_id[video] if video else None for of_case in cases for video in of_case]
+
+        def listed(*names: str) -> list[list[Any]]:
+            return [videos[name].to_list() for name in names]
+
+        ids, facts = list(map(VideoId, *listed("sample_id", "seed"))), map(_facts, *listed(*FACTS))
+        infos = list(map(VideoInfo, ids, *listed("video_sha256", "file", "elsewhere", "copied"), facts))
+        cases = video_slots(suite.prompt_digests, suite.settings.seeds, ids)
+        slot_of = {video: slot for slot, video in enumerate(chain.from_iterable(cases))}
+        self.videos = list(map(dict(zip(ids, infos, strict=True)).get, chain.from_iterable(cases)))
         sizes = [len(of_case) for of_case in cases]
         self.first_slots = np.cumsum([0, *sizes[:-1]])
         self.case_of = np.repeat(np.arange(len(sizes)), sizes)
+        self.has_seeds = len(self.videos) > len(cases)
         self.present = np.array([video is not None for video in self.videos])
 
-        slot_of = {video.id: slot for slot, video in enumerate(self.videos) if video}
-        videos = videos.with_columns(slot=pl.Series([slot_of[info.id] for info in infos], dtype=pl.Int64))
+        videos = videos.with_columns(slot=pl.Series(list(map(slot_of.get, ids)), dtype=pl.Int64))
         scores = scores.join(videos.select("sample_id", "seed", "slot"), on=("sample_id", "seed"), nulls_equal=True)
         self.durations = self._by_slot(videos, pl.col("frames") / pl.col("fps"), np.nan)
         """In seconds; NaN where unknown."""
@@ -209,11 +212,13 @@ class ModelScores:
 
     def by_case(self, values: np.ndarray, counted: np.ndarray) -> np.ndarray:
         """The mean over each case's counted slots. NaN if there is none, or one has no value."""
+        if not self.has_seeds:
+            return np.where(counted, values, np.nan)
         totals, counts = np.add.reduceat(np.where(counted, values, 0), self.first_slots), self.count_by_case(counted)
         return np.where(counts > 0, totals / np.maximum(counts, 1), np.nan)
 
     def count_by_case(self, flags: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(flags.astype(int), self.first_slots)
+        return np.add.reduceat(flags.astype(int), self.first_slots) if self.has_seeds else flags.astype(int)
 
     def gap(self, slot: int, metric_ids: list[str]) -> str:
         """Why a slot has no score on one of these metrics."""

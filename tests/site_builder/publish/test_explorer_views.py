@@ -2,7 +2,7 @@
 
 import shutil
 import urllib.request
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 import pytest
@@ -36,9 +36,10 @@ from worldatlas.metrics.networks.catalogue import NETWORKS
 from worldatlas.metrics.registry import GUARDS, LARGE_NETWORKS, builtin
 from worldatlas.metrics.sampling import Timeline
 from worldatlas.site_builder.benchmark.folder import open_benchmark
-from worldatlas.site_builder.publish.model_files import quantised
-from worldatlas.site_builder.results.comparisons import head_to_head
+from worldatlas.site_builder.publish.curves import quantised, round_curves
+from worldatlas.site_builder.results.comparisons import _all_pairs, head_to_head
 from worldatlas.site_builder.results.describing import spec_of
+from worldatlas.site_builder.results.intervals import paired_interval
 from worldatlas.site_builder.validity import faults
 from worldatlas.site_builder.wording import catalogue
 
@@ -200,3 +201,27 @@ def test_a_quantised_curve_keeps_four_digits_of_its_largest_value(curves):
         read_back = [float(f"{value}e{exponent}") for value in islice(values, length)]
         assert read_back == pytest.approx(curve, rel=0, abs=max([1e-296, *map(abs, curve)]) * 5.01e-4)
     assert quantised([[0, 3, 4096], [0.25, 1]], 4)["values"] == [0, 3, 4096, 2500, 10000]
+
+
+def test_drawn_curves_are_rounded_as_python_rounds_each_value():
+    random = np.random.default_rng(0)
+    halves, any_size = (
+        random.normal(0, 3, 2000).round(4),
+        random.normal(0, 1, 2000) * 10.0 ** random.integers(-30, 30, 2000),
+    )
+    curves = [halves.tolist(), [], [0.0, None, 1000.0, 0.99995], any_size.tolist()]
+    expected = [[value and float(f"{value:.4g}") for value in curve] for curve in curves]
+    round_curves(curves)
+    assert [[None if np.isnan(value) else value for value in curve] for curve in curves] == expected
+
+
+def test_every_pair_of_models_is_compared_as_it_would_be_alone():
+    random = np.random.default_rng(0)
+    scores = np.where(random.random((6, 40)) < 0.2, np.nan, 1 - random.exponential(0.05, (6, 40)))
+    scores[1], scores[2] = scores[0], scores[0] - 0.01
+    for (own, other), compared in zip(product(scores, repeat=2), _all_pairs(scores), strict=True):
+        differences = (own - other)[np.isfinite(own + other)]
+        counts = len(differences), (differences > 0).sum(), (differences < 0).sum()
+        assert (compared.cases, compared.won, compared.lost) == counts
+        expected = 100 * np.array([differences.mean(), *paired_interval(differences)])
+        assert (compared.difference, *compared.interval) == pytest.approx(expected, abs=6e-5)

@@ -1,0 +1,53 @@
+"""Curves with no more digits than a chart needs, as they are most of what the views weigh.
+
+The evidence file has every digit. All of a file's curves are rounded at once.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import iadd
+from typing import Any
+
+import numpy as np
+
+DIGITS = 4
+_EXPONENTS = np.arange(-300, 309)
+# Looked up, as logarithms and powers differ in their last digit between processors, and an audit would then differ.
+_POWERS_OF_TEN = np.array([float(f"1e{exponent}") for exponent in _EXPONENTS])
+_INVERSES = np.array([float(f"1e{-exponent}") for exponent in _EXPONENTS])
+
+
+def quantised(curves: Sequence[Sequence[float]], digits: int) -> dict[str, list[int]]:
+    """The curves end to end, each as whole numbers times the power of ten that leaves its largest `digits` digits."""
+    values, lengths = _end_to_end(curves), np.fromiter(map(len, curves), int, len(curves))
+    largest, starts = np.zeros(len(curves)), np.cumsum(lengths) - lengths
+    largest[lengths > 0] = np.maximum.reduceat(np.abs(values), starts[lengths > 0])
+    places = _last_places(largest, digits)
+    whole = np.rint(values / np.repeat(_POWERS_OF_TEN[places], lengths)).astype(np.int64)
+    exponents = np.where(largest > 0, _EXPONENTS[places], 0)
+    return {"lengths": lengths.tolist(), "exponents": exponents.tolist(), "values": whole.tolist()}
+
+
+def round_curves(curves: Sequence[list[Any]]) -> None:
+    """In place, each value to its own significant digits. None becomes NaN."""
+    values = _end_to_end(curves)
+    scales = _INVERSES[_last_places(np.abs(values), DIGITS)]
+    scaled = values * scales
+    rounded, end = (np.rint(scaled) / scales).tolist(), 0
+    # That can go the wrong way at a half, and leaves stray digits where a float cannot hold the scale exactly.
+    is_doubtful = (np.abs(scaled - np.rint(scaled)) > 0.4999) | (scales < 1) | (scales > 1e22)
+    for place in np.flatnonzero(is_doubtful & (np.abs(values) > 0)).tolist():
+        rounded[place] = float(f"{values[place]:.{DIGITS}g}")
+    for curve in curves:
+        start, end = end, end + len(curve)
+        curve[:] = rounded[start:end]
+
+
+def _end_to_end(curves: Sequence[Sequence[Any]]) -> np.ndarray:
+    values: list[Any] = reduce(iadd, curves, [])
+    return np.fromiter(values, float, len(values))
+
+
+def _last_places(magnitudes: np.ndarray, digits: int) -> np.ndarray:
+    """Where in the powers of ten the last digit that is kept stands."""
+    return np.searchsorted(_POWERS_OF_TEN, magnitudes).clip(min=digits) - digits
