@@ -66,11 +66,13 @@ def case_warnings(cases: Collection[Case]) -> list[str]:
     suites_with_input = {case.suite for case in cases if case.input_image or case.input_video}
     lacking: dict[str, list[str]] = defaultdict(list)
     for case in cases:
-        expects_input = case.suite in suites_with_input or case.column("conditioning_strategy")
+        strategy = case.column("conditioning_strategy")
+        expects_input = strategy != "text" if strategy else case.suite in suites_with_input
         if expects_input and not (case.input_image or case.input_video):
             lacking[case.suite].append(case.sample_id)
     return warnings + [
-        f"cases: in suite {suite!r}, {len(ids)} case(s) such as {ids[0]!r} have no input, so count as text-to-video"
+        f"cases: in suite {suite!r}, {len(ids)} case(s) such as {ids[0]!r} have no input, so count as text-to-video. "
+        "If that is meant, give them `text` in a conditioning_strategy column."
         for suite, ids in lacking.items()
     ]
 

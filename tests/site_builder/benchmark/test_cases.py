@@ -91,6 +91,7 @@ def test_a_blank_image_among_others_is_mentioned(tmp_path):
     cases = accepted(tmp_path, "suite,sample_id,input_image\ns,a,a.png\ns,b,\ntext,c,\n")
     (warning,) = case_warnings(cases)
     assert "'b'" in warning
+    assert not case_warnings(accepted(tmp_path, "sample_id,input_image,conditioning_strategy\na,a.png,\nb,,text\n"))
 
 
 @pytest.mark.parametrize("text", ["", "a,a.png\nb,b.png\n", "id,prompt\n1,a cat\n"])
