@@ -19,7 +19,8 @@ from worldatlas.metrics.registry import GUARDS, LARGE_NETWORKS, builtin
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.validity.controls import FPS, film
+from worldatlas.site_builder.validity.controls import FPS
+from worldatlas.site_builder.validity.filming import film, path_of_moves
 from worldatlas.site_builder.validity.probe import measure, sound_videos
 from worldatlas.site_builder.validity.responses import Probe, shipped_probes
 
@@ -57,12 +58,12 @@ def on_posed(folder: Path, work: Path) -> tuple[Path, Collection[str]]:
 
 
 def on_control(folder: Path, work: Path) -> tuple[Path, Collection[str]]:
-    root, frames = work / "control", film(data.stereo_motorcycle()[0], ["pan_left", "pan_right"])
+    root, frames = work / "control", film(data.stereo_motorcycle()[0], path_of_moves(["pan_left", "pan_right"], 33))
     prompt = "Camera pan left, then pan right. A red motorcycle parked in a workshop."
     steered = {"sample_id": "motorcycle", "input_image": "", "prompt": prompt, "actions": ""}
     keys = "camera_l 667 ms, forward 667 ms, camera_r 667 ms, right 667 ms"
     write_cases(root, [steered, {"sample_id": "played", "input_image": "motorcycle.png", "actions": keys}])
-    played = film(data.stereo_motorcycle()[0], ["pan_left", "push_in", "pan_right", "move_right"])
+    played = film(data.stereo_motorcycle()[0], path_of_moves(["pan_left", "push_in", "pan_right", "move_right"], 33))
     write_atomically(root / "outputs/steady/played.mp4", encode_h264(played, FPS, 18))
     Image.fromarray(frames[0]).save(root / "motorcycle.png")
     write_atomically(root / "outputs/steady/motorcycle.mp4", encode_h264(frames, _CONTROL_FPS, 18))

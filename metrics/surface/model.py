@@ -1,7 +1,8 @@
 """What is scored, and by what rule: cases, metrics and Overall."""
 
 from worldatlas.metrics.actions.files import read_actions, rewritten_actions
-from worldatlas.metrics.actions.log import ACTION_SUFFIXES, is_timed_text, parse_frames_per_action
+from worldatlas.metrics.actions.keys import keys_in
+from worldatlas.metrics.actions.log import ACTION_SUFFIXES, is_timed_text, parse_frames_per_action, parse_timed_text
 from worldatlas.metrics.case import FILE_FIELDS, STANDARD_TAGS, Case, Name, check_name
 from worldatlas.metrics.definition import (
     DIMENSIONS,
@@ -30,7 +31,7 @@ from worldatlas.metrics.overall import (
     split_names,
 )
 from worldatlas.metrics.poses.paths import read_poses
-from worldatlas.metrics.prompts.camera_moves import MOVES, instructions, opposite, reading
+from worldatlas.metrics.prompts.camera_moves import MOVES, instructions, reading
 from worldatlas.metrics.prompts.subject import why_unchecked
 from worldatlas.metrics.registry import (
     DEFAULT_METRICS,

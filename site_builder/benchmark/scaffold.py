@@ -98,8 +98,8 @@ def _config(draft: Draft) -> str:
 
 def _demo_files() -> dict[str, str]:
     demo = PROJECT / "data"
-    paths = [demo / "benchmark.yml", demo / "cases.csv", *sorted(demo.glob("historical/*.csv"))]
-    files = {path.relative_to(demo).as_posix(): path.read_text(encoding="utf-8") for path in paths}
+    paths = [demo / "benchmark.yml", demo / "cases.csv", *demo.glob("historical/*.csv"), *demo.glob("poses/*.txt")]
+    files = {path.relative_to(demo).as_posix(): path.read_text(encoding="utf-8") for path in sorted(paths)}
     files[f"docs/{MANIFEST}"] = (PROJECT / "docs" / MANIFEST).read_text(encoding="utf-8")
     # In the checkout, the demo borrows the project's docs folder.
     files["benchmark.yml"] = re.sub(r"(?m)^docs:.*\n", "", files["benchmark.yml"])

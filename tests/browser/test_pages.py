@@ -96,7 +96,7 @@ def test_the_entrance_follows_the_reader_and_the_language_switch_keeps_the_page(
     with visit(demo, scheme, locale="zh-CN", reduced_motion="reduce") as page:
         page.goto("index.html")
         page.wait_for_url("**/zh/index.html")
-        for place in (f"metrics/{COLOUR}.html", "leaderboard.html?model=blur", "explore.html#view=model&model=fade"):
+        for place in (f"metrics/{COLOUR}.html", "leaderboard.html?model=blur", "explore.html#view=model&model=warp"):
             page.goto(f"zh/{place}")
             page.click(".wa-language")
             expect(page).to_have_url(re.compile(re.escape(f"/site/en/{place}") + "$"))

@@ -101,7 +101,7 @@ def test_an_installed_copy_builds_the_complete_demo(demo, environment, work):
     for name in ("evidence", "previews"):
         shutil.copytree(demo / name, work / "demo" / name)
     next((work / "demo").glob("evidence/controls/background_consistency/*/blur.jsonl")).unlink()
-    assert "Scored 4 video(s)" in spawn("build", "demo", **command).out
+    assert "Scored 10 video(s)" in spawn("build", "demo", **command).out
     ours, theirs = contents(demo / "site"), contents(work / "demo/site")
     assert theirs.keys() == ours.keys() and [name for name in ours if ours[name] != theirs[name]] == []
 
