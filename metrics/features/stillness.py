@@ -11,10 +11,46 @@ from worldatlas.metrics.features.pixels import Thumbnail
 _BLUR = 1.5
 
 
+class _Baseline:
+    """The float32 RGB picture that later ones are compared with."""
+
+    def __init__(self, picture: np.ndarray) -> None:
+        self._picture, self._smooth = picture, cv2.GaussianBlur(picture, (0, 0), _BLUR)
+        samples = _samples(self._smooth)
+        self._mean, self._variance = samples.mean(), samples.var()
+        self._deviations = samples - self._mean
+
+    def change_and_noise(self, picture: np.ndarray) -> tuple[np.ndarray, float]:
+        """How far each pixel differs, and the level of the two pictures' fine noise."""
+        smooth = cv2.GaussianBlur(picture, (0, 0), _BLUR)
+        gain, offset = self._exposure_change(_samples(smooth))
+        change = smooth - gain * self._smooth - offset
+        # Noise lives in the detail that the blur removes; motion survives the blur.
+        detail = _sparse(picture) - gain * _sparse(self._picture) - offset - _sparse(change)
+        red, green, blue = cv2.split(np.abs(change))
+        return np.maximum(np.maximum(red, green), blue), float(np.median(np.abs(detail)))
+
+    def _exposure_change(self, samples: np.ndarray) -> tuple[float, float]:
+        """The gain and offset that best turn the baseline's samples into these."""
+        mean = samples.mean()
+        covariance = np.mean(self._deviations * (samples - mean))
+        gain = max(float(covariance / self._variance), 0.0) if self._variance > 1 else 1.0
+        return gain, float(mean - gain * self._mean)
+
+
+def _sparse(picture: np.ndarray) -> np.ndarray:
+    """Every third pixel of every third row. NumPy is slow over such a view, with only three values side by side."""
+    return picture[::3].take(range(0, picture.shape[1], 3), axis=1)
+
+
+def _samples(picture: np.ndarray) -> np.ndarray:
+    return _sparse(picture).astype(np.float64).ravel()
+
+
 @dataclass
 class _Changes:
     reference_index: int
-    reference: np.ndarray | None = None
+    reference: _Baseline | None = None
     shares: list[float] = field(default_factory=list)
 
 
@@ -36,29 +72,10 @@ class ChangedShare(Feature):
         is_large = max(frame.rgb.shape[:2]) > self.long_side
         picture = (frame.measured(Thumbnail(self.long_side)) if is_large else frame.rgb).astype(np.float32)
         if changes.reference is None:
-            changes.reference = picture
+            changes.reference = _Baseline(picture)
         else:
-            change, noise = _change_and_noise(changes.reference, picture)
+            change, noise = changes.reference.change_and_noise(picture)
             changes.shares.append(float(np.mean(change > self.least_change + self.noise_factor * noise)))
 
     def compute(self, changes: _Changes, context: Context) -> list[float]:
         return changes.shares
-
-
-def _change_and_noise(reference: np.ndarray, picture: np.ndarray) -> tuple[np.ndarray, float]:
-    """How far each pixel of two float32 RGB pictures differs, and the level of their fine noise."""
-    smooth_reference, smooth = (cv2.GaussianBlur(values, (0, 0), _BLUR) for values in (reference, picture))
-    gain, offset = _exposure_change(smooth_reference, smooth)
-    change = smooth - gain * smooth_reference - offset
-    # Noise lives in the detail that the blur removes; motion survives the blur.
-    detail = picture[::3, ::3] - gain * reference[::3, ::3] - offset - change[::3, ::3]
-    red, green, blue = cv2.split(np.abs(change))
-    return np.maximum(np.maximum(red, green), blue), float(np.median(np.abs(detail)))
-
-
-def _exposure_change(reference: np.ndarray, picture: np.ndarray) -> tuple[float, float]:
-    """The gain and offset that best turn one picture into the other."""
-    before, after = (values[::3, ::3].astype(np.float64).ravel() for values in (reference, picture))
-    covariance = np.mean((before - before.mean()) * (after - after.mean()))
-    gain = max(float(covariance / before.var()), 0.0) if before.var() > 1 else 1.0
-    return gain, float(after.mean() - gain * before.mean())
