@@ -1,14 +1,13 @@
 """A video's frames, each beside the frame of the reference that it predicts."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Set
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.features.base import Context, Frame, Receiver, Relay
 from worldatlas.metrics.matching.framing import Box
 from worldatlas.metrics.matching.reference import Pairing, ReferenceVideo, read_reference
@@ -80,10 +79,10 @@ class ReferencePairs(Relay):
         ready = [frame]
         if state.view is None:
             state.opening.append(frame)
-            if len(state.opening) < state.reference.frames_to_align(state.context.timeline, self.pairing):
+            self._align_if_ready(state)
+            if state.view is None:
                 return
             ready, state.opening = state.opening, []
-            state.view = self._align(state, [frame.rgb for frame in ready])
         box = state.view.reference.box(*state.reference.size)
         for waiting in ready:
             if waiting.index in state.reference_indices:
@@ -100,24 +99,36 @@ class ReferencePairs(Relay):
         """The reference's half of each pair, from its frames. `key` names those, and `shape` is their stack's."""
         return frames if self.frames == "all" else replayed(key, frames, math.prod(shape))
 
-    def _align(self, state: _PairingState, opening: list[np.ndarray]) -> SharedView:
+    def _align_if_ready(self, state: _PairingState) -> None:
+        """It trusts the reference's packets at first, so that one decode gives both its frames and its true count."""
         reference = state.reference
-        pairs, view = reference.align(opening, state.context.timeline, self.pairing)
+        needed = reference.frames_to_align(state.context.timeline, self.pairing)
+        if len(state.opening) < needed:
+            return
+        try:
+            self._align(state, [frame.rgb for frame in state.opening[:needed]])
+        except Exception:  # a wrong count can go wrong in any way
+            if self._counted(state) is reference:
+                raise
+        if self._counted(state) is not reference:
+            state.reference, state.view = self._counted(state), None
+            self._align_if_ready(state)
+
+    def _counted(self, state: _PairingState) -> ReferenceVideo:
+        with state.context.case_file(self.reference_video):
+            return state.reference.counted()
+
+    def _align(self, state: _PairingState, opening: list[np.ndarray]) -> None:
+        reference = state.reference
+        pairs, state.view = reference.align(opening, state.context.timeline, self.pairing)
         state.reference_indices = dict(pairs[position] for position in frame_indices(len(pairs), self.frames))
         wanted, (width, height) = frozenset(state.reference_indices.values()), reference.size
-        frames = self._reference_frames(state.context, reference, wanted)
-        state.reference_halves = self.reference_halves(frames, (reference, wanted), (len(wanted), height, width, 3))
-        return view
 
-    def _reference_frames(self, context: Context, reference: ReferenceVideo, wanted: Set[int]) -> Iterator[np.ndarray]:
-        last = max(wanted)
-        with context.case_file(self.reference_video):
-            for index, pixels in enumerate(reference.video.decode()):
-                if index in wanted:
-                    yield resize(pixels(), *reference.size)
-                if index == last:
-                    return
-        raise VideoError("changed", "two decodes of the reference gave different numbers of frames")
+        def frames() -> Iterator[np.ndarray]:
+            with state.context.case_file(self.reference_video):
+                yield from reference.frames(wanted)
+
+        state.reference_halves = self.reference_halves(frames(), (reference, wanted), (len(wanted), height, width, 3))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A case's reference video, and which of its frames and pixels a model's video is compared with."""
 
 import math
+from collections.abc import Iterator, Set
 from functools import cached_property
 from itertools import islice, product
 from pathlib import Path
@@ -13,7 +14,7 @@ from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.matching.conditioning import ConditioningFrames, read_conditioning
 from worldatlas.metrics.matching.framing import Framing, fingerprint, thumbnail, usual_framings, view_error
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with
-from worldatlas.metrics.matching.shared_view import SharedView, find_framing, refined_view
+from worldatlas.metrics.matching.shared_view import SharedView, find_framing, lazy_keypoints, refined_view
 from worldatlas.metrics.media.case_cache import cached_case_file
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import check_count, open_video
@@ -93,19 +94,43 @@ def _length(timeline: Timeline) -> str:
 
 
 class ReferenceVideo:
-    def __init__(self, path: Path, conditioning: ConditioningFrames | None) -> None:
+    """Its timeline is the one that its packets promise. Only `counted` gives one that a decode has proved."""
+
+    def __init__(self, path: Path, conditioning: ConditioningFrames | None, frame_count: int | None = None) -> None:
+        self._path, self._decoded_count = path, frame_count
+        self._corrected: ReferenceVideo | None = None
         self.video, self.conditioning = open_video(path), conditioning
-        check_count(self.video.count)
-        self.timeline = Timeline(sum(1 for _ in self.video.decode()), self.video.fps)
+        self.timeline = Timeline(self.video.count if frame_count is None else frame_count, self.video.fps)
         check_count(self.timeline.frame_count)
         choices = conditioning.possible_repeats(self.video) if conditioning else [0]
         self.repeats = tuple(count for count in choices if count < self.timeline.frame_count) or (0,)
         # Start at the last conditioning frame, if any: a video may open with that or with the first new frame.
         start = max(self.repeats[0] - 1, 0)
         self._opening = [pixels() for pixels in islice(self.video.decode(), start, start + OPENING_FRAMES)]
+        check_count(start + len(self._opening))
         self._thumbnails = [thumbnail(frame) for frame in self._opening]
+        self._keypoints = lazy_keypoints(self._thumbnails)
         height, width = self._opening[0].shape[:2]
         self.size = width, height
+
+    def frames(self, wanted: Set[int]) -> Iterator[np.ndarray]:
+        """Run to its end, it also counts them all, which saves `counted` a decode."""
+        count = 0
+        for pixels in self.video.decode():
+            if count in wanted:
+                yield resize(pixels(), *self.size)
+            count += 1
+        if self._decoded_count not in (None, count):
+            raise VideoError("changed", "two decodes gave different numbers of frames")
+        self._decoded_count = count
+
+    def counted(self) -> "ReferenceVideo":
+        """Itself, unless its packets misled."""
+        if self._decoded_count is None:
+            list(self.frames(frozenset()))
+        if self._decoded_count != self.timeline.frame_count and not self._corrected:
+            self._corrected = ReferenceVideo(self._path, self.conditioning, self._decoded_count)
+        return self._corrected or self
 
     def frames_to_align(self, timeline: Timeline, pairing: Pairing) -> int:
         """How many of a video's first frames `align` needs."""
@@ -119,7 +144,9 @@ class ReferenceVideo:
         thumbnails = [thumbnail(frame) for frame in opening]
         places = self._candidate_offsets(timeline.frame_count)
         input_error = self._input_error(thumbnails[0])
-        match = find_framing(self._thumbnails, thumbnails, places, input_error, lambda: self._temporal_deviation)
+        match = find_framing(
+            self._thumbnails, self._keypoints, thumbnails, places, input_error, lambda: self._temporal_deviation
+        )
         view = refined_view(match.framing, self._opening[match.reference], opening[match.frame])
         repeats, own_repeats = self._repeat_counts(thumbnails[:OPENING_FRAMES], match.framing)
         from_an_image = bool(self.conditioning and not self.conditioning.is_clip)

@@ -1,6 +1,7 @@
 """Which pixels of a video and of its reference show the same view."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -14,6 +15,7 @@ from worldatlas.metrics.matching.framing import (
     usual_framings,
     view_error,
 )
+from worldatlas.metrics.matching.keypoints import Keypoints
 from worldatlas.metrics.media.images import resize
 
 _CLEARLY_BETTER = 0.7  # of the error
@@ -61,8 +63,14 @@ class FramingMatch(NamedTuple):
     frame: int
 
 
+def lazy_keypoints(thumbnails: list[np.ndarray]) -> Callable[[int], Keypoints]:
+    """Each one's, by its place, found when they are first asked for."""
+    return cache(lambda place: relative_keypoints(thumbnails[place]))
+
+
 def find_framing(
     references: list[np.ndarray],
+    in_references: Callable[[int], Keypoints],
     frames: list[np.ndarray],
     places: list[tuple[int, int]],
     input_error: float,
@@ -89,9 +97,9 @@ def find_framing(
     least_error = min(usual.error, input_error)
     if least_error < _NEGLIGIBLE_ERROR:
         return usual
-    fits = []
+    fits, in_frames = [], lazy_keypoints(frames)
     for one, other in places:
-        framing = fitted_framing(relative_keypoints(references[one]), relative_keypoints(frames[other]))
+        framing = fitted_framing(in_references(one), in_frames(other))
         if framing and _is_no_camera_move(framing, frames[other]):
             fits.append(match(framing, one, other))
     fit = min(fits, key=penalised_error, default=usual)

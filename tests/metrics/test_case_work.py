@@ -18,7 +18,7 @@ from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.metrics.scoring import Unscored, score, score_together
 
-TRUTH = clips.pan(2, count=17)
+TRUTH = clips.pan(2, count=17)[:, :48, :96]
 READ = []
 
 
@@ -68,9 +68,34 @@ def test_later_models_decode_no_reference(against_the_truth, monkeypatch):
     assert [row.status for row in outcome.measurements.values()] == ["ok", "ok"]
 
 
+def test_one_decode_gives_the_references_frames_and_its_count(against_the_truth, monkeypatch):
+    def decode(video, decode=ContainerVideo.decode):
+        yield from decode(video)
+        whole_decodes.append(video)
+
+    whole_decodes = []
+    monkeypatch.setattr(ContainerVideo, "decode", decode)
+    score_together([against_the_truth(TRUTH)._replace(metrics=[Psnr()])], None)
+    assert len(whole_decodes) == 1
+
+
+@pytest.mark.parametrize("promised", [9, 40])
+def test_a_reference_whose_packets_mislead_gives_the_same_rows(against_the_truth, monkeypatch, promised):
+    def misleading(video, path, opened=ContainerVideo.__init__):
+        opened(video, path)
+        video.count = promised
+
+    videos = [against_the_truth(TRUTH[:9] // 2, 8), against_the_truth(TRUTH // 2, None)]
+    expected = score_together(videos, None)
+    monkeypatch.setattr(ContainerVideo, "__init__", misleading)
+    for order in (slice(None), slice(None, None, -1)):
+        case_cache.turn_to(None)
+        assert score_together(videos[order], None) == expected[order]
+
+
 def test_a_row_depends_neither_on_the_other_models_nor_on_what_is_kept(against_the_truth, monkeypatch):
     blurred = np.uint8(TRUTH / 2 + np.roll(TRUTH, 1, axis=2) / 2)
-    models = [(blurred,), (blurred[::2], 12.5), (blurred[:1],), (blurred[:, :, 16:-16],), (blurred[:9],)]
+    models = [(blurred,), (blurred[::2], 12.5), (blurred[:1],), (blurred[:, :, 8:-8],), (blurred[:9],)]
     videos = [against_the_truth(*model) for model in models]
     together = score_together(videos, None)
     assert [outcome.measurements["psnr"].status for outcome in together] == ["ok", "ok", "failed", "ok", "ok"]
