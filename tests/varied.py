@@ -174,8 +174,8 @@ class Views:
         position = [case["sample_id"] for case in cases].index(sample_id)
         slot, options = results["first_slots"][position], cases[position]["options"]
         commands = {}
-        for metric, scores in results["scores"].items():
-            piece = about["commands"][metric]
+        for metric in (name for name in results["scores"] if name not in about["parts"]):  # those use Overall's
+            scores, piece = results["scores"][metric], about["commands"][metric]
             of_case = [options[column] for column in piece["columns"] if column in options]
             if scores[slot] is not None:
                 text = " ".join([self[f"{name}-videos"]["commands"][slot], *of_case, piece["options"]])

@@ -25,7 +25,7 @@ def chart_menus(site: Templates, board: Board, columns: Sequence[TableColumn]) -
     options = {key: _option(site, column) for key, column in plotted.items()}
     menus = [{"kind": "compare", "options": options}]
     if board.scores.models:
-        across = t("chart.travel" if _has_motion(board) else "chart.changed")
+        across = t("chart.motion_score" if _has_motion(board) else "chart.changed_pixels")
         of_consistency = {
             key: options[key] | {"across": across} for key, column in plotted.items() if _is_consistency(column)
         }
@@ -58,7 +58,7 @@ def _option(site: Templates, column: TableColumn) -> dict[str, str]:
         title = site.t("tip.in_unit", value=column.title, unit=column.unit) if column.unit else column.title
         label = f"{title} {column.arrow}".strip()
         return {"label": label, "axis": label}
-    axis = column.title if column.kind == "lost" else site.t("chart.score", title=column.title)
+    axis = column.title if column.kind == "penalty" else site.t("chart.score", title=column.title)
     return {"label": column.title, "axis": axis}
 
 
@@ -69,11 +69,12 @@ def _is_consistency(column: TableColumn) -> bool:
 
 
 def _about(row: DisplayRow, cell: DisplayCell) -> dict[str, Any]:
-    return {"model": row.result.model, "status": cell.status, "verified": cell.verified}
+    disqualified = row.result.unranked if row.disqualified else None
+    return {"model": row.result.model, "status": cell.status, "verified": cell.verified, "disqualified": disqualified}
 
 
 def _points(rows: Sequence[DisplayRow], column: TableColumn) -> list[dict[str, Any]]:
-    """The best first. Overall keeps the table's order, in which a row without a rank never leads."""
+    """The best first, and disqualified rows last. Overall keeps the table's order."""
     points = [
         _about(row, cell) | {"value": round(cell.value, 6), "text": cell.text, "interval": cell.interval}
         for row in rows
@@ -81,7 +82,8 @@ def _points(rows: Sequence[DisplayRow], column: TableColumn) -> list[dict[str, A
     ]
     if column.kind == "overall" or column.direction == "unknown":
         return points
-    return sorted(points, key=lambda point: point["value"], reverse=column.direction == "higher")
+    sign = -1 if column.direction == "higher" else 1
+    return sorted(points, key=lambda point: (bool(point["disqualified"]), sign * point["value"]))
 
 
 def _has_motion(board: Board) -> bool:

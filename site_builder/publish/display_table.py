@@ -46,8 +46,8 @@ class DisplayCell:
     @property
     def mark(self) -> str:
         """A penalty gets no tick, which readers would take to mean a good result."""
-        is_tick_for_a_loss = self.column.kind == "lost" and self.status == "verified"
-        return MARKS[self.status] if self.status and not is_tick_for_a_loss else ""
+        is_ticked_penalty = self.column.kind == "penalty" and self.status == "verified"
+        return MARKS[self.status] if self.status and not is_ticked_penalty else ""
 
 
 @dataclass
@@ -102,7 +102,7 @@ def display_rows(
     ]
     rivals = [row for row in rows if not row.disqualified]
     for column in columns:
-        if column.kind != "lost" and column.direction != "unknown":
+        if column.kind != "penalty" and column.direction != "unknown":
             _emphasise([row.cells[column.key] for row in rivals], column)
     return rows
 

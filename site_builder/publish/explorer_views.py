@@ -9,15 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.surface.model import FIRST_FRAME, LISTED, STANDARD_TAGS, Case, VideoFacts
+from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, Case, OverallRule, VideoFacts
 from worldatlas.site_builder.publish import formatting
 from worldatlas.site_builder.publish.display_table import row_names
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.model_files import SuiteLayout, suite_layout
+from worldatlas.site_builder.publish.overall_text import part_sentences, range_note
 from worldatlas.site_builder.publish.previews import preview_name, repeated_share
 from worldatlas.site_builder.publish.row_notes import row_notes
 from worldatlas.site_builder.publish.score_command import case_pieces, metric_pieces, video_piece
-from worldatlas.site_builder.publish.table_columns import TableColumn, table_columns
+from worldatlas.site_builder.publish.table_columns import TableColumn, part_key, part_title, table_columns
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.video_notes import VideoNotes
 from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering, phrase, view_file
@@ -72,13 +73,24 @@ def _suite_entry(spec: BenchmarkSpec, boards: Sequence[Board], layout: SuiteLayo
         "title": {language: site.suite_title(suite) for language, site in sites.items()},
         "controls": suite.settings.controls,
         "tags": {language: _tag_titles(site, suite) for language, site in sites.items()},
-        "rule": scores.rule,
-        "parts": {
-            part: phrase("board.listed_mean" if part == LISTED else f"dimension.{part}")
-            for part in scores.rule.part_names
-        },
+        "credits": scores.rule.credit_metrics,
+        "parts": {part_key(part): _part_entry(sites, scores.rule, part) for part in scores.rule.part_names},
+        "rescaling": {language: part_sentences(site, scores.rule) for language, site in sites.items()},
         "boards": [_board_entry(spec, board, layout) for board in boards],
     }
+
+
+def _part_entry(sites: Mapping[str, Templates], rule: OverallRule, part: str) -> dict[str, Any]:
+    members = [
+        {
+            "metric": factor.metric,
+            "weight": f"{factor.weight:g}",
+            "range": {language: range_note(site, factor) for language, site in sites.items()},
+        }
+        for factor in rule.members(part)
+    ]
+    title = {language: part_title(site, part) for language, site in sites.items()}
+    return {"name": part, "title": title, "members": members}
 
 
 def _tag_titles(site: Templates, suite: Suite) -> dict[str, Any]:
@@ -97,6 +109,7 @@ def _board_entry(spec: BenchmarkSpec, board: Board, layout: SuiteLayout) -> dict
     names = {language: row_names(Templates(spec, language), board.whole) for language in LANGUAGES}
     return {
         "version": board.version,
+        "parts": [column.key for column in table_columns(Templates(spec, "en"), board.whole) if column.kind == "part"],
         "columns": [name for name in board.whole.columns if name in per_video],
         "filters": list(board.slices),
         "models": [
@@ -132,6 +145,10 @@ class ModelViews:
         model, notes = self._model, self._notes
         shown = dict.fromkeys([OVERALL, *(name for board, _ in boards for name in board.whole.columns)])
         metrics = [name for name in shown if name in self._per_video]
+        by_slot = {name: model.scores[name] for name in metrics}
+        by_case = {name: model.case_scores(name) for name in metrics}
+        for part, values in model.parts.items():
+            by_slot[part_key(part)], by_case[part_key(part)] = values, self._part_by_case(values)
         has_seeds = len(model.videos) > len(model.first_slots)
         return {
             "boards": [self._on_board(board, versus[self._name]) for board, versus in boards],
@@ -140,14 +157,19 @@ class ModelViews:
             "seeds": [None if not video or video.id.seed is None else str(video.id.seed) for video in model.videos],
             "previews": [video and video.facts and preview_name(video.sha256) for video in model.videos],
             "repeated": [repeated_share(video and video.facts) for video in model.videos],
-            "scores": {name: _listed(model.scores[name]) for name in metrics},
-            "means": {name: _listed(model.case_scores(name)[0]) for name in metrics} if has_seeds else None,
-            "counted": {name: model.case_scores(name)[1].astype(int).tolist() for name in metrics},
+            "scores": {name: _listed(scores) for name, scores in by_slot.items()},
+            "means": {name: _listed(means) for name, (means, _) in by_case.items()} if has_seeds else None,
+            "counted": {name: counted.astype(int).tolist() for name, (_, counted) in by_case.items()},
             "notes": {name: notes.on_metric(name) for name in metrics},
             "remarks": notes.on_every_metric(),
             "unplayable": notes.unplayable(),
             "phrases": notes.phrases.values,
         }
+
+    def _part_by_case(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each case's mean, and whether it counts. As in the leaderboard, it does only if the case has an Overall."""
+        means = self._model.by_case(values, np.isfinite(values))
+        return means, np.isfinite(means) & np.isfinite(self._model.case_scores(OVERALL)[0])
 
     def videos(self) -> dict[str, Any]:
         model, suite, phrases = self._model, self._scores.suite, Numbering()
@@ -161,7 +183,6 @@ class ModelViews:
             "where": [phrases.number(video and self._where(slot, video)) for slot, video in enumerate(model.videos)],
             "shapes": [phrases.number(video and video.facts and _shape(video.facts)) for video in model.videos],
             "first_frames": [phrases.number(verdict) for verdict in first_frames],
-            "parts": {part: _listed(values) for part, values in model.parts.items()},
             "credits": {name: _listed(rule.rescaled(name, model.scores[name])) for name in rule.credit_metrics},
             "costliest": self._notes.costliest(),
             "files": {
@@ -216,6 +237,7 @@ class ModelViews:
     def _figures(self, table: Table, columns: Sequence[TableColumn]) -> dict[str, Any]:
         row = self._row(table)
         cells = {column.key: _cell(column.cell(row), column) for column in columns if column.metric}
+        cells |= {column.key: _part_cell(row, column) for column in columns if column.kind == "part"}
         return {
             "cases": table.cases,
             "rank": row.rank,
@@ -237,6 +259,11 @@ def _cell(cell: Cell, column: TableColumn | None = None) -> dict[str, Any]:
         shown["raw_interval"] = cell.raw_interval and formatting.interval(cell.raw_interval, column.decimals)
     counts = {"status": cell.status, "scored": cell.scored, "expected": cell.expected}
     return counts | {name: text for name, text in shown.items() if text}
+
+
+def _part_cell(row: TableRow, column: TableColumn) -> dict[str, Any]:
+    value = column.value(row)
+    return {"status": "missing"} if value is None else {"status": row.overall_cell.status, "value": column.text(value)}
 
 
 def _listed(scores: np.ndarray) -> list[float]:

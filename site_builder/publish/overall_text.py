@@ -7,9 +7,22 @@ from worldatlas.site_builder.publish.templating import Templates
 def factor_note(site: Templates, factor: Factor) -> str:
     """Its weight and range, in brackets. Blank for a metric that counts plainly."""
     notes = [site.t("rule.weight", weight=factor.weight)] if factor.weight != 1 else []
-    if factor.range != WHOLE_RANGE:
-        notes.append(site.t("rule.range", low=100 * factor.range[0], high=100 * factor.range[1]))
+    if rescaled := range_note(site, factor):
+        notes.append(rescaled)
     return site.t("rule.bracketed", notes=site.t("separator").join(notes)) if notes else ""
+
+
+def range_note(site: Templates, factor: Factor) -> str:
+    low, high = factor.range
+    return site.t("rule.range", low=100 * low, high=100 * high) if factor.range != WHOLE_RANGE else ""
+
+
+def part_sentences(site: Templates, rule: OverallRule) -> str:
+    """How to get a video's part from the scores of its metrics."""
+    sentences = [site.t(f"explore.{rule.mean}_part")]
+    if rule.floor or any(factor.range != WHOLE_RANGE for factor in rule.factors if factor.part):
+        sentences.append(site.t("explore.rescaled", floor=100 * rule.floor))
+    return site.t("between_sentences").join(sentences)
 
 
 def member_titles(site: Templates, rule: OverallRule, part: str | None) -> str:

@@ -23,6 +23,7 @@ class RaterColumn(NamedTuple):
 class RaterTable(NamedTuple):
     key: str
     title: str
+    models: list[str]
     names: list[str]
     columns: list[RaterColumn]
     notes: list[str]
@@ -64,21 +65,21 @@ def _ratings(site: Templates, votes: VoteResults, question: str, about: str) -> 
         RaterColumn(t("raters.cases"), 0, [RaterCell(rating.cases) for rating in ratings]),
     ]
     notes = [t("raters.ratings_are"), t("raters.counts", votes=votes.votes, cases=votes.cases, raters=votes.raters)]
-    names = list(map(site.model_name, votes.ratings))
+    models, names = list(votes.ratings), list(map(site.model_name, votes.ratings))
     return RaterTable(
-        f"ratings {question}", t("raters.ratings") + about, names, columns, notes, vote_warnings(site, votes)
+        f"ratings {question}", t("raters.ratings") + about, models, names, columns, notes, vote_warnings(site, votes)
     )
 
 
 def _wins(site: Templates, votes: VoteResults, question: str, about: str) -> RaterTable:
-    names = list(map(site.model_name, votes.wins))
+    models, names = list(votes.wins), list(map(site.model_name, votes.wins))
     decimals = int(any(wins % 1 for row in votes.wins.values() for wins in row.values()))
     columns = [
         RaterColumn(name, decimals, [RaterCell(row.get(loser)) for row in votes.wins.values()])
         for loser, name in zip(votes.wins, names, strict=True)
     ]
     return RaterTable(
-        f"wins {question}", site.t("raters.wins") + about, names, columns, [site.t("raters.wins_are")], []
+        f"wins {question}", site.t("raters.wins") + about, models, names, columns, [site.t("raters.wins_are")], []
     )
 
 
@@ -92,4 +93,4 @@ def _opinion_scores(site: Templates, scores: Mapping[str, Mapping[str, Estimate]
     cases = [max(by_model[model].cases for by_model in scores.values() if model in by_model) for model in models]
     columns.append(RaterColumn(site.t("raters.cases"), 0, list(map(RaterCell, cases))))
     names = list(map(site.model_name, models))
-    return RaterTable("opinion", site.t("raters.opinion"), names, columns, [site.t("raters.opinion_is")], [])
+    return RaterTable("opinion", site.t("raters.opinion"), models, names, columns, [site.t("raters.opinion_is")], [])

@@ -10,10 +10,11 @@ from markupsafe import Markup
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.publish.charts import chart_data, chart_menus
 from worldatlas.site_builder.publish.display_table import DisplayRow, display_rows
+from worldatlas.site_builder.publish.exports.downloads import FORMATS, downloads
 from worldatlas.site_builder.publish.overall_text import rule_makeup, rule_sentences
 from worldatlas.site_builder.publish.previews import preview_name
 from worldatlas.site_builder.publish.rater_tables import rater_tables
-from worldatlas.site_builder.publish.table_columns import table_columns
+from worldatlas.site_builder.publish.table_columns import column_sets, table_columns
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import sources
 from worldatlas.site_builder.publish.views import DataFile, view_file
@@ -36,7 +37,7 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
     suite, table = board.scores.suite, board.whole
     columns = table_columns(site, table)
     published = {source for row in table.rows for cell in row.cells.values() for source, _ in sources(cell)}
-    section = site.render(
+    return site.render(
         "board.html",
         board=board,
         suite=suite,
@@ -51,20 +52,18 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         left_out=site.metric_titles(table.overall_left_out),
         filters=_filters(site, board, number),
         shown=columns,
+        formats=FORMATS,
+        column_sets=column_sets(columns),
+        raters=_raters(site, board, table),
         groups=[(name, list(members)) for name, members in groupby(columns, lambda column: column.group)],
         body=_table_body(site, board, number, display_rows(site, table, columns)),
         sources=[(source, is_web_address(source)) for source in sorted(published) if source],
         charts=chart_menus(site, board, columns),
     )
-    if not table.raters:
-        return section
-    return section + site.render(
-        "raters.html", board=board, title=site.board_title(board), tables=rater_tables(site, table.raters)
-    )
 
 
 def board_views(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> Iterator[DataFile]:
-    """The rows of each slice in each language, and the figures of the charts, which serve both languages."""
+    """The rows of each slice in each language, and its downloads and charts, which serve both languages."""
     for number, board in enumerate(boards.values()):
         members = slices(board.scores.suite, board.cases)
         for position, (choice, table) in enumerate([*board.slices.items(), (None, board.whole)]):
@@ -74,7 +73,10 @@ def board_views(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> Iterator[Da
                 columns = table_columns(site, board.whole)
                 rows = display_rows(site, table, columns, choice)
                 if choice:
-                    yield view_file(f"{prefix}-{site.language}", _table_body(site, board, number, rows), about)
+                    yield view_file(f"{prefix}-{site.language}", _slice(site, board, number, table, rows), about)
+                if site.language == "en":
+                    documents = downloads(site, board.name, table, columns, rows, choice)
+                    yield view_file(f"{prefix}-downloads", documents, f"{about}, downloads")
             cases = members[choice] if choice else board.cases
             yield view_file(f"{prefix}-charts", chart_data(board, rows, cases, columns), f"{about}, charts")
 
@@ -95,6 +97,24 @@ def _table_body(site: Templates, board: Board, number: int, rows: Sequence[Displ
         site.render("rows.html", board=board, number=number, order=order, row=row) for order, row in enumerate(rows)
     )
     return Markup("\n").join(html.replace("\n", " ") for html in rendered)
+
+
+def _raters(site: Templates, board: Board, table: Table) -> Markup:
+    tables = list(rater_tables(site, table.raters))
+    return site.render("raters.html", board=board, title=site.board_title(board), tables=tables)
+
+
+def _slice(site: Templates, board: Board, number: int, table: Table, rows: Sequence[DisplayRow]) -> Markup:
+    """All that a filter changes on the page."""
+    kept = {row.model for row in table.rows}
+    return site.render(
+        "slice.html",
+        board=board,
+        body=_table_body(site, board, number, rows),
+        raters=_raters(site, board, table),
+        has_history=any(cell.status == "historical" for row in board.whole.rows for cell in row.cells.values()),
+        dropped=[site.model_name(row.model) for row in board.whole.rows if row.model not in kept],
+    )
 
 
 def _overall_sentences(site: Templates, board: Board) -> list[str]:
@@ -135,8 +155,7 @@ def _option(name: str, value: str) -> list[str]:
 class Renderer(Templates):
     def boards(self, boards: Mapping[str, Board]) -> list[Markup]:
         """Each table with its charts. Several are headed by links to them."""
-        titles = [self.board_title(board) for board in boards.values()]
-        links = [self.render("jump.html", titles=titles)] if len(boards) > 1 else []
+        links = [self.render("jump.html", boards=boards.values())] if len(boards) > 1 else []
         return [*links, *(board_section(self, board, number) for number, board in enumerate(boards.values()))]
 
     def legend(self) -> Markup:
@@ -149,11 +168,11 @@ class Renderer(Templates):
         self, boards: Mapping[str, Board], digest: str, examples: Examples = (), media: Collection[str] = ()
     ) -> Markup:
         """The home page's counts, its leaders, and a pair of videos."""
-        current = {number: board for number, board in enumerate(boards.values()) if board.is_current}
+        current = [board for board in boards.values() if board.is_current]
         return self.render(
             "overview.html",
-            counts=_counts(current.values()),
-            leaders=[_leaders(self, board, number) for number, board in current.items()],
+            counts=_counts(current),
+            leaders=[_leaders(self, board) for board in current],
             pair=_clearest_pair(self, examples, media),
             citation=self.citation(digest),
         )
@@ -171,7 +190,7 @@ def _counts(boards: Collection[Board]) -> dict[str, int]:
     return counts | {"historical": historical} if historical else counts
 
 
-def _leaders(site: Templates, board: Board, number: int) -> dict[str, Any]:
+def _leaders(site: Templates, board: Board) -> dict[str, Any]:
     table = board.whole
     overall = [column for column in table_columns(site, table) if column.kind == "overall"]
     rows = [row for row in display_rows(site, table, overall) if row.result.overall is not None][:_LEADERS]
@@ -180,7 +199,6 @@ def _leaders(site: Templates, board: Board, number: int) -> dict[str, Any]:
         statuses = {cell.status for row in table.rows for cell in row.cells.values()} & {"historical"}
     return {
         "board": board,
-        "number": number,
         "rows": rows,
         "too_close": is_too_close(table),
         "marks": marks_of(statuses),

@@ -16,7 +16,7 @@ _FLAGGED_REASONS = ("partial", "zeroed", "copy", "rescore", "earlier_revision", 
 
 
 def notes_by_kind(row: TableRow, spec: BenchmarkSpec, language: str) -> dict[str, list[str]]:
-    writers = {"rank": rank_notes, "loss": penalty_notes, "remark": remark_notes}
+    writers = {"rank": rank_notes, "penalty": penalty_notes, "remark": remark_notes}
     return {kind: write(row, spec, language) for kind, write in writers.items()}
 
 
@@ -31,11 +31,11 @@ def flags(site: Templates, row: TableRow) -> list[str]:
     words = [t("status.self_reported")] if row.self_reported else []
     if reason in _FLAGGED_REASONS:
         words.append(t(f"rank.short_{reason}"))
-    for loss in row.overall_cell.lost[:1]:
-        if loss.points >= _LEAST_FLAGGED_POINTS:
-            fault, videos = penalty_reason(loss, site.spec, site.language), row.overall_cell.videos
-            in_some = t("flag.in_some", reason=fault, count=loss.videos, videos=videos)
-            words.append(fault if loss.videos == videos else in_some)
+    for penalty in row.overall_cell.lost[:1]:
+        if penalty.points >= _LEAST_FLAGGED_POINTS:
+            fault, videos = penalty_reason(penalty, site.spec, site.language), row.overall_cell.videos
+            in_some = t("flag.in_some", reason=fault, count=penalty.videos, videos=videos)
+            words.append(fault if penalty.videos == videos else in_some)
     for remark in ("same_videos_as", "references", "other_prompt", "shorter"):
         if getattr(remarks, remark):
             words.append(t(f"flag.{remark}"))
@@ -64,26 +64,26 @@ def rank_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]:
     return notes
 
 
-def penalty_reason(loss: Penalty, spec: BenchmarkSpec, language: str) -> str:
+def penalty_reason(penalty: Penalty, spec: BenchmarkSpec, language: str) -> str:
     """A few words. A plugin's verdict that has no label is given as it is, after its metric's name."""
-    words, column = catalogue(language), spec.column(loss.metric)
-    if loss.reason in column.verdicts:
-        return column.verdicts[loss.reason][language]
-    key = "note.low_with_verdict" if loss.reason else "note.low"
-    return words[key].format(metric=column.title[language], verdict=loss.reason)
+    words, column = catalogue(language), spec.column(penalty.metric)
+    if penalty.reason in column.verdicts:
+        return column.verdicts[penalty.reason][language]
+    key = "note.low_with_verdict" if penalty.reason else "note.low"
+    return words[key].format(metric=column.title[language], verdict=penalty.reason)
 
 
 def penalty_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]:
     """The largest first."""
     words, overall = catalogue(language), row.overall_cell
     return [
-        words["note.loss" if loss.points >= _LEAST_SHOWN else "note.slight_loss"].format(
-            points=figure(loss.points),
-            reason=penalty_reason(loss, spec, language),
-            count=loss.videos,
+        words["note.penalty" if penalty.points >= _LEAST_SHOWN else "note.slight_penalty"].format(
+            points=figure(penalty.points),
+            reason=penalty_reason(penalty, spec, language),
+            count=penalty.videos,
             videos=overall.videos,
         )
-        for loss in overall.lost
+        for penalty in overall.lost
     ]
 
 

@@ -1,6 +1,7 @@
 """The columns of the display table: Overall, what it is made of, and the metrics. A table's slices share them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -21,7 +22,7 @@ _ARROWS = {"higher": "↑", "lower": "↓", "unknown": ""}
 @dataclass(frozen=True)
 class TableColumn:
     key: str
-    kind: Literal["overall", "part", "lost", "metric"]
+    kind: Literal["overall", "part", "penalty", "metric"]
     title: str
     short: str
     group: str = ""
@@ -52,12 +53,12 @@ class TableColumn:
         overall = row.overall_cell
         if self.kind == "part":
             return overall.parts.get(self.part)
-        if self.kind == "lost":
+        if self.kind == "penalty":
             return overall.points_lost
         return self.cell(row).raw if self.scale == "raw" else self.cell(row).value
 
     def interval(self, row: TableRow) -> tuple[float, float] | None:
-        if self.kind in ("part", "lost"):
+        if self.kind in ("part", "penalty"):
             return None
         return self.cell(row).raw_interval if self.scale == "raw" else self.cell(row).interval
 
@@ -74,6 +75,23 @@ def table_columns(site: Templates, table: Table) -> list[TableColumn]:
         return [*of_overall, *metrics]
     in_summary = _summary_metrics(table)
     return [*of_overall, *(replace(column, in_summary=column.key in in_summary) for column in metrics)]
+
+
+def column_sets(columns: Sequence[TableColumn]) -> dict[str, list[str]]:
+    """The metrics that a reader can choose to see beside Overall and its parts. A table opens on "summary" or "all"."""
+    metrics = [column for column in columns if column.metric]
+    summary = [column.key for column in metrics if column.in_summary]
+    by_dimension = {column.group: [other.key for other in metrics if other.group == column.group] for column in metrics}
+    sets = {"summary": summary} if len(summary) < len(metrics) else {}
+    return sets | (by_dimension if len(by_dimension) > 1 else {}) | {"all": [column.key for column in metrics]}
+
+
+def part_key(part: str) -> str:
+    return f"part-{part}"
+
+
+def part_title(site: Templates, part: str) -> str:
+    return site.t("board.listed_mean" if part == LISTED else f"dimension.{part}")
 
 
 def _summary_metrics(table: Table) -> set[str]:
@@ -97,10 +115,11 @@ def _overall_columns(site: Templates, table: Table) -> list[TableColumn]:
     for part in table.overall_rule.part_names:
         # Where nothing is lost, the mean of a list is Overall itself.
         if any(part in cell.parts for cell in cells) and (part != LISTED or has_penalties):
-            title = t("board.listed_mean" if part == LISTED else f"dimension.{part}")
-            columns.append(TableColumn(f"part-{part}", "part", title, title, "parts"))
+            title = part_title(site, part)
+            columns.append(TableColumn(part_key(part), "part", title, title, "parts"))
     if has_penalties:
-        columns.append(TableColumn("points-lost", "lost", t("board.lost"), t("board.lost"), "parts", direction="lower"))
+        title = t("board.penalty")
+        columns.append(TableColumn("points-lost", "penalty", title, title, "parts", direction="lower"))
     return columns
 
 

@@ -54,6 +54,11 @@ def explorer_link(**state: str) -> str:
     return "explore.html#" + urlencode({name: value for name, value in state.items() if value})
 
 
+def table_id(board: Board) -> str:
+    """Links go by the suite's name and version, which stay the same when other suites come and go."""
+    return f"table-{board.scores.suite.name}" + (f"@{board.version}" if board.version else "")
+
+
 class Templates:
     def __init__(self, spec: BenchmarkSpec, language: str) -> None:
         self.spec, self.language = spec, language
@@ -64,7 +69,7 @@ class Templates:
 
     def render(self, template: str, **values: Any) -> Markup:
         shared = {"t": self.t, "language": self.language, "spec": self.spec, "columns": self._columns, "figure": figure}
-        shared |= {"site": self, "explorer_link": explorer_link}
+        shared |= {"site": self, "explorer_link": explorer_link, "table_id": table_id}
         return Markup(_environment().get_template(template).render(**shared, **values))
 
     def suite_title(self, suite: Suite) -> str:

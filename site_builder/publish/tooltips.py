@@ -38,7 +38,7 @@ def cell_links(site: Templates, row: TableRow, column: TableColumn, where: dict[
     """Words and addresses: the cell's videos, its evidence file, and the sources of its published figures."""
     t, cell, links = site.t, column.cell(row), []
     if cell.scored or set(cell.gaps) - {"no_video", "unscored"}:
-        metric_id = column.key if column.metric else OVERALL
+        metric_id = OVERALL if column.kind == "penalty" else column.key
         if column.metric and column.metric.compares_sets:
             if cell.set_sizes:
                 real = real_set_file(where["suite"], column.metric.signature or "")
@@ -55,12 +55,12 @@ def cell_links(site: Templates, row: TableRow, column: TableColumn, where: dict[
 
 
 def cell_tooltip(site: Templates, table: Table, row: TableRow, column: TableColumn) -> list[str]:
-    if column.kind in ("part", "lost"):
+    if column.kind in ("part", "penalty"):
         return _part_lines(site, table, row, column)
     t, cell = site.t, column.cell(row)
     lines = [*_coverage_lines(site, cell, column.metric), *_figure_lines(site, row, column)]
     if column.kind == "overall" and row.overall_cell.lost:
-        lines.append(t("tip.how_well", value=figure(row.overall_cell.how_well or 0)))
+        lines.append(t("tip.before_penalties", value=figure(row.overall_cell.how_well or 0)))
         lines += penalty_notes(row, site.spec, site.language)
     if cell.self_reported:
         lines.append(t("tip.reported"))
@@ -76,8 +76,8 @@ def _part_lines(site: Templates, table: Table, row: TableRow, column: TableColum
     t, overall = site.t, row.overall_cell
     if column.value(row) is None:
         return [t("tip.no_parts" if overall.how_well is None else "tip.part_does_not_apply")]
-    if column.kind == "lost":
-        lines = penalty_notes(row, site.spec, site.language) or [t("tip.nothing_lost")]
+    if column.kind == "penalty":
+        lines = penalty_notes(row, site.spec, site.language) or [t("tip.no_penalty")]
     else:
         metrics = member_titles(site, table.overall_rule, column.part)
         lines = [t("tip.listed" if column.part == LISTED else "tip.part", metrics=metrics)]

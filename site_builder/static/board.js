@@ -13,7 +13,7 @@
       if (value) address.searchParams.set(name, value);
       else address.searchParams.delete(name);
     }
-    history.replaceState(null, "", address);
+    history.replaceState(history.state, "", address);
   }
 
   function showState() {
@@ -21,7 +21,6 @@
       if (input.type === "checkbox") input.checked = state().has(input.dataset.state);
       else input.value = state().get(input.dataset.state) ?? "";
     }
-    atlas.keepViewInLanguageLink();
     for (const update of updates) update();
   }
 
@@ -34,7 +33,7 @@
     if (head.matches(".wa-rank")) return Number(row.dataset.order);
     if (head.matches(".wa-name")) return row.dataset.name;
     const cell = row.cells[head.cellIndex];
-    return cell.matches("[data-value]:not(.wa-veiled)") ? Number(cell.dataset.value) : null;
+    return cell.matches("[data-value]:not(.wa-blanked)") ? Number(cell.dataset.value) : null;
   }
 
   /* Rows without a figure come last, whichever way the column is sorted. */
@@ -53,28 +52,29 @@
   }
 
   function hideRows(body) {
-    const wanted = (state().get("model") ?? "").trim().toLowerCase();
+    const folded = (text) => text.normalize("NFKC").toLowerCase();
+    const words = folded(state().get("model") ?? "").split(/\s+/);
     const onlyVerified = state().has("verified");
     const onlyRescored = state().has("rescored");
     for (const row of body.rows) {
-      const { model, name } = row.dataset;
-      const found = [model, name].some((words) => words.toLowerCase().includes(wanted));
+      const found = words.every((word) => folded(row.dataset.words).includes(word));
       const ruledOut = (onlyVerified && "unverified" in row.dataset) || (onlyRescored && "reported" in row.dataset);
       row.hidden = !found || ruledOut;
-      for (const cell of row.querySelectorAll("[data-unverified]")) cell.classList.toggle("wa-veiled", onlyVerified);
+      for (const cell of row.querySelectorAll("[data-unverified]")) cell.classList.toggle("wa-blanked", onlyVerified);
     }
   }
 
-  /* Overall and its parts always show. `wanted` is "summary", "all" or a dimension. */
+  const metricsOf = (button) => button.dataset.metrics.split(" ");
+
+  /* Overall and its parts always show. `wanted` is "summary", "all" or a dimension. Gives the one that is shown. */
   function showColumns(board, wanted) {
     const buttons = [...board.querySelectorAll("[data-show]")];
-    const offered = buttons.map((button) => button.dataset.show);
-    const atFirst = offered.includes("summary") ? "summary" : "all";
-    const chosen = offered.includes(wanted) ? wanted : atFirst;
-    for (const button of buttons) button.ariaPressed = String(button.dataset.show === chosen);
+    const named = (name) => buttons.find((button) => button.dataset.show === name);
+    const chosen = named(wanted) ?? named("summary") ?? named("all");
+    for (const button of buttons) button.ariaPressed = String(button === chosen);
     const metrics = [...board.querySelectorAll("th[data-group]")];
     for (const head of metrics) {
-      head.hidden = chosen === "summary" ? "folded" in head.dataset : ![head.dataset.group, "all"].includes(chosen);
+      head.hidden = !metricsOf(chosen).includes(head.dataset.sort);
       for (const row of board.querySelector("tbody").rows) row.cells[head.cellIndex].hidden = head.hidden;
     }
     for (const heading of board.querySelectorAll("[data-heads]:not([data-heads=parts])")) {
@@ -82,6 +82,7 @@
       heading.hidden = !shown.length;
       heading.colSpan = shown.length || 1;
     }
+    return chosen.dataset.show;
   }
 
   /* Browsers scroll a focused cell into the box, but do not know that the sticky cells cover part of it. */
@@ -96,79 +97,103 @@
     });
   }
 
-  function describeSlice(option) {
-    const command = h("code", {}, atlas.withWholeOptions(option.dataset.command));
-    return [h("p", {}, h("strong", {}, option.dataset.count)), h("p", {}, t("board.not_in_downloads"), " ", command)];
-  }
-
-  async function loadRows(option) {
+  /* What a filter changes: the rows, the raters' tables, and the words above the table. */
+  async function loadSlice(option) {
     const template = h("template");
     template.innerHTML = await atlas.load(`${option.value}-${atlas.language}`); // escaped at build time
-    return [...template.content.children];
+    const part = (selector) => template.content.querySelector(selector);
+    const command = h("code", {}, atlas.withWholeOptions(option.dataset.command));
+    const description = [
+      h("p", {}, h("strong", {}, option.dataset.count)),
+      part(".wa-history") ?? "",
+      h("p", {}, t("board.export_command"), " ", command),
+    ];
+    return { option, rows: [...part("tbody").rows], raters: part(".wa-raters"), description };
+  }
+
+  /* Rows that are sorted by a hidden column would seem to be in no order. */
+  function explainSort(board, showSet) {
+    const head = board.querySelector("th[aria-sort][hidden]");
+    const place = board.querySelector(".wa-sorted");
+    if (!head) return place.replaceChildren();
+    const narrowest = [...board.querySelectorAll("[data-show]")].find((button) =>
+      metricsOf(button).includes(head.dataset.sort),
+    );
+    const click = () => {
+      showSet(narrowest.dataset.show);
+      head.firstElementChild.focus();
+    };
+    const show = h("button", { type: "button", class: "wa-button", click }, t("board.show_column"));
+    const column = head.firstElementChild.textContent;
+    place.replaceChildren(h("p", {}, t("board.sorted_by_hidden", { column }), " ", show));
+  }
+
+  /* A link to a table that is gone, or one that went by its position, must not pass for a link to the first table. */
+  function checkLink() {
+    const isLost = /^#(suite|table)-/.test(location.hash) && !document.querySelector(":target");
+    document.querySelector(".wa-lost-link")?.remove();
+    const notice = h("p", { class: "wa-notice wa-lost-link", role: "alert" }, t("board.unknown_table"));
+    if (isLost) document.querySelector(".wa-toolbar").after(notice);
   }
 
   function setUp(board) {
     const key = (name) => `${board.dataset.name}.${name}`;
+    const choices = { get: (name) => state().get(key(name)), set: (name, value) => set({ [key(name)]: value }) };
     const body = board.querySelector("tbody");
     const heads = [...board.querySelectorAll("th[data-sort]")];
     const select = board.querySelector("[data-filter]");
     const slices = [...board.querySelectorAll("option[data-tag]")];
     const notice = board.querySelector(".wa-filtered");
-    const drawCharts = atlas.charts(board, {
-      get: (chart) => state().get(key(chart)),
-      set: (chart, figure) => set({ [key(chart)]: figure }),
-    });
-    const unfiltered = [...body.rows];
+    const drawCharts = atlas.charts(board, choices);
+    const offerDownloads = atlas.downloads(board);
+    const unfiltered = { rows: [...body.rows], raters: board.querySelector(".wa-raters"), description: [] };
     let shown; // the option whose rows are in the table, if it is filtered
 
     const filterOf = (option) => ({ [key("tag")]: option?.dataset.tag, [key("value")]: option?.dataset.value });
-    const isWanted = ({ dataset }) =>
-      dataset.tag === state().get(key("tag")) && dataset.value === state().get(key("value"));
+    const isWanted = ({ dataset }) => dataset.tag === choices.get("tag") && dataset.value === choices.get("value");
 
-    function showSlice(option, rows) {
+    function showSlice({ option, rows, raters, description }) {
       shown = option;
       body.replaceChildren(...rows);
-      notice.replaceChildren(...(option ? describeSlice(option) : []));
+      board.querySelector(".wa-raters").replaceWith(raters);
+      notice.replaceChildren(...description);
     }
 
-    function giveUpFilter(...explanation) {
-      showSlice(undefined, unfiltered);
-      notice.append(h("p", { class: "wa-notice" }, explanation));
+    function giveUpFilter(explanation) {
+      showSlice({ ...unfiltered, description: [explanation] });
       set(filterOf(undefined));
     }
 
     async function fetchSlice(option) {
-      const rows = await loadRows(option).catch(() => null);
+      const slice = await loadSlice(option).catch(() => null);
       if (!isWanted(option) || shown === option) return; // the reader has chosen again meanwhile
-      if (rows) {
-        showSlice(option, rows);
-        update();
-      } else {
-        const again = () => set(filterOf(option));
-        const retry = h("button", { type: "button", class: "wa-button", click: again }, t("board.retry"));
-        giveUpFilter(t("board.filter_failed"), " ", retry);
-      }
+      if (!slice) return giveUpFilter(atlas.failure(t("board.filter_failed"), () => set(filterOf(option))));
+      showSlice(slice);
+      update();
     }
 
     function update() {
       const wanted = slices.find(isWanted);
-      if (!wanted && state().has(key("tag"))) return giveUpFilter(t("board.filter_unknown"));
-      if (!wanted && shown) showSlice(undefined, unfiltered);
+      if (!wanted && choices.get("tag")) return giveUpFilter(h("p", { class: "wa-notice" }, t("board.filter_unknown")));
+      if (!wanted && shown) showSlice(unfiltered);
       if (select) select.value = wanted?.value ?? "";
-      board.ariaBusy = wanted === shown ? null : "true";
-      if (wanted !== shown) fetchSlice(wanted);
+      const loading = wanted !== shown;
+      board.ariaBusy = loading ? "true" : null;
+      if (loading) fetchSlice(wanted);
 
-      showColumns(board, state().get(key("columns")));
+      const columns = showColumns(board, choices.get("columns"));
       hideRows(body);
-      sort(body, heads, state().get(key("sort")) ?? "rank");
-      const rows = [...body.rows].filter((row) => !row.hidden);
-      board.querySelector(".wa-empty").textContent = rows.length ? "" : t("board.no_rows");
-      drawCharts({
-        view: shown?.value ?? board.dataset.view,
-        cases: shown?.dataset.count,
-        names: rows.map(({ dataset }) => [dataset.model, dataset.name]).sort(),
-        onlyVerified: state().has("verified"),
-      });
+      sort(body, heads, choices.get("sort") ?? "rank");
+      explainSort(board, (name) => choices.set("columns", name));
+      const rows = [...body.rows];
+      const hidden = rows.filter((row) => row.hidden).map((row) => row.dataset.model);
+      for (const row of board.querySelectorAll("[data-rated]")) row.hidden = hidden.includes(row.dataset.rated);
+      board.querySelector(".wa-empty").textContent = hidden.length < rows.length ? "" : t("board.no_rows");
+
+      const table = { view: shown?.value ?? board.dataset.view, onlyVerified: state().has("verified") };
+      const names = rows.filter((row) => !row.hidden).map(({ dataset }) => [dataset.model, dataset.name]);
+      drawCharts({ ...table, cases: shown?.dataset.count, names: names.sort() });
+      offerDownloads({ ...table, loading, columns, hidden, order: rows.map((row) => row.dataset.model) });
     }
 
     for (const head of heads) {
@@ -176,11 +201,11 @@
       head.addEventListener("click", (event) => {
         if (event.target.closest("a")) return;
         const descending = head.ariaSort ? head.ariaSort === "ascending" : head.dataset.best === "higher";
-        set({ [key("sort")]: (descending ? "-" : "") + head.dataset.sort });
+        choices.set("sort", (descending ? "-" : "") + head.dataset.sort);
       });
     }
     for (const button of board.querySelectorAll("[data-show]")) {
-      button.addEventListener("click", () => set({ [key("columns")]: button.dataset.show }));
+      button.addEventListener("click", () => choices.set("columns", button.dataset.show));
     }
     select?.addEventListener("change", () => set(filterOf(select.selectedOptions[0])));
     keepFocusClear(board.querySelector(".wa-scroll"));
@@ -193,6 +218,7 @@
   }
   document.querySelectorAll(".wa-board").forEach(setUp);
   addEventListener("popstate", showState);
+  for (const event of ["load", "hashchange"]) addEventListener(event, checkLink);
   addEventListener("pageshow", showState); // after the browser has put its own memory into the controls
   showState();
 })();

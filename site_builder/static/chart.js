@@ -1,11 +1,18 @@
 /* The charts under a table. Their figures come from the build, and plotly is loaded only once one is in view. */
 (function () {
   "use strict";
-  const { h, t } = atlas;
+  const { t } = atlas;
   const PLOTLY = "assets/vendor/plotly.min.js";
-  const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: false, doubleClick: false };
+  const CONFIG = {
+    displayModeBar: false,
+    showSendToCloud: false,
+    typesetMath: false,
+    doubleClick: false,
+    doubleClickDelay: 0,
+  };
   /* A download goes into a paper, whatever the screen's size and colours. */
   const ON_PAPER = {
+    isDownload: true,
     width: 720,
     font: "Helvetica, Arial, sans-serif",
     page: "#ffffff",
@@ -38,10 +45,20 @@
       return atlas.plots[kind](data, choice, asked, look);
     }
 
-    function showInstead(...explanation) {
+    function showInstead(explanation) {
       window.Plotly?.purge(plot);
       download.disabled = true;
-      status.replaceChildren(...explanation);
+      status.replaceChildren(explanation);
+    }
+
+    /* The address lists the hidden lines, so that the download and a reload leave them out too. */
+    const hiddenLines = () => choices.get(`${kind}.hidden`)?.split("/") ?? [];
+
+    function toggleLine({ data, curveNumber }) {
+      const { model } = data[curveNumber].meta;
+      const others = hiddenLines().filter((other) => other !== model);
+      choices.set(`${kind}.hidden`, (hiddenLines().includes(model) ? others : [...others, model]).join("/"));
+      return false; // or plotly would toggle it as well
     }
 
     async function draw() {
@@ -52,11 +69,12 @@
         if (asked !== table) return; // the reader has chosen again meanwhile
         if (!drawn) return showInstead(t("chart.empty"));
         status.replaceChildren();
-        download.disabled = false;
+        download.disabled = drawn.data.every((trace) => trace.visible === "legendonly");
         await Plotly.react(plot, drawn.data, drawn.layout, CONFIG);
+        plot.removeAllListeners("plotly_legendclick");
+        plot.on("plotly_legendclick", toggleLine);
       } catch {
-        const retry = h("button", { type: "button", class: "wa-button", click: draw }, t("board.retry"));
-        if (asked === table) showInstead(t("chart.failed"), " ", retry);
+        if (asked === table) showInstead(atlas.failure(t("chart.failed"), draw));
       }
     }
 
@@ -80,14 +98,14 @@
     return (shown) => {
       select.value = choices.get(kind);
       if (select.selectedIndex < 0) select.selectedIndex = 0;
-      const wanted = { ...shown, figure: select.value };
+      const wanted = { ...shown, figure: select.value, hiddenLines: hiddenLines() };
       if (JSON.stringify(wanted) === JSON.stringify(table)) return; // drawing is slow, and a sort changes nothing here
       table = wanted;
       setTimeout(draw); // after the table has been painted
     };
   }
 
-  /* Gives a function that redraws a table's charts, given what the table shows. `choices` keeps each chart's figure. */
+  /* Gives a function that redraws a table's charts, given what the table shows. `choices` keeps each chart's state. */
   atlas.charts = function (board, choices) {
     const redraws = [...board.querySelectorAll(".wa-chart")].map((holder) =>
       setUp(holder, board.dataset.name, choices),

@@ -46,12 +46,13 @@
     }
 
     async function choose(entry) {
-      view.remember({ case: entry.sample_id, seed: "" });
+      view.remember({ case: entry.sample_id, seed: "" }, true);
       await open(entry);
       atlas.explorer.reveal(detail);
     }
 
     const first = view.case ?? scored.toSorted((one, other) => one.score - other.score)[0] ?? cases[0];
+    view.caseOnScreen = first?.sample_id;
     if (first) await open(first);
 
     const { whole, slices } = results.board;
@@ -62,7 +63,7 @@
       [t("explore.mean_raw"), cell.raw],
       [t("explore.raw_interval"), cell.raw_interval],
       [t("explore.seed_spread"), cell.spread],
-      [t("explore.scored"), `${cell.scored} / ${cell.expected}`],
+      [t("explore.scored"), view.part(metric) ? String(scored.length) : `${cell.scored} / ${cell.expected}`],
       [t("explore.status"), status(cell)],
     ]);
     const chart = scored.length > 0 && atlas.histogram(scored.map((entry) => entry.score));
@@ -70,7 +71,6 @@
       "div",
       {},
       chart && [h("h3", {}, t("explore.distribution")), chart],
-      h("h3", {}, t("explore.worst_first")),
       caseList(view, results, cases, first, choose),
     );
     const heading = [view.model.name, view.title(metric), tag && view.sliceName(tag, value)].filter(Boolean);
@@ -78,7 +78,7 @@
       controls: [view.modelSelect(), view.metricSelect(), view.filterSelect()],
       body: [
         h("h2", {}, heading.join(" · ")),
-        muted(t("explore.scale"), " ", view.definition(metric)),
+        muted(view.part(metric) && `${t("explore.part_scale")} `, t("explore.scale"), " ", view.definition(metric)),
         headline,
         first ? h("div", { class: "wa-split" }, left, detail) : muted(t("explore.no_cases")),
       ],
@@ -88,17 +88,24 @@
 
   function caseList(view, results, cases, current, choose) {
     const { metric } = view.state;
-    const [sortedBy, direction] = (view.state.sort ?? "score 1").split(" ");
-    const list = { column: sortedBy, sign: direction === "-1" ? -1 : 1, limit: PAGE, wanted: "" };
     const body = h("tbody");
-    const more = h("button", { type: "button", class: "wa-button", click: () => draw({ limit: list.limit + PAGE }) });
+    const heading = h("h3");
+    const showMore = () => change({ rows: body.rows.length + PAGE });
+    const more = h("button", { type: "button", class: "wa-button", click: showMore });
     const heads = [head("case", t("field.sample_id")), head("score", t("explore.score"))];
 
+    function order() {
+      const [column, direction] = (view.state.sort ?? "").split(" ");
+      return { column: column === "case" ? "case" : "score", sign: direction === "-1" ? -1 : 1 };
+    }
+
+    function change(changes) {
+      view.remember(changes);
+      draw();
+    }
+
     function head(column, text) {
-      const click = () => {
-        draw({ column, sign: list.column === column ? -list.sign : 1 });
-        view.remember({ sort: `${list.column} ${list.sign}` });
-      };
+      const click = () => change({ sort: `${column} ${order().column === column ? -order().sign : 1}` });
       return h("th", { scope: "col", "data-sort": column }, h("button", { type: "button", click }, text));
     }
 
@@ -124,24 +131,31 @@
       return h("tr", attributes, name, h("td", {}, percent(entry.score)));
     }
 
-    function draw(changes) {
-      const { column, sign, limit, wanted } = Object.assign(list, changes);
+    /* With `reachCurrent`, the list runs at least as far as the case on screen. */
+    function draw(reachCurrent = false) {
+      const { column, sign } = order();
+      const wanted = (view.state.find ?? "").trim().toLowerCase();
       const key = (entry) => (column === "case" ? entry.position : (entry.score ?? -1));
       const shown = cases.filter((entry) => entry.sample_id.toLowerCase().includes(wanted));
       shown.sort((one, other) => sign * (key(one) - key(other)));
+      const needed = reachCurrent ? shown.findIndex((entry) => entry.position === current.position) + 1 : 0;
+      const limit = Math.max(Number(view.state.rows) || PAGE, needed);
       body.replaceChildren(...shown.slice(0, limit).map(row));
       more.hidden = shown.length <= limit;
       more.textContent = t("explore.more", { count: Math.min(PAGE, shown.length - limit) });
-      const order = sign > 0 ? "ascending" : "descending";
-      for (const th of heads) th.ariaSort = th.dataset.sort === column ? order : null;
+      const direction = sign > 0 ? "ascending" : "descending";
+      for (const th of heads) th.ariaSort = th.dataset.sort === column ? direction : null;
+      heading.textContent = t(`explore.by_${column}_${direction}`);
     }
 
-    draw({});
-    const input = (event) => draw({ wanted: event.target.value.trim().toLowerCase() });
+    draw(true);
+    const input = (event) => change({ find: event.target.value });
     const label = t("explore.find_case");
     const rows = h("table", { class: "wa-plain wa-numbers" }, h("thead", {}, h("tr", {}, heads)), body);
     return [
-      cases.length > SEARCHED_FROM && h("input", { type: "search", input, placeholder: label, "aria-label": label }),
+      heading,
+      (cases.length > SEARCHED_FROM || view.state.find) &&
+        h("input", { type: "search", input, value: view.state.find, placeholder: label, "aria-label": label }),
       h("div", { class: "wa-list wa-cases" }, rows, more),
     ];
   }

@@ -100,7 +100,10 @@
       return [view.anchor({ ...EVERY_CASE, metric }, view.title(metric)), status(cell), score];
     }
     const heads = [t("explore.metric"), t("explore.status"), t("explore.out_of_100")];
-    return [h("h3", {}, t("explore.every_metric")), table(heads, view.board.columns.map(row))];
+    return [
+      h("h3", {}, t("explore.every_metric")),
+      table(heads, [...view.board.parts, ...view.board.columns].map(row)),
+    ];
   }
 
   function about(view, results) {

@@ -2,7 +2,7 @@
 atlas.explorer = (function () {
   "use strict";
   const { h, t } = atlas;
-  const given = (pairs) => pairs.filter(([, value]) => value);
+  const filled = (pairs) => pairs.filter(([, value]) => value);
 
   /* As Python rounds the leaderboard's figures: an exact half goes to the even digit, where toFixed would go up. */
   function fixed(value, digits = 2) {
@@ -17,12 +17,12 @@ atlas.explorer = (function () {
   const muted = (...text) => h("p", { class: "wa-muted" }, text);
 
   function facts(pairs) {
-    const entries = given(pairs).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
+    const entries = filled(pairs).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
     return h("dl", { class: "wa-facts" }, entries);
   }
 
   function figures(pairs) {
-    const entries = given(pairs).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
+    const entries = filled(pairs).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
     return h("dl", { class: "wa-figures" }, entries);
   }
 
@@ -40,10 +40,7 @@ atlas.explorer = (function () {
     return h("figure", {}, picture, h("figcaption", {}, name, score && h("b", {}, score), remarks));
   }
 
-  function failure(retry) {
-    const button = h("button", { type: "button", class: "wa-button", click: retry }, t("explore.retry"));
-    return h("p", { class: "wa-notice", role: "alert" }, t("explore.failed"), " ", button);
-  }
+  const failure = (retry) => atlas.failure(t("explore.failed"), retry);
 
   /* One model's scores in a suite. A slot is one of its videos, or a place where one is missing. */
   class Results {
@@ -61,8 +58,14 @@ atlas.explorer = (function () {
     mean = (metric, position) => (this.data.means ?? this.data.scores)[metric][position];
     counts = (metric, position) => this.data.counted[metric][position] === 1;
     phrase = (number) => number > 0 && atlas.words(this.data.phrases[number]);
-    gap = (metric, slot) => this.phrase(this.data.notes[metric]?.[slot]);
     notes = (metric, slot) => [this.gap(metric, slot), this.phrase(this.data.remarks[slot])].filter(Boolean);
+
+    /* Why there is no score, or on Overall what reduced it. A part has no notes of its own. */
+    gap(metric, slot) {
+      if (Object.hasOwn(this.data.notes, metric)) return this.phrase(this.data.notes[metric][slot]);
+      if (this.score(metric, slot) !== null) return false;
+      return this.score("overall", slot) === null ? this.gap("overall", slot) : t("explore.no_part");
+    }
 
     /* Nothing where a case has one video with no number. */
     seedName(slot) {

@@ -15,8 +15,8 @@
     const videos = await atlas.load(`${results.model.view}-videos`);
     const explained = metric === "overall" ? videos.costliest[slot] : metric;
     const row = videos.files[explained] && (await loadRow(`${results.model.view}-${explained}`, slot));
-    const said = (list) => list[slot] > 0 && words(videos.phrases[list[slot]]);
-    const video = { view, results, entry, slot, videos, said, score: results.score(metric, slot) };
+    const phraseIn = (list) => list[slot] > 0 && words(videos.phrases[list[slot]]);
+    const video = { view, results, entry, slot, videos, phraseIn, score: results.score(metric, slot) };
     const about = view.index.metrics[explained];
     const file = row && videos.files[explained].split("/").map(encodeURIComponent).join("/");
     const everyResult = view.anchor({ view: "case", case: entry.sample_id, seed: "" }, t("explore.all_results"));
@@ -34,11 +34,11 @@
       entry.prompt && h("p", {}, h("strong", {}, t("explore.prompt")), h("span", { class: "wa-prompt" }, entry.prompt)),
       row?.terms && explanation(video, explained, row, stage),
       firstFrame(video),
-      metric === "overall" && video.score !== null && breakdown(video),
+      (metric === "overall" || view.part(metric)) && video.score !== null && breakdown(video),
       facts([
         [t("explore.out_of_100"), video.score !== null && h("b", { class: "wa-score" }, percent(video.score, DIGITS))],
         [about && words(about.raw_label), metric !== "overall" && row?.raw],
-        [t("explore.shape"), said(videos.shapes)],
+        [t("explore.shape"), phraseIn(videos.shapes)],
         [t("explore.frames"), metric !== "overall" && row?.frames?.join(" ")],
         [t("explore.hash"), videos.hashes[slot] && h("code", {}, videos.hashes[slot])],
         [t("metric.signature"), row && h("code", {}, videos.signatures[explained] ?? about.signature)],
@@ -101,14 +101,19 @@
     );
     const videos = [...stage.querySelectorAll("video")];
     if (videos.length > 1) return [stage, atlas.inStep(videos, stage)];
-    const failed = h("p", { class: "wa-notice", role: "alert", hidden: true }, t("explore.video_failed"));
+    const failed = atlas.failure(t("explore.video_failed"), () => {
+      failed.hidden = true;
+      videos[0].load();
+      videos[0].play().catch(() => {}); // another failure rejects it, and shows the notice again
+    });
+    failed.hidden = true;
     videos[0]?.addEventListener("error", () => (failed.hidden = false));
     return [stage, failed];
   }
 
-  function firstFrame({ view: { media }, results, entry, slot, videos, said }) {
+  function firstFrame({ view: { media }, results, entry, slot, videos, phraseIn }) {
     const [input, preview] = [entry.previews.input_image, results.data.previews[slot]];
-    const verdict = said(videos.first_frames);
+    const verdict = phraseIn(videos.first_frames);
     if (!verdict) return null;
     const comparable =
       !("input_video" in entry.previews) && media.url(input, ".input.jpg") && media.url(preview, ".jpg");
@@ -119,29 +124,47 @@
     return [comparable && h("div", { class: "wa-clips wa-first" }, pair()), muted(verdict)];
   }
 
-  /* How the video's Overall is made up. */
+  /* How the video's Overall is made up, or one part of it. Each name leads to the view of that score. */
   function breakdown({ view, results, slot, videos }) {
-    const { parts, credits } = view.suite.rule;
-    const link = (metric, ...text) =>
-      view.metrics.includes(metric) ? view.anchor(view.videoLink(results, slot, metric), text) : h("span", {}, text);
-    const chip = (metric) => link(metric, `${view.title(metric)} ${percent(results.score(metric, slot))}`);
-    const partRow = ([part, metrics]) => {
-      const chips = metrics.filter((metric) => results.score(metric, slot) !== null).map(chip);
-      const name = [h("b", {}, words(view.suite.parts[part])), h("div", { class: "wa-members" }, chips)];
-      return chips.length > 0 && [name, percent(videos.parts[part][slot])];
-    };
-    const creditRow = (metric) => {
+    const onlyPart = view.part(view.state.metric);
+    const score = (metric) => results.score(metric, slot);
+    const name = (metric) =>
+      view.metrics.includes(metric)
+        ? view.anchor(view.videoLink(results, slot, metric), view.title(metric))
+        : view.title(metric);
+    const totalRow = (metric) => [h("b", {}, name(metric)), "", h("b", {}, percent(score(metric)))];
+    function memberRow({ metric, weight, range }) {
+      const label = h(
+        "div",
+        { class: "wa-member" },
+        name(metric),
+        words(range) && h("small", { class: "wa-under" }, words(range)),
+      );
+      return [label, weight, percent(score(metric))];
+    }
+    function partRows(key) {
+      const members = view.part(key).members.filter(({ metric }) => score(metric) !== null);
+      return members.length ? [totalRow(key), ...members.map(memberRow)] : [];
+    }
+    function creditRow(metric) {
       const credit = videos.credits[metric][slot];
-      return credit !== null && credit < 1 && [link(metric, view.title(metric)), `×\u00a0${credit.toFixed(3)}`];
-    };
-    const rows = [...Object.entries(parts).map(partRow), ...credits.map(creditRow)].filter(Boolean);
-    const total = [h("b", {}, t("board.overall")), h("b", {}, percent(results.score("overall", slot)))];
-    return h("div", { class: "wa-breakdown" }, table([t("explore.breakdown"), t("explore.score")], [...rows, total]));
+      return credit !== null && credit < 1 && [name(metric), "", `×\u00a0${credit.toFixed(3)}`];
+    }
+    const rows = onlyPart
+      ? partRows(view.state.metric)
+      : [...Object.keys(view.suite.parts).flatMap(partRows), ...view.suite.credits.map(creditRow), totalRow("overall")];
+    const heads = [
+      t(onlyPart ? "explore.part_breakdown" : "explore.breakdown"),
+      t("explore.weight"),
+      t("explore.score"),
+    ];
+    return h("div", { class: "wa-breakdown" }, table(heads, rows.filter(Boolean)), muted(words(view.suite.rescaling)));
   }
 
   function explanation({ view }, metric, row, stage) {
     const forOverall = view.state.metric === "overall";
-    const charts = atlas.drawTerms(view.index.metrics[metric], [row], true);
+    const choice = { term: view.state.curve, change: (curve) => view.remember({ curve }) };
+    const charts = atlas.drawTerms(view.index.metrics[metric], [row], choice);
     if (!row.findings.length && !charts.textContent) return null;
     return h(
       "div",
@@ -159,11 +182,12 @@
     return h("details", {}, h("summary", {}, t("explore.terms")), table(heads, rows), muted(t("explore.rounded")));
   }
 
-  /* Its pieces were quoted for the shell at build time. */
-  function command({ view, entry, slot, videos, said, score }) {
-    const { metric } = view.state;
+  /* Its pieces were quoted for the shell at build time. Overall's command prints its parts too. */
+  function command({ view, results, entry, slot, videos, phraseIn, score }) {
+    const part = view.part(view.state.metric);
+    const metric = part ? "overall" : view.state.metric;
     if (videos.without_command[metric]) return muted(words(videos.without_command[metric]));
-    if (!videos.commands[slot]) return muted(said(videos.where));
+    if (!videos.commands[slot]) return muted(phraseIn(videos.where));
     const { columns, options } = view.suite.commands[metric];
     const ofCase = columns.filter((name) => Object.hasOwn(entry.options, name)).map((name) => entry.options[name]);
     const code = h("code", {}, atlas.withWholeOptions([videos.commands[slot], ...ofCase, options].join(" ")));
@@ -174,13 +198,19 @@
       );
     const copy = navigator.clipboard && h("button", { type: "button", class: "wa-button", click }, t("explore.copy"));
     const prints = { release: view.index.release, printed: score?.toFixed(6), shown: percent(score, DIGITS) };
+    const hasOwnLine = part && score !== results.score("overall", slot);
     return h(
       "div",
       { class: "wa-command" },
       h("p", {}, h("strong", {}, t("command.heading")), copy),
-      h("p", {}, said(videos.where)),
+      h("p", {}, phraseIn(videos.where)),
       code,
-      score !== null && h("p", { class: "wa-prints" }, t("command.prints", prints)),
+      score !== null &&
+        h(
+          "p",
+          { class: "wa-prints" },
+          t(hasOwnLine ? "command.prints_part" : "command.prints", { ...prints, part: part.name }),
+        ),
     );
   }
 })();

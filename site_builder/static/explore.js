@@ -30,14 +30,18 @@
       if (asked.case && !this.case) this.unknown.push(asked.case);
       this.models = this.board.models.map((model) => ({ ...model, name: words(model.name) }));
       this.model = this.choose(asked.model, this.models, (model) => model.id);
-      this.metrics = ["overall", ...this.board.columns];
+      const view = TABS.includes(asked.view) ? asked.view : "cell";
+      // Two models are compared on Overall and on metrics, so there a part gives way to Overall.
+      const parts = view === "versus" ? [] : this.board.parts;
+      const metric = view === "versus" && this.part(asked.metric) ? "overall" : asked.metric;
+      this.metrics = ["overall", ...parts, ...this.board.columns];
       this.state = {
         ...asked,
-        view: TABS.includes(asked.view) ? asked.view : "cell",
+        view,
         suite: this.suite.name,
         version: this.board.version,
         model: this.model.id,
-        metric: this.choose(asked.metric, this.metrics, (metric) => metric),
+        metric: this.choose(metric, this.metrics, (name) => name),
         case: this.case?.sample_id,
       };
       this.settleFilter();
@@ -76,11 +80,11 @@
 
     seedKey = (results, slot) => results.data.seeds[slot] ?? "none";
 
-    /* Changes the address without drawing the page again. */
-    remember(changes) {
+    /* Changes the address without drawing the page again. Back undoes a change that `isStep`. */
+    remember(changes, isStep = false) {
       Object.assign(this.state, changes);
-      history.replaceState(null, "", this.link({}));
-      atlas.keepViewInLanguageLink();
+      if (isStep && this.link({}) !== location.hash) history.pushState(null, "", this.link({}));
+      else history.replaceState(history.state, "", this.link({}));
       holder.querySelector(".wa-tabs")?.replaceWith(this.tabs());
     }
 
@@ -88,14 +92,17 @@
       return new Results(model, await atlas.load(model.view), this.suite.boards.indexOf(this.board));
     }
 
-    title = (metric) => (metric === "overall" ? t("board.overall") : words(this.index.metrics[metric].title));
+    /* A view's `metric` is "overall", one of its parts such as "part-quality", or a metric's id. */
+    part = (metric) => Object.hasOwn(this.suite.parts, metric) && this.suite.parts[metric];
+    title = (metric) =>
+      metric === "overall" ? t("board.overall") : words((this.part(metric) || this.index.metrics[metric]).title);
     noun = () => t(this.suite.controls ? "board.control" : "board.model");
     tagTitle = (tag) => words(this.suite.tags)[tag].title;
     valueTitle = (tag, value) => new Map(words(this.suite.tags)[tag].values).get(value) ?? value;
     sliceName = (tag, value) => t("explore.tag_value", { tag: this.tagTitle(tag), value: this.valueTitle(tag, value) });
 
     definition(metric) {
-      const page = metric === "overall" ? "method.html#overall" : this.index.metrics[metric].page;
+      const page = this.index.metrics[metric]?.page ?? "method.html#overall";
       return h("a", { href: page }, t("explore.definition", { metric: this.title(metric) }));
     }
 
@@ -131,7 +138,7 @@
     }
 
     suiteSelects() {
-      const cleared = { case: "", seed: "", tag: "", value: "", metric: "" };
+      const cleared = { case: "", seed: "", tag: "", value: "", metric: "", find: "", rows: "" };
       const ofSuite = { ...cleared, version: "", model: "", other: "" };
       const suites = this.index.suites.map((suite) => [words(suite.title), { ...ofSuite, suite: suite.name }]);
       const versions = this.suite.boards.map(({ version }) => [version, { ...cleared, version }]);
@@ -143,7 +150,8 @@
 
     tabs() {
       const tab = (name) => {
-        const attributes = { href: this.link({ view: name }), "aria-current": name === this.state.view && "page" };
+        const href = this.link({ view: name, case: this.state.case || (name === "case" && this.caseOnScreen) });
+        const attributes = { href, "data-name": `tab-${name}`, "aria-current": name === this.state.view && "page" };
         return h("a", attributes, t(`explore.${name === "model" && this.suite.controls ? "control" : name}`));
       };
       return h("nav", { class: "wa-tabs", "aria-label": t("explore.views") }, TABS.map(tab));
@@ -176,10 +184,14 @@
       return { content: failure(render) };
     });
     if (mine !== renders) return;
-    const focused = document.activeElement.dataset.name;
+    const focused = holder.contains(document.activeElement) && document.activeElement;
     holder.replaceChildren(content);
     holder.ariaBusy = null;
-    if (staysPut) return holder.querySelector(`[data-name="${focused}"]`)?.focus();
+    // The element that had the focus is gone, so its counterpart gets it.
+    if (focused)
+      (holder.querySelector(`[data-name="${focused.dataset.name}"]`) ?? holder).focus({ preventScroll: true });
+    if (atlas.restorePlace() || staysPut) return;
+    holder.querySelector(".wa-cases [aria-current]")?.scrollIntoView({ block: "nearest" });
     scrollTo(0, 0);
     if (target) atlas.explorer.reveal(target);
   }
@@ -193,7 +205,6 @@
     holder.focus();
   }
 
-  history.scrollRestoration = "manual";
   document.addEventListener("click", keepView);
   addEventListener("hashchange", render);
   addEventListener("DOMContentLoaded", render);

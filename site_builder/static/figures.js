@@ -49,16 +49,16 @@
     const [top, bottom] = [16, 130];
     const points = series.flatMap((entry) => entry.points);
     const thresholds = series.flatMap((entry) => entry.threshold?.value ?? []);
-    const marks = ticks(...extent([...points.flatMap(([, value]) => value ?? []), ...thresholds, ...spans]));
+    const levels = ticks(...extent([...points.flatMap(([, value]) => value ?? []), ...thresholds, ...spans]));
     const end = extent(points.map(([at]) => at))[1];
     const figure = responsive(name, 170, (width) => {
-      const y = linear(marks[0], marks.at(-1), bottom, top);
-      const left = 16 + 6.5 * Math.max(...marks.map((mark) => String(mark).length));
+      const y = linear(levels[0], levels.at(-1), bottom, top);
+      const left = 16 + 6.5 * Math.max(...levels.map((level) => String(level).length));
       const right = width - 14;
       const x = linear(0, end, left, right);
-      const gridLine = (mark) => [
-        svg("line", { x1: left, x2: right, y1: y(mark), y2: y(mark) }),
-        label(left - 8, y(mark) + 4, "end", String(mark)),
+      const gridLine = (level) => [
+        svg("line", { x1: left, x2: right, y1: y(level), y2: y(level) }),
+        label(left - 8, y(level) + 4, "end", String(level)),
       ];
       const dot = ([at, value]) =>
         svg("circle", { cx: x(at), cy: y(value), r: 3 }, svg("title", {}, `${along} ${place(at)}: ${short(value)}`));
@@ -90,7 +90,7 @@
       const between = ticks(0, end).filter((at) => at > 0 && right - x(at) > 36);
       const axis = [0, ...between, end].map((at) => label(x(at), bottom + 17, "middle", place(at)));
       const title = label((left + right) / 2, bottom + 34, "middle", along);
-      return [marks.map(gridLine), axis, title, series.map(line), series.map(threshold), series.map(moment)];
+      return [levels.map(gridLine), axis, title, series.map(line), series.map(threshold), series.map(moment)];
     });
     return captioned("wa-curve", name, series, figure, hint);
   };
@@ -124,8 +124,8 @@
 
   atlas.histogram = function (scores) {
     const [lowest, highest] = extent(scores.map((score) => 100 * score));
-    const marks = lowest < highest ? ticks(lowest, highest) : [0, 100];
-    const [low, high] = marks.at(-1) > 100 ? [Math.min(marks[0], 95), 100] : [marks[0], marks.at(-1)];
+    const levels = lowest < highest ? ticks(lowest, highest) : [0, 100];
+    const [low, high] = levels.at(-1) > 100 ? [Math.min(levels[0], 95), 100] : [levels[0], levels.at(-1)];
     const binOf = linear(low, high, 0, BINS);
     const counts = Array(BINS).fill(0);
     for (const score of scores) counts[Math.max(0, Math.min(BINS - 1, Math.floor(binOf(100 * score))))] += 1;

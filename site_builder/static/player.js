@@ -49,12 +49,19 @@
       "aria-label": t("card.progress"),
     });
     sliders.set(stage, slider);
-    const failure = h("p", { class: "wa-notice", role: "alert", hidden: true }, t("card.failed"));
+    const failure = atlas.failure(t("explore.video_failed"), () => run((wanted = true)));
+    failure.hidden = true;
     const loaded = () => videos.filter((video) => video.duration && !video.error);
+
+    /* The others play on where one has failed. */
+    function showFailure() {
+      failure.hidden = !videos.some((video) => video.error);
+      if (playing && videos.every((video) => video.error)) run(false);
+    }
 
     async function loadAll() {
       await Promise.all(videos.map(ready));
-      failure.hidden = !videos.some((video) => video.error);
+      showFailure();
     }
 
     async function run(play) {
@@ -91,6 +98,7 @@
       Object.assign(video, { controls: false, muted: true });
       video.addEventListener("timeupdate", follow);
       video.addEventListener("ended", loop);
+      video.addEventListener("error", showFailure);
     }
     button.addEventListener("click", () => {
       wanted = !playing;

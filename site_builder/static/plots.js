@@ -10,8 +10,12 @@
 
   // plotly reads a few HTML tags in labels, and a model's name is text.
   const plain = (text) => text.replace(/[&<>]/g, (sign) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[sign]);
-  const statusOf = (point) => (point.status === "verified" ? "" : ` (${t(`status.${point.status}`)})`);
-  const fullName = (point) => plain(point.name + statusOf(point));
+  const inBrackets = (...remarks) =>
+    remarks.some(Boolean) ? ` (${remarks.filter(Boolean).join(t("separator"))})` : "";
+  const statusOf = (point) => point.status !== "verified" && t(`status.${point.status}`);
+  const labelOf = (point) => point.name + inBrackets(statusOf(point), point.disqualified && t("board.unranked"));
+  const fullName = (point) =>
+    plain(point.name + inBrackets(statusOf(point), point.disqualified && t(`rank.short_${point.disqualified}`)));
 
   /* The points of the rows that the table shows, under the names that it gives them. */
   function shownIn(table, points) {
@@ -25,16 +29,16 @@
     return ruler.measureText(text).width;
   }
 
-  function shortened(text, room, look) {
-    if (widthOf(text, look) <= room) return text;
-    const letters = [...text];
-    while (letters.length > 1 && widthOf(`${letters.join("")}…`, look) > room) letters.pop();
-    return `${letters.join("")}…`;
+  /* Text is wrapped and never cut, as two checkpoints' names may differ in one letter anywhere. */
+  function wrapped(text, room, look) {
+    const lines = [""];
+    for (const word of text.match(/[^\s_/-]{1,12}[\s_/-]*|./gsu) ?? []) {
+      if (lines.at(-1) && widthOf(lines.at(-1) + word, look) > room) lines.push("");
+      lines.push(lines.pop() + word);
+    }
+    const width = Math.max(...lines.map((line) => widthOf(line, look)));
+    return { text: lines.map(plain).join("<br>"), width, height: LINE * lines.length };
   }
-
-  /* A name is cut to fit, and its status never is. */
-  const labelOf = (point, room, look) =>
-    shortened(point.name, room - widthOf(statusOf(point), look), look) + statusOf(point);
 
   const axis = (title, look, more) => ({
     title: { text: plain(title), standoff: 8, font: { size: 12 } },
@@ -46,13 +50,20 @@
 
   /* Without dragging, a finger on the chart scrolls the page. A filter is named, as a download leaves the page. */
   function frame(table, look, height, margin) {
-    const heading = table.cases ? plain(shortened(table.cases, look.width - 8, look)) : "";
-    const above = heading ? 24 : 0;
+    const heading = wrapped(table.cases ?? "", look.width - 8, look);
+    const above = heading.text ? heading.height + 9 : 0;
     return {
       width: look.width,
       height: height + above,
       margin: { ...margin, t: margin.t + above },
-      title: { text: heading, font: { size: 12 }, x: 0.005, y: 1, yanchor: "top", pad: { t: 6 } },
+      title: {
+        text: heading.text,
+        font: { size: 12 },
+        x: 0.005,
+        y: 1,
+        yanchor: "top",
+        pad: { t: heading.height > LINE ? 16 : 6 },
+      },
       font: { family: look.font, color: look.text, size: 12 },
       paper_bgcolor: look.page,
       plot_bgcolor: look.page,
@@ -62,15 +73,22 @@
     };
   }
 
+  const isSound = (point) => point.verified && !point.disqualified;
+
+  function symbolOf(point) {
+    if (point.disqualified) return "x-thin-open";
+    return point.verified ? "circle" : (SYMBOLS[point.status] ?? "circle-open");
+  }
+
   const dots = (points, look) => ({
     mode: "markers",
     hoverinfo: "text",
     cliponaxis: false,
     marker: {
       size: 9,
-      line: { width: points.map((point) => (point.verified ? 0 : 2)) },
-      color: points.map((point) => (point.verified ? look.accent : look.amber)),
-      symbol: points.map((point) => (point.verified ? "circle" : (SYMBOLS[point.status] ?? "circle-open"))),
+      line: { width: points.map((point) => (isSound(point) ? 0 : 2)) },
+      color: points.map((point) => (isSound(point) ? look.accent : look.amber)),
+      symbol: points.map(symbolOf),
     },
   });
 
@@ -89,25 +107,31 @@
   function compare(data, choice, table, look) {
     const points = shownIn(table, data.figures[choice.key]);
     if (!points.length) return null;
-    const longest = Math.max(...points.map((point) => widthOf(point.name + statusOf(point), look)));
+    const labels = points.map((point) => wrapped(labelOf(point), look.width - 70, look));
+    const longest = Math.max(...labels.map((label) => label.width));
     const beside = longest < 0.35 * look.width;
     const margin = { l: beside ? longest + 14 : 6, r: 56, t: 4, b: 48 };
-    const note = (text, y, more) => ({ text: plain(text), y, xref: "paper", showarrow: false, ...more });
-    const place = beside ? { x: 0, xanchor: "right", xshift: -6 } : { x: 0, xanchor: "left", yshift: 14 };
+    const note = (text, y, more) => ({ text, y, xref: "paper", showarrow: false, ...more });
+    const place = beside
+      ? { x: 0, xanchor: "right", xshift: -6 }
+      : { x: 0, xanchor: "left", yanchor: "bottom", yshift: 5, align: "left" };
+    // Each row's dot, in pixels from the top. A name above it takes as much room as its lines need.
+    let bottom = 0;
+    const rows = labels.map((label) => (bottom += beside ? 24 : label.height + 23) - 12);
     const trace = {
       ...dots(points, look),
       x: points.map((point) => point.value),
-      y: points.map((_, row) => row),
+      y: rows,
       hovertext: points.map((point) => `${fullName(point)}: ${point.text}`),
       error_x: errorBars(points, look.accent),
     };
     const layout = {
-      ...frame(table, look, 60 + (beside ? 24 : 38) * points.length, margin),
+      ...frame(table, look, bottom + margin.t + margin.b, margin),
       xaxis: axis(choice.axis, look),
-      yaxis: axis("", look, { tickvals: trace.y, showticklabels: false, range: [points.length - 0.5, -0.7] }),
+      yaxis: axis("", look, { tickvals: trace.y, showticklabels: false, range: [bottom, 0] }),
       annotations: points.flatMap((point, row) => [
-        note(labelOf(point, look.width - 16, look), row, place),
-        note(point.text, row, { x: 1, xanchor: "right", xshift: margin.r }),
+        note(labels[row].text, rows[row], place),
+        note(point.text, rows[row], { x: 1, xanchor: "right", xshift: margin.r }),
       ]),
     };
     return { data: [trace], layout };
@@ -121,15 +145,16 @@
 
   /* For each dot, in pixels, the nearest place for its label that covers no dot and no other label. */
   function spreadLabels(spots, width, height) {
-    const taken = spots.map(({ x, y }) => ({ left: x - 5, right: x + 5, y }));
+    const taken = spots.map(({ x, y }) => ({ left: x - 5, right: x + 5, y, height: LINE }));
     const overlap = (one, other) =>
-      one.left < other.right && other.left < one.right && Math.abs(one.y - other.y) < LINE;
-    const isInside = (box) => box.left >= 0 && box.right <= width && box.y >= 0 && box.y <= height - LINE / 2;
+      one.left < other.right && other.left < one.right && 2 * Math.abs(one.y - other.y) < one.height + other.height;
+    const isInside = (box) =>
+      box.left >= 0 && box.right <= width && 2 * box.y >= box.height - LINE && box.y <= height - box.height / 2;
     const steps = Array.from({ length: Math.ceil(height / LINE) }, (_, step) => [-step * LINE, step * LINE]).flat();
-    return spots.map(({ x, y, length }) => {
+    return spots.map(({ x, y, label }) => {
       const places = steps.flatMap((dy) => [
-        { dx: 10, dy, y: y + dy, left: x + 10, right: x + 14 + length },
-        { dx: -10, dy, y: y + dy, left: x - 14 - length, right: x - 10 },
+        { dx: 10, dy, y: y + dy, height: label.height, left: x + 10, right: x + 14 + label.width },
+        { dx: -10, dy, y: y + dy, height: label.height, left: x - 14 - label.width, right: x - 10 },
       ]);
       const place = places.find((box) => isInside(box) && !taken.some((other) => overlap(box, other))) ?? places[0];
       taken.push(place);
@@ -152,17 +177,18 @@
     };
     const margin = { l: 56, r: 8, t: 10, b: 48 };
     const width = look.width - margin.l - margin.r;
-    const height = Math.max(260, 18 * points.length);
+    const labels = points.map((point) => wrapped(labelOf(point), 0.45 * width, look));
+    const height = Math.max(260, 1.2 * labels.reduce((sum, label) => sum + label.height, 0));
     const [across, up] = [paddedRange(trace.x), paddedRange(trace.y)];
     const share = (value, [low, high]) => (value - low) / (high - low);
-    const labels = points.map((point) => labelOf(point, Math.max(150, 0.45 * width), look));
     const spots = labels.map((label, index) => ({
       x: width * share(trace.x[index], across),
       y: height * (1 - share(trace.y[index], up)),
-      length: widthOf(label, look),
+      label,
     }));
     const annotations = spreadLabels(spots, width, height).map(({ dx, dy }, index) => ({
-      text: plain(labels[index]),
+      text: labels[index].text,
+      align: dx > 0 ? "left" : "right",
       x: trace.x[index],
       y: trace.y[index],
       ax: dx,
@@ -191,11 +217,13 @@
     const line = {
       x,
       y: points.map((point) => point.value),
-      name: plain(labelOf(curve, look.width - 120, look)),
+      name: curve.label.text,
+      meta: { model: curve.model },
+      visible: curve.hidden ? "legendonly" : true,
       legendgroup: String(number),
       mode: "lines+markers",
       line: { color, width: 2, dash: DASHES[Math.floor(number / COLOURS.length) % DASHES.length] },
-      marker: { size: curve.verified ? 5 : 7, symbol: curve.verified ? "circle" : "circle-open" },
+      marker: { size: isSound(curve) ? 5 : 7, symbol: symbolOf(curve) },
       hoverinfo: "text",
       hovertext: points.map((point) => `${fullName(curve)}<br>${describe(point)}`),
     };
@@ -205,6 +233,7 @@
       x: [...x, ...x.toReversed()],
       y: [...highs, ...lows.toReversed()],
       legendgroup: line.legendgroup,
+      visible: line.visible,
       showlegend: false,
       mode: "none",
       fill: "toself",
@@ -216,11 +245,15 @@
   }
 
   function time(data, choice, table, look) {
-    const curves = shownIn(table, data.curves[choice.key]);
+    const curves = shownIn(table, data.curves[choice.key])
+      .map((curve) => ({ ...curve, hidden: table.hiddenLines.includes(curve.model) }))
+      .filter((curve) => !(curve.hidden && look.isDownload))
+      .map((curve) => ({ ...curve, label: wrapped(labelOf(curve), look.width - 120, look) }));
     if (!curves.length) return null;
-    const entryWidth = 50 + Math.max(...curves.map((curve) => widthOf(curve.name + statusOf(curve), look)));
+    const entryWidth = 50 + Math.max(...curves.map((curve) => curve.label.width));
+    const entryHeight = 5 + Math.max(...curves.map((curve) => curve.label.height));
     const perRow = Math.max(1, Math.floor((look.width - 64) / entryWidth));
-    const legendHeight = 12 + 20 * Math.ceil(curves.length / perRow);
+    const legendHeight = 12 + entryHeight * Math.ceil(curves.length / perRow);
     const layout = {
       ...frame(table, look, 330 + legendHeight, { l: 56, r: 8, t: 10, b: 52 + legendHeight }),
       xaxis: axis(choice.across, look, { rangemode: "tozero" }),

@@ -75,19 +75,13 @@ var atlas = (function () {
       const source = element.textContent.trim();
       const tex = source.replace(/^\\[[(]|\\[\])]$/g, "");
       katex.render(tex, element, { displayMode: source.startsWith("\\["), throwOnError: false });
-      if (element.matches(".wa-equation > *")) element.parentElement.append(overflowHint(element, "sideways"));
     }
   }
 
-  /* A phone draws no scroll bar, so whatever is cut off says that it scrolls: "sideways" or "down". */
-  function overflowHint(box, way) {
-    const hint = h("small", { class: "wa-scrolls", hidden: true }, t(`scroll.${way}`));
-    const cutOff = () => (way === "down" ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth);
-    const update = () => (hint.hidden = cutOff() <= 2);
-    const observer = new ResizeObserver(() => requestAnimationFrame(update));
-    for (const element of [box, ...box.children]) observer.observe(element);
-    document.fonts.addEventListener("loadingdone", update);
-    return hint;
+  /* What could not be loaded, with a button that tries again. */
+  function failure(text, retry) {
+    const button = h("button", { type: "button", class: "wa-button", click: retry }, t("board.retry"));
+    return h("p", { class: "wa-notice", role: "alert" }, text, " ", button);
   }
 
   /* The pieces of a command, such that no line ends between the dashes of an option. */
@@ -105,22 +99,6 @@ var atlas = (function () {
     observer.observe(element);
   }
 
-  function keepViewInLanguageLink() {
-    const link = document.querySelector(".wa-language");
-    link.search = location.search;
-    link.hash = location.hash;
-  }
-
-  /* The theme leaves code that scrolls out of the keyboard's reach. */
-  addEventListener("load", () => {
-    for (const block of document.querySelectorAll("pre > code, .md-typeset__scrollwrap")) block.tabIndex = 0;
-  });
-  addEventListener("hashchange", keepViewInLanguageLink);
-  keepViewInLanguageLink();
-  for (const box of document.querySelectorAll(".wa-scroll")) {
-    box.before(overflowHint(box, "sideways"));
-    box.after(overflowHint(box, "down"));
-  }
   for (const code of document.querySelectorAll("article :not(pre) > code")) {
     if (code.textContent.includes("--")) code.replaceChildren(...withWholeOptions(code.textContent));
   }
@@ -139,6 +117,6 @@ var atlas = (function () {
     typeset,
     whenVisible,
     withWholeOptions,
-    keepViewInLanguageLink,
+    failure,
   };
 })();

@@ -95,19 +95,24 @@
     return travels && atlas.paths(series);
   }
 
-  /* The camera's path where there is one, and the curve that explains the score. `choosable` offers the others. */
-  function drawTerms(about, rows, choosable = false) {
+  /* The camera's path where there is one, and the curve that explains the score. With a `choice`, the reader can
+     pick another curve: it has the `term` to start with, and is told of each `change`. */
+  function drawTerms(about, rows, choice) {
     const curves = drawable(about, rows.at(-1));
-    const holder = h("div", {}, curves.length > 0 && curve(about, rows, curves[0]));
-    const change = (event) => holder.replaceChildren(curve(about, rows, event.target.value));
-    const options = curves.map((term) => h("option", { value: term }, termName(about, term)));
+    const first = curves.includes(choice?.term) ? choice.term : curves[0];
+    const holder = h("div", {}, first && curve(about, rows, first));
+    function change({ target: { value: term } }) {
+      holder.replaceChildren(curve(about, rows, term));
+      choice.change(term);
+    }
+    const options = curves.map((term) => h("option", { value: term, selected: term === first }, termName(about, term)));
     const picker = h("label", {}, t("explore.curve"), h("select", { change }, options));
     return h(
       "div",
       {},
       cameraPath(rows),
       holder,
-      choosable && curves.length > 1 && h("div", { class: "wa-filters" }, picker),
+      choice && curves.length > 1 && h("div", { class: "wa-filters" }, picker),
     );
   }
 

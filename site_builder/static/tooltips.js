@@ -56,6 +56,18 @@
     if (isOpen()) shown.popoverTargetElement.hidePopover();
   }
 
+  /* A tooltip closes once its cell has scrolled out of sight, or under the names or a header. */
+  function followCell() {
+    if (!isOpen()) return;
+    const cell = shown.parentElement;
+    const { left, top, width, height } = cell.getBoundingClientRect();
+    const onTop = document
+      .elementsFromPoint(left + width / 2, top + height / 2)
+      .find((found) => !found.closest(".wa-tip"));
+    if (cell.contains(onTop)) place();
+    else hide();
+  }
+
   document.addEventListener("pointerover", (event) => {
     if (event.pointerType === "touch" || (pinned && isOpen())) return;
     const trigger = triggerOf(event);
@@ -88,5 +100,5 @@
     dismissed = shown;
     hide();
   });
-  document.addEventListener("scroll", place, { capture: true, passive: true });
+  document.addEventListener("scroll", followCell, { capture: true, passive: true });
 })();

@@ -40,7 +40,12 @@ def address_of():
 
 
 @pytest.fixture
-def visit(tabs, address_of):
+def without_charts():
+    """Makes `visit` leave out plotly, which takes longer to load than most tests take to run."""
+
+
+@pytest.fixture
+def visit(tabs, address_of, request):
     """Gives a page. On leaving, it fails for any console error, broken request, dialog, or request outside the site."""
 
     @contextmanager
@@ -48,6 +53,8 @@ def visit(tabs, address_of):
         """With `failing`, the test makes loads fail."""
         base = address_of(benchmark) if scheme == "http" else f"{(benchmark / 'site').as_uri()}/"
         with tabs.borrow(base, **options) as page, faults_of(page, base, failing) as faults:
+            if "without_charts" in request.fixturenames:
+                page.route("**/plotly.min.js", lambda route: route.fulfill(body=""))
             yield page
         assert not faults
 

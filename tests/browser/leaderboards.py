@@ -6,13 +6,19 @@ from collections import defaultdict
 import numpy as np
 
 from tests.command import run
-from tests.folders import BACKGROUND, STYLE, configure, plant, signature, without_videos, write_table
+from tests.folders import BACKGROUND, COLOUR, STYLE, configure, plant, signature, without_videos, write_table
 from worldatlas.metrics.evidence.layout import Key
 from worldatlas.metrics.evidence.rows import Row, VideoRecord
 from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 
 LONG_NAME = "A Model With A Very Long Name Indeed, Second Edition (14B, distilled)"
+SIBLING_NAME = LONG_NAME.replace("Edition", "Printing")
+TITLES = {
+    "tags": {"style": {"zh": "画风"}},
+    "values": {"style": {"a": {"zh": "写实"}}},
+    "questions": {"look": {"en": "Good looks", "zh": "观感"}},
+}
 MODELS = {
     "steady": {"level": 0.9},
     "decaying": {"level": 0.92, "decay": 0.12},
@@ -45,9 +51,11 @@ class Memory(Given):
 
 
 def mixed(root):
-    """A listed Overall with most statuses, and a suite of published figures that has no Overall."""
+    """A listed Overall with most statuses and with ratings, and a suite of published figures that has no Overall."""
     cases = [{"style": "a", "天气": "rain"}, {"style": "a", "天气": "it's dry"}, {"style": "b", "天气": "rain"}]
-    without_videos(root, cases, filters=["style", "天气"], models={"idle": {"name": LONG_NAME}})
+    cards = {"idle": {"name": LONG_NAME}, "partial": {"name": SIBLING_NAME}}
+    cards["whole"] = {"name": {"zh": "完整"}, "organisation": "Acme Labs"}
+    without_videos(root, cases, filters=["style", "天气"], models=cards, titles=TITLES)
     plant(root, "whole", [0.9, 0.9, 0.9])
     plant(root, "differs", [0.95, 0.95, 0.2])
     plant(root, "partial", [0.99, 0.99, "failed"])
@@ -58,10 +66,16 @@ def mixed(root):
         {"model": "old", "score": 8},
         {"model": "old", "score": 12, "metric": STYLE, "source": "https://example.org/paper"},
         {"model": "differs", "score": 75, "signature": signature(root, BACKGROUND)},
+        {"model": "differs", "score": 33, "metric": COLOUR},
         {"model": "printed", "score": 40, "suite": "paper"},
         {"model": "printed", "metric": STYLE, "error_ref": 0.5, "suite": "paper"},
     ]
     write_table(root / "historical/a.csv", [common | row for row in rows])
+    ratings = [("c0", "whole", 5), ("c0", "differs", 4), ("c2", "whole", 2), ("c2", "differs", 1)]
+    write_table(
+        root / "ratings.csv",
+        [{"sample_id": case, "model": model, "rater": "r", "look": mark} for case, model, mark in ratings],
+    )
     return root
 
 
@@ -135,6 +149,14 @@ def rich_site(once):
     return once("rich", lambda root: run("build", rich(root, MODELS)))
 
 
+def expect_rows(page, models):
+    """Those of the first table that are not hidden, in order."""
+    rows = "[...document.querySelectorAll('[data-view=b0] tr[data-model]:not([hidden])')]"
+    page.wait_for_function(
+        f"(models) => {rows}.map((row) => row.dataset.model).join(' ') === models", arg=models, timeout=20_000
+    )
+
+
 def cell(page, model, metric=BACKGROUND):
     """Its button, in the first table."""
-    return page.locator(f"#suite-0 tr[data-model={model}] td[data-metric={metric}] > button")
+    return page.locator(f"[data-view=b0] tr[data-model={model}] td[data-metric={metric}] > button")

@@ -3,12 +3,12 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.leaderboards import LONG_NAME, mixed_site, planted_scores, rich_site
+from tests.browser.leaderboards import LONG_NAME, SIBLING_NAME, mixed_site, planted_scores, rich_site
 from tests.folders import BACKGROUND, published_rows
 
 
 def chart(page, kind):
-    holder = page.locator(f"#suite-0 [data-chart={kind}]")
+    holder = page.locator(f"[data-view=b0] [data-chart={kind}]")
     holder.locator(".wa-plot").scroll_into_view_if_needed()
     expect(holder.locator(".point").first).to_be_attached()
     return holder
@@ -39,15 +39,20 @@ def test_the_chart_loads_in_view_and_says_what_the_table_says(once, visit):
         expect(holder).to_contain_text("None of the rows shown has a figure")
         page.fill("[data-state=model]", "whole")
         expect(holder.locator(".point")).to_have_count(1)
+        page.click(".wa-language")
+        page.wait_for_url("**/zh/leaderboard.html?*model=whole")
+        expect(chart(page, "compare").locator(".annotation").first).to_have_text("完整")
 
 
-def test_on_a_phone_a_long_name_leaves_the_chart_its_room_and_a_finger_scrolls(once, visit):
+def test_on_a_phone_long_names_stay_whole_and_leave_the_chart_its_room_and_a_finger_scrolls(once, visit):
     with visit(mixed_site(once), viewport={"width": 375, "height": 700}, has_touch=True, is_mobile=True) as page:
         page.goto("en/leaderboard.html")
         holder = chart(page, "compare")
         area = holder.locator(".nsewdrag").bounding_box()
         assert area["width"] > 220
-        expect(holder.locator(".annotation", has_text=LONG_NAME[:20])).to_contain_text("…")
+        labels = holder.locator(".annotation", has_text=LONG_NAME[:20])
+        assert [text.removesuffix(" (Partial)") for text in labels.all_text_contents()] == [LONG_NAME, SIBLING_NAME]
+        assert all(label.bounding_box()["width"] < area["width"] + 20 for label in labels.all())
         before, devtools = page.evaluate("scrollY"), page.context.new_cdp_session(page)
         x, y = area["x"] + 100, min(area["y"] + 60, 650)
         for kind, step in [("touchStart", 0), *(("touchMove", step) for step in range(1, 6))]:
@@ -60,9 +65,12 @@ def test_consistency_against_motion_and_scores_against_time(once, visit):
     with visit(rich_site(once)) as page:
         page.goto("en/leaderboard.html")
         (trace,) = traces(holder := chart(page, "motion"))
-        qualities = [planted_scores(level)[0] for level in (1, 0.99)]
-        assert (trace["x"][:2], trace["y"][:2]) == (pytest.approx([0, 7.425]), pytest.approx(qualities))
+        qualities = [planted_scores(level)[0] for level in (0.99, 1)]
+        assert (trace["x"][::4], trace["y"][::4]) == (pytest.approx([7.425, 0]), pytest.approx(qualities))
         expect(holder.locator(".annotation")).to_have_count(5)
+        # The frozen row has the best Quality, and must not pass for the winner.
+        expect(holder.locator(".annotation").last).to_have_text("frozen (Unranked)")
+        assert trace["marker"]["symbol"] == ["circle"] * 4 + ["x-thin-open"]
 
         holder = chart(page, "time")
         band, line = (trace for trace in traces(holder) if trace["legendgroup"] == "2")
@@ -74,7 +82,7 @@ def test_consistency_against_motion_and_scores_against_time(once, visit):
         assert traces(holder)[0]["x"] == [2.5, 9] and traces(holder)[0]["y"] == pytest.approx([87.5, 43.75])
 
 
-def test_a_chart_downloads_as_svg_for_paper(once, visit):
+def test_a_chart_downloads_as_svg_for_paper_without_its_hidden_lines(once, visit):
     with visit(rich_site(once), "file", color_scheme="dark") as page:
         page.goto("en/leaderboard.html?default.compare=angle")
         holder = chart(page, "compare")
@@ -82,6 +90,13 @@ def test_a_chart_downloads_as_svg_for_paper(once, visit):
             holder.locator("[data-download]").click()
         assert download.value.suggested_filename == "default-compare-angle.svg"
         picture = ElementTree.parse(download.value.path()).getroot()
+        holder = chart(page, "time")
+        holder.locator(".traces", has_text="decaying").locator(".legendtoggle").click()
+        page.wait_for_url("**time.hidden=decaying")
+        with page.expect_download() as download:
+            holder.locator("[data-download]").click()
+        lines = set(ElementTree.parse(download.value.path()).getroot().itertext())
+    assert "steady" in lines and "decaying" not in lines
     assert {"steady", "12.50", "Angle (degrees) ↓"} <= set(picture.itertext())
     assert "rgb(255, 255, 255)" in picture[0].get("style")
 
@@ -90,7 +105,7 @@ def test_a_chart_that_fails_to_load_says_so_and_can_be_tried_again(once, visit):
     with visit(mixed_site(once), viewport={"width": 700, "height": 400}) as page:
         page.route("**/b0-charts.js", lambda route: route.fulfill(body=""))
         page.goto("en/leaderboard.html")
-        (holder := page.locator("#suite-0 [data-chart=compare]")).scroll_into_view_if_needed()
+        (holder := page.locator("[data-view=b0] [data-chart=compare]")).scroll_into_view_if_needed()
         expect(holder).to_contain_text("could not be loaded")
         page.unroute("**/b0-charts.js")
         holder.get_by_text("Try again").click()

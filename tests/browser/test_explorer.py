@@ -92,6 +92,43 @@ def test_overalls_command_prints_what_the_page_says(kinds, page, monkeypatch, su
     assert (float(printed) == 0) == (model == "shaky")
 
 
+def test_a_parts_command_prints_what_the_page_says(kinds, page, monkeypatch):
+    page.goto("en/explore.html#suite=images&model=steady&case=pan&metric=part-control")
+    command, said = shlex.split(page.inner_text(".wa-command code")), page.inner_text(".wa-command")
+    monkeypatch.chdir(kinds)
+    printed = re.search(r"part: control +(\S+)", run(*command[1:]).out)[1]
+    assert f"it prints {printed} on the line “part: control”, which is {page.inner_text('.wa-score')}" in said
+
+
+def test_the_list_of_cases_says_how_it_is_sorted_and_a_tab_keeps_the_focus_and_the_case(page):
+    page.goto(f"en/{IMAGES}")
+    heading = page.locator("h3", has_text="Every case")
+    expect(heading).to_have_text("Every case, worst first")
+    page.click(".wa-cases [data-sort=score] button")
+    expect(heading).to_have_text("Every case, best first")
+    page.click(".wa-cases [data-sort=case] button")
+    expect(heading).to_have_text("Every case, in the benchmark's order")
+    page.goto("en/explore.html#suite=text&model=shaky&metric=rollout_drift")
+    expect(page.locator(".wa-detail h3")).to_contain_text("long")  # the worst case, and not the first
+    page.get_by_role("link", name="By case").press("Enter")
+    expect(page.locator("#explorer h2")).to_have_text("long")
+    expect(page.get_by_role("link", name="By case")).to_be_focused()
+
+
+def test_videos_that_fail_to_load_leave_the_button_at_play_and_can_be_tried_again(kinds, visit):
+    with visit(kinds, failing=True) as page:
+        page.route("**/*.mp4", lambda route: route.abort())
+        page.goto("en/explore.html#suite=clips&view=case")
+        page.locator(".wa-results").scroll_into_view_if_needed()
+        notice, button = page.locator(".wa-player [role=alert]"), page.locator(".wa-player > button")
+        expect(notice).to_be_visible()
+        expect(button).to_have_text("Play together")
+        page.unroute("**/*.mp4")
+        notice.get_by_role("button").click()
+        expect(notice).to_be_hidden()
+        expect(button).to_have_text("Pause")
+
+
 def test_each_seed_opens_with_its_own_evidence(kinds, page):
     stored = {seed: evidence(kinds)[COLOUR, "shaky", "pan", seed] for seed in (1, 2)}
     low, high = (f"{100 * row['score']:.2f}" for row in stored.values())
@@ -293,6 +330,15 @@ def test_on_a_phone_the_title_and_the_validity_checks_fit_and_wide_tables_say_th
             findings = page.locator(".wa-scroll:has(.wa-findings)").all()
             assert [box.evaluate(is_cut) for box in findings] == [False, False, False]
             expect(page.locator(".wa-scrolls:visible + .wa-scroll .wa-meant").first).to_be_attached()
+
+
+@pytest.mark.parametrize("address", ["manual/benchmark.html", f"{IMAGES}&view=model"])
+def test_any_table_that_is_cut_off_says_that_it_scrolls(kinds, visit, address):
+    with visit(kinds, viewport={"width": 280, "height": 700}) as page:
+        page.goto(f"en/{address}")
+        expect(page.locator(".wa-scrolls:visible + .wa-cut-right table").first).to_be_attached()
+        page.wait_for_function("""[...document.querySelectorAll("article table")].every((table) =>
+            table.getBoundingClientRect().right <= innerWidth || table.closest(".wa-cut-right"))""")
 
 
 def test_a_failed_load_clears_the_last_video_and_can_be_tried_again(kinds, visit):

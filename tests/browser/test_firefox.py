@@ -39,7 +39,7 @@ def test_tooltips_open_by_hover_and_keyboard_and_on_filtered_rows(once, firefox)
         return Wait(firefox, timeout=20).until(lambda _: firefox.find_elements("css selector", selector))[0]
 
     def cell(model):
-        return find(f"#suite-0 tr[data-model={model}] td[data-metric={BACKGROUND}] > button")
+        return find(f"[data-view=b0] tr[data-model={model}] td[data-metric={BACKGROUND}] > button")
 
     def expect_tips(*headings):
         """Every open tooltip, by its first line."""
@@ -54,7 +54,7 @@ def test_tooltips_open_by_hover_and_keyboard_and_on_filtered_rows(once, firefox)
 
     page = (mixed_site(once) / "site/en/leaderboard.html").as_uri()
     firefox.set_window_rect(width=1360, height=760)
-    firefox.navigate(f"{page}?default.tag=style&default.value=a#suite-0")
+    firefox.navigate(f"{page}?default.tag=style&default.value=a#table-default")
     assert "Only 2 of 3 cases" in find(".wa-filtered strong").text
     hover("whole")
     expect_tips("whole · Background Consistency")

@@ -7,12 +7,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import groupby, product
+from functools import lru_cache, partial
+from itertools import groupby, pairwise
 
 from anyascii import anyascii
 
 from worldatlas.site_builder.publish.display_table import DisplayCell
+from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, as_text
 from worldatlas.site_builder.publish.exports.sheet import Series, Sheet, figure_text, in_blocks, marks, one_line
 
 LONGEST_WORD = 14
@@ -63,6 +64,7 @@ _TYPE = rf"\centering\fontsize{{8}}{{9.5}}\selectfont\setlength{{\tabcolsep}}{{{
 _SHRINK_IF_TOO_WIDE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{% shrinks only if too wide"
 
 
+@lru_cache(maxsize=8192)
 def tex(text: str) -> str:
     """Any text, in a form that pdflatex sets with its standard fonts and no further package."""
     return " ".join(map(_word, settable(text).split(" ")))
@@ -72,12 +74,14 @@ def label_text(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", anyascii(text).lower()).strip("-")
 
 
+@lru_cache(maxsize=8192)
 def settable(text: str) -> str:
     """Scripts that the fonts lack, such as Chinese, are spelt in Latin letters."""
     composed = unicodedata.normalize("NFC", one_line(text))
     return one_line("".join(character if _command(character) else anyascii(character) for character in composed))
 
 
+@lru_cache(maxsize=8192)
 def width(text: str) -> float:
     """In ems of Computer Modern, roughly."""
     return sum(map(_character_width, settable(text)))
@@ -117,20 +121,26 @@ def _command(character: str) -> str | None:
 
 
 def as_latex(sheets: Sequence[Sheet]) -> str:
-    tables: list[str] = []
+    return as_text(latex_document(sheets))
+
+
+def latex_document(sheets: Sequence[Sheet]) -> Document:
+    tables: list[TableText] = []
     label_uses: Counter[str] = Counter()
     for whole in sheets:
         sheet, comment = _compact(whole) if whole.options.metrics is None else (whole, [])
         label = f"tab:{label_text(f'results {sheet.key}')}"
-        for number, body in enumerate(_bodies(sheet)):
+        for number, (page, body) in enumerate(_bodies(sheet)):
             label_uses[label] += 1
             own_label = label if label_uses[label] == 1 else f"{label}:{label_uses[label]}"
             caption = rf"\caption{{Results on {tex(sheet.title)}{' (continued)' if number else ''}.}}"
             opening = [r"\begin{table*}[tp]", caption, rf"\label{{{own_label}}}", r"\smallskip", _TYPE]
             # LaTeX can hold back only so many floats.
             flush = [r"\clearpage"] if tables and len(tables) % _MOST_WAITING_TABLES == 0 else []
-            tables.append("\n".join([*flush, *comment, *opening, *body, r"\end{table*}"]))
-    return _PREAMBLE + "\n" + "\n\n".join(tables) + "\n"
+            lines = [*([""] if tables else []), *flush, *comment, *opening, *body, r"\end{table*}"]
+            pieces = [f"{line}\n" if isinstance(line, str) else line for line in lines]
+            tables.append(TableText(sheet.models, pieces, page.start, page.stop, sheet.sortable))
+    return [f"{_PREAMBLE}\n", *tables]
 
 
 def _compact(sheet: Sheet) -> tuple[Sheet, list[str]]:
@@ -152,30 +162,33 @@ def _compact(sheet: Sheet) -> tuple[Sheet, list[str]]:
     return replace(sheet, series=fitting), [comment] if left_out else []
 
 
-def _bodies(sheet: Sheet) -> Iterator[list[str]]:
-    """One, unless the columns or the rows are more than any page holds."""
+def _bodies(sheet: Sheet) -> Iterator[tuple[range, list[str | RowTexts]]]:
+    """Its rows and its lines. There is one, unless the columns or the rows are more than any page holds."""
     leading, column_width = _leading_width(sheet), partial(_width, sheet)
     fits = leading + sum(map(column_width, sheet.series)) <= _WIDEST_PAGE
     blocks = [sheet.series] if fits else in_blocks(sheet.series, column_width, _ARTICLE_WIDTH - leading)
-    for block, rows in product(blocks, _pages(sheet)):
-        shown = replace(sheet, series=block)
-        yield [*_tabular(shown, rows), *_notes(shown, rows if block is blocks[0] else [])]
+    pages = _pages(sheet)
+    for block in blocks:
+        shown = replace(sheet, series=block, row_notes=sheet.row_notes if block is blocks[0] else [])
+        lines = [*_tabular(shown), *_notes(shown)]
+        yield from ((page, lines) for page in pages)
 
 
-def _pages(sheet: Sheet) -> list[list[int]]:
+def _pages(sheet: Sheet) -> list[range]:
     """The rows of each. A row takes room with its name, its intervals and its notes."""
-    pages: list[list[int]] = [[]]
-    used, room = 0.0, _PAGE_LINES - width(" ".join([sheet.title, *sheet.notes()])) / _ARTICLE_WIDTH
-    for row, name in enumerate(_names(sheet)):
-        notes = sum(width(f"{name} {note}") / len(rows) for rows, note in sheet.row_notes if row in rows)
-        name_lines = 1 if width(name) <= _NAME_WIDTH else 1 + math.ceil(width(name) / _NAME_WIDTH)
-        lines = name_lines + sheet.options.intervals + notes / _ARTICLE_WIDTH
-        if pages[-1] and used + lines > room:
-            pages.append([])
-            used = 0
-        pages[-1].append(row)
-        used += lines
-    return pages
+    names, starts = _names(sheet), [0]
+    room = _PAGE_LINES - width(" ".join([sheet.title, *sheet.notes()])) / _ARTICLE_WIDTH
+    name_lines = [1 if width(name) <= _NAME_WIDTH else 1 + math.ceil(width(name) / _NAME_WIDTH) for name in names]
+
+    def lines(page: range) -> float:
+        noted = (([names[row] for row in rows if row in page], note) for rows, note in sheet.row_notes)
+        notes = sum(width(note) + sum(width(f"{name}, ") for name in listed) for listed, note in noted if listed)
+        return sum(name_lines[row] + sheet.options.intervals for row in page) + notes / _ARTICLE_WIDTH
+
+    for row in range(1, len(names)):
+        if lines(range(starts[-1], row + 1)) > room:
+            starts.append(row)
+    return [range(start, stop) for start, stop in pairwise([*starts, len(names)])]
 
 
 def _names(sheet: Sheet) -> list[str]:
@@ -211,7 +224,7 @@ def _leading_width(sheet: Sheet) -> float:
     return ranks + _COLUMN_GAP + min(_NAME_WIDTH, max(map(width, [sheet.noun, *_names(sheet)])))
 
 
-def _tabular(sheet: Sheet, rows: Sequence[int]) -> list[str]:
+def _tabular(sheet: Sheet) -> list[str | RowTexts]:
     leading, names = [r"Rank$\downarrow$", sheet.noun] if sheet.ranks else [sheet.noun], _names(sheet)
     return [
         _SHRINK_IF_TOO_WIDE,
@@ -220,7 +233,7 @@ def _tabular(sheet: Sheet, rows: Sequence[int]) -> list[str]:
         *_over_the_parts(sheet, len(leading)),
         _line([*leading, *map(_heading, sheet.series)]),
         r"\midrule",
-        *(line for row in rows for line in _row(sheet, names[row], row)),
+        RowTexts(sheet.by_model(["\n".join(_row(sheet, name, row)) for row, name in enumerate(names)])),
         r"\bottomrule",
         r"\end{tabular}}",
     ]
@@ -263,15 +276,14 @@ def _figure(cell: DisplayCell) -> str:
     return rf"{text}\rlap{{{tex(marks(cell))}}}" if marks(cell) else text
 
 
-def _notes(sheet: Sheet, rows: Sequence[int]) -> list[str]:
+def _notes(sheet: Sheet) -> list[str | RowTexts]:
     """One paragraph, with a line of source for each note, so that any can be deleted."""
-    names, notes = _names(sheet), sheet.notes()
+    names, notes = list(map(tex, _names(sheet))), sheet.notes()
     if sheet.options.notes and any(cell.best for cell in sheet.cells):
         notes.append("Bold is a column's best, among complete results whose videos are neither still nor copied.")
     if sheet.options.notes and any(settable(name) != one_line(name) for name in sheet.names):
         notes.append("Names in other scripts are spelt in Latin letters.")
-    lines = [re.sub(r"^(\$\^\S+\$) ", r"\1~", tex(note)) for note in notes]  # a mark stays with its word
-    for about, note in sheet.row_notes:
-        if listed := ", ".join(names[row] for row in about if row in rows):
-            lines.append(tex(f"{listed}: {note}"))
+    # A mark stays with its word.
+    lines: list[str | RowTexts] = [re.sub(r"^(\$\^\S+\$) ", r"\1~", tex(note)) for note in notes]
+    lines += [RowTexts(sheet.by_model(names, rows), ", ", after=f": {tex(note)}\n") for rows, note in sheet.row_notes]
     return [r"\par\smallskip", r"\parbox{\linewidth}{\scriptsize", *lines, "}"] if lines else []

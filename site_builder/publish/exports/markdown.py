@@ -1,8 +1,9 @@
 """Tables for a README or a report."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, as_text
 from worldatlas.site_builder.publish.exports.sheet import Sheet, figure_text, marks, one_line
 
 # An underscore inside a word is plain text, and so is a colon before a space.
@@ -11,28 +12,40 @@ _LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= |$)")
 
 
 def as_markdown(sheets: Sequence[Sheet]) -> str:
-    return "\n\n".join(block for sheet in sheets for block in _blocks(sheet) if block) + "\n"
+    return as_text(markdown_document(sheets))
+
+
+def markdown_document(sheets: Sequence[Sheet]) -> Document:
+    return [
+        TableText(sheet.models, ["\n" if number else "", *_table(sheet), *_notes(sheet)], sortable=sheet.sortable)
+        for number, sheet in enumerate(sheets)
+    ]
 
 
 def _text(words: str) -> str:
     return _SIGNS.sub(lambda found: f"&#{ord(found[0])};", one_line(words))
 
 
-def _list_item(words: str) -> str:
-    return "- " + _LIST_MARKER.sub(lambda found: f"{found[1]}&#{ord(found[2])};", _text(words))
+def _in_a_list(words: str) -> str:
+    return _LIST_MARKER.sub(lambda found: f"{found[1]}&#{ord(found[2])};", _text(words))
 
 
-def _blocks(sheet: Sheet) -> list[str]:
+def _table(sheet: Sheet) -> list[str | RowTexts]:
     columns = [["Rank", "--:", *sheet.ranks]] if sheet.ranks else []
     columns.append([sheet.noun, ":--", *map(_text, sheet.names)])
     for series in sheet.series:
         pieces = ([figure_text(cell), marks(cell, with_verified=True), sheet.interval(cell)] for cell in series.cells)
         heading = _text(f"{series.column.short} {series.subheading()}")
         columns.append([heading, "--:", *(" ".join(filter(None, of_cell)) for of_cell in pieces)])
-    about_rows = (f"{', '.join(sheet.names[row] for row in rows)}: {note}" for rows, note in sheet.row_notes)
-    return [
-        f"## {_text(sheet.title)}",
-        "\n".join(f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True)),
-        _text(" ".join(sheet.notes(with_verified=True))),
-        "\n".join(map(_list_item, about_rows)),
-    ]
+    header, alignment, *rows = (f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True))
+    return [f"## {_text(sheet.title)}\n\n{header}\n{alignment}\n", RowTexts(sheet.by_model(rows))]
+
+
+def _notes(sheet: Sheet) -> Iterator[str | RowTexts]:
+    if notes := sheet.notes(with_verified=True):
+        yield f"\n{_text(' '.join(notes))}\n"
+    if sheet.row_notes:
+        yield "\n"
+    names = list(map(_in_a_list, sheet.names))
+    for rows, note in sheet.row_notes:
+        yield RowTexts(sheet.by_model(names, rows), between=", ", before="- ", after=f": {_text(note)}\n")

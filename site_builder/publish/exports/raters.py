@@ -27,12 +27,14 @@ def rater_sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: Expo
                 key=" ".join([name, *(word for choice in options.filters for word in choice), found.key]),
                 title=f"{spec.title['en']}: {table_title(spec, table, options)}. {found.title}",
                 noun="Model",
+                models=found.models,
                 names=found.names,
                 ranks=[],
                 series=[_series(column, options.decimals) for column in found.columns],
                 options=replace(options, metrics=(), intervals=True),  # no column is left out for want of room
                 table_notes=[*(found.notes if options.notes else []), *found.warnings],
                 row_notes=[],
+                sortable=False,
             )
 
 

@@ -1,20 +1,27 @@
 """Exports for programs and spreadsheets: CSV and JSON."""
 
-from collections.abc import Mapping
+import csv
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from types import SimpleNamespace
 from typing import Any
 
 from pydantic_core import to_json
 
 from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.benchmark.tables import spreadsheet_text
+from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText
 from worldatlas.site_builder.publish.exports.raters import rater_fields, vote_records
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions
 from worldatlas.site_builder.publish.row_notes import row_notes
+from worldatlas.site_builder.publish.tooltips import sources
 from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 CsvRow = dict[str, object]
+UTF8_MARK = "\ufeff"
+"""A byte-order mark tells Excel that a file is UTF-8."""
 
 
 def as_json(tables: Mapping[str, Table], options: ExportOptions) -> str:
@@ -24,26 +31,50 @@ def as_json(tables: Mapping[str, Table], options: ExportOptions) -> str:
     return to_json({"format": 2, **filters, "suites": _rounded(suites, options.decimals)}, indent=1).decode()
 
 
-def as_csv(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> str:
-    import pandas as pd
+def json_document(name: str, table: Table, options: ExportOptions) -> Document:
+    """Each row is on one line."""
+    before, _, after = as_json({name: table.model_copy(update={"rows": []})}, options).partition('"rows": []')
+    rows = RowTexts({row.model: row.model_dump_json() for row in _narrowed(table, options).rows}, between=",\n")
+    return [TableText(list(rows.by_model), [before, '"rows": [\n', rows, f"]{after}\n"])]
 
+
+def as_csv(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> str:
+    return "".join(_table_lines(spec, tables, options))
+
+
+def csv_document(spec: BenchmarkSpec, name: str, table: Table, options: ExportOptions) -> Document:
+    header, *lines = _table_lines(spec, {name: table}, options)
+    by_model = {row.model: line for row, line in zip(table.rows, lines, strict=True)}
+    return [UTF8_MARK + header, TableText(list(by_model), [RowTexts(by_model, between="", after="")])]
+
+
+def votes_as_csv(tables: Mapping[str, Table], options: ExportOptions) -> str:
+    return "".join(_csv_lines([list(vote_records(tables))], options.decimals))
+
+
+def _table_lines(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> list[str]:
     rows = [(name, table, row) for name, table in tables.items() for row in table.rows]
     scores = [_scores(name, table, row, options) for name, table, row in rows]
     explanations = [_explanation(spec, table, row, options) for _, table, row in rows]
     of_raters = [
-        rater_fields(table.raters, row.model) if table.raters and options.metrics is None else {}
-        for _, table, row in rows
+        rater_fields(table.raters, row.model) if table.raters and options.with_raters else {} for _, table, row in rows
     ]
-    parts = [
-        pd.DataFrame(_rounded(records, options.decimals), dtype=object) for records in (scores, explanations, of_raters)
+    of_sources = [_sources(table, row, options) for _, table, row in rows]
+    return _csv_lines([scores, explanations, of_raters, of_sources], options.decimals)
+
+
+def _csv_lines(groups: Sequence[list[CsvRow]], decimals: int | None) -> list[str]:
+    """The header, and a line for each row. Each group has a record for every row, and its columns stay together."""
+    columns = [
+        [name, *(record.get(name) for record in records)]
+        for records in _rounded(groups, decimals)
+        for name in dict.fromkeys(chain.from_iterable(records))
     ]
-    return spreadsheet_csv(pd.concat(parts, axis=1))
-
-
-def votes_as_csv(tables: Mapping[str, Table], options: ExportOptions) -> str:
-    import pandas as pd
-
-    return spreadsheet_csv(pd.DataFrame(_rounded(list(vote_records(tables)), options.decimals), dtype=object))
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\n")
+    for cells in zip(*columns, strict=True):
+        writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)
+    return lines or ["\n"]
 
 
 def raters_as_json(tables: Mapping[str, Table], options: ExportOptions) -> str:
@@ -102,8 +133,17 @@ def _explanation(spec: BenchmarkSpec, table: Table, row: TableRow, options: Expo
     return record | {"notes": " ".join(row_notes(row, spec, "en", why_unranked=bool(table.cases)))}
 
 
+def _sources(table: Table, row: TableRow, options: ExportOptions) -> CsvRow:
+    """Of each historical figure. A historical Overall can rest on several, which are then in the same order in both."""
+    record: CsvRow = {}
+    for name, cell in _cells(table, row, options).items():
+        if cell.status == "historical" and (cited := sources(cell)):
+            record[f"{name}_source"], record[f"{name}_date"] = ("; ".join(words) for words in zip(*cited, strict=True))
+    return record
+
+
 def _narrowed(table: Table, options: ExportOptions) -> Table:
-    columns, raters = options.columns_of(table), table.raters if options.metrics is None else None
+    columns, raters = options.columns_of(table), table.raters if options.with_raters else None
     rows = [row.model_copy(update={"cells": {name: row.cells[name] for name in columns}}) for row in table.rows]
     return table.model_copy(update={"columns": columns, "rows": rows, "raters": raters})
 

@@ -1,7 +1,7 @@
 """The display table with a caption and notes, in plain text, for Markdown, LaTeX and the terminal to set."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ from worldatlas.site_builder.publish.display_table import DisplayCell, DisplayRo
 from worldatlas.site_builder.publish.row_notes import row_notes
 from worldatlas.site_builder.publish.table_columns import TableColumn, table_columns
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.results.board import Table
+from worldatlas.site_builder.publish.tooltips import sources
+from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import MARKS
 from worldatlas.site_builder.results.slices import Choice
 from worldatlas.site_builder.results.spec import BenchmarkSpec
@@ -30,6 +31,12 @@ class ExportOptions:
     rank: bool = True
     overall: bool = True
     notes: bool = True
+    keep_raters: bool = False
+    """Choosing the metrics leaves out the raters' results, unless this is set."""
+
+    @property
+    def with_raters(self) -> bool:
+        return self.keep_raters or self.metrics is None
 
     def columns_of(self, table: Table) -> list[str]:
         return table.columns if self.metrics is None else [name for name in self.metrics if name in table.columns]
@@ -62,6 +69,7 @@ class Sheet:
     """The suite, its version and the filters, by their ids."""
     title: str
     noun: str
+    models: list[str]
     names: list[str]
     ranks: list[str]
     """Empty where no row has one."""
@@ -70,6 +78,11 @@ class Sheet:
     table_notes: list[str]
     row_notes: list[tuple[list[int], str]]
     """Each with the positions of the rows that it is about."""
+    sortable: bool = True
+
+    def by_model(self, texts: Sequence[str], rows: Sequence[int] | None = None) -> dict[str, str]:
+        """`texts` has one for each row. With `rows`, only those are kept."""
+        return {self.models[row]: texts[row] for row in (range(len(texts)) if rows is None else rows)}
 
     @property
     def cells(self) -> list[DisplayCell]:
@@ -150,14 +163,26 @@ def in_blocks(series: Sequence[Series], width: Callable[[Series], float], room: 
 
 
 def sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> list[Sheet]:
-    return [_sheet(spec, name, table, options) for name, table in tables.items()]
+    site, laid_out = Templates(spec, "en"), []
+    for name, table in tables.items():
+        columns = _chosen(table_columns(site, table), table, options)
+        if options.decimals is not None:
+            columns = [replace(column, decimals=options.decimals) for column in columns]
+        laid_out.append(sheet_of(site, name, table, columns, display_rows(site, table, columns), options))
+    return laid_out
 
 
-def _sheet(spec: BenchmarkSpec, name: str, table: Table, options: ExportOptions) -> Sheet:
-    site, controls = Templates(spec, "en"), spec.suite(table.suite).settings.controls
-    columns = _chosen(table_columns(site, table), table, options)
-    rows = display_rows(site, table, columns)
-    series = [Series(column, [row.cells[column.key] for row in rows]) for column in columns]
+def sheet_of(
+    site: Templates,
+    name: str,
+    table: Table,
+    columns: Sequence[TableColumn],
+    rows: Sequence[DisplayRow],
+    options: ExportOptions,
+) -> Sheet:
+    """Of a display table in English, those columns that the options choose."""
+    spec, controls = site.spec, site.spec.suite(table.suite).settings.controls
+    series = [Series(column, [row.cells[column.key] for row in rows]) for column in _chosen(columns, table, options)]
     unfilled = [column.key for column, cells in series if not any(cell.text for cell in cells)]
     empty = unfilled if options.metrics is None else []
     notes = ["The rows are synthetic controls with known faults, not models."] if controls else []
@@ -170,32 +195,28 @@ def _sheet(spec: BenchmarkSpec, name: str, table: Table, options: ExportOptions)
     unmentioned = [name for name in empty if not (options.overall and name in table.overall_left_out)]
     if unmentioned and table.cases:
         notes.append(f"No row has a figure for {_listed(spec, unmentioned)}.")
+    if options.filters and any(summary.suite == table.suite for summary in spec.summaries):
+        notes.append(site.t("board.history_not_filtered"))
     is_ranked = options.rank and any(row.rank for row in table.rows)
     return Sheet(
         key=" ".join([name, *(word for choice in options.filters for word in choice)]),
         title=f"{spec.title['en']}: {table_title(spec, table, options)}",
         noun="Control" if controls else "Model",
-        names=_names(table),
+        models=[row.result.model for row in rows],
+        names=[row.name for row in rows],
         ranks=[_rank(row) for row in rows] if is_ranked else [],
         series=[found for found in series if found.column.key not in empty],
         options=options,
         table_notes=notes,
-        row_notes=_row_notes(spec, table) if options.notes else [],
+        row_notes=_row_notes(spec, table, series) if options.notes else [],
     )
 
 
 def _chosen(columns: Sequence[TableColumn], table: Table, options: ExportOptions) -> list[TableColumn]:
     by_key = {column.key: column for column in columns}
-    wanted = {"overall": options.overall, "part": options.parts, "lost": options.parts, "metric": False}
+    wanted = {"overall": options.overall, "part": options.parts, "penalty": options.parts, "metric": False}
     chosen = [column for column in columns if wanted[column.kind]]
-    chosen += [by_key[name] for name in options.columns_of(table) if name in by_key]
-    return chosen if options.decimals is None else [replace(column, decimals=options.decimals) for column in chosen]
-
-
-def _names(table: Table) -> list[str]:
-    """Where two cards give one name, the ids tell the rows apart."""
-    rows, uses = table.rows, Counter(row.name for row in table.rows)
-    return [row.name if uses[row.name] == 1 or row.name == row.model else f"{row.name} ({row.model})" for row in rows]
+    return chosen + [by_key[name] for name in options.columns_of(table) if name in by_key]
 
 
 def _rank(row: DisplayRow) -> str:
@@ -246,10 +267,23 @@ def _overall_note(spec: BenchmarkSpec, table: Table) -> str:
     return f"A video's Overall is the {mean} of {averaged}{times}."
 
 
-def _row_notes(spec: BenchmarkSpec, table: Table) -> list[tuple[list[int], str]]:
+def _row_notes(spec: BenchmarkSpec, table: Table, series: Sequence[Series]) -> list[tuple[list[int], str]]:
     """Rows of which the same is said share a note."""
     rows_by_note = defaultdict(list)
     for position, row in enumerate(table.rows):
         if notes := row_notes(row, spec, "en", why_unranked=bool(table.cases)):
             rows_by_note[" ".join(notes)].append(position)
+        if cited := " ".join(_source_notes(row, [column for column, cells in series if cells[position].text])):
+            rows_by_note[cited].append(position)
     return [(positions, note) for note, positions in rows_by_note.items()]
+
+
+def _source_notes(row: TableRow, columns: Sequence[TableColumn]) -> Iterator[str]:
+    """Where the row's historical figures were published, and when."""
+    titles_by_source = defaultdict(list)
+    for column in (column for column in columns if column.cell(row).status == "historical"):
+        for source in sources(column.cell(row)):
+            titles_by_source[source].append(column.short)
+    for (source, date), titles in titles_by_source.items():
+        which = f" of {_joined(titles)}" if len(titles_by_source) > 1 else ""
+        yield f"Source{which}: {source or 'not given'} ({date or 'no date'})."

@@ -20,7 +20,9 @@ board:
   search: Find a model
   only_verified: Verified only
   hide_reported: Hide self-reported
-  download: "Download all tables, unfiltered:"
+  download: "Download as shown:"
+  download_failed: The download could not be loaded. Press its button to try again.
+  whole_files: "Every table and column, unfiltered:"
   all_cases: All cases
   columns: Show
   rank: Rank
@@ -36,8 +38,6 @@ board:
   about: About {metric}
   digest: "To cite exactly these results, give their digest:"
   no_rows: No row matches these filters.
-  summary: Summary
-  all_metrics: All metrics
   tables: "Tables:"
   versioned: "{title}, version {version}"
   current: current
@@ -45,7 +45,7 @@ board:
   rank_range: could be
   interval: 95% interval
   listed_mean: Mean of its metrics
-  lost: Points lost
+  penalty: Points lost
   credit: Credit
   notes: Notes
   as_score: score of 100
@@ -54,7 +54,12 @@ board:
   any_case: All ({count})
   slice: "{tag}: {value} ({count})"
   filtered: Only {count} of {cases} cases, where {tag} is {value}.
-  not_in_downloads: The downloads ignore this filter. To export this table from a copy of the site, run
+  export_command: To export this table from a copy of the site, run
+  history_not_filtered: Historical figures were published for all cases together, so a filter leaves them out.
+  rows_dropped: "These rows have no other figures, and are hidden: {models}."
+  sorted_by_hidden: Rows are sorted by {column}, which is not among the columns shown.
+  show_column: Show that column
+  unknown_table: This link names no table on this page, so all tables are shown. Choose yours by its title.
   filter_failed: The filtered figures could not be loaded, so the table shows all cases.
   filter_unknown: This table has no such filter, so it shows all cases.
   retry: Try again
@@ -89,8 +94,8 @@ rank:
   short_elsewhere: unranked, for cases outside this filter
 note:
   to_rescore: "Its videos must be scored again on: {metrics}."
-  loss: "Lost {points} points: {reason} ({count} of {videos} videos)."
-  slight_loss: "Lost under 0.01 points: {reason} ({count} of {videos} videos)."
+  penalty: "Lost {points} points: {reason} ({count} of {videos} videos)."
+  slight_penalty: "Lost under 0.01 points: {reason} ({count} of {videos} videos)."
   low: low on {metric}
   low_with_verdict: "{metric}, {verdict}"
   same_videos: "Same files as {other}: {count} of {videos} videos."
@@ -119,12 +124,12 @@ tip:
   open_evidence: See the videos and evidence
   open_source: Open the source
   earlier_revision: An earlier revision of the metric gave this value. It stands until the videos are scored again.
-  how_well: With no points lost, it would be {value}.
+  before_penalties: With no points lost, it would be {value}.
   part: A part of Overall, before any points are lost. It is made of {metrics}, each where it applies.
   listed: "Overall before any points are lost: the mean of {metrics}."
   no_parts: This row has no Overall from per-video evidence, so it cannot be broken down.
   part_does_not_apply: This part applies to none of these videos.
-  nothing_lost: No video lost any points.
+  no_penalty: No video lost any points.
   in_unit: "{value} ({unit})"
   direction_higher: The mean is {value}, and higher is better.
   direction_lower: The mean is {value}, and lower is better.
@@ -167,6 +172,8 @@ flag:
   shorter: much shorter clips
   in_some: "{reason} ({count} of {videos} videos)"
 group:
+  summary: Summary
+  all: All metrics
   parts: What Overall is made of
   quality: Quality metrics
   control: Control metrics
@@ -192,14 +199,14 @@ rule:
   none_published: These are published figures without per-video evidence. They do not make up an Overall, and are not ranked.
 chart:
   compare: Side by side
-  compare_note: Bars are 95% intervals, where the figure has one. Hollow marks are not verified.
+  compare_note: Bars are 95% intervals, where the figure has one. Hollow marks are not verified. Crosses are unranked, as most of their videos are still, copied or start from another picture.
   motion: Consistency against motion
   motion_note: Barely moving is the easy way to stay consistent, so compare rows that move about as much. The upper right is the hardest to reach.
   time: Score against time
   time_note: Each point is a mean over the cases that have a score at that time, and higher is better. Bands and bars are 95% intervals. Click a name to hide its line, or find a model above to see it alone.
   score: "{title} (0–100)"
-  travel: Motion (0–100)
-  changed: Motion (% of pixels that change)
+  motion_score: Motion (0–100)
+  changed_pixels: Motion (% of pixels that change)
   second: Seconds into the video
   seconds_away: Seconds away before returning
   point: "{value} at {second} s (cases: {count})"

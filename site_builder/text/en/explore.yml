@@ -3,8 +3,7 @@ explore:
   nothing: No suite here has per-video evidence.
   loading: Loading…
   failed: This could not be loaded.
-  retry: Try again
-  video_failed: The video could not be loaded. Choose its case again to retry.
+  video_failed: A video could not be loaded.
   unknown: "This site has no {name}, so another view is shown."
   cell: By score
   case: By case
@@ -29,7 +28,10 @@ explore:
   seed_spread: Standard deviation between seeds
   scored: Cases scored
   status: Status
-  worst_first: Every case, worst first
+  by_score_ascending: Every case, worst first
+  by_score_descending: Every case, best first
+  by_case_ascending: Every case, in the benchmark's order
+  by_case_descending: Every case, in reverse order
   no_cases: There is no case to show here.
   find_case: Find a case
   more: Show {count} more
@@ -83,6 +85,13 @@ explore:
   widest: Cases where they differ most
   alone: There is no other model to compare with.
   breakdown: "Its Overall: the mean of the parts, times any credit under 1"
+  part_breakdown: What this part is made of
+  weight: Weight
+  arithmetic_part: A part is the weighted mean of those of its metrics that apply to the video.
+  geometric_part: A part is the weighted geometric mean of those of its metrics that apply to the video, and Overall takes the geometric mean of the parts.
+  rescaled: Before that, each score is mapped linearly from its range (0 to 100, unless one is shown) onto {floor:g} to 100, and clipped there.
+  part_scale: This part of Overall is taken before any points are lost, over the cases that it applies to.
+  no_part: This part does not apply to this video
   lead: The videos behind each number. A case is one task, such as a prompt or an input image, that every model is given.
   control: By control
   prompt: "Prompt: "
@@ -108,6 +117,7 @@ command:
   reported: Its author scored this video. Run this in the benchmark's folder, with the author's video at this path.
   no_file: There is no command, because the evidence does not name this video's file.
   earlier: There is no command, because an earlier revision of a metric gave this score and today's would give another.
+  prints_part: "With worldatlas {release} it prints {printed} on the line “part: {part}”, which is {shown} out of 100."
   prints: With worldatlas {release} it prints {printed}, which is {shown} out of 100.
 preview:
   vetoed: No preview. The maintainer has chosen not to show this.

@@ -42,8 +42,8 @@ raters:
   counts: "Votes: {votes:,}. Cases: {cases:,}. Raters: {raters:,}."
   ratings_are: Bradley-Terry ratings around a mean of 0, with 95% intervals over cases. A lead of 191 points means three wins to one.
   wins_are: How many times the model of the row beat the model of the column. A tie is half a win for each.
-  opinion_is: The raters' mean mark on their own scale, with 95% intervals over cases. Each case counts equally.
-  unfiltered: Filters do not apply to this table.
+  opinion_is: The raters' mean rating on their own scale, with 95% intervals over cases. Each case counts equally.
+  none_here: No rater judged any of these cases.
   regularised: Some models never lost to the rest, or never won, so no finite rating fits. One tie was added for each, and the true gap may be wider.
   unconnected: No chain of votes connects {models} to the rated models. To rate them, collect votes between the two groups.
   none_connected: The models fall into groups that no chain of votes connects, so none is rated. To rate them, collect votes between the groups.

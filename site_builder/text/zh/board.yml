@@ -20,7 +20,9 @@ board:
   search: 查找模型
   only_verified: 仅看已核验
   hide_reported: 隐藏作者自报
-  download: 下载全部表格（未筛选）：
+  download: 按当前显示下载：
+  download_failed: 下载内容加载失败。再次点击按钮即可重试。
+  whole_files: 全部表格和列（未筛选）：
   all_cases: 全部用例
   columns: 显示
   rank: 名次
@@ -36,8 +38,6 @@ board:
   about: 了解{metric}
   digest: 如需准确引用这批结果，请注明数据摘要：
   no_rows: 没有符合筛选条件的行。
-  summary: 概要
-  all_metrics: 全部指标
   tables: 表格：
   versioned: "{title}（版本 {version}）"
   current: 现行版本
@@ -45,7 +45,7 @@ board:
   rank_range: 可能范围
   interval: 95% 置信区间
   listed_mean: 各指标平均分
-  lost: 扣分
+  penalty: 扣分
   credit: 系数
   notes: 备注
   as_score: 百分制分数
@@ -54,7 +54,12 @@ board:
   any_case: 全部（{count}）
   slice: "{tag}：{value}（{count}）"
   filtered: 仅含 {cases} 个用例中的 {count} 个：{tag}为 {value}。
-  not_in_downloads: 下载的文件不受此筛选影响。要导出这张表，请对网站副本运行
+  export_command: 要从网站副本导出这张表，请运行
+  history_not_filtered: 历史值是针对全部用例发表的，因此筛选时不予显示。
+  rows_dropped: 以下各行没有其他数值，已隐藏：{models}。
+  sorted_by_hidden: 各行按“{column}”排序，但该列当前未显示。
+  show_column: 显示该列
+  unknown_table: 本页没有此链接所指的表格，因此显示全部表格。请按标题选择。
   filter_failed: 筛选后的数据加载失败，表格显示的是全部用例。
   filter_unknown: 这张表没有该筛选条件，因此显示的是全部用例。
   retry: 重试
@@ -89,8 +94,8 @@ rank:
   short_elsewhere: 因筛选范围外的用例而不排名
 note:
   to_rescore: "其视频需要重新评测以下指标：{metrics}。"
-  loss: "扣 {points} 分：{reason}（{videos} 个视频中的 {count} 个）。"
-  slight_loss: "扣分不足 0.01：{reason}（{videos} 个视频中的 {count} 个）。"
+  penalty: "扣 {points} 分：{reason}（{videos} 个视频中的 {count} 个）。"
+  slight_penalty: "扣分不足 0.01：{reason}（{videos} 个视频中的 {count} 个）。"
   low: "{metric}偏低"
   low_with_verdict: "{metric}，{verdict}"
   same_videos: "{videos} 个视频中有 {count} 个与 {other} 的文件完全相同。"
@@ -119,12 +124,12 @@ tip:
   open_evidence: 查看视频与证据
   open_source: 查看来源
   earlier_revision: 该数值由这项指标的旧版评出，在视频重新评测之前予以保留。
-  how_well: 若没有扣分，总分为 {value}。
+  before_penalties: 若没有扣分，总分为 {value}。
   part: 总分的一个组成部分（扣分之前），由{metrics}构成，各项只在适用时计入。
   listed: 扣分之前的总分，即{metrics}的平均值。
   no_parts: 这一行没有基于逐视频证据的总分，因此无法分解。
   part_does_not_apply: 这一部分不适用于其中任何视频。
-  nothing_lost: 没有视频被扣分。
+  no_penalty: 没有视频被扣分。
   in_unit: "{value}（{unit}）"
   direction_higher: 平均值为 {value}，越高越好。
   direction_lower: 平均值为 {value}，越低越好。
@@ -167,6 +172,8 @@ flag:
   shorter: 视频明显更短
   in_some: "{reason}（{count}/{videos} 个视频）"
 group:
+  summary: 概要
+  all: 全部指标
   parts: 总分的构成
   quality: 画质指标
   control: 可控性指标
@@ -192,14 +199,14 @@ rule:
   none_published: 这些是已发表的数值，没有逐视频证据；它们不足以算出总分，也不参与排名。
 chart:
   compare: 逐项对比
-  compare_note: 横线为 95% 置信区间（如有）。空心标记表示未经核验。
+  compare_note: 横线为 95% 置信区间（如有）。空心标记表示未经核验。叉号表示不参与排名：其多数视频静止、是副本，或起始画面与输入不符。
   motion: 一致性与运动量
   motion_note: 几乎不动最容易保持一致，所以请比较运动量相近的行。右上角最难达到。
   time: 分数随时间的变化
   time_note: 每个点是该时刻有分数的各用例的平均值，越高越好。色带和竖线为 95% 置信区间。点击名称可隐藏对应的曲线；在上方查找某个模型，可单独查看它。
   score: "{title}（0–100）"
-  travel: 运动量（0–100）
-  changed: 运动量（发生变化的画面占比，%）
+  motion_score: 运动量（0–100）
+  changed_pixels: 运动量（发生变化的画面占比，%）
   second: 视频时间（秒）
   seconds_away: 返回前离开的时间（秒）
   point: "{second} 秒：{value}（{count} 个用例）"

@@ -3,8 +3,7 @@ explore:
   nothing: 本站的测试集都没有逐视频证据。
   loading: 正在加载…
   failed: 加载失败。
-  retry: 重试
-  video_failed: 视频加载失败。再次选择该用例即可重试。
+  video_failed: 有视频加载失败。
   unknown: "本站没有 {name}，已改为显示其他内容。"
   cell: 按分数
   case: 按用例
@@ -29,7 +28,10 @@ explore:
   seed_spread: 随机种子间的标准差
   scored: 已评测的用例
   status: 状态
-  worst_first: 全部用例（最差的在前）
+  by_score_ascending: 全部用例（最差的在前）
+  by_score_descending: 全部用例（最好的在前）
+  by_case_ascending: 全部用例（按基准中的顺序）
+  by_case_descending: 全部用例（按基准中的倒序）
   no_cases: 这里没有可显示的用例。
   find_case: 查找用例
   more: 再显示 {count} 个
@@ -83,6 +85,13 @@ explore:
   widest: 差距最大的用例
   alone: 没有其他模型可供对比。
   breakdown: 总分构成：各部分的平均分，再乘以小于 1 的系数
+  part_breakdown: 这一部分的构成
+  weight: 权重
+  arithmetic_part: 每个部分是其中适用于该视频的各指标的加权平均。
+  geometric_part: 每个部分是其中适用于该视频的各指标的加权几何平均；总分取各部分的几何平均。
+  rescaled: 求平均之前，各分数先从其范围（未注明时为 0 至 100）线性映射到 {floor:g} 至 100，超出的部分截断。
+  part_scale: 这是总分的一个组成部分（扣分之前），只统计它适用的用例。
+  no_part: 这一部分不适用于该视频
   lead: 每个数字背后的视频。用例是交给所有模型的同一项任务，例如一条提示词或一张输入图像。
   control: 按对照
   prompt: 提示词：
@@ -108,6 +117,7 @@ command:
   reported: 该视频由其作者评测。请把作者的视频放到命令中的路径下，再在基准目录中运行。
   no_file: 证据中没有记录该视频的文件名，因此不提供命令。
   earlier: 该分数出自旧版指标，现行版本会算出不同的结果，因此不提供命令。
+  prints_part: "使用 worldatlas {release} 时，命令在“part: {part}”一行输出 {printed}，即百分制的 {shown}。"
   prints: 使用 worldatlas {release} 时，命令输出 {printed}，即百分制的 {shown}。
 preview:
   vetoed: 没有预览：维护者选择不展示此内容。

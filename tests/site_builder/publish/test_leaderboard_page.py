@@ -24,6 +24,12 @@ def test_a_score_is_drawn_against_time_only_where_it_has_several_moments(tmp_pat
     assert ("Seconds away before returning" in html) is drawn and "Seconds into the video" in html
 
 
+def test_a_lone_model_is_not_told_that_it_leads_the_others(tmp_path):
+    board = board_of(rich(tmp_path, {"one": {"level": 0.9}}))
+    (html,) = Renderer(board.spec, "en").boards({"default": board})
+    assert "the only ranked row" in html and "every other ranked row" not in html
+
+
 def test_old_evidence_keeps_its_cells_and_says_what_to_rescore(tmp_path):
     root = rich(tmp_path, {"old": {"level": 0.9}})
     shutil.rmtree(root / "evidence/default/motion_credit")
@@ -32,4 +38,4 @@ def test_old_evidence_keeps_its_cells_and_says_what_to_rescore(tmp_path):
     (html,) = Renderer(board.spec, "en").boards({"default": board})
     assert 'data-metric="decibels" data-status="earlier_revision"' in html and "decibels|rev:1|" in html
     assert "Its videos must be scored again on: Motion Credit." in html and "needs rescoring" in html
-    assert 'data-sort="overall"' not in html and "data-folded" not in html
+    assert 'data-sort="overall"' not in html and 'data-show="summary"' not in html
