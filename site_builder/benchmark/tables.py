@@ -32,20 +32,20 @@ class _Header(NamedTuple):
     rows: Iterable[tuple[str, list[Cell]]]
 
 
-def spreadsheet_text(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the cell as a formula."""
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
-def csv_text(rows: Iterable[Iterable[str]]) -> str:
-    """With no cell that a spreadsheet would run."""
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """None is written as a blank."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(_spreadsheet_cell, row) for row in rows)
     return text.getvalue()
 
 
+def _spreadsheet_cell(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
 def _own_text(cell: str) -> str:
-    """Undoes `spreadsheet_text`."""
+    """Undoes `_spreadsheet_cell`."""
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 

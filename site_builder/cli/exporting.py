@@ -66,7 +66,7 @@ def export(
     parts = overall if columns is None else bool({PARTS, ALL} & set(names(columns)))
     options = ExportOptions(selection.filters, metrics, parts, decimals, intervals, rank, overall, notes)
     if per_video:
-        say(records.spreadsheet_csv(selection.videos(options)).rstrip("\n"))
+        say(records.frame_as_csv(selection.videos(options)).rstrip("\n"))
         return
     spec, tables = selection.spec, selection.tables()
     if votes:

@@ -1,15 +1,13 @@
 """Exports for programs and spreadsheets: CSV and JSON."""
 
-import csv
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from types import SimpleNamespace
 from typing import Any
 
 from pydantic_core import to_json
 
 from worldatlas.metrics.surface.model import LISTED
-from worldatlas.site_builder.benchmark.tables import spreadsheet_text
+from worldatlas.site_builder.benchmark.tables import csv_text
 from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText
 from worldatlas.site_builder.publish.exports.raters import rater_fields, vote_records
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions
@@ -70,11 +68,7 @@ def _csv_lines(groups: Sequence[list[CsvRow]], decimals: int | None) -> list[str
         for records in _rounded(groups, decimals)
         for name in dict.fromkeys(chain.from_iterable(records))
     ]
-    lines: list[str] = []
-    writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\n")
-    for cells in zip(*columns, strict=True):
-        writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)
-    return lines or ["\n"]
+    return [csv_text([cells]) for cells in zip(*columns, strict=True)] or ["\n"]
 
 
 def raters_as_json(tables: Mapping[str, Table], options: ExportOptions) -> str:
@@ -82,19 +76,9 @@ def raters_as_json(tables: Mapping[str, Table], options: ExportOptions) -> str:
     return to_json({"suites": _rounded(suites, options.decimals)}, indent=1).decode()
 
 
-def spreadsheet_csv(frame: Any) -> str:
-    """A DataFrame, with no text in it that a spreadsheet would run."""
-    import pandas as pd
-
-    def safe(column: Any) -> Any:
-        if pd.api.types.is_numeric_dtype(column):
-            return column
-        cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in column]
-        return pd.Series(cells, column.index, dtype=object, name=column.name)
-
-    if len(frame.columns):
-        frame = pd.concat([safe(column) for _, column in frame.items()], axis=1)
-    return frame.rename(columns=spreadsheet_text).to_csv(index=False, lineterminator="\n")
+def frame_as_csv(frame: Any) -> str:
+    with_blanks = frame.astype(object).where(frame.notna(), None)
+    return csv_text([frame.columns, *with_blanks.itertuples(index=False, name=None)])
 
 
 def _cells(table: Table, row: TableRow, options: ExportOptions) -> dict[str, Cell]:
