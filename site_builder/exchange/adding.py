@@ -28,8 +28,9 @@ from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, re
 from worldatlas.site_builder.benchmark.versions import how_to_start_versions, joined_with
 from worldatlas.site_builder.exchange.bundle import BundledRow, Header, case_digests, read_bundle
 
-_Video = tuple[str, VideoId]
-"""With its suite."""
+_Records = dict[tuple[str, VideoId], VideoRecord]
+_CheckedRows = dict[tuple[str, VideoId], dict[str, Row]]
+"""By suite and video, and then by signature."""
 _Metrics = dict[str, Metric | None]
 """By id. None for an earlier revision: its rows are kept, though today's formula cannot check them."""
 
@@ -51,25 +52,19 @@ def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> tuple[str, in
     checked_rows = _checked_rows(rows, videos, metrics, header, evidence)
     if not checked_rows:
         raise InputError(f"{path}: holds no evidence")
-    _superseded_videos(benchmark, header, replace, path, [])  # so that a refusal comes before anything is written
+    _deletions(benchmark, header, replace, path, [])  # so that a refusal comes before anything is written
 
     save_records(evidence)
     store.remember_weights(evidence.weight_files.digests)
     with store.locked():
-        changes = _superseded_videos(benchmark, header, replace, path, notes)  # again, as nobody else can write
-        others = {suite: _hashes_of_other_models(header.model, suite, store) for suite in header.cases}
-        for (suite, video), record in videos.items():
-            marked = record.replace(copied=record.video_sha256 in others[suite] or None)
-            of_video = checked_rows[suite, video]
-            changes.append(EvidenceChange(suite=suite, model=header.model, video=marked, rows=of_video))
+        changes = _deletions(benchmark, header, replace, path, notes)  # again, as nobody else can write
+        changes += _new_videos(header, videos, checked_rows, store, notes)
         is_new = not any(store.files_of(suite, header.model) for suite in store.suites())
         _write_card(benchmark, header, overrule=replace or is_new)
         if header.model in (removed := removed_models(benchmark.root)):
             write_removed(benchmark.root, removed - {header.model})
         write_journal(store, journal, changes)
     recover(store)
-    if copies := sum(record.video_sha256 in others[suite] for (suite, _), record in videos.items()):
-        notes.append(f"{copies} of its videos are another model's, byte for byte; the site will say so")
     return header.model, len(videos), notes
 
 
@@ -149,7 +144,7 @@ def _adopt_missing_digests(header: Header, evidence: Evidence) -> None:
         files.learn({name: digest for name, digest in names.items() if name})
 
 
-def _videos(header: Header, evidence: Evidence, path: Path) -> dict[_Video, VideoRecord]:
+def _videos(header: Header, evidence: Evidence, path: Path) -> _Records:
     """A file's name reaches a command that readers copy, so only its extension is taken on trust."""
     videos = {}
     for suite, records in header.videos.items():
@@ -167,13 +162,12 @@ def _videos(header: Header, evidence: Evidence, path: Path) -> dict[_Video, Vide
 
 def _checked_rows(
     rows: Iterable[tuple[str, BundledRow]],
-    videos: dict[_Video, VideoRecord],
+    videos: _Records,
     metrics: _Metrics,
     header: Header,
     evidence: Evidence,
-) -> dict[_Video, dict[str, Row]]:
-    """By video and signature."""
-    checked: dict[_Video, dict[str, Row]] = defaultdict(dict)
+) -> _CheckedRows:
+    checked: _CheckedRows = defaultdict(dict)
     for place, bundled in rows:
         if bundled.metric not in metrics:
             continue
@@ -190,10 +184,10 @@ def _checked_rows(
     return checked
 
 
-def _superseded_videos(
+def _deletions(
     benchmark: Benchmark, header: Header, replace: bool, path: Path, notes: list[str]
 ) -> list[EvidenceChange]:
-    """The deletion of the model's earlier answers to the bundle's cases. Raises if the name is not the author's."""
+    """Changes that delete the model's earlier answers to the bundle's cases. Raises if it may not replace them."""
     model, root, store = header.model, benchmark.root, benchmark.evidence.store
     if model in removed_models(root) and (root / "outputs" / model).exists():
         raise InputError(
@@ -219,6 +213,20 @@ def _superseded_videos(
     if kept := len(stored) - len(resent):
         notes.append(f"{kept} of its earlier video(s) stay, as the bundle does not answer their cases")
     return [EvidenceChange(suite=suite, model=model, forget=[video]) for suite, video in resent]
+
+
+def _new_videos(
+    header: Header, videos: _Records, rows: _CheckedRows, store: Store, notes: list[str]
+) -> list[EvidenceChange]:
+    """Changes that store each video with its rows. One that another model already has is marked as a copy."""
+    others = {suite: _hashes_of_other_models(header.model, suite, store) for suite in header.cases}
+    changes = []
+    for (suite, video), record in videos.items():
+        marked = record.replace(copied=record.video_sha256 in others[suite] or None)
+        changes.append(EvidenceChange(suite=suite, model=header.model, video=marked, rows=rows[suite, video]))
+    if copies := sum(record.video_sha256 in others[suite] for (suite, _), record in videos.items()):
+        notes.append(f"{copies} of its videos are another model's, byte for byte; the site will say so")
+    return changes
 
 
 def _hashes_of_other_models(model: str, suite: str, store: Store) -> set[str]:
