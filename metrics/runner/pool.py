@@ -1,28 +1,23 @@
 """A worker process for each core. One that hangs or crashes is replaced, and costs only its video."""
 
-import os
-import signal
-import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import islice
-from multiprocessing import get_context, resource_tracker
 from typing import Any, Generic
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import ProcessExpired
 
 from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.runner.gpu import GpuServer, run_remotely
 from worldatlas.metrics.runner.job import Job, run_batch, run_locally
+from worldatlas.metrics.runner.processes import MOST_TORCH_THREADS, interrupts_held, one_process_pool, stop
 from worldatlas.metrics.runner.scheduling import Batch, Task, batches_by_case, outcomes, worker_queues
-from worldatlas.metrics.runner.worker import start_worker
 from worldatlas.metrics.scoring import Outcome
 
 _MOST_FAILED_STARTS = 3
-_MOST_TORCH_THREADS = 8
 
 
 def in_processes(
@@ -39,9 +34,6 @@ def from_queues(
     torch_threads: int = 1,
 ) -> Generator[tuple[Task, Any]]:
     """The same, with a worker for each queue."""
-    if os.name == "posix":
-        with _interrupts_held():  # started along with the workers, the tracker would let Ctrl-C through to them
-            resource_tracker.ensure_running()
     workers = [_Worker(work, queue, timeout, torch_threads) for queue in queues]
     try:
         for worker in workers:
@@ -51,7 +43,7 @@ def from_queues(
             # Every free worker gets its next task before the caller takes its time over a result.
             yield from [finished for worker in busy if (finished := worker.collect())]
     finally:
-        _stop([worker.pool for worker in workers])
+        stop([worker.pool for worker in workers])
 
 
 class _Worker(Generic[Task]):
@@ -61,7 +53,7 @@ class _Worker(Generic[Task]):
         self, work: Callable[[Task], Any], queue: Iterator[Task], timeout: Callable[[Task], float], torch_threads: int
     ) -> None:
         self._work, self._queue, self._timeout = work, queue, timeout
-        self._new_pool = partial(ProcessPool, 1, 0, start_worker, [torch_threads], get_context("spawn"))
+        self._new_pool = partial(one_process_pool, torch_threads)
         self._failed_starts = 0
         self.pool = self._new_pool()
         self.future: Future | None = None
@@ -82,7 +74,7 @@ class _Worker(Generic[Task]):
             self._failed_starts += 1
             if self._failed_starts == _MOST_FAILED_STARTS:
                 raise InputError("the worker processes die as they start; if memory is short, try fewer with --workers")
-            _stop([self.pool])
+            stop([self.pool])
             self.pool = self._new_pool()
             self._start(task)
         return None
@@ -90,34 +82,8 @@ class _Worker(Generic[Task]):
     def _start(self, task: Task) -> None:
         """The first task starts the process. In a broken pool, a task never finishes."""
         self._task, self.future = task, Future()
-        with _interrupts_held(), suppress(RuntimeError):
+        with interrupts_held(), suppress(RuntimeError):
             self.future = self.pool.schedule(self._work, [task], timeout=self._timeout(task))
-
-
-def _stop(pools: Sequence[ProcessPool]) -> None:
-    with _interrupts_held():
-        for pool in pools:
-            pool.stop()
-        for pool in pools:
-            pool.join()
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Ctrl-C waits until the end. Workers that start meanwhile never hear it, not even while they import."""
-    if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    heard = []
-    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # children and new threads inherit this
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        signal.signal(signal.SIGINT, handler)
-        if heard:
-            signal.raise_signal(signal.SIGINT)
 
 
 def score_jobs(
@@ -126,7 +92,7 @@ def score_jobs(
     with ExitStack() as stack:
         run_network = partial(run_remotely, stack.enter_context(GpuServer(gpus)).address) if gpus else run_locally
         busy_workers = max(1, min(workers, len(jobs)))
-        torch_threads = min(workers // busy_workers, _MOST_TORCH_THREADS) if use_idle_cores else 1
+        torch_threads = min(workers // busy_workers, MOST_TORCH_THREADS) if use_idle_cores else 1
         work = partial(run_batch, run_network=run_network)
 
         def run(cases: Sequence[Sequence[Batch]]) -> Generator[tuple[Batch, Any]]:

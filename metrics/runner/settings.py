@@ -36,7 +36,7 @@ class Settings:
 
     def gpus(self) -> list[str]:
         """Those to use. One that torch cannot run on is an error if it was asked for, and else is left out."""
-        if self.device == "cpu" or (self.device == "auto" and not _may_have_gpus()):
+        if self.device == "cpu" or (self.device == "auto" and not may_have_gpus()):
             return []
         from worldatlas.metrics.networks.loading import gpus, missing_kernels
 
@@ -59,7 +59,7 @@ def warn_once(message: str) -> None:
     logging.getLogger("worldatlas").warning("warning: %s", message)
 
 
-def _may_have_gpus() -> bool:
+def may_have_gpus() -> bool:
     """Asking torch means importing it, which takes seconds, so first look for AMD's and NVIDIA's drivers."""
     if "torch" in sys.modules or Path("/dev/kfd").exists():
         return True

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from importlib import import_module
 from multiprocessing import parent_process
 
 from threadpoolctl import threadpool_limits
@@ -25,6 +26,11 @@ def start_worker(torch_threads: int) -> None:
         threads = str(torch_threads)
         os.environ.update(OMP_NUM_THREADS=threads, MKL_NUM_THREADS=threads, OMP_WAIT_POLICY="PASSIVE")
         threadpool_limits(torch_threads, "blas")  # the VGGs' convolutions multiply in NumPy
+
+
+def import_torch() -> None:
+    with collector_paused():
+        import_module("torch")
 
 
 def _end_with_parent() -> None:

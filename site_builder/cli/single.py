@@ -44,10 +44,10 @@ def score(
 ) -> None:
     """Score videos, without a benchmark."""
     import json
+    from contextlib import nullcontext
     from dataclasses import asdict
 
-    from worldatlas.metrics.files import parse_json
-    from worldatlas.metrics.surface.single import Scorer, Settings, execute
+    from worldatlas.metrics.surface.workers import Settings, early_worker
 
     if missing := [f"{video}: no such file" for video in videos if not video.exists()]:
         raise InputError(*missing)
@@ -63,12 +63,16 @@ def score(
         duration=duration,
         sample_id=sample_id,
     )
-    chosen = None if metrics is None else names(metrics)
-    rule = parse_json(overall, "--overall") if overall and overall.lstrip().startswith("{") else overall
-    scorer = Scorer(chosen, _parameters(settings or []), plugins or [], rule, allow_stills)
-    jobs = [scorer.job(video, fps, **case) for video in videos]
-    outcomes = execute(jobs, Settings(workers, device, timeout), use_idle_cores=True)
-    by_path = {job.video: scorer.result(job, outcome) for job, outcome in outcomes}
+    chosen, hardware = None if metrics is None else names(metrics), Settings(workers, device, timeout)
+    with early_worker(hardware) if len(videos) == 1 and chosen is None else nullcontext():
+        from worldatlas.metrics.files import parse_json
+        from worldatlas.metrics.surface.single import Scorer, execute
+
+        rule = parse_json(overall, "--overall") if overall and overall.lstrip().startswith("{") else overall
+        scorer = Scorer(chosen, _parameters(settings or []), plugins or [], rule, allow_stills)
+        jobs = [scorer.job(video, fps, **case) for video in videos]
+        outcomes = execute(jobs, hardware, use_idle_cores=True)
+        by_path = {job.video: scorer.result(job, outcome) for job, outcome in outcomes}
     results = [(video, by_path[video.absolute()]) for video in videos]
     for video, result in results:
         say(json.dumps({"video": str(video), **asdict(result)}) if as_json else _score_table(video, result))

@@ -1,0 +1,69 @@
+"""Starting and stopping worker processes. This file imports little, so that one can start before the libraries load."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing import get_context, resource_tracker
+
+from pebble import ProcessPool
+
+from worldatlas.metrics.runner.settings import Settings, may_have_gpus
+from worldatlas.metrics.runner.worker import import_torch, start_worker
+
+MOST_TORCH_THREADS = 8
+
+_started_early: dict[int, ProcessPool] = {}
+"""By its number of threads."""
+
+
+def one_process_pool(torch_threads: int) -> ProcessPool:
+    """Its first task starts the process, unless that was started early."""
+    if os.name == "posix":
+        with interrupts_held():  # started along with a worker, the tracker would let Ctrl-C through to it
+            resource_tracker.ensure_running()
+    early = _started_early.pop(torch_threads, None)
+    return early or ProcessPool(1, 0, start_worker, [torch_threads], get_context("spawn"))
+
+
+@contextmanager
+def early_worker(settings: Settings) -> Iterator[None]:
+    """For one video that needs networks: its worker imports torch on an idle core, while the job is being made."""
+    torch_threads = min(settings.worker_count(), MOST_TORCH_THREADS)
+    runs_the_networks = settings.device == "cpu" or not may_have_gpus()
+    try:
+        if torch_threads > 1 and runs_the_networks:
+            pool = _started_early[torch_threads] = one_process_pool(torch_threads)
+            with interrupts_held(), suppress(RuntimeError):  # a broken pool is replaced when it is used
+                pool.schedule(import_torch, timeout=settings.timeout)
+        yield
+    finally:
+        if unused := _started_early.pop(torch_threads, None):
+            stop([unused])
+
+
+def stop(pools: Sequence[ProcessPool]) -> None:
+    with interrupts_held():
+        for pool in pools:
+            pool.stop()
+        for pool in pools:
+            pool.join()
+
+
+@contextmanager
+def interrupts_held() -> Iterator[None]:
+    """Ctrl-C waits until the end. Workers that start meanwhile never hear it, not even while they import."""
+    if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    heard = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # children and new threads inherit this
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+        if heard:
+            signal.raise_signal(signal.SIGINT)
