@@ -4,11 +4,12 @@
   const { h, t } = atlas;
   const SLACK = 2; // pixels, for rounding
   const FORMULA = ".wa-equation > p";
+  const BOXES = `.wa-scroll, .wa-list, .md-typeset__scrollwrap, div.arithmatex, ${FORMULA}`;
   const article = document.querySelector("article");
   const hintsOf = new WeakMap();
   let frame;
 
-  atlas.scrollBoxes = () => [...article.querySelectorAll(`.wa-scroll, .wa-list, .md-typeset__scrollwrap, ${FORMULA}`)];
+  atlas.scrollBoxes = () => [...article.querySelectorAll(BOXES)];
 
   function addHints(box) {
     const hint = (way) => h("small", { class: "wa-scrolls", hidden: true }, t(`scroll.${way}`));

@@ -41,7 +41,7 @@ def blocks(text, kind=r"\w+"):
 
 
 def section(name, heading):
-    return re.search(rf"(?ms)^## {heading}\n(.*?)(?=^## |\Z)", page(name))[1]
+    return re.search(rf"(?ms)^## {heading}\n((?:^```.*?^```|.)*?)(?=^## |\Z)", page(name))[1]
 
 
 def python_under(heading):
