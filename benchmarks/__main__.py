@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.measuring import PROJECT, Options
 
 SECTIONS = {
+    "references": "references:run",
     "default_run": "default_run:run",
     "start_up": "start_up:run",
     "rollout": "rollout:run",
