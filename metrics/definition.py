@@ -5,12 +5,12 @@ import json
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from types import ModuleType
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, field_serializer, model_validator
 
 from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
@@ -61,7 +61,7 @@ class VideoSet(NamedTuple):
     raws: np.ndarray
     arrays: Mapping[str, np.ndarray]
     real: np.ndarray = np.empty((0, 0))
-    """For a distance, a row for each real video."""
+    """A row for each real video, if the metric has a `real_array`."""
     real_cases: np.ndarray = np.empty(0, int)
     """A reference has its case's number, and a video of a folder has one of its own."""
 
@@ -94,6 +94,11 @@ class Metric(BaseModel):
     """Terms that hold a vector for each video, such as an embedding. `aggregate` gets them, and no chart draws them."""
     compares_sets: ClassVar[bool] = False
     """A distance between sets has a cell, and gives a single video no score."""
+    real_array: ClassVar[str] = ""
+    """One of `arrays`, which is also measured on real videos, for `aggregate`. Those are the cases' references, or the
+    videos in the folder that the metric's parameter `real` names."""
+    is_biased: ClassVar[bool] = False
+    """Whether a distance from those grows as videos get fewer. It then needs a video for every case."""
     shares_passes: ClassVar[bool] = False
     """Whether its features call `context.compare`. A case's videos are then scored in batches."""
     preprocessing: ClassVar[str] = "native"
@@ -116,6 +121,20 @@ class Metric(BaseModel):
     @classmethod
     def _known_parameters(cls, value: Any) -> Any:
         return refuse_unknown_keys(cls, value)
+
+    @field_serializer("real", check_fields=False)
+    def _without_the_private_path(self, real: Any) -> Any:
+        return self.real_name if self.real_array else real
+
+    @property
+    def real_folder(self) -> str:
+        """Blank for the cases' references."""
+        return str(getattr(self, "real", "")) if self.real_array else ""
+
+    @property
+    def real_name(self) -> str:
+        """What may be published of it."""
+        return self.real_folder and (PureWindowsPath(self.real_folder).name or ".")
 
     def features(self, case: Case) -> Mapping[str, Feature]:
         """What to measure on the frames. Equal features are measured once for all metrics."""
@@ -149,7 +168,7 @@ class Metric(BaseModel):
         return Explanation(findings)
 
     def applies(self, case: Case) -> bool:
-        return True
+        return not self.real_array or bool(self.real_folder or case.reference_video)
 
     def least_duration(self) -> float:
         """In seconds. The metric does not apply to a shorter video, and evidence holds no row for one."""
@@ -169,8 +188,9 @@ class Metric(BaseModel):
         return (*self.reads, *self.files)
 
     def parameters(self) -> dict[str, Any]:
-        """Without `weights`: where a file lies does not matter, and its digest is in the signature."""
-        return {name: value for name, value in self if name != "weights"}
+        """Without `weights`, whose digest is in the signature, and the real set, which no video's row depends on."""
+        places = ("weights", "real") if self.real_array else ("weights",)
+        return {name: value for name, value in self if name not in places}
 
     def signature(self, digests: Mapping[Weights, str]) -> str:
         parts = {"rev": self.revision, **self.parameters(), "decode": DECODING, "prep": self.preprocessing}

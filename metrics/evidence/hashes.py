@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from worldatlas.metrics.files import untracked_folder, write_atomically
-from worldatlas.metrics.media.file_cache import file_stamp, file_stats
+from worldatlas.metrics.media.file_stamps import file_stamp, file_stats
 from worldatlas.metrics.media.video import frame_files
 
 # A file written this recently could change again without its times changing.

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worldatlas.metrics.case import Case
+from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.folder import Evidence, file_digest
 from worldatlas.metrics.evidence.layout import Key
 from worldatlas.metrics.evidence.rows import Format, read_lines
-from worldatlas.metrics.formulas._set_distance import SetDistance
 from worldatlas.metrics.measurement import Short, Stored
 from worldatlas.metrics.media.video import frame_files, is_video_file
 
@@ -48,11 +48,11 @@ def serialise_real(videos: Iterable[RealVideo]) -> bytes:
 class RealSet:
     """One metric's in one suite. Nothing here writes."""
 
-    def __init__(self, evidence: Evidence, suite: str, metric: SetDistance, signature: str) -> None:
+    def __init__(self, evidence: Evidence, suite: str, metric: Metric, signature: str) -> None:
         self.path = evidence.store.root / real_set_path(suite, signature)
         self.stored = {video.digest: video for video in read_lines(RealVideo, self.path)}
-        folder = metric.real_name(metric.real) or None
-        self.files = dict(_in_folder(evidence, metric.real) if folder else _references(evidence, suite))
+        folder = metric.real_name or None
+        self.files = dict(_in_folder(evidence, metric.real_folder) if folder else _references(evidence, suite))
         """By digest. They may be away."""
         last_seen = [digest for digest, video in self.stored.items() if folder and video.folder == folder]
         known = {digest: video.embedding for digest, video in self.stored.items()}

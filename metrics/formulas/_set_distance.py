@@ -1,11 +1,10 @@
 """What the distances between a model's videos and real ones share: an embedding of each video, and the real set."""
 
 from collections.abc import Mapping
-from pathlib import PureWindowsPath
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, field_serializer, model_validator
+from pydantic import Field, model_validator
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Metric, Score, Terms, VideoSet
@@ -31,11 +30,10 @@ class SetDistance(Metric):
 
     compares_sets = True
     arrays = (EMBEDDING,)
+    real_array = EMBEDDING
     unit = "distance"
     direction = "lower"
     preprocessing = "centre-crop"
-    is_biased: ClassVar[bool] = False
-    """Whether it grows as videos get fewer. It is then never negative, and needs a video for every case."""
 
     frames: Annotated[int, Field(ge=2, le=256)] = 16
     embedding: Literal["vjepa2", "dinov2"] = "vjepa2"
@@ -49,21 +47,9 @@ class SetDistance(Metric):
             raise ValueError("frames: should be even, as V-JEPA 2 reads them in pairs")
         return self
 
-    @field_serializer("real")
-    def real_name(self, real: str) -> str:
-        """What may be published: the rest of the path is private."""
-        return real and (PureWindowsPath(real).name or ".")
-
     @property
     def network_title(self) -> str:
         return _TITLES.get(self.embedding, self.embedding)
-
-    def parameters(self) -> dict[str, Any]:
-        """A video's embedding does not depend on the real set, so choosing another embeds no model's videos again."""
-        return {name: value for name, value in super().parameters().items() if name != "real"}
-
-    def applies(self, case: Case) -> bool:
-        return bool(self.real or case.reference_video)
 
     def networks(self) -> tuple[Weights, ...]:
         if self.embedding == "dinov2":

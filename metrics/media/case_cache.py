@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from worldatlas.metrics.errors import case_file
-from worldatlas.metrics.media.file_cache import file_stamp, file_stats
+from worldatlas.metrics.media.file_stamps import file_stamp, file_stats
 
 Result = TypeVar("Result")
 MOST_BYTES = 192 << 20

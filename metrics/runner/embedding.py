@@ -5,20 +5,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from time import monotonic
 
+from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import some
 from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.real_sets import RealFile, RealSet, serialise_real
 from worldatlas.metrics.files import write_atomically
-from worldatlas.metrics.formulas._set_distance import EMBEDDING, SetDistance
 from worldatlas.metrics.runner.execute import execute
 from worldatlas.metrics.runner.job import JobSetup
 from worldatlas.metrics.runner.settings import Settings
+from worldatlas.metrics.scoring import Outcome
 
 _SECONDS_BETWEEN_SAVES = 60
 
 
 class RealEmbeddings:
-    def __init__(self, evidence: Evidence, metrics: Sequence[SetDistance]) -> None:
+    def __init__(self, evidence: Evidence, metrics: Sequence[Metric]) -> None:
         """The metrics' signatures must be known."""
         self._evidence, self._metrics = evidence, metrics
         self._sets = [
@@ -51,12 +52,8 @@ class RealEmbeddings:
         try:
             with closing(execute(jobs, settings)) as results:
                 for job, outcome in results if jobs else ():
-                    for metric_id in job.metric_ids:
-                        key, found = (metric_id, str(job.label)), outcome.measurements.get(metric_id)
-                        if found and found.terms:
-                            self._known[key] = found.terms[EMBEDDING]
-                        else:
-                            self._failures[key] = found.detail if found else outcome.bad_weights.get(metric_id)
+                    for metric in job.metrics:
+                        self._take(metric, str(job.label), outcome)
                     if monotonic() - saved > _SECONDS_BETWEEN_SAVES:
                         self._save()
                         saved = monotonic()
@@ -68,15 +65,26 @@ class RealEmbeddings:
         faults = defaultdict(list)
         for metric, digest, file in self._lacking():
             cause = self._failures.get((metric.id, digest), "it is missing")
-            faults[metric.id].append(f"{file.path} ({cause})" if file else f"{metric.real} (it is missing)")
+            faults[metric.id].append(f"{file.path} ({cause})" if file else f"{metric.real_folder} (it is missing)")
         problems = {name: f"these could not be embedded: {some(sorted({*found}))}" for name, found in faults.items()}
         for metric in self._metrics:
             if not any(real.videos for owner, real in self._sets if owner is metric):
                 no_references = f"no case has a reference_video; set metrics.{metric.id}.real to a folder of videos"
-                problems[metric.id] = f"the folder {metric.real} holds no videos" if metric.real else no_references
+                problems[metric.id] = (
+                    f"the folder {metric.real_folder} holds no videos" if metric.real_folder else no_references
+                )
         return problems
 
-    def _lacking(self) -> Iterator[tuple[SetDistance, str, RealFile | None]]:
+    def _take(self, metric: Metric, digest: str, outcome: Outcome) -> None:
+        key, found = (metric.id, digest), outcome.measurements.get(metric.id)
+        if not found:
+            self._failures[key] = outcome.bad_weights.get(metric.id)
+        elif found.terms and metric.real_array in found.terms:
+            self._known[key] = found.terms[metric.real_array]
+        else:
+            self._failures[key] = found.detail or f"the metric has no term {metric.real_array!r}"
+
+    def _lacking(self) -> Iterator[tuple[Metric, str, RealFile | None]]:
         for metric, real in self._sets:
             for digest in real.videos:
                 if (metric.id, digest) not in self._known:

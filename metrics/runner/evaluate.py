@@ -12,7 +12,6 @@ from worldatlas.metrics.evidence.per_model import ModelJob
 from worldatlas.metrics.evidence.records import save_records
 from worldatlas.metrics.evidence.rows import Row
 from worldatlas.metrics.evidence.table import score_table
-from worldatlas.metrics.formulas._set_distance import SetDistance
 from worldatlas.metrics.registry import GUARDS
 from worldatlas.metrics.runner.embedding import RealEmbeddings
 from worldatlas.metrics.runner.execute import environment, execute
@@ -79,7 +78,7 @@ def evaluate(
     report = Report(videos, up_to_date=at_hand - len(jobs), failures=plan.failures, unavailable=unavailable)
     if jobs:
         _run(evidence, jobs, settings, report)
-    distances = [metric for metric in metrics if isinstance(metric, SetDistance) and weight_files.signature(metric)]
+    distances = [metric for metric in metrics if metric.real_array and weight_files.signature(metric)]
     if distances and real_sets:
         real = RealEmbeddings(evidence, distances)
         real.update(settings)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from worldatlas.metrics.files import validate
 from worldatlas.metrics.surface.evidence import short_digest
-from worldatlas.metrics.surface.model import OverallRule, SetDistance, builtin
+from worldatlas.metrics.surface.model import OverallRule, builtin
 from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.results.cells import (
@@ -182,7 +182,7 @@ class Board:
             if column.id not in builtin():
                 return without_a_figure(cell)
             metric = validate(builtin()[column.id], column.parameters, SPEC_FILE)
-        if isinstance(metric, SetDistance):
+        if metric.real_array:
             real = self.spec.real_sets.get(real_set_file(suite.name, column.signature or ""), [])
             return distance_cell(cell, metric, model, scored, suite, real)
         return aggregated(cell, metric, model, scored)

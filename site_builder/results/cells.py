@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.surface.evidence import RealVideo, reference_digest
-from worldatlas.metrics.surface.model import Metric, SetDistance, VideoSet
+from worldatlas.metrics.surface.model import Metric, VideoSet
 from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.results.intervals import cell_interval, jackknife_interval
 from worldatlas.site_builder.results.scores import ModelScores
@@ -152,14 +152,14 @@ class _RealEmbeddings(NamedTuple):
 
 
 def distance_cell(
-    cell: Cell, metric: SetDistance, model: ModelScores, scored: np.ndarray, suite: Suite, real: Sequence[RealVideo]
+    cell: Cell, metric: Metric, model: ModelScores, scored: np.ndarray, suite: Suite, real: Sequence[RealVideo]
 ) -> Cell:
     """Against the whole folder, or the references of the cases that are scored."""
     if cell.status == "earlier_revision":  # the real set was embedded by today's
         return without_a_figure(cell)
     if metric.is_biased and not cell.complete:
         return without_a_figure(cell, "unequal_counts")
-    if metric.real:
+    if metric.real_folder:
         vectors = [video.embedding for video in real]
         cases = scored.sum() + np.arange(len(vectors))
     else:

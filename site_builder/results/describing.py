@@ -72,7 +72,7 @@ def _public_titles(titles: Titles, shown_tags: set[str]) -> Titles:
 def _real_sets(benchmark: Benchmark) -> Iterator[tuple[str, list[RealVideo]]]:
     evidence = benchmark.evidence
     for suite, metric in product(benchmark.suites, benchmark.metrics):
-        if not (isinstance(metric, SetDistance) and (signature := evidence.weight_files.signature(metric))):
+        if not (metric.real_array and (signature := evidence.weight_files.signature(metric))):
             continue
         if videos := RealSet(evidence, suite, metric, signature).videos:
             yield real_set_file(suite, signature), list(videos.values())

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from tests import clips
-from worldatlas import CaseFeature, Metric, Score
+from tests.site_builder.test_manual import python_under
+from worldatlas import CaseFeature, Metric, Score, score_frames
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.features import shared_passes
 from worldatlas.metrics.formulas.psnr import Psnr
@@ -52,6 +53,13 @@ def test_a_plugins_case_feature_is_measured_once_and_again_when_its_file_changes
     assert [raw(), raw()] == [1, 1]
     (tmp_path / "answer.txt").write_text("22")
     assert [raw(), raw()] == [22, 22] and READ == ["1", "22"]
+
+
+def test_the_manuals_case_feature_scores(tmp_path):
+    (tmp_path / "match.py").write_text(python_under("Once for all models"), encoding="utf-8")
+    frames = np.full((2, 16, 16, 3), 51, np.uint8)
+    found = score_frames(frames, ["exposure_match"], plugins=[tmp_path / "match.py"], input_image=frames[0] * 2)
+    assert found.metrics["exposure_match"].score == 0.8
 
 
 @pytest.fixture

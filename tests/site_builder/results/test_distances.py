@@ -202,3 +202,44 @@ def test_real_sets_stored_in_format_2_open_whole(tmp_path):
     root = shutil.copytree(PROJECT / "tests/stored/real_sets_format_2", tmp_path / "benchmark")
     cells = rows_of(root)["fading"].cells
     assert [cells[KERNEL].raw, cells[FRECHET].raw] == pytest.approx([0.675301, 69.691658], abs=2e-6)
+
+
+COLOUR_GAP = """
+import numpy as np
+from worldatlas import FrameFeature, Metric, Score
+
+class MeanColour(FrameFeature):
+    def measure(self, frame):
+        return frame.rgb.mean(axis=(0, 1)) / 255
+
+class ColourGap(Metric):
+    id = "colour_gap"
+    arrays = ("colour",)
+    real_array = "colour"
+    real: str = ""
+
+    def features(self, case):
+        return {"colours": MeanColour()}
+
+    def terms(self, found, case):
+        return {"colour": np.mean(found["colours"], axis=0).tolist()}
+
+    def reduce(self, terms):
+        return Score(0, 1)
+
+    def aggregate(self, videos):
+        gap = float(np.abs(videos.arrays["colour"].mean(axis=0) - videos.real.mean(axis=0)).max())
+        return Score(gap, 1 - gap)
+"""
+
+
+def test_a_plugin_that_is_no_distance_of_ours_gets_a_real_set(root, tmp_path):
+    (root / "gap.py").write_text(COLOUR_GAP)
+    folder = shutil.copytree(root / "outputs/fading", tmp_path / "secret" / "footage")
+    for real, nearest, farther in [("", "steady", "fading"), (str(folder), "fading", "steady")]:
+        configure(root, plugins=["gap.py"], metrics={KERNEL: False, FRECHET: False, "colour_gap": {"real": real}})
+        run("build", root, "--strict", mkdocs=False)
+        gaps = {model: row["cells"]["colour_gap"]["raw"] for model, row in published_rows(root / "site").items()}
+        assert gaps[nearest] == pytest.approx(0, abs=1e-9) and gaps[farther] > 0.01
+    assert "UNVERIFIABLE" not in run("audit", root / "site", "--plugin", root / "gap.py").out
+    assert not any(b"secret" in path.read_bytes() for path in (root / "site").rglob("*") if path.is_file())
