@@ -64,11 +64,11 @@ def cut(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:
 def warp(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:
     """A wobble that no rigid scene could make."""
     height, width = rgb.shape[:2]
-    rows, columns = np.mgrid[:height, :width].astype(np.float32)
+    rows, columns = np.ogrid[:height, :width]  # a float32 sine would depend on the processor
     reach, wave = 0.012 * width * strength * min(1.0, 10 * progress), 8 * np.pi / width
     across = columns + reach * np.sin(wave * rows + 17 * progress)
     down = rows + reach * np.sin(wave * columns + 23 * progress)
-    return cv2.remap(rgb, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+    return cv2.remap(rgb, np.float32(across), np.float32(down), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
 
 
 def black_out(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:

@@ -45,9 +45,8 @@ def film(picture: np.ndarray, path: np.ndarray) -> list[np.ndarray]:
     for pose in path:
         x, y = _on_relief(np.tensordot(cv2.Rodrigues(pose[:3])[0], rays, 1), *pose[3:])
         places = np.float32(x * focal + width / 2), np.float32(y * focal + height / 2)
-        # With floating-point maps, the pixels depend on the processor's instructions.
-        fixed_point = cv2.convertMaps(*places, cv2.CV_16SC2)
-        frames.append(cv2.remap(picture, *fixed_point, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT))
+        # Lanczos is computed in integers. With cubic interpolation, the pixels depend on the processor.
+        frames.append(cv2.remap(picture, *places, cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REFLECT))
     return frames
 
 

@@ -21,7 +21,7 @@ from worldatlas.site_builder.validity.idle import IDLE
 IDLING = ("frozen", "blinking_corner", "digital_zoom", "slideshow", "first_two_frames")
 FAULTS = {"noise": faults.noise, "style_drift": faults.style_drift, "fade": faults.fade, "black": faults.black_out}
 FILES = {"input_image": "input.png", "reference_video": "reference.mp4"}
-SHORT = Case(suite="controls", sample_id="cat_short", camera_path="orbit_left", duration=0.5, **FILES)
+SHORT = Case(suite="controls", sample_id="rocket_short", camera_path="orbit_left", duration=0.5, **FILES)
 WITHOUT_SIMD = {
     "OPENCV_CPU_DISABLE": "AVX512-SKX,AVX2,FMA3,AVX",
     "OPENCV_IPP": "disabled",
@@ -48,11 +48,14 @@ def test_an_older_processor_renders_the_same_bytes(tmp_path):
 
 def test_only_the_demos_new_cases_are_rendered_and_no_file_is_overwritten(tmp_path):
     (tmp_path / "input.png").write_bytes(b"mine")
-    own = [Case(suite="controls", sample_id="dog_1", reference_video="dog.mp4"), Case(sample_id="cat_1")]
+    own = [
+        Case(suite="controls", sample_id="dog_1", reference_video="dog.mp4"),
+        Case(sample_id="cat_1", reference_video="cat.mp4"),
+    ]
     render_controls(tmp_path, [SHORT, *own])
-    assert {path.name for path in tmp_path.rglob("*.mp4")} == {"cat_short.mp4", "reference.mp4"}
+    assert {path.name for path in tmp_path.rglob("*.mp4")} == {"rocket_short.mp4", "reference.mp4"}
     assert (tmp_path / "input.png").read_bytes() == b"mine"
-    (removed := tmp_path / "outputs/blur/controls/cat_short.mp4").unlink()
+    (removed := tmp_path / "outputs/blur/controls/rocket_short.mp4").unlink()
     render_controls(tmp_path, [SHORT])
     assert not removed.exists()
 
