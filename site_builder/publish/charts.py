@@ -69,8 +69,8 @@ def _is_consistency(column: TableColumn) -> bool:
 
 
 def _about(row: DisplayRow, cell: DisplayCell) -> dict[str, Any]:
-    disqualified = row.result.unranked if row.disqualified else None
-    return {"model": row.result.model, "status": cell.status, "verified": cell.verified, "disqualified": disqualified}
+    of_row = {"model": row.result.model, "unranked": row.result.unranked, "disqualified": row.disqualified}
+    return of_row | {"status": cell.status, "verified": cell.verified}
 
 
 def _points(rows: Sequence[DisplayRow], column: TableColumn) -> list[dict[str, Any]]:
@@ -83,7 +83,7 @@ def _points(rows: Sequence[DisplayRow], column: TableColumn) -> list[dict[str, A
     if column.kind == "overall" or column.direction == "unknown":
         return points
     sign = -1 if column.direction == "higher" else 1
-    return sorted(points, key=lambda point: (bool(point["disqualified"]), sign * point["value"]))
+    return sorted(points, key=lambda point: (point["disqualified"], sign * point["value"]))
 
 
 def _has_motion(board: Board) -> bool:

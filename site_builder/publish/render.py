@@ -36,6 +36,7 @@ def view_prefix(number: int, position: int | None = None) -> str:
 def board_section(site: Templates, board: Board, number: int) -> Markup:
     suite, table = board.scores.suite, board.whole
     columns = table_columns(site, table)
+    rows = display_rows(site, table, columns)
     published = {source for row in table.rows for cell in row.cells.values() for source, _ in sources(cell)}
     return site.render(
         "board.html",
@@ -56,7 +57,8 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         column_sets=column_sets(columns),
         raters=_raters(site, board, table),
         groups=[(name, list(members)) for name, members in groupby(columns, lambda column: column.group)],
-        body=_table_body(site, board, number, display_rows(site, table, columns)),
+        body=_table_body(site, board, number, rows),
+        has_disqualified=any(row.disqualified for row in rows),
         sources=[(source, is_web_address(source)) for source in sorted(published) if source],
         charts=chart_menus(site, board, columns),
     )
@@ -132,7 +134,7 @@ def _overall_sentences(site: Templates, board: Board) -> list[str]:
 def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[str, Any]]]:
     """By the tag's label, each slice that a reader can choose."""
     filters: dict[str, list[dict[str, Any]]] = {}
-    for position, ((tag, value), table) in enumerate(board.slices.items()):
+    for position, ((tag, value), members) in enumerate(slices(board.scores.suite, board.cases).items()):
         options = [*_option("--suite", board.name), *_option("--filter", f"{tag}={value}")]
         filters.setdefault(site.tag_title(tag), []).append(
             {
@@ -140,7 +142,7 @@ def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[
                 "value": value,
                 "title": site.value_title(tag, value),
                 "view": view_prefix(number, position),
-                "cases": table.cases,
+                "cases": int(members.sum()),
                 "command": shlex.join(["worldatlas", "export", "SITE", *options]),
             }
         )

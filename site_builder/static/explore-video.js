@@ -21,6 +21,9 @@
     const file = row && videos.files[explained].split("/").map(encodeURIComponent).join("/");
     const everyResult = view.anchor({ view: "case", case: entry.sample_id, seed: "" }, t("explore.all_results"));
     const detail = row?.failure && h("small", { lang: "en" }, ` (${row.failure})`);
+    // Overall has no evidence of its own, so what is shown is that of the metric which cost it most.
+    const ofMetric = (key) =>
+      row && explained !== metric ? t("explore.of_metric", { what: t(key), metric: view.title(explained) }) : t(key);
     const [stage, controls] = pictures(video, about);
     return h(
       "div",
@@ -41,9 +44,9 @@
         [t("explore.shape"), phraseIn(videos.shapes)],
         [t("explore.frames"), metric !== "overall" && row?.frames?.join(" ")],
         [t("explore.hash"), videos.hashes[slot] && h("code", {}, videos.hashes[slot])],
-        [t("metric.signature"), row && h("code", {}, videos.signatures[explained] ?? about.signature)],
+        [ofMetric("metric.signature"), row && h("code", {}, videos.signatures[explained] ?? about.signature)],
         [
-          t("explore.evidence_file"),
+          ofMetric("explore.evidence_file"),
           file && h("a", { href: atlas.url(file) }, videos.files[explained].split("/").at(-1)),
         ],
       ]),

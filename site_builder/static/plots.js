@@ -13,9 +13,10 @@
   const inBrackets = (...remarks) =>
     remarks.some(Boolean) ? ` (${remarks.filter(Boolean).join(t("separator"))})` : "";
   const statusOf = (point) => point.status !== "verified" && t(`status.${point.status}`);
-  const labelOf = (point) => point.name + inBrackets(statusOf(point), point.disqualified && t("board.unranked"));
-  const fullName = (point) =>
-    plain(point.name + inBrackets(statusOf(point), point.disqualified && t(`rank.short_${point.disqualified}`)));
+  // Any other status already says why a row may have no rank.
+  const rankOf = (point) => (point.disqualified || (point.unranked && !statusOf(point))) && t("board.unranked");
+  const labelOf = (point) => point.name + inBrackets(statusOf(point), rankOf(point));
+  const fullName = (point) => plain(labelOf(point));
 
   /* The points of the rows that the table shows, under the names that it gives them. */
   function shownIn(table, points) {

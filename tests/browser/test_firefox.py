@@ -71,6 +71,20 @@ def test_tooltips_open_by_hover_and_keyboard_and_on_filtered_rows(once, firefox)
     expect_tips("author · Style Consistency")
 
 
+def test_a_reload_and_the_language_switch_keep_the_place_on_file(once, firefox):
+    top = "document.querySelectorAll('article h2')[2].getBoundingClientRect().top"
+    firefox.navigate((mixed_site(once) / "site/en/manual/benchmark.html").as_uri())
+    firefox.execute_script(f"scrollBy(0, {top} - 100)")
+    for leave in (
+        firefox.refresh,
+        lambda: firefox.find_element("css selector", ".wa-language").click(),
+        firefox.go_back,
+    ):
+        leave()
+        Wait(firefox, timeout=20).until(lambda _: abs(firefox.execute_script(f"return {top}") - 100) < 2)
+    assert "/en/" in firefox.get_url()
+
+
 def test_a_pair_seeks_and_plays_in_step_on_a_first_visit(small, address_of, firefox):
     def until_each(condition):
         script = f"return {VIDEOS}.filter((video) => {condition}).length"

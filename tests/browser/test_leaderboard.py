@@ -154,7 +154,7 @@ def test_models_tags_and_questions_have_chinese_titles_wherever_they_show(mixed,
     with visit(mixed) as page:
         page.goto("zh/leaderboard.html")
         page.select_option("[data-filter]", label="画风：写实（2）")
-        expect(page.locator(".wa-filtered strong")).to_contain_text("画风为 写实")
+        expect(page.locator(".wa-filtered strong")).to_contain_text("画风为“写实”")
         expect(page.locator(".wa-raters").first).to_contain_text(re.compile("观感.*完整", re.S))
         page.get_by_role("link", name="完整").click()
         expect(page.locator("#explorer h2")).to_have_text("完整")

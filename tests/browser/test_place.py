@@ -48,7 +48,10 @@ def each_way_back(page):
 
 @pytest.mark.parametrize(
     ("scheme", "address", "landmark"),
-    [("http", "metrics/validity.html", "article h3 >> nth=1"), ("file", f"metrics/{COLOUR}.html", ".wa-card >> nth=-1")],
+    [
+        ("http", "metrics/validity.html", "article h3 >> nth=1"),
+        ("file", f"metrics/{COLOUR}.html", ".wa-card >> nth=-1"),
+    ],
 )
 def test_a_subheading_and_an_example_stay_on_screen(kinds, visit, scheme, address, landmark):
     with visit(kinds, scheme, viewport=PHONE, reduced_motion="reduce") as page:
@@ -57,6 +60,20 @@ def test_a_subheading_and_an_example_stay_on_screen(kinds, visit, scheme, addres
         scroll_to(page.locator(landmark), 60)
         for _ in each_way_back(page):
             expect_at(page.locator(landmark), 60)
+
+
+def test_a_link_within_a_page_leads_to_its_heading_each_time_and_back_returns(kinds, visit):
+    with visit(kinds) as page:
+        page.goto("en/manual/benchmark.html")
+        link, heading = page.locator(".md-sidebar--secondary a[href='#cases']"), page.locator("#cases")
+        elsewhere = page.locator("#settings")
+        scroll_to(elsewhere, 200)
+        for _ in range(2):
+            link.click()
+            expect(heading).to_be_in_viewport()
+            scroll_to(heading, -900)
+        page.go_back()
+        expect_at(elsewhere, 200)
 
 
 @pytest.mark.usefixtures("without_charts")

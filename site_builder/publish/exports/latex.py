@@ -271,9 +271,9 @@ def _row(sheet: Sheet, name: str, position: int) -> Iterator[str]:
 
 def _figure(cell: DisplayCell) -> str:
     number = figure_text(cell).replace("-", "$-$").replace("–", "--")
-    text = rf"\textbf{{{number}}}" if cell.best else number
+    text, mark = rf"\textbf{{{number}}}" if cell.best else number, marks(cell)
     # Marks hang in the gap between the columns, so that the digits line up.
-    return rf"{text}\rlap{{{tex(marks(cell))}}}" if marks(cell) else text
+    return rf"{text}\rlap{{{tex(mark)}}}" if mark else text
 
 
 def _notes(sheet: Sheet) -> list[str | RowTexts]:

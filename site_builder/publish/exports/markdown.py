@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, as_text
 from worldatlas.site_builder.publish.exports.sheet import Sheet, figure_text, marks, one_line
@@ -22,6 +23,7 @@ def markdown_document(sheets: Sequence[Sheet]) -> Document:
     ]
 
 
+@lru_cache(maxsize=8192)
 def _text(words: str) -> str:
     return _SIGNS.sub(lambda found: f"&#{ord(found[0])};", one_line(words))
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from worldatlas.metrics.surface.model import LISTED, WHOLE_RANGE, Factor
@@ -130,17 +131,18 @@ def _statuses(cell: DisplayCell) -> list[str]:
     """A partial or outdated cell can be self-reported too."""
     if not (cell.text and cell.status):
         return []
-    return list(dict.fromkeys([cell.status, *(["self_reported"] if cell.self_reported else [])]))
+    return [cell.status, "self_reported"] if cell.self_reported and cell.status != "self_reported" else [cell.status]
 
 
 def marks(cell: DisplayCell, with_verified: bool = False) -> str:
-    return "".join(MARKS[status] for status in _statuses(cell) if with_verified or status != "verified")
+    return "".join([MARKS[status] for status in _statuses(cell) if with_verified or status != "verified"])
 
 
 def figure_text(cell: DisplayCell) -> str:
     return f"({cell.text})" if cell.is_bare_score else cell.text or formatting.NOTHING
 
 
+@lru_cache(maxsize=8192)
 def one_line(text: str) -> str:
     return "".join(character for character in " ".join(text.split()) if character.isprintable())
 

@@ -199,7 +199,8 @@ rule:
   none_published: These are published figures without per-video evidence. They do not make up an Overall, and are not ranked.
 chart:
   compare: Side by side
-  compare_note: Bars are 95% intervals, where the figure has one. Hollow marks are not verified. Crosses are unranked, as most of their videos are still, copied or start from another picture.
+  compare_note: Bars are 95% intervals, where the figure has one. Hollow marks are not verified.
+  crosses: A cross marks a row that is not ranked, because most of its videos are still, are copies or start from another picture.
   motion: Consistency against motion
   motion_note: Barely moving is the easy way to stay consistent, so compare rows that move about as much. The upper right is the hardest to reach.
   time: Score against time

@@ -55,6 +55,7 @@ explore:
   copied: Copied
   all_results: Every result on this case
   evidence_file: Evidence file
+  of_metric: "{what} ({metric})"
   film_strip: Frames from start to end
   about: About
   organisation: Organisation
@@ -89,7 +90,7 @@ explore:
   weight: Weight
   arithmetic_part: A part is the weighted mean of those of its metrics that apply to the video.
   geometric_part: A part is the weighted geometric mean of those of its metrics that apply to the video, and Overall takes the geometric mean of the parts.
-  rescaled: Before that, each score is mapped linearly from its range (0 to 100, unless one is shown) onto {floor:g} to 100, and clipped there.
+  rescaled: Before averaging, each score is mapped linearly from its range (0 to 100, unless one is shown) onto {floor:g} to 100, and clipped there.
   part_scale: This part of Overall is taken before any points are lost, over the cases that it applies to.
   no_part: This part does not apply to this video
   lead: The videos behind each number. A case is one task, such as a prompt or an input image, that every model is given.

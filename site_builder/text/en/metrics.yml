@@ -79,7 +79,6 @@ card:
   high: Higher
   low: Lower
   no_preview: No preview of this video is published.
-  failed: A video could not be loaded. Press play to try again.
   prompt_note: This case has no input to match, so the two videos share only their prompt. “Higher” and “Lower” refer to this metric only.
   note: "Both videos start from the input: their first frames share {high} and {low} distinct feature points with it. “Higher” and “Lower” refer to this metric only."
   play: Play together

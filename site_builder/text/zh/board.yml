@@ -53,7 +53,7 @@ board:
   cases: 用例
   any_case: 全部（{count}）
   slice: "{tag}：{value}（{count}）"
-  filtered: 仅含 {cases} 个用例中的 {count} 个：{tag}为 {value}。
+  filtered: 仅含 {cases} 个用例中的 {count} 个：{tag}为“{value}”。
   export_command: 要从网站副本导出这张表，请运行
   history_not_filtered: 历史值是针对全部用例发表的，因此筛选时不予显示。
   rows_dropped: 以下各行没有其他数值，已隐藏：{models}。
@@ -199,7 +199,8 @@ rule:
   none_published: 这些是已发表的数值，没有逐视频证据；它们不足以算出总分，也不参与排名。
 chart:
   compare: 逐项对比
-  compare_note: 横线为 95% 置信区间（如有）。空心标记表示未经核验。叉号表示不参与排名：其多数视频静止、是副本，或起始画面与输入不符。
+  compare_note: 横线为 95% 置信区间（如有）。空心标记表示未经核验。
+  crosses: 叉号表示该行不参与排名：其多数视频静止、是副本，或起始画面与输入不符。
   motion: 一致性与运动量
   motion_note: 几乎不动最容易保持一致，所以请比较运动量相近的行。右上角最难达到。
   time: 分数随时间的变化

@@ -55,6 +55,7 @@ explore:
   copied: 已复制
   all_results: 该用例的全部结果
   evidence_file: 证据文件
+  of_metric: "{what}（{metric}）"
   film_strip: 从头到尾的帧序列
   about: 简介
   organisation: 机构
