@@ -118,7 +118,8 @@ def test_the_documented_settings_and_manifest_are_valid(unscored, plugin):
 
 def test_every_other_snippet_of_settings_is_valid():
     snippets = [*blocks(page("benchmark"), "yaml")[1:], *blocks(page("videos"), "yaml")]
-    configs = [Config.model_validate(yaml.safe_load(snippet)) for snippet in snippets]
+    titled, *configs = [Config.model_validate(yaml.safe_load(snippet)) for snippet in snippets]
+    assert titled.titles.values["difficulty"]["hard"].zh and titled.models["blur"].name.zh
     assert Registry().resolve(configs[0].overall, "overall") and len(configs[2].video_patterns) == 2
     assert chosen_rule(configs[1].overall, Registry(), "overall").mean == "geometric"
 

@@ -284,8 +284,8 @@ def _source_notes(row: TableRow, columns: Sequence[TableColumn]) -> Iterator[str
     """Where the row's historical figures were published, and when."""
     titles_by_source = defaultdict(list)
     for column in (column for column in columns if column.cell(row).status == "historical"):
-        for source in sources(column.cell(row)):
-            titles_by_source[source].append(column.short)
+        for source, date in sources(column.cell(row)):
+            titles_by_source[source, date].append(column.short)
     for (source, date), titles in titles_by_source.items():
         which = f" of {_joined(titles)}" if len(titles_by_source) > 1 else ""
         yield f"Source{which}: {source or 'not given'} ({date or 'no date'})."
