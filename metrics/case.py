@@ -3,6 +3,7 @@
 import hashlib
 import json
 import unicodedata
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -100,8 +101,7 @@ class Case(BaseModel):
     @property
     def prompt_digest(self) -> str:
         """Of what a model is told."""
-        told = [self.prompt, self.camera_path, *filter(None, [self.action_text])]
-        return hashlib.sha256(json.dumps(told).encode()).hexdigest()[:16]
+        return _digest(self.prompt, self.camera_path, *filter(None, [self.action_text]))
 
     @property
     def file_names(self) -> list[str]:
@@ -115,6 +115,11 @@ class Case(BaseModel):
     def column(self, name: str) -> Any:
         """Blank where the case has no such column."""
         return getattr(self, name) if name in _FIELDS else self.__pydantic_extra__.get(name, "")
+
+
+@lru_cache(maxsize=65536)  # a build asks several times for every case
+def _digest(*texts: str) -> str:
+    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
 
 
 _FIELDS = frozenset(Case.model_fields)  # pydantic takes longer to give these than `column` takes for the rest

@@ -54,6 +54,10 @@ class ScoreTable(NamedTuple):
     def stacked(cls, videos: Iterable[pl.DataFrame], scores: Iterable[pl.DataFrame]) -> "ScoreTable":
         return cls(_stacked(videos, VIDEOS), _stacked(scores, SCORES))
 
+    @classmethod
+    def joined(cls, parts: Sequence["ScoreTable"]) -> "ScoreTable":
+        return cls.stacked((part.videos for part in parts), (part.scores for part in parts))
+
 
 def video_frame(suite: str, model: str, records: Records, prompts: Mapping[str, str], **storage: Any) -> pl.DataFrame:
     found = [record for record in records.values() if record.sample_id in prompts]

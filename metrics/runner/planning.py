@@ -3,6 +3,7 @@
 import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ from worldatlas.metrics.evidence.table import VIDEO_KEY, ScoreTable
 from worldatlas.metrics.registry import STILL
 from worldatlas.metrics.runner.job import unpickled
 from worldatlas.metrics.runner.pool import in_processes
+from worldatlas.metrics.runner.processes import started_early
 from worldatlas.metrics.runner.settings import Settings
 
 _LEAST_FOR_WORKERS = 20_000  # videos; fewer are read sooner than workers start
@@ -85,8 +87,7 @@ def parallel_mapper(settings: Settings, plugins: tuple[Path, ...] = ()) -> Mappe
     """For reading evidence, a model to a task. Results come in any order."""
 
     def mapper(work: Callable[[Any], Any], tasks: Sequence[Any], videos: int) -> Iterator[tuple[Any, Any]]:
-        workers = min(settings.worker_count(), len(tasks), _MOST_READERS) if videos >= _LEAST_FOR_WORKERS else 1
-        if workers == 1:
+        if not (workers := _reader_count(settings, len(tasks), videos)):
             yield from in_series(work, tasks, videos)
             return
         packed = partial(_run_packed, plugins, pickle.dumps(work))
@@ -98,6 +99,17 @@ def parallel_mapper(settings: Settings, plugins: tuple[Path, ...] = ()) -> Mappe
             yield task, result
 
     return mapper
+
+
+def early_readers(settings: Settings, cases_by_model: Sequence[int], module: str) -> AbstractContextManager[None]:
+    """Starts the workers that the mapper will want for these models. `module` holds their work."""
+    return started_early(_reader_count(settings, len(cases_by_model), sum(cases_by_model)), 1, module)
+
+
+def _reader_count(settings: Settings, models: int, videos: int) -> int:
+    """0 where this process does the reading."""
+    workers = min(settings.worker_count(), models, _MOST_READERS)
+    return workers if workers > 1 and videos >= _LEAST_FOR_WORKERS else 0
 
 
 @collector_paused()

@@ -17,6 +17,7 @@ from worldatlas.metrics.collector import collector_paused
 def start_worker(torch_threads: int) -> None:
     _end_with_parent()
     os.environ.update(OPENBLAS_NUM_THREADS="1", OPENBLAS_THREAD_TIMEOUT="4")  # or its idle threads spin on busy cores
+    os.environ["POLARS_MAX_THREADS"] = "1"
     with collector_paused():
         from worldatlas.metrics.runner.job import prepare_worker
 
@@ -28,9 +29,9 @@ def start_worker(torch_threads: int) -> None:
         threadpool_limits(torch_threads, "blas")  # the VGGs' convolutions multiply in NumPy
 
 
-def import_torch() -> None:
+def load_module(name: str) -> None:
     with collector_paused():
-        import_module("torch")
+        import_module(name)
 
 
 def _end_with_parent() -> None:

@@ -28,11 +28,14 @@ class SiteReader:
         self.asked_for: set[str] = set()
         self.digests: dict[str, str] = {}
         """Of the evidence files, unpacked."""
+        self.recomputed = 0
+        """How many rows."""
 
     def include(self, other: "SiteReader") -> None:
         self.findings += other.findings
         self.asked_for |= other.asked_for
         self.digests |= other.digests
+        self.recomputed += other.recomputed
 
     def read(self, path: str, required: bool = True) -> bytes | None:
         self.asked_for.add(path)

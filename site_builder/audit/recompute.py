@@ -1,11 +1,11 @@
 """Recomputing a published site from its own evidence, without torch and without its videos."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic_core import from_json
 
@@ -27,7 +27,7 @@ from worldatlas.metrics.surface.evidence import (
 )
 from worldatlas.metrics.surface.model import GUARDS, Metric, Registry, overall_rule
 from worldatlas.site_builder.audit.compare import SiteReader, differences, page_differences
-from worldatlas.site_builder.examples.pairs import Pair, describe, objection
+from worldatlas.site_builder.examples.pairs import Pair, described, objection
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
 from worldatlas.site_builder.publish.explanations import example_views
 from worldatlas.site_builder.publish.media import MEDIA_FOLDER
@@ -62,10 +62,8 @@ class Audit(SiteReader):
             if column.measured and (metric := self._metric(column)):
                 self.metrics[column.id] = metric
         self.spec = self.spec.with_metrics(self.metrics)
-        self._check_applicability()
         self._check_overall()
-        table, recomputed = self._checked_table(mapper)
-        analysis = analyse(self.spec, suite_scores(self.spec, table))
+        analysis = analyse(self.spec, suite_scores(self.spec, self._checked_table(mapper)))
         self.suites, self.boards = analysis.suites, analysis.boards
         self.compare(chain(result_files(analysis), presentation_files(self.spec, analysis)))
         examples = self._check_examples()
@@ -74,7 +72,9 @@ class Audit(SiteReader):
         self._list_unverifiable()
         self.findings.sort(key=lambda finding: finding.startswith("data/views/"))
         cells = sum(1 + len(row.cells) for board in self.boards.values() for row in board.whole.rows)
-        self.notes.append(f"Recomputed {recomputed} evidence rows, {cells} cells and {len(examples)} example pairs.")
+        self.notes.append(
+            f"Recomputed {self.recomputed} evidence rows, {cells} cells and {len(examples)} example pairs."
+        )
         if self.spec.version != version("worldatlas"):
             self.notes.append(f"The site was built by worldatlas {self.spec.version}: audit it with that version.")
 
@@ -84,34 +84,21 @@ class Audit(SiteReader):
                 f"UNVERIFIABLE {column.id}: a custom metric, taken as stored; give its file with --plugin"
             )
             return None
+        place, weights = f"{SPEC_FILE}: {column.id}", {"weights": column.weights} if column.weights else {}
         try:
-            weights = {"weights": column.weights} if column.weights else {}
-            metric = validate(
-                self.registry.classes[column.id], column.parameters | weights, f"data/benchmark.json: {column.id}"
-            )
+            metric = validate(self.registry.classes[column.id], column.parameters | weights, place)
         except InputError as error:
             self.findings += error.problems
             return None
         digests = {weights: column.digests.get(weights.network, "") for weights in metric.networks()}
         if column.signature and column.signature != metric.signature(digests):
-            self.findings.append(
-                f"data/benchmark.json: {column.id}: its parameters give the signature {metric.signature(digests)}"
-            )
+            self.findings.append(f"{place}: its parameters give the signature {metric.signature(digests)}")
         counted = metric.least_duration(), bool(metric.credit), metric.void_verdict, metric.has_own_aggregate()
         as_published = column.least_duration, column.credit, column.void_verdict, column.own_aggregate
-        if as_published != counted or (column.arrays, column.compares_sets) != (
-            list(metric.arrays),
-            metric.compares_sets,
-        ):
-            self.findings.append(f"{SPEC_FILE}: {column.id}: it is not counted as its metric says")
+        same_arrays = column.arrays == list(metric.arrays) and column.compares_sets == metric.compares_sets
+        if as_published != counted or not same_arrays:
+            self.findings.append(f"{place}: it is not counted as its metric says")
         return metric
-
-    def _check_applicability(self) -> None:
-        for suite in self.spec.suites:
-            for metric in self.metrics.values():
-                skipped = {case.sample_id for case in suite.cases if not metric.applies(case)}
-                if wrong := sorted(skipped.symmetric_difference(suite.not_applicable.get(metric.id, ()))):
-                    self.findings.append(f"{suite.name} / {metric.id}: wrongly counted or left out: {some(wrong)}")
 
     def _check_overall(self) -> None:
         """A benchmark may have any rule, but none without its guards."""
@@ -120,45 +107,43 @@ class Audit(SiteReader):
             if not suite.overall.is_empty and suite.overall.restricted_to(self.metrics) != expected:
                 self.findings.append(f"{SPEC_FILE}: {suite.name}: its Overall does not have the guards that it should")
 
-    def _checked_table(self, mapper: Mapper) -> tuple[ScoreTable, int]:
-        """With how many of its rows were recomputed."""
-        parts: list[CheckedModel] = []
+    def _checked_table(self, mapper: Mapper) -> ScoreTable:
+        tables = []
         for suite in self.spec.suites:
-            check = ModelChecker(self.site, self.spec, suite).check
-            checked = dict(mapper(check, suite.models, len(suite.models) * len(suite.cases)))
-            parts += [checked[model] for model in suite.models]
-        for part in parts:
-            self.include(part.reader)
-        table = ScoreTable.stacked((part.table.videos for part in parts), (part.table.scores for part in parts))
-        return table, sum(part.recomputed for part in parts)
+            checker = ModelChecker(self.site, self.spec, suite)
+            self.findings += checker.wrongly_counted()
+            checked = dict(mapper(checker.check, suite.models, len(suite.models) * len(suite.cases)))
+            for table, reader in map(checked.__getitem__, suite.models):
+                tables.append(table)
+                self.include(reader)
+        return ScoreTable.joined(tables)
 
     def _check_examples(self) -> list[dict[str, Any]]:
         """Gives the examples as the evidence describes them."""
-        suites, examples = self.suites, []
+        held, examples = [], []
         try:
             for shown in from_json(self.read(MANIFEST) or b"")["examples"]:
-                place = f"{MANIFEST}: {shown['metric']} / {shown['sample_id']}"
-                scores = suites[shown["suite"]]
-                position = scores.positions[shown["sample_id"]]
-                # Model names may be hidden, but a hash finds its video. Copies of one video score alike.
-                by_hash = {}
-                for name, model in scores.models.items():
-                    slot = model.first_slots[position]
-                    if (video := model.videos[slot]) and not model.reported[slot]:
-                        by_hash[video.sha256] = name
-                models = [
-                    shown[side].get("model") or by_hash.get(shown[side]["video_sha256"], "?")
-                    for side in ("high", "low")
-                ]
-                pair = Pair(shown["metric"], shown["suite"], shown["sample_id"], *models)
-                if reason := objection(pair, self.spec.column(pair.metric), suites):
+                place, pair = f"{MANIFEST}: {shown['metric']} / {shown['sample_id']}", self._pair(shown)
+                if reason := objection(pair, self.spec.column(pair.metric), self.suites):
                     self.findings.append(f"{place}: {reason}")
-                    continue
-                examples.append(describe(pair, scores, self.spec, self.site))
-                self.report(differences(shown, examples[-1], place))
+                else:
+                    held.append((pair, shown, place))
+            examples = described([pair for pair, _, _ in held], self.suites, self.spec, self.site)
+            for (_, shown, place), example in zip(held, examples, strict=True):
+                self.report(differences(shown, example, place))
         except (ValueError, LookupError, TypeError, AttributeError, InputError) as error:
             self.findings.append(f"{MANIFEST}: an entry does not describe this site's evidence ({error!r})")
         return examples
+
+    def _pair(self, shown: dict[str, Any]) -> Pair:
+        """Model names may be hidden, but a hash finds its video. Copies of one video score alike."""
+        scores, by_hash = self.suites[shown["suite"]], {}
+        for name, model in scores.models.items():
+            slot = model.first_slots[scores.positions[shown["sample_id"]]]
+            if (video := model.videos[slot]) and not model.reported[slot]:
+                by_hash[video.sha256] = name
+        sides = (side.get("model") or by_hash.get(side["video_sha256"], "?") for side in (shown["high"], shown["low"]))
+        return Pair(shown["metric"], shown["suite"], shown["sample_id"], *sides)
 
     def _check_digest(self) -> str:
         present = {path.relative_to(self.site).as_posix() for path in (self.site / "data").rglob("*") if path.is_file()}
@@ -214,12 +199,6 @@ class Audit(SiteReader):
                     )
 
 
-class CheckedModel(NamedTuple):
-    table: ScoreTable
-    recomputed: int
-    reader: SiteReader
-
-
 class ModelChecker:
     """One suite's. Its models can be checked in any order, and in any process."""
 
@@ -227,19 +206,24 @@ class ModelChecker:
         self._site, self._spec, self._suite, self._layout = site, spec, suite, suite_layout(spec, suite.name)
         cases = {case.sample_id: case for case in suite.cases}
         self._without_code = RowChecker(cases)
-        self._checkers = {
-            column.id: RowChecker(cases, column.metric, requirements_of(column.metric, suite.cases, suite.file_digests))
-            for column in spec.measured_columns
-            if column.metric
-        }
+        metrics = {column.id: column.metric for column in spec.measured_columns if column.metric}
+        self._required = {name: requirements_of(metrics[name], suite.cases, suite.file_digests) for name in metrics}
+        self._checkers = {name: RowChecker(cases, metrics[name], self._required[name]) for name in metrics}
 
-    def check(self, model: str) -> CheckedModel:
+    def wrongly_counted(self) -> Iterator[str]:
+        suite = self._suite
+        for name, required in self._required.items():
+            skipped = suite.prompt_digests.keys() - required.case_digests.keys()
+            if wrong := sorted(skipped.symmetric_difference(suite.not_applicable.get(name, ()))):
+                yield f"{suite.name} / {name}: wrongly counted or left out: {some(wrong)}"
+
+    def check(self, model: str) -> tuple[ScoreTable, SiteReader]:
         spec, suite, reader = self._spec, self._suite, SiteReader(self._site)
         path = spec.videos_file(suite.name, model)
         records = _lines(reader, VideoRecord, path)
         strays = [video for video in records if video.sample_id not in suite.prompt_digests]
         reader.findings += [f"{path}: row {video}: there is no such case" for video in strays]
-        views, frames, recomputed = RowViews(self._layout, model, records), [], 0
+        views, frames = RowViews(self._layout, model, records), []
         for column in spec.measured_columns:
             if not (key := spec.evidence_key(suite.name, model, column.id)):
                 continue
@@ -252,11 +236,11 @@ class ModelChecker:
             for video, row in rows.items():
                 if fault := checker.fault(row, records.get(video)):
                     reader.findings.append(f"{path}: row {video}: {fault}")
-            recomputed += len(rows) if checker.metric else 0
+            reader.recomputed += len(rows) if checker.metric else 0
             reader.compare(views.files(key, rows))
             frames.append(score_frame(key, rows, column.table_terms))
         videos = video_frame(suite.name, model, records, suite.prompt_digests)
-        return CheckedModel(ScoreTable.stacked([videos], frames), recomputed, reader)
+        return ScoreTable.stacked([videos], frames), reader
 
 
 def _lines(reader: SiteReader, kind: type[VideoLine], path: str) -> dict[VideoId, VideoLine]:

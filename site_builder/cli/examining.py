@@ -23,11 +23,13 @@ def audit(
     device: Device = "auto",
 ) -> None:
     """Recompute every number on a site from its evidence."""
-    from worldatlas.metrics.surface.scoring import Settings, parallel_mapper
+    from worldatlas.metrics.surface.scoring import Settings, early_readers, parallel_mapper
     from worldatlas.site_builder.audit.recompute import Audit
 
     checked, settings = Audit(site, plugins or []), Settings(workers, device)
-    checked.run(parallel_mapper(settings, checked.registry.plugins))
+    cases_by_model = [len(suite.cases) for suite in checked.spec.suites for _ in suite.models]
+    with early_readers(settings, cases_by_model, Audit.__module__):
+        checked.run(parallel_mapper(settings, checked.registry.plugins))
     if videos:
         from worldatlas.site_builder.audit.videos import check_videos
 

@@ -4,7 +4,8 @@ Of a case's seeds, only the lowest can be shown: the widest gap among seeds woul
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from worldatlas.site_builder.results.site_evidence import read_published
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
 CASE_FIELDS = ("suite", "sample_id", "input_image", "input_video", "prompt", "prompt_source", *STANDARD_TAGS)
+_UNPACKING_THREADS = 4
 _ROW_FIELDS = {"seed", "video_sha256", "score", "raw", "verdict", "frames", "terms"}
 
 
@@ -91,7 +93,12 @@ def objection(pair: Pair, column: Column, suites: Mapping[str, SuiteScores]) -> 
     return f"the gap is {gap:.4f}, under {column.min_gap:g}" if gap < column.min_gap else None
 
 
-def describe(pair: Pair, scores: SuiteScores, spec: BenchmarkSpec, site: Path) -> dict[str, Any]:
+def described(pairs: Sequence[Pair], suites: Mapping[str, SuiteScores], spec: BenchmarkSpec, site: Path) -> list[Any]:
+    with ThreadPoolExecutor(_UNPACKING_THREADS) as pool:  # nearly all of the work is unpacking evidence
+        return list(pool.map(lambda pair: _describe(pair, suites[pair.suite], spec, site), pairs))
+
+
+def _describe(pair: Pair, scores: SuiteScores, spec: BenchmarkSpec, site: Path) -> dict[str, Any]:
     """Where the case has no input, `first_frame` is None on both sides: they only share a prompt."""
     position = scores.positions[pair.sample_id]
     case = scores.suite.cases[position]

@@ -12,6 +12,7 @@ from worldatlas.metrics.limits import MAX_BUNDLE_BYTES, MAX_ROWS
 from worldatlas.metrics.surface.evidence import Evidence, Row, VideoRecord, format_1
 from worldatlas.metrics.surface.model import STILL, Name, Short
 from worldatlas.site_builder.benchmark.config import Card
+from worldatlas.site_builder.results.site_evidence import gzipped
 
 _LINE_BYTES = 32 << 20
 
@@ -60,7 +61,7 @@ def case_digests(evidence: Evidence, suite: str) -> dict[str, CaseDigests]:
 
 def write_bundle(path: Path, header: Header, rows: Iterable[BundledRow]) -> None:
     lines = b"".join(record.as_line() for record in (header, *rows))
-    write_atomically(path, gzip.compress(lines, mtime=0))
+    write_atomically(path, gzipped(lines))
 
 
 def read_bundle(path: Path) -> tuple[Header, Iterator[tuple[str, BundledRow]]]:

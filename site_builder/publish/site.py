@@ -17,7 +17,7 @@ from worldatlas.metrics.files import naming
 from worldatlas.metrics.surface.evidence import for_each_model
 from worldatlas.metrics.surface.scoring import Settings, parallel_mapper
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.examples.pairs import describe
+from worldatlas.site_builder.examples.pairs import described
 from worldatlas.site_builder.examples.selection import select
 from worldatlas.site_builder.exchange.kit import publish_kit
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
@@ -65,7 +65,7 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
 
         analysis = analyse(spec, suites)
         selection = select(spec.scored_columns, suites, benchmark.manifest)
-        examples = [describe(pair, suites[pair.suite], spec, site) for pair in selection.pairs]
+        examples = described(selection.pairs, suites, spec, site)
         results = [
             DataFile(SPEC_FILE, to_json(spec, exclude_none=True) + b"\n"),
             json_file(MANIFEST, {"format": 1, "examples": examples, "without_pairs": selection.why_none}),

@@ -1,6 +1,7 @@
 """Loading the scores from a benchmark folder or a published site: arranged for analysis, or as a row for each video."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +25,7 @@ from worldatlas.site_builder.results.board import Table
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores, suite_scores
 from worldatlas.site_builder.results.site_evidence import read_published
-from worldatlas.site_builder.results.spec import LEADERBOARD_FILE, BenchmarkSpec
+from worldatlas.site_builder.results.spec import LEADERBOARD_FILE, BenchmarkSpec, Suite
 
 _DIGITS = 9
 
@@ -42,16 +43,20 @@ def folder_results(
     return LoadedScores(spec, suite_scores(spec, table))
 
 
-def site_scores(site: Path, spec: BenchmarkSpec, suite_name: str) -> SuiteScores:
-    suite, videos, scores = spec.suite(suite_name), [], []
-    for model in suite.models:
-        records = read_published(VideoRecord, site, spec.videos_file(suite.name, model))
-        videos.append(video_frame(suite.name, model, records, suite.prompt_digests))
-        for column in spec.measured_columns:
-            if key := spec.evidence_key(suite.name, model, column.id):
-                rows = read_published(Row, site, spec.evidence_file(suite.name, model, column.id))
-                scores.append(score_frame(key, rows, column.table_terms))
-    return SuiteScores(spec, suite, ScoreTable.stacked(videos, scores))
+def site_scores(site: Path, spec: BenchmarkSpec, suite_name: str, mapper: Mapper = in_series) -> SuiteScores:
+    suite = spec.suite(suite_name)
+    tables = dict(mapper(partial(_model_table, site, spec, suite), suite.models, len(suite.models) * len(suite.cases)))
+    return SuiteScores(spec, suite, ScoreTable.joined([tables[model] for model in suite.models]))
+
+
+def _model_table(site: Path, spec: BenchmarkSpec, suite: Suite, model: str) -> ScoreTable:
+    records, scores = read_published(VideoRecord, site, spec.videos_file(suite.name, model)), []
+    for column in spec.measured_columns:
+        if key := spec.evidence_key(suite.name, model, column.id):
+            scores.append(
+                score_frame(key, read_published(Row, site, spec.published_path(key.path)), column.table_terms)
+            )
+    return ScoreTable.stacked([video_frame(suite.name, model, records, suite.prompt_digests)], scores)
 
 
 class _Leaderboard(BaseModel):
