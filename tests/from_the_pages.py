@@ -12,6 +12,8 @@ import math
 import re
 import sys
 from collections import defaultdict
+from functools import cache
+from itertools import combinations, groupby, pairwise
 from pathlib import Path
 from statistics import fmean as mean
 from statistics import median
@@ -128,6 +130,144 @@ def action_accuracy(terms, page):
     if lost in terms["seen_keys"]:
         return score, score, "untracked" if set(terms["seen_keys"]) == {lost} else "partly_tracked"
     return score, score, "stayed" if any_asked and not any(terms["seen_keys"]) else None
+
+
+def scene_rigidity(terms, page):
+    q, k, e = terms["tracked"], terms["kept"], terms["rigid_error"]
+    score = mean(q[t] * k[t] / (1 + e[t] / page.halving_error) for t in range(len(q)))
+    whole = mean(q[t] * k[t] for t in range(len(q)))
+    losses = {"lost": 1 - mean(q), "breaks_up": mean(q) - whole, "warps": whole - score}
+    return score, score, max(losses, key=losses.get) if 1 - score >= page.NOTABLE_LOSS else None
+
+
+def motion_credit(terms, page):
+    absent = {"travel": 0, "travel_asked": 0, "heading": 1, "frozen": 0, "distance": page.ample}
+    one = SimpleNamespace(**absent | {name: values[0] for name, values in terms.items()})
+    gaps = list(zip(terms["pace"], terms["repeat"], terms["tracked"], strict=True))
+    a = mean(p * (1 - r) for p, r, _ in gaps)
+    charged = {"too_little": 0, "stops": 0, "repeats": 0, "lost": 0}
+    for p, r, tracked in gaps:
+        charged["repeats"] += r
+        cause = "lost" if tracked < 1 else "stops" if p == 0 and 1 in terms["pace"] else "too_little"
+        charged[cause] += (1 - r) * (1 - p)
+    halvings = math.log2(page.ample / one.distance) if one.distance else math.inf
+    k = [
+        min(1, a / (page.enough * one.moving_asked)) if one.moving_asked else 1,
+        min(1, one.travel / (page.enough * one.travel_asked)) if one.travel_asked else 1,
+        clip(one.heading / page.FULL_AGREEMENT),
+        1 - (1 - page.small_credit) * one.frozen,
+        max(0, 1 - page.per_halving * clip(halvings, 0, page.MOST_HALVINGS)),
+    ]
+    score = min(k[0], k[1]) * k[2] * min(k[3], k[4])
+    verdicts = [max(charged, key=charged.get), "less_than_asked", "wrong_way", "small_area", "modest"]
+    verdict = None if score == 1 else "still" if a == 0 else verdicts[k.index(min(k))]
+    is_lost = one.moving_asked and 1 - mean(terms["tracked"]) > page.MUCH_LOST
+    return a, score, "lost" if is_lost and verdict not in ("still", "stops", "repeats") else verdict
+
+
+MOVES = "fixed pan_left pan_right move_left move_right orbit_left orbit_right tilt_up tilt_down push_in pull_out"
+MOVES = [*MOVES.split(), "roll_left", "roll_right", "move_up", "move_down", "orbit"]
+AXES = {
+    "pan": ("pan_left", "pan_right"),
+    "tilt": ("tilt_down", "tilt_up"),
+    "right": ("move_left", "move_right"),
+    "up": ("move_down", "move_up"),
+    "roll": ("roll_left", "roll_right"),
+    "forward": ("pull_out", "push_in"),
+}
+OPPOSITES = {one: other for pair in [*AXES.values(), MOVES[5:7]] for one, other in (pair, pair[::-1])}
+ACROSS = ("pan", "tilt", "move", "orbit")
+
+
+class Part:
+    """Steps 1 to 5 of Camera Following, for the gaps from `start` up to `end`."""
+
+    def __init__(self, terms, page, start, end):
+        self.terms, self.page, self.start, self.end = terms, page, start, end
+        (lens,), (self.flatness,) = terms["lens"], terms["flatness"]
+        f, degree = 0.5 / math.tan(math.radians(min(lens, page.field_of_view)) / 2), math.pi / 180
+        scales = {"pan": f * degree, "tilt": f * degree, "right": f, "up": f, "roll": degree / 2, "forward": 0.5}
+        self.made = made = {axis: scale * sum(terms[axis][start:end]) for axis, scale in scales.items()}
+        net = dict(made)
+        for turn, travel in ("pan", "right"), ("tilt", "up"):
+            if made[turn] * made[travel] < 0:
+                shared = min(self.flatness * abs(made[travel]), abs(made[turn]))
+                net |= {axis: made[axis] - math.copysign(shared, made[axis]) for axis in (turn, travel)}
+        name = {axis: AXES[axis][net[axis] > 0] for axis in AXES}
+        self.sizes = {name[axis]: abs(net[axis]) for axis in AXES}
+        self.readings, self.halves = dict(self.sizes), {}
+        if net["pan"] * net["right"] < 0 and page.ORBIT[0] < (rho := abs(net["pan"] / net["right"])) < page.ORBIT[1]:
+            orbit, size = name["right"].replace("move", "orbit"), max(abs(made["pan"]), abs(made["right"]))
+            self.halves = {name["pan"]: rho > page.MAINLY_TURN, name["right"]: rho < page.MAINLY_TRAVEL}
+            self.readings = {orbit: size} | {move: s for move, s in self.sizes.items() if move not in self.halves}
+            self.sizes |= {orbit: size, "orbit": size}
+        elif lens < page.NARROW_LENS and made["right"] == made["up"] == 0:
+            for turn in name["pan"], name["tilt"]:
+                move = "move_" + turn.partition("_")[2]
+                self.sizes[move] = self.readings[f"{turn} / {move}"] = self.readings.pop(turn)
+        self.is_unclear = sum(terms["unclear"][start:end]) > (end - start) / 2
+        self.largest = max(self.readings.values())
+
+    def out_and_back(self):
+        ways = [Part(self.terms, self.page, self.start, end) for end in range(self.start, self.end + 1)]
+        out = max(ways, key=lambda way: math.hypot(*way.made.values()))
+        return out, Part(self.terms, self.page, out.end, self.end)
+
+    def likeness(self, move, stage):
+        page, s, is_ahead = self.page, self.sizes.get(move, 0), move in AXES["forward"]
+        is_lone_half = not self.halves.get(move, True) and not self.halves.keys() <= set(stage)
+        if s < page.least_motion or is_lone_half or (self.is_unclear and move.startswith(ACROSS)):
+            return 0
+        aside = {*stage, *map(OPPOSITES.get, stage)}
+        rival = max([s, *(size for name, size in self.readings.items() if name.split()[0] not in aside)])
+        stands_out = clip((s / rival - page.DROWNED) / (page.CLEAR - page.DROWNED))
+        is_flat = clip((self.flatness - page.DEEP) / (page.FLAT - page.DEEP))
+        depth = 1 - (1 - page.near_miss) * is_flat if is_ahead and not self.terms["by_lens"][0] else 1
+        return stands_out * min(1, (2 * s if is_ahead else s) / page.full_motion) * depth
+
+    def credit(self, stage):
+        if stage == ["fixed"]:
+            return clip(3 - 2 * self.out_and_back()[0].largest / self.page.least_motion)
+
+        def earned(move):
+            kind, _, side = move.partition("_")
+            kinds = ("pan", "tilt", "orbit") if kind == "move" else ("move",) if kind in ACROSS else ()
+            kin = AXES["right"] if move == "orbit" else [f"{other}_{side}" for other in kinds]
+            return max([self.likeness(move, stage), *(self.page.near_miss * self.likeness(k, stage) for k in kin)])
+
+        keeps_up = mean(self.terms["moving"][self.start : self.end])
+        return mean(map(earned, stage)) * min(1, keeps_up / self.page.full_time)
+
+    def name(self):
+        least = max(self.page.least_motion, self.page.ALSO_NAMED * self.largest)
+        seen = [name for name, size in sorted(self.readings.items(), key=lambda item: -item[1]) if size >= least]
+        return " + ".join({"unclear" if self.is_unclear and name.startswith(ACROSS) else name: 0 for name in seen})
+
+    def seen(self):
+        out, back = self.out_and_back()
+        if self.largest >= max(self.page.least_motion, out.largest / 2):
+            return self.name()
+        return ", ".join(name for name in (out.name(), back.name()) if name) or "fixed"
+
+
+def camera_following(terms, page):
+    by_number = defaultdict(list)
+    for number, move in zip(terms["stage"], terms["asked"], strict=True):
+        by_number[number].append(MOVES[int(move)])
+    stages, gaps, tracked = [*by_number.values()], len(terms["tracked"]), mean(terms["tracked"])
+    part = cache(lambda start, end: Part(terms, page, start, end))
+    credit = cache(lambda number, start, end: part(start, end).credit(stages[number]))
+    splits = [[*pairwise([0, *inner, gaps])] for inner in combinations(range(1, gaps), len(stages) - 1)]
+    splits = [split for split in splits if min(b - a for a, b in split) >= gaps // (3 * len(stages))]
+    earned = [(sum(credit(number, *ends) for number, ends in enumerate(split)), split) for split in splits]
+    total, split = max(earned, default=(0, [(0, gaps)]))
+    only_fixed, has_left = stages == [["fixed"]], part(0, gaps).out_and_back()[0].largest >= page.least_motion
+    raw = total / len(stages) if only_fixed or has_left else 0
+    seen = ", ".join(name for name, _ in groupby(part(*ends).seen() for ends in split))
+    if terms["subject_only"][0]:
+        verdict = "fixed" if seen == "fixed" or tracked < page.LEAST_TRACKED else f"fixed / {seen}"
+        return (1, 1, verdict) if only_fixed else (raw, raw * tracked, verdict)
+    return raw, raw * tracked, "lost" if tracked < page.LEAST_TRACKED else seen
 
 
 def still(terms, page):

@@ -67,6 +67,33 @@ class Terms(random.Random):
         seen = runs("seen", [0, 0, 1, 17, 8, 256], self.choice([n, self.randint(1, n)]))
         return {**runs("asked", [0, 1, 1, 17, 8], n), **seen, "fps": [self.choice([4, 7.5, 12])]}
 
+    def scene_rigidity(self, n):
+        return {"tracked": self.curve(n, 0.5), "kept": self.curve(n, 0.5), "rigid_error": self.curve(n, 0, 1.5)}
+
+    def motion_credit(self, n):
+        curves = {"pace": self.curve(n), "repeat": [r**3 for r in self.curve(n)], "tracked": self.curve(n, 0.5)}
+        curves |= self.some(repeat=[0] * n, tracked=[1] * n)
+        against = self.some(travel=self.curve(1), travel_asked=self.curve(1), **self.some(heading=self.curve(1, -0.5)))
+        unasked = self.some(frozen=self.curve(1), **self.some(distance=self.curve(1, 0, 0.6)))
+        return {**curves, "moving_asked": self.curve(1), **against, **unasked}
+
+    def camera_following(self, n):
+        def axis(most):
+            speed, turns_at = self.choice([0, 0, self.uniform(-most, most) / n]), self.choice([n, n // 2])
+            return [speed * self.uniform(0.5, 1.5) * (1 if gap < turns_at else -1) for gap in range(n)]
+
+        def shares(*choices):
+            return self.choices(self.choice([choices, choices[:1]]), k=n)
+
+        terms = {name: axis(20) for name in ("pan", "tilt", "roll")}
+        terms |= {name: axis(0.3) for name in ("right", "up", "forward")}
+        terms |= {"tracked": shares(1, 0.5, 0), "unclear": shares(0, 1, 1), "moving": shares(1, 0.5, 0)}
+        terms |= {"lens": self.curve(1, 20, 90), "flatness": self.curve(1), "by_lens": [self.randrange(2)]}
+        stages = [self.choice([[0], [1, 4], *(self.sample(range(1, 16), k) for k in (1, 1, 2))]) for _ in range(3)]
+        stages = stages[: self.choice([1, 1, 2, 3])]
+        terms |= {"asked": [move for stage in stages for move in stage], "subject_only": [self.random() < 0.15]}
+        return terms | {"stage": [number for number, stage in enumerate(stages, 1) for _ in stage]}
+
     def still(self, n):
         return {"changed": self.curve(n, 0, 0.001)}
 
@@ -81,9 +108,6 @@ class Terms(random.Random):
         return aligned | contrasts | continued | (fault if self.random() < 0.1 else {})
 
 
-IN_OVERALL = [name for name in (*DEFAULT_OVERALL.metrics, *GUARDS) if hasattr(Terms, name)]
-
-
 def test_the_script_imports_only_the_standard_library():
     nodes = list(ast.walk(ast.parse(Path(from_the_pages.__file__).read_text(encoding="utf-8"))))
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
@@ -91,7 +115,7 @@ def test_the_script_imports_only_the_standard_library():
     assert modules and modules <= sys.stdlib_module_names
 
 
-@pytest.mark.parametrize("name", IN_OVERALL)
+@pytest.mark.parametrize("name", [*DEFAULT_OVERALL.metrics, *GUARDS])
 def test_a_page_gives_the_score_and_every_verdict(small, name):
     metric, page, draw, verdicts = builtin()[name](), from_the_pages.printed(small / "site", name), Terms(0), set()
     for _ in range(600):
@@ -123,3 +147,8 @@ def test_the_method_page_gives_overall(tmp_path, settings):
     for video, value in enumerate(100 * rule.apply(scores, applies).value):
         own = from_the_pages.overall({name: scores[name][video] for name in scores if applies[name][video]}, printed)
         assert own == (None if np.isnan(value) else pytest.approx(value))
+
+
+def test_the_script_recomputes_the_demos_scores_and_overalls(demo):
+    checked, differences = from_the_pages.check(demo / "site")
+    assert checked > 500 and differences == []
