@@ -1,5 +1,6 @@
 """Each command on a small and on a full-size benchmark, against a plain script that only reads what it must."""
 
+import json
 import sys
 import time
 from functools import cache
@@ -8,12 +9,10 @@ from pathlib import Path
 from benchmarks.inputs import rendered_clip
 from benchmarks.measuring import Options, show, timed, timed_process
 from benchmarks.synthetic import CASES, MODELS, write_benchmark
+from worldatlas.metrics.registry import DEFAULT_METRICS
 
-# `pack` scores every video. With one cheap metric, its time is that of handling them.
-_CHEAP_METRIC = """
-overall: [color_temperature_constraint]
-metrics: {style_consistency: false, style_consistency_resnet18: false, background_consistency: false}
-"""
+# `pack` scores every video. With one cheap metric and no input images, its time is that of handling them.
+_CHEAP_METRIC = "color_temperature_constraint"
 
 
 def run(folder: Path, options: Options) -> None:
@@ -47,6 +46,14 @@ def _time_commands(folder: Path, models: int, cases: int, video_size: tuple[int,
     report("figure", ["figure", root, "--out", folder / "figure.pdf"], f"decode:{models}")
     pairs = min(cases, 40)
     report("study", ["study", root, "--out", folder / "study", "--pairs", pairs], f"transcode:{2 * pairs}")
-    (root / "benchmark.yml").write_text(_CHEAP_METRIC)
-    packing = ["pack", root, min(outputs.iterdir()), "--model", "new", "--out", folder / "new.bundle"]
+    videos = min(outputs.iterdir())
+    packing = ["pack", _cheap_kit(folder / "kit", videos), videos, "--model", "new", "--out", folder / "new.bundle"]
     report("pack", packing, f"decode:{cases}")
+
+
+def _cheap_kit(folder: Path, videos: Path) -> Path:
+    others = {name: False for name in DEFAULT_METRICS if name != _CHEAP_METRIC}
+    folder.mkdir()
+    (folder / "benchmark.yml").write_text(json.dumps({"overall": [_CHEAP_METRIC], "metrics": others}))
+    (folder / "cases.csv").write_text("\n".join(["sample_id", *(video.stem for video in videos.iterdir())]))
+    return folder
