@@ -5,7 +5,9 @@ The code is parsed and not imported, as some of it takes seconds to load.
 
 import ast
 import re
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -28,10 +30,10 @@ class Constant(NamedTuple):
 
     @property
     def value(self) -> Any:
-        try:
-            return ast.literal_eval(self.expression)
-        except ValueError:
-            return getattr(import_module(self.module), self.name)
+        if self.module not in sys.modules:
+            with suppress(ValueError):
+                return ast.literal_eval(self.expression)
+        return getattr(import_module(self.module), self.name)
 
 
 class _Module(NamedTuple):

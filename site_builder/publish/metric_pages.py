@@ -64,13 +64,12 @@ def _sampling(site: Renderer, metric: Metric) -> Markup:
     rule = prose(own, site.language).sampling or ("even" if is_even else "")
     if not rule:  # a plugin that samples in its own way, and does not say how
         return Markup()
+    text = Markup(with_values(catalogue(site.language).get(f"sampling.{rule}", rule), metric))
+    if own.prose and not is_even:  # a plugin's sampler may need columns that the example case lacks
+        return site.render("sampling.md", rule=text, on_all="", examples={})
     timelines = [timeline for timeline in _EXAMPLE_VIDEOS if timeline.lasts(metric.least_duration())]
-    return site.render(
-        "sampling.md",
-        rule=Markup(with_values(catalogue(site.language).get(f"sampling.{rule}", rule), metric)),
-        on_all=_on_all_frames(metric),
-        examples={timeline: metric.indices(timeline, _EXAMPLE_CASE) for timeline in timelines},
-    )
+    examples = {timeline: metric.indices(timeline, _EXAMPLE_CASE) for timeline in timelines}
+    return site.render("sampling.md", rule=text, on_all=_on_all_frames(metric), examples=examples)
 
 
 def _on_all_frames(metric: Metric) -> Literal["all_accepted", "all_refused", ""]:

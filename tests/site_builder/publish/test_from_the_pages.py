@@ -89,6 +89,7 @@ class Terms(random.Random):
         terms |= {name: axis(0.3) for name in ("right", "up", "forward")}
         terms |= {"tracked": shares(1, 0.5, 0), "unclear": shares(0, 1, 1), "moving": shares(1, 0.5, 0)}
         terms |= {"lens": self.curve(1, 20, 90), "flatness": self.curve(1), "by_lens": [self.randrange(2)]}
+        terms |= self.some(**self.some(right=[-self.uniform(0, 0.04) * turn for turn in terms["pan"]]))  # an orbit
         stages = [self.choice([[0], [1, 4], *(self.sample(range(1, 16), k) for k in (1, 1, 2))]) for _ in range(3)]
         stages = stages[: self.choice([1, 1, 2, 3])]
         terms |= {"asked": [move for stage in stages for move in stage], "subject_only": [self.random() < 0.15]}
@@ -118,7 +119,7 @@ def test_the_script_imports_only_the_standard_library():
 @pytest.mark.parametrize("name", [*DEFAULT_OVERALL.metrics, *GUARDS])
 def test_a_page_gives_the_score_and_every_verdict(small, name):
     metric, page, draw, verdicts = builtin()[name](), from_the_pages.printed(small / "site", name), Terms(0), set()
-    for _ in range(600):
+    for _ in range(2000 if name == "camera_following" else 500):
         terms = getattr(draw, name)(draw.randint(1, 12))
         raw, score, verdict = metric.reduce(terms)
         assert getattr(from_the_pages, name)(terms, page) == (pytest.approx(raw), pytest.approx(score), verdict), terms

@@ -247,10 +247,13 @@ class Contrast(FrameFeature):
 class Vivid(Metric):
     id = "vivid"
     gain: float = 1
-    prose = {"en": "Full at {{ FULL_CONTRAST }}, times {{ gain }}, from {{ SHARES[0]:% }}. {{ TOKEN }} {{ gain[3] }}"}
+    prose = {
+        "en": "Full at {{ FULL_CONTRAST }}, times {{ gain }}, from {{ SHARES[0]:% }}. {{ TOKEN }} {{ gain[3] }}",
+        "zh": "---\\nsampling: 只取两帧。\\n---",
+    }
 
     def indices(self, timeline, case):
-        return [0, len(case.prompt) % timeline.frame_count or 1]
+        return [0, timeline.frame_count // int(case.sample_id) - 1]
 
     def features(self, case):
         return {"contrast": Contrast()}
@@ -268,3 +271,4 @@ def test_a_plugins_page_prints_the_numbers_that_it_quotes_and_no_more_of_its_cod
     assert "Full at 64, times 1.5, from 25%. {{ TOKEN }} {{ gain[3] }}" in page
     assert printed_constants(page) == {"vivid.py": {}}
     assert "hidden" not in page.lower() and "wa-sampling" not in page
+    assert "只取两帧。" in (scored / "site/zh/metrics/vivid.html").read_text(encoding="utf-8")
