@@ -86,8 +86,10 @@ def read_tensors(network: Network, path: Path) -> dict[str, np.ndarray]:
     return dict(_each_tensor(network, path, mapped=path.is_relative_to(HF_HUB_CACHE)))
 
 
-def _each_tensor(network: Network, path: Path, mapped: bool = False) -> Iterator[tuple[str, np.ndarray]]:
-    """By name and one at a time, so that a digest never holds them all. Whether they fit the network is checked last."""
+def _each_tensor(
+    network: Network, path: Path, by_name: bool = False, mapped: bool = False
+) -> Iterator[tuple[str, np.ndarray]]:
+    """One at a time, so that a digest never holds them all. Whether they fit the network is checked last."""
     open_file = _open_safetensors if _is_safetensors(path) and not mapped else _open_torch
     try:
         path.open("rb").close()
@@ -97,7 +99,7 @@ def _each_tensor(network: Network, path: Path, mapped: bool = False) -> Iterator
     try:
         names, read = open_file(path)
         wanted = [name for name in names if re.fullmatch(network.tensors, name)]
-        for name in sorted(wanted):
+        for name in sorted(wanted) if by_name else wanted:
             tensor = _standard(read(name))
             values += tensor.size
             yield name, tensor
@@ -117,7 +119,7 @@ def tensor_digest(weights: Weights, path: Path) -> str:
     network, digest = network_of(weights), hashlib.sha256()
     if network.whole_folder:
         return _folder_digest(path.parent)
-    for name, tensor in _each_tensor(network, path):
+    for name, tensor in _each_tensor(network, path, by_name=True):
         if not np.isfinite(tensor).all():
             raise WeightsError(f"{path} holds numbers that are not finite")
         digest.update(f"{name}{tensor.shape}".encode())
