@@ -124,4 +124,8 @@ def _curves(board: Board, rows: Sequence[DisplayRow], cases: np.ndarray, metric:
 
 
 def _with_text(point: Point) -> dict[str, Any]:
-    return point._asdict() | {"text": f"{formatting.figure(point.value)} ({formatting.interval(point.interval)})"}
+    """One case has no interval. Drawn from 0 to 100, it would grey the whole chart."""
+    text = formatting.figure(point.value)
+    if point.cases == 1:
+        return point._asdict() | {"interval": None, "text": text}
+    return point._asdict() | {"text": f"{text} ({formatting.interval(point.interval)})"}

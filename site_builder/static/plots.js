@@ -229,7 +229,7 @@
       hovertext: points.map((point) => `${fullName(curve)}<br>${describe(point)}`),
     };
     if (points.length < 5) return [{ ...line, error_y: errorBars(points, color) }];
-    const [lows, highs] = [0, 1].map((end) => points.map((point) => point.interval[end]));
+    const [lows, highs] = [0, 1].map((end) => points.map((point) => point.interval?.[end] ?? point.value));
     const band = {
       x: [...x, ...x.toReversed()],
       y: [...highs, ...lows.toReversed()],

@@ -147,8 +147,8 @@ idling:
   submission: Submission
   honest: Overall before
   overall: Overall after
-  loss: Mean points lost
-  least_loss: Least lost on a clip
+  penalty: Mean points lost
+  least_penalty: Least lost on a clip
   under: under {points}
   slowed: Half speed and half length can be caught only where a case says how far or how long, by a reference, poses, a duration or a camera instruction.
   sound: The videos are the best by Overall, one for a case, among those that move, start from their input, earn {credit:.0%} of their credit, and do not already cut, fade, blur or change colour.

@@ -147,8 +147,8 @@ idling:
   submission: 提交方式
   honest: 改动前总分
   overall: 改动后总分
-  loss: 平均失分
-  least_loss: 单个片段最少失分
+  penalty: 平均失分
+  least_penalty: 单个片段最少失分
   under: 不足 {points} 分
   slowed: 只有用例通过参考视频、相机位姿、时长或运镜指令说明了该动多远、多久，速度减半和时长减半才会被发现。
   sound: 所选视频须有运动、从给定的输入开始、系数不低于 {credit:.0%}，且本身没有镜头切换、渐暗、模糊或变色；在此范围内取总分最高者，每个用例最多一个。

@@ -1,10 +1,14 @@
 import shutil
 
+import numpy as np
 import pytest
 
 from tests.browser.leaderboards import PLUGINS, rich
 from tests.folders import board_of
+from worldatlas.site_builder.publish.charts import chart_data
+from worldatlas.site_builder.publish.display_table import display_rows
 from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.table_columns import table_columns
 
 
 def test_a_table_of_23_models_and_30_metrics_stays_small(tmp_path):
@@ -22,6 +26,16 @@ def test_a_score_is_drawn_against_time_only_where_it_has_several_moments(tmp_pat
     board = board_of(rich(tmp_path, {"one": {"level": 0.9, "seconds_away": seconds_away}}))
     (html,) = Renderer(board.spec, "en").boards({"default": board})
     assert ("Seconds away before returning" in html) is drawn and "Seconds into the video" in html
+
+
+def test_a_curve_has_no_band_where_it_rests_on_one_case(tmp_path):
+    board = board_of(rich(tmp_path, {"one": {"level": 0.9}}))
+    site = Renderer(board.spec, "en")
+    columns = table_columns(site, board.whole)
+    rows = display_rows(site, board.whole, columns)
+    for count in (1, 2):
+        (curve,) = chart_data(board, rows, np.arange(6) < count, columns)["curves"]["rollout_drift"]
+        assert {point["interval"] is None for point in curve["points"]} == {count == 1}
 
 
 def test_a_lone_model_is_not_told_that_it_leads_the_others(tmp_path):
