@@ -13,6 +13,7 @@ from worldatlas.metrics.sampling import Timeline, frame_indices
 
 _PATCH = 14  # pixels
 _GRID = (18, 11)  # patches along the long side and the short one
+_BATCH = 4  # frames, which suits a CPU's cache best
 _ASSUMED_FPS = 16
 # The view has moved if this many matches agree on how, each to within so many patches.
 _LEAST_INLIERS = 15
@@ -58,6 +59,8 @@ class _Window:
     infer: Infer
     fps: float
     sampled: set[int]
+    waiting: dict[int, np.ndarray] = field(default_factory=dict)
+    """Pictures for the next forward pass, by their frames' indices."""
     views: list[_View] = field(default_factory=list)
     comparisons: list[SceneComparison] = field(default_factory=list)
 
@@ -79,22 +82,25 @@ class Persistence(Feature):
     def update(self, window: _Window, frame: Frame) -> None:
         if frame.index not in window.sampled:
             return
-        latest = self._view(window, frame)
-        if window.views:
-            window.comparisons.append(self._compare(window, latest))
-        window.views.append(latest)
-
-    def compute(self, window: _Window, context: Context) -> list[SceneComparison]:
-        return window.comparisons
-
-    def _view(self, window: _Window, frame: Frame) -> _View:
         height, width = frame.rgb.shape[:2]
         columns, rows = _GRID if width >= height else _GRID[::-1]
-        picture = frame.resampled((columns * _PATCH, rows * _PATCH), cubic=False)
-        (patches,) = window.infer(self.weights, picture[None])
-        brightness = picture.reshape(rows, _PATCH, columns, _PATCH, 3).mean(axis=(1, 3, 4)).ravel()
-        places = np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))).reshape(-1, 2)
-        return _View(frame.index / window.fps, patches, brightness, places - places.mean(axis=0))
+        window.waiting[frame.index] = frame.resampled((columns * _PATCH, rows * _PATCH), cubic=False)
+        if len(window.waiting) == _BATCH:
+            self._compare_waiting(window)
+
+    def compute(self, window: _Window, context: Context) -> list[SceneComparison]:
+        if window.waiting:
+            self._compare_waiting(window)
+        return window.comparisons
+
+    def _compare_waiting(self, window: _Window) -> None:
+        embedded = window.infer(self.weights, np.stack(list(window.waiting.values())))
+        for (index, picture), patches in zip(window.waiting.items(), embedded, strict=True):
+            latest = _view(index / window.fps, picture, patches)
+            if window.views:
+                window.comparisons.append(self._compare(window, latest))
+            window.views.append(latest)
+        window.waiting.clear()
 
     def _compare(self, window: _Window, latest: _View) -> SceneComparison:
         previous = window.views[-1]
@@ -115,6 +121,13 @@ class Persistence(Feature):
         roll = math.atan2(earlier.to_latest[1, 0], earlier.to_latest[0, 0])
         overlap = min(shared.mean() for shared in _shared_patches(earlier))
         return latest.second - earlier.second <= self.window and overlap >= _LEAST_OVERLAP and abs(roll) < _MOST_ROLL
+
+
+def _view(second: float, picture: np.ndarray, patches: np.ndarray) -> _View:
+    rows, columns = (side // _PATCH for side in picture.shape[:2])
+    brightness = picture.reshape(rows, _PATCH, columns, _PATCH, 3).mean(axis=(1, 3, 4)).ravel()
+    places = np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))).reshape(-1, 2)
+    return _View(second, patches, brightness, places - places.mean(axis=0))
 
 
 def _mutual_matches(earlier: _View, latest: _View) -> tuple[np.ndarray, np.ndarray]:
