@@ -1,7 +1,9 @@
 """The lines of the evidence files."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -14,6 +16,7 @@ from worldatlas.metrics.limits import MAX_ROWS
 from worldatlas.metrics.measurement import Measurement, Short, Stored, VideoFacts
 
 Format = Literal[1, 2]
+_SHA256 = re.compile("[0-9a-f]{64}")
 
 
 class VideoId(NamedTuple):
@@ -96,14 +99,11 @@ class Row(Measurement, frozen=True, kw_only=True):
         return {name: fields[name] for name in VideoRecord.__struct_fields__ if name in fields} | fields
 
 
+@lru_cache(maxsize=65536)  # every metric has a row about the same video
 def _check_video(seed: int | None, sha256: str) -> None:
     if seed and not 0 <= seed < 2**64:
         raise ValueError("seed: should be at least 0, and less than 2^64")
-    try:  # in a fifth of the time that a pattern takes
-        is_digest = len(sha256) == 64 and bytes.fromhex(sha256).hex() == sha256
-    except ValueError:
-        is_digest = False
-    if not is_digest:
+    if not _SHA256.fullmatch(sha256):
         raise ValueError("video_sha256: should be 64 hexadecimal digits, in lower case")
 
 

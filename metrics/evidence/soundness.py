@@ -20,6 +20,7 @@ class RowChecker:
         self._cases, self.metric, self._required = cases, metric, required
         self._sampled: dict[tuple[str, int, float | None], list[int]] = {}
         self._distinct: dict[tuple[int, ...], list[int]] = {}
+        self._samples_by_case = metric is not None and type(metric).indices is not Metric.indices
 
     def fault(self, row: Row, record: VideoRecord | None) -> str | None:
         metric, required, sample_id = self.metric, self._required, row.sample_id
@@ -48,7 +49,7 @@ class RowChecker:
 
     def _sampled_frames(self, metric: Metric, sample_id: str, facts: VideoFacts) -> list[int] | None:
         """Remembered, as most models' videos of a case have the same length. None if it is too short to score."""
-        key = sample_id, facts.frames, facts.fps
+        key = sample_id if self._samples_by_case else "", facts.frames, facts.fps
         if (frames := self._sampled.get(key)) is None and facts.timeline.lasts(metric.least_duration()):
             frames = metric.indices(facts.timeline, self._cases[sample_id])
             frames = self._sampled[key] = self._distinct.setdefault(tuple(frames), frames)
@@ -59,10 +60,11 @@ def _discrepancy(metric: Metric, row: Row) -> str | None:
     if row.terms is None or row.raw is None or row.score is None:
         return None
     try:
-        again = metric.reduce(row.terms)
+        raw, score, verdict = metric.reduce(row.terms)
     except Exception as error:
         return f"its terms give no score ({type(error).__name__})"
-    for name, stored, computed in (("score", row.score, again.score), ("raw", row.raw, again.raw)):
-        if not math.isclose(stored, computed, rel_tol=_RELATIVE_TOLERANCE, abs_tol=1e-12):
-            return f"{name} is {stored}, but its per-frame terms give {computed:.{SCORE_DIGITS}g}"
-    return None if row.verdict == again.verdict else f"its verdict is {row.verdict}, but its terms give {again.verdict}"
+    if not math.isclose(row.score, score, rel_tol=_RELATIVE_TOLERANCE, abs_tol=1e-12):
+        return f"score is {row.score}, but its per-frame terms give {score:.{SCORE_DIGITS}g}"
+    if not math.isclose(row.raw, raw, rel_tol=_RELATIVE_TOLERANCE, abs_tol=1e-12):
+        return f"raw is {row.raw}, but its per-frame terms give {raw:.{SCORE_DIGITS}g}"
+    return None if row.verdict == verdict else f"its verdict is {row.verdict}, but its terms give {verdict}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Metric, Positive, Score, Terms
-from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold
+from worldatlas.metrics.explanation import Curve, Explanation, Finding, ScoredVideo, Threshold
 from worldatlas.metrics.features.asked import VideoTimeline
 from worldatlas.metrics.features.base import Feature, columns
 from worldatlas.metrics.features.persistence import LogBrightness, Persistence, sampled_frames
@@ -108,9 +108,10 @@ def _flicker(brightness: np.ndarray) -> np.ndarray:
     return excursions
 
 
-def _within_shots(terms: Terms, values: list[float]) -> list[float | None]:
+def _within_shots(terms: Terms, values: list[float]) -> Curve:
     """With a gap at each cut that was asked for."""
-    cuts = terms.get("asked_cut", [0] * len(values))
+    if (cuts := terms.get("asked_cut")) is None:
+        return values
     return [None if is_cut else value for value, is_cut in zip(values, cuts, strict=True)]
 
 

@@ -5,7 +5,7 @@ The evidence file has every digit. All of a file's curves are rounded at once.
 
 from collections.abc import Sequence
 from functools import reduce
-from operator import iadd
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ _POWERS_OF_TEN = np.array([float(f"1e{exponent}") for exponent in _EXPONENTS])
 _INVERSES = np.array([float(f"1e{-exponent}") for exponent in _EXPONENTS])
 
 
-def quantised(curves: Sequence[Sequence[float]], digits: int) -> dict[str, list[int]]:
+def quantised(curves: Sequence[Sequence[float]], digits: int) -> dict[str, np.ndarray]:
     """The curves end to end, each as whole numbers times the power of ten that leaves its largest `digits` digits."""
     values, lengths = _end_to_end(curves), np.fromiter(map(len, curves), int, len(curves))
     largest, starts = np.zeros(len(curves)), np.cumsum(lengths) - lengths
@@ -25,26 +25,24 @@ def quantised(curves: Sequence[Sequence[float]], digits: int) -> dict[str, list[
     places = _last_places(largest, digits)
     whole = np.rint(values / np.repeat(_POWERS_OF_TEN[places], lengths)).astype(np.int64)
     exponents = np.where(largest > 0, _EXPONENTS[places], 0)
-    return {"lengths": lengths.tolist(), "exponents": exponents.tolist(), "values": whole.tolist()}
+    return {"lengths": lengths, "exponents": exponents, "values": whole}
 
 
-def round_curves(curves: Sequence[list[Any]]) -> None:
-    """In place, each value to its own significant digits. None becomes NaN."""
+def rounded_curves(curves: Sequence[Sequence[float | None]]) -> list[np.ndarray]:
+    """Each value to its own significant digits. None becomes NaN."""
     values = _end_to_end(curves)
     scales = _INVERSES[_last_places(np.abs(values), DIGITS)]
     scaled = values * scales
-    rounded, end = (np.rint(scaled) / scales).tolist(), 0
+    rounded = np.rint(scaled) / scales
     # That can go the wrong way at a half, and leaves stray digits where a float cannot hold the scale exactly.
     is_doubtful = (np.abs(scaled - np.rint(scaled)) > 0.4999) | (scales < 1) | (scales > 1e22)
     for place in np.flatnonzero(is_doubtful & (np.abs(values) > 0)).tolist():
         rounded[place] = float(f"{values[place]:.{DIGITS}g}")
-    for curve in curves:
-        start, end = end, end + len(curve)
-        curve[:] = rounded[start:end]
+    return [rounded[start:end] for start, end in pairwise(accumulate(map(len, curves), initial=0))]
 
 
 def _end_to_end(curves: Sequence[Sequence[Any]]) -> np.ndarray:
-    values: list[Any] = reduce(iadd, curves, [])
+    values: list[Any] = reduce(list.__iadd__, curves, [])
     return np.fromiter(values, float, len(values))
 
 

@@ -15,7 +15,7 @@ from worldatlas.metrics.surface.model import (
     VideoFacts,
     Words,
 )
-from worldatlas.site_builder.publish.curves import round_curves
+from worldatlas.site_builder.publish.curves import rounded_curves
 from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering, in_both, phrase, view_file
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
@@ -37,21 +37,26 @@ def explanations_view(
     column: Column, rows: Sequence[Measurement | None], timelines: Sequence[Timeline | None], earlier: bool = False
 ) -> dict[str, Any]:
     """By slot: the number of its chart's settings, its findings, and any curves drawn in place of its terms."""
-    explainer, charts, curves = _Explainer(column, earlier), Numbering(), []
+    explainer, charts = _Explainer(column, earlier), Numbering()
     shown: list[Any] = []
+    curves: list[Any] = []
     for row, known in zip(rows, timelines, strict=True):
         if not (row and row.terms and row.frames and row.score is not None):
             shown.append(None)
             continue
         timeline = known or Timeline(row.frames[-1] + 1)
-        frames = row.terms.get("frame", row.frames)
-        explanation = explainer.explain(ScoredVideo(row.score, row.verdict, row.terms, frames, timeline))
+        video = ScoredVideo(row.score, row.verdict, row.terms, row.terms.get("frame", row.frames), timeline)
+        try:
+            explanation = explainer.explain(video)
+        except Exception as error:
+            raise InputError(f"{column.id}: its explain() raised {type(error).__name__}: {error}") from error
         chart = charts.number((timeline.fps, explanation.curve, explanation.threshold, tuple(explanation.span)))
-        findings = [explainer.finding(finding, timeline) for finding in explanation.findings]
-        drawn = {name: list(curve) for name, curve in explanation.drawn.items()} if explanation.drawn else {}
-        curves += drawn.values()
-        shown.append((chart, findings, drawn))
-    round_curves(curves)
+        findings = explainer.in_words(explanation.findings, timeline) if explanation.findings else ()
+        shown.append([chart, findings, explanation.drawn])
+        curves += explanation.drawn.values()
+    rounded = iter(rounded_curves(curves))
+    for entry in (entry for entry in shown if entry and entry[-1]):
+        entry[-1] = dict(zip(entry[-1], rounded, strict=False))
     return {"rows": shown, "charts": charts.values}
 
 
@@ -70,32 +75,27 @@ class _Explainer:
     """Turns the values of a metric's findings into text, in both languages."""
 
     def __init__(self, column: Column, earlier: bool) -> None:
-        self._id = column.id
         # Today's code and parameters cannot explain a row of an earlier revision.
-        self._metric = None if earlier else column.metric
+        self.explain = column.metric.explain if column.metric and not earlier else _by_its_verdict
         labels = column.terms | column.verdicts | column.explanations
         self._words = {key: in_both(text.__getitem__) for key, text in labels.items()}
         self._joined = cache(self._join)
 
-    def explain(self, video: ScoredVideo) -> Explanation:
-        if self._metric is None:
-            return Explanation([Finding("verdict", verdict=video.verdict)] if video.verdict else [])
-        try:
-            return self._metric.explain(video)
-        except Exception as error:
-            raise InputError(f"{self._id}: its explain() raised {type(error).__name__}: {error}") from error
-
-    def finding(self, finding: Finding, timeline: Timeline) -> tuple[str, dict[str, Any]]:
-        return finding.key, {name: self._text(value, timeline) for name, value in finding.values.items()}
-
-    def _text(self, value: Moment | Words | float | str, timeline: Timeline) -> Any:
-        if isinstance(value, Moment):
-            return _seek_link(value.frame, value.label, timeline)
-        if isinstance(value, Words):
-            return self._joined(tuple(value.keys), value.joined_by)
-        if isinstance(value, str):
-            return self._joined((value,), "and")
-        return f"{value:.0f}" if abs(value) >= 100 else f"{value:z.3g}"
+    def in_words(self, findings: Sequence[Finding], timeline: Timeline) -> list[tuple[str, dict[str, Any]]]:
+        said = []
+        for finding in findings:
+            texts: dict[str, Any] = {}
+            for name, value in finding.values.items():
+                if isinstance(value, Moment):
+                    texts[name] = _seek_link(value.frame, value.label, timeline)
+                elif isinstance(value, str):
+                    texts[name] = self._joined((value,), "and")
+                elif isinstance(value, Words):
+                    texts[name] = self._joined(tuple(value.keys), value.joined_by)
+                else:
+                    texts[name] = f"{value:.0f}" if abs(value) >= 100 else f"{value:z.3g}"
+            said.append((finding.key, texts))
+        return said
 
     def _join(self, keys: tuple[str, ...], joined_by: str) -> dict[str, str]:
         parts, joiner = [self._label(key) for key in keys], self._label(joined_by)
@@ -103,6 +103,10 @@ class _Explainer:
 
     def _label(self, key: str) -> Bilingual:
         return self._words.get(key) or in_both(lambda language: catalogue(language).get(f"explanation.{key}", key))
+
+
+def _by_its_verdict(video: ScoredVideo) -> Explanation:
+    return Explanation([Finding("verdict", verdict=video.verdict)] if video.verdict else [])
 
 
 @lru_cache(maxsize=65536)

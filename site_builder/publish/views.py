@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-import msgspec
+import orjson
 from pydantic_core import to_json, to_jsonable_python
 
 from worldatlas.metrics.errors import InputError
@@ -20,7 +20,7 @@ from worldatlas.site_builder.results.site_evidence import gunzipped, gzipped
 from worldatlas.site_builder.wording import catalogue
 
 _VIEW_START, _VIEW_END = re.compile(rb'atlas\.receive\("[\w-]+","'), b'");\n'
-_encode_view = msgspec.json.Encoder(enc_hook=to_jsonable_python).encode  # NaN becomes null
+_AS_JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
 
 class DataFile(NamedTuple):
@@ -36,7 +36,8 @@ class DataFile(NamedTuple):
 
 
 def view_file(name: str, value: Any, about: str) -> DataFile:
-    return DataFile(f"data/views/{name}.js", _encode_view(value), about)
+    """With orjson, which writes NumPy's arrays as they are, and NaN as null."""
+    return DataFile(f"data/views/{name}.js", orjson.dumps(value, to_jsonable_python, _AS_JSON), about)
 
 
 def json_file(path: str, value: Any) -> DataFile:

@@ -1,12 +1,12 @@
 """Model against model, and metric against metric."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
 
 import numpy as np
 import polars as pl
-from msgspec import Struct
 
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.intervals import NO_SPREAD, hall_intervals
@@ -17,7 +17,8 @@ _LEAST_VIDEOS = 8
 _LEAST_CASES = 6  # with fewer, one model wins every case by chance more often than 1 time in 20
 
 
-class PairedComparison(Struct, gc=False):
+@dataclass
+class PairedComparison:
     """One model against another on one metric, over the cases where both have a score. Figures run to 100."""
 
     cases: int

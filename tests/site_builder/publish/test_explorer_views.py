@@ -36,7 +36,7 @@ from worldatlas.metrics.networks.catalogue import NETWORKS
 from worldatlas.metrics.registry import GUARDS, LARGE_NETWORKS, builtin
 from worldatlas.metrics.sampling import Timeline
 from worldatlas.site_builder.benchmark.folder import open_benchmark
-from worldatlas.site_builder.publish.curves import quantised, round_curves
+from worldatlas.site_builder.publish.curves import quantised, rounded_curves
 from worldatlas.site_builder.results.comparisons import _all_pairs, head_to_head
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.intervals import paired_interval
@@ -200,7 +200,7 @@ def test_a_quantised_curve_keeps_four_digits_of_its_largest_value(curves):
     for curve, length, exponent in zip(curves, stored["lengths"], stored["exponents"], strict=True):
         read_back = [float(f"{value}e{exponent}") for value in islice(values, length)]
         assert read_back == pytest.approx(curve, rel=0, abs=max([1e-296, *map(abs, curve)]) * 5.01e-4)
-    assert quantised([[0, 3, 4096], [0.25, 1]], 4)["values"] == [0, 3, 4096, 2500, 10000]
+    assert quantised([[0, 3, 4096], [0.25, 1]], 4)["values"].tolist() == [0, 3, 4096, 2500, 10000]
 
 
 def test_drawn_curves_are_rounded_as_python_rounds_each_value():
@@ -211,7 +211,7 @@ def test_drawn_curves_are_rounded_as_python_rounds_each_value():
     )
     curves = [halves.tolist(), [], [0.0, None, 1000.0, 0.99995], any_size.tolist()]
     expected = [[value and float(f"{value:.4g}") for value in curve] for curve in curves]
-    round_curves(curves)
+    curves = rounded_curves(curves)
     assert [[None if np.isnan(value) else value for value in curve] for curve in curves] == expected
 
 
