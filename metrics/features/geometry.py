@@ -83,9 +83,10 @@ class DenseFlow(PairFeature):
         greys = [cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) for picture in (earlier, later)]
         flow = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM).calc(*greys, None)
         height, width = flow.shape[:2]
-        landing = flow + np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
-        in_view = ((landing >= -0.5) & (landing <= (width - 0.5, height - 0.5))).all(axis=2)
-        warped = cv2.remap(later, landing, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        difference = cv2.absdiff(earlier, warped)
-        residual = difference[in_view].mean() if in_view.any() else difference.mean()
-        return FlowStep(float(np.hypot(flow[..., 0], flow[..., 1]).mean()) / self.long_side, float(residual))
+        across, down = cv2.split(flow)
+        landing_x = across + np.arange(width, dtype=np.float32)
+        landing_y = down + np.arange(height, dtype=np.float32)[:, None]
+        in_view = (landing_x >= -0.5) & (landing_x <= width - 0.5) & (landing_y >= -0.5) & (landing_y <= height - 0.5)
+        warped = cv2.remap(later, landing_x, landing_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        by_channel = cv2.mean(cv2.absdiff(earlier, warped), in_view.view(np.uint8) if in_view.any() else None)
+        return FlowStep(cv2.mean(cv2.magnitude(across, down))[0] / self.long_side, sum(by_channel) / 3)
