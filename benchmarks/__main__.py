@@ -18,6 +18,7 @@ SECTIONS = {
     "clip_sizes": "clip_sizes:run",
     "commands": "commands:run",
     "costs": "costs:run",
+    "optional_metrics": "optional_metrics:run",
 }
 ONLY_BY_NAME = {
     "distributed": "distributed:run",
