@@ -156,7 +156,8 @@ class CaseFeature(FramelessFeature):
     def find(self, context: Context) -> Any:
         """For another feature that needs it. What it gives is shared, and must not be changed."""
         # The feature is kept too: where its key is its address, no other may come to lie there.
-        _, value = once((type(self), identity(self)), lambda: (self, self.measure(context)))
+        key: tuple[type, Hashable] = type(self), identity(self)
+        _, value = once(key, lambda: (self, self.measure(context)))
         return value
 
     def compute(self, state: Any, context: Context) -> Any:

@@ -10,7 +10,9 @@ import numpy as np
 from worldatlas.metrics.features.base import Infer
 from worldatlas.metrics.networks.definition import Weights
 
-_MOST_WAITING_BYTES = 256 << 20  # twelve frames of 720p, from a reference and seven videos
+# Of pictures. With these, a worker that runs LPIPS and the default networks on 1080p stays within 2 GiB.
+_MOST_WAITING_BYTES = 144 << 20
+_FULL_PASS_BYTES = 22 << 20  # nine frames of 720p, or four of 1080p
 
 
 class _Pass(NamedTuple):
@@ -19,9 +21,13 @@ class _Pass(NamedTuple):
     """The shared one first."""
     answers: list[Future]
 
+    @property
+    def bytes(self) -> int:
+        return sum(picture.nbytes for picture in self.pictures)
+
 
 class SharedPasses:
-    """The videos are decoded one after another, and their pictures wait here for those of the last."""
+    """The videos are decoded one after another, and their pictures wait here for the last, while there is room."""
 
     def __init__(self, infer: Infer) -> None:
         self.more_videos_follow = False
@@ -33,24 +39,22 @@ class SharedPasses:
 
         The network's item is a stack of `shared` and of each video's `own`, and its row has an answer for each video.
         """
-        key = weights, shared.shape, own.shape, hashlib.sha256(np.ascontiguousarray(shared)).digest()
+        key = weights, shared.shape, own.shape, hashlib.sha256(shared.tobytes()).digest()
         joined = self._waiting.setdefault(key, _Pass(weights, [shared], []))
         joined.pictures.append(own)
-        joined.answers.append(answer := Future())
-        if not self.more_videos_follow:
+        answer: Future[np.ndarray] = Future()
+        joined.answers.append(answer)
+        is_full = joined.bytes > _FULL_PASS_BYTES
+        is_crowded = sum(waiting.bytes for waiting in self._waiting.values()) > _MOST_WAITING_BYTES
+        if is_full or is_crowded or not self.more_videos_follow:
             self._run(self._waiting.pop(key))
-        elif sum(picture.nbytes for each in self._waiting.values() for picture in each.pictures) > _MOST_WAITING_BYTES:
-            self._run_all()
 
         def result() -> np.ndarray:
-            self._run_all()
+            while self._waiting:
+                self._run(self._waiting.popitem()[1])
             return answer.result()
 
         return result
-
-    def _run_all(self) -> None:
-        while self._waiting:
-            self._run(self._waiting.popitem()[1])
 
     def _run(self, joined: _Pass) -> None:
         weights, (shared, *pictures), answers = joined

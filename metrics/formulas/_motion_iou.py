@@ -1,7 +1,7 @@
 """Where objects move before a fixed camera, in a video and in its reference, as Physics-IQ finds it."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
 import cv2
@@ -135,7 +135,10 @@ class MotionIou(ReferenceMetric):
     shrink: Annotated[int, Field(ge=1)] = 4
 
     def receiver(self, pairs: ReferencePairs) -> MotionOverlap:
-        return MotionOverlap(MaskPairs(*astuple(pairs), self.update_rate, self.least_change, self.shrink))
+        masks = MaskPairs(
+            **vars(pairs), update_rate=self.update_rate, least_change=self.least_change, shrink=self.shrink
+        )
+        return MotionOverlap(masks)
 
 
 class WholeVideoIou(MotionIou):

@@ -4,6 +4,7 @@ The activations of a whole 1080p picture take a gigabyte, so the pictures go thr
 of rows at a time. Each goes through alone, so that its distance does not depend on the others.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -18,8 +19,7 @@ from worldatlas.metrics.networks.vgg import VggConvolution, max_pooled
 # The convolutions between two poolings, by their places in torchvision's `features`.
 _STAGES = ((0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28))
 _HEADS = Path(__file__).with_name("lpips_heads.npz")
-_BAND_PIXELS = 1 << 17
-_BAND_STEP = 64  # rows, which four poolings turn into one row of Winograd's tiles
+_BAND_PIXELS = 1 << 15
 
 
 class _BandedPass:
@@ -43,7 +43,7 @@ class _BandedPass:
         rows = torch.cat([above, band, *below], dim=1)
         ready = max(rows.shape[1] - 2, 0)
         if not is_last:
-            ready -= ready % 2  # pooling takes rows in twos
+            ready -= ready % 4  # pooling takes rows in twos, and Winograd's method in fours
         self._kept[convolution] = rows[:, ready:].clone()
         if not ready:
             return band.new_zeros(1, 0, band.shape[2], convolution.outputs)
@@ -58,7 +58,7 @@ def lpips_vgg16(tensors: Tensors, device: str) -> Forward:
 
     def distances(pictures: np.ndarray) -> Tensor:
         height, width = pictures.shape[1:3]
-        band_rows = _BAND_STEP * max(1, round(_BAND_PIXELS / width / _BAND_STEP))
+        band_rows = math.ceil(_BAND_PIXELS / width)
         passes = [_BandedPass(stages) for _ in pictures]
         sums = torch.zeros(len(pictures) - 1, len(stages), device=device)
         for top in range(0, height, band_rows):

@@ -7,20 +7,24 @@ from torch.nn import functional
 from worldatlas.metrics.networks.layers import Tensors, layer
 from worldatlas.metrics.networks.winograd import Winograd
 
+# The first layer has too few channels to gain. VGG16's last three do a tenth of the work, and would take 85 MB more.
+_WINOGRAD = range(2, 24)
+
 
 class VggConvolution:
     def __init__(self, tensors: Tensors, index: int, relu: bool) -> None:
         """`index` is its place in torchvision's `features`."""
         weight, bias = layer(tensors, f"features.{index}")
+        bias = bias.clone()  # so that nothing holds on to the file's pages
         self.outputs, self._relu = len(bias), relu
-        # With three channels, Winograd's transforms cost more than they save.
-        self._winograd = Winograd(weight.numpy(), bias.numpy(), relu) if weight.is_cpu and index > 0 else None
-        self._direct = () if self._winograd else (weight.contiguous(memory_format=torch.channels_last), bias)
+        self._winograd = Winograd(weight.numpy(), bias.numpy(), relu) if weight.is_cpu and index in _WINOGRAD else None
+        if not self._winograd:
+            self._weight, self._bias = weight.clone(memory_format=torch.channels_last), bias
 
     def __call__(self, pictures: Tensor, padding_rows: int = 1) -> Tensor:
         if self._winograd:
             return torch.from_numpy(self._winograd(pictures.numpy(), padding_rows))
-        result = functional.conv2d(pictures.permute(0, 3, 1, 2), *self._direct, padding=(padding_rows, 1))
+        result = functional.conv2d(pictures.permute(0, 3, 1, 2), self._weight, self._bias, padding=(padding_rows, 1))
         return (result.relu_() if self._relu else result).permute(0, 2, 3, 1)
 
 

@@ -70,7 +70,7 @@ def outcomes(
     run: Callable[[list[list[Batch]]], Generator[tuple[Batch, Any]]], cases: list[list[Batch]]
 ) -> Generator[tuple[Job, Outcome]]:
     """`run` gives each batch with its outcomes or its error. A failed batch's videos are tried again one by one."""
-    failed = []
+    failed: list[list[Batch]] = []
     with closing(run(cases)) as results:
         for batch, result in results:
             if not isinstance(result, Exception):

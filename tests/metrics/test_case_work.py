@@ -140,8 +140,9 @@ def test_one_videos_picture_does_not_fail_the_pass_that_it_shares():
         unlucky()
 
 
-def test_pictures_stop_waiting_once_they_fill_their_bytes(monkeypatch):
-    monkeypatch.setattr(shared_passes, "_MOST_WAITING_BYTES", 3 * np.ones(1).nbytes)
+@pytest.mark.parametrize("limit", ["_MOST_WAITING_BYTES", "_FULL_PASS_BYTES"])
+def test_pictures_stop_waiting_once_they_fill_their_bytes(monkeypatch, limit):
+    monkeypatch.setattr(shared_passes, limit, 3 * np.ones(1).nbytes)
     passes = shared_passes.SharedPasses(partial(differences, stacks := []))
     passes.more_videos_follow = True
     answers = [passes.compare("weights", np.ones(1), np.full(1, own)) for own in range(7)]

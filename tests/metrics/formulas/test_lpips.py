@@ -52,7 +52,7 @@ def theirs(path, frames, truth):
 
 
 def test_it_equals_the_lpips_package_and_stays_put(vgg16, tmp_path, monkeypatch):
-    monkeypatch.setattr(BAND_PIXELS, 1)  # so that these frames take two bands
+    monkeypatch.setattr(BAND_PIXELS, 3000)  # so that these frames take two bands
     truth = clips.pan(2, count=5)[:, :101, :45]
     frames = [truth[0], faults.blur(truth[1], 1, 0.5), faults.hue_drift(truth[2], 1, 1), truth[0], 0 * truth[0]]
     found = ours(vgg16, tmp_path, frames, truth)
@@ -71,7 +71,7 @@ def test_tiny_and_large_frames_are_brought_to_a_size_that_it_can_take(vgg16, tmp
     assert shrunk == pytest.approx(np.mean(ours(vgg16, tmp_path, truth // 2, truth).terms["lpips"]))
 
 
-@pytest.mark.parametrize("height", [16, 65, 128, 211])
+@pytest.mark.parametrize("height", [16, 37, 211])
 def test_the_bands_do_not_show_in_the_distance(vgg16, monkeypatch, height):
     from worldatlas.metrics.networks.loading import load
 
@@ -87,8 +87,8 @@ def test_no_tensor_is_left_behind_on_the_cpu(vgg16):
     import torch
 
     tensors = {name: torch.empty(values.shape, device="meta") for name, values in read_tensors(VGG16, vgg16).items()}
-    distances = resolve_name(VGG16.build)(tensors, "meta")(np.zeros((2, 4, 130, 2048, 3), np.uint8))
-    assert distances.is_meta and distances.shape == (2, 3)
+    distances = resolve_name(VGG16.build)(tensors, "meta")(np.zeros((2, 3, 33, 1024, 3), np.uint8))
+    assert distances.is_meta and distances.shape == (2, 2)
 
 
 def test_models_share_the_references_pass_and_get_the_very_rows_that_they_get_alone(vgg16, tmp_path):
