@@ -141,7 +141,7 @@ def scene_rigidity(terms, page):
 
 
 def motion_credit(terms, page):
-    absent = {"travel": 0, "travel_asked": 0, "heading": 1, "frozen": 0, "distance": page.ample}
+    absent = {"travel": 0, "travel_asked": 0, "heading": 1, "small_subject": 0, "distance": page.full_distance}
     one = SimpleNamespace(**absent | {name: values[0] for name, values in terms.items()})
     gaps = list(zip(terms["pace"], terms["repeat"], terms["tracked"], strict=True))
     a = mean(p * (1 - r) for p, r, _ in gaps)
@@ -150,12 +150,12 @@ def motion_credit(terms, page):
         charged["repeats"] += r
         cause = "lost" if tracked < 1 else "stops" if p == 0 and 1 in terms["pace"] else "too_little"
         charged[cause] += (1 - r) * (1 - p)
-    halvings = math.log2(page.ample / one.distance) if one.distance else math.inf
+    halvings = math.log2(page.full_distance / one.distance) if one.distance else math.inf
     k = [
         min(1, a / (page.enough * one.moving_asked)) if one.moving_asked else 1,
         min(1, one.travel / (page.enough * one.travel_asked)) if one.travel_asked else 1,
         clip(one.heading / page.FULL_AGREEMENT),
-        1 - (1 - page.small_credit) * one.frozen,
+        1 - (1 - page.small_credit) * one.small_subject,
         max(0, 1 - page.per_halving * clip(halvings, 0, page.MOST_HALVINGS)),
     ]
     score = min(k[0], k[1]) * k[2] * min(k[3], k[4])
@@ -220,7 +220,7 @@ class Part:
             return 0
         aside = {*stage, *map(OPPOSITES.get, stage)}
         rival = max([s, *(size for name, size in self.readings.items() if name.split()[0] not in aside)])
-        stands_out = clip((s / rival - page.DROWNED) / (page.CLEAR - page.DROWNED))
+        stands_out = clip((s / rival - page.LEAST_SHARE) / (page.FULL_SHARE - page.LEAST_SHARE))
         is_flat = clip((self.flatness - page.DEEP) / (page.FLAT - page.DEEP))
         depth = 1 - (1 - page.near_miss) * is_flat if is_ahead and not self.terms["by_lens"][0] else 1
         return stands_out * min(1, (2 * s if is_ahead else s) / page.full_motion) * depth
@@ -267,6 +267,8 @@ def camera_following(terms, page):
     if terms["subject_only"][0]:
         verdict = "fixed" if seen == "fixed" or tracked < page.LEAST_TRACKED else f"fixed / {seen}"
         return (1, 1, verdict) if only_fixed else (raw, raw * tracked, verdict)
+    if tracked >= page.LEAST_TRACKED and seen != "fixed" and terms["carried"][0] < page.LEAST_CARRIED:
+        raw, seen = page.near_miss * (1 if only_fixed else raw), "unknown"
     return raw, raw * tracked, "lost" if tracked < page.LEAST_TRACKED else seen
 
 

@@ -69,13 +69,14 @@ class KeyTimeline(NamedTuple):
 
 
 class ActionMetric(MotionMetric):
+    revision = 2
     dimension = "control"
     reads = ACTION_COLUMNS
     tolerance = 0.05
 
     least_speed: Positive = 0.04
-    least_share: Share = 0.1
-    turn_leak: float = Field(0.5, ge=0)
+    least_share: Share = 0.15
+    turn_leak: float = Field(1, ge=0)
     smoothing: float = Field(0.25, ge=0, le=2)
     most_delay: float = Field(0.5, ge=0, le=10)
 

@@ -16,6 +16,7 @@ class MotionMetric(Metric):
 
     preprocessing = "lk-tracks-bundle"
     tolerance = 0.02
+    switches = ("actions", "action_text", "frames_per_action")
 
     track_side: Pixels = 512
     per_second: Positive = 4
@@ -51,4 +52,6 @@ class MotionMetric(Metric):
 
 def with_gaps(values: Sequence[float], tracked: Sequence[float]) -> Curve:
     """A curve with no value where the camera was not tracked at all."""
+    if len(values) == len(tracked) and all(tracked):
+        return values
     return [value if share else None for value, share in zip(values, tracked, strict=True)]

@@ -23,7 +23,7 @@ class PosedMetric(MotionMetric):
     The poses may end before the video does, so its term `frame` names the frames compared, and `indices` does not.
     """
 
-    revision = 2
+    revision = 3
     dimension = "control"
     direction = "lower"
     reads = (*POSE_COLUMNS, "input_image")

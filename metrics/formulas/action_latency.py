@@ -7,7 +7,7 @@ from worldatlas.metrics.actions.keys import AXES, BITS, KEYS
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, Moment, ScoredVideo
-from worldatlas.metrics.formulas._actions import TIMELINE_TERMS, ActionMetric, KeyTimeline, timeline_terms
+from worldatlas.metrics.formulas._actions import LOST, TIMELINE_TERMS, ActionMetric, KeyTimeline, timeline_terms
 from worldatlas.metrics.maths import clip, mean
 
 
@@ -36,6 +36,8 @@ class ActionLatency(ActionMetric):
     def terms(self, found: Found, case: Case) -> Terms:
         play = self._key_timeline(found)
         presses = sorted(self._presses(play))
+        # A press before a blank sky cannot be timed. Where none can, all count, so an untracked video gains nothing.
+        presses = [press for press in presses if LOST not in play.seen[press.start : press.end]] or presses
         return {
             "latency": [self._latency(play, press) / play.fps for press in presses],
             "held": [(press.end - press.start) / play.fps for press in presses],

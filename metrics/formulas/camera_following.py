@@ -1,6 +1,7 @@
 import math
 from collections.abc import Callable, Sequence
-from itertools import accumulate, groupby, pairwise
+from functools import lru_cache
+from itertools import accumulate, groupby, pairwise, repeat
 from operator import sub
 from typing import Any
 
@@ -20,18 +21,19 @@ from worldatlas.metrics.prompts.camera_moves import MOVES, instructions, opposit
 _AXES = Displacement._fields
 _AHEAD = ("push_in", "pull_out")
 _KINDRED = ("pan", "move"), ("tilt", "move"), ("orbit", "move")
-_KEEPING_UP = 0.2  # of the video's mean speed
-_DROWNED, _CLEAR = 0.25, 0.5  # of the largest move that was not asked for
+_LEAST_SPEED = 0.2  # of the video's mean speed
+_LEAST_SHARE, _FULL_SHARE = 0.25, 0.5  # of the largest move that was not asked for
 _DEEP = 0.8
+_LEAST_CARRIED = 0.2  # of the tracks, for what moves to be a scene
 _LEAST_TRACKED = 0.75  # of the steps, for a move to be named
 
 
 class CameraFollowing(MotionMetric):
     id = "camera_following"
-    revision = 3
+    revision = 4
     dimension = "control"
     reads = ("camera_path", "prompt")
-    axes = dict.fromkeys(("asked", "stage", "by_lens", "lens", "flatness", "subject_only"))
+    axes = dict.fromkeys(("asked", "stage", "by_lens", "lens", "flatness", "subject_only", "carried"))
     curve = "pan"
     formulas = (
         r"c(m, a, b) = n_{ab}(m) \cdot \min\Bigl(1,\ \frac{s_{ab}(m)}{s_{\mathrm{full}}}\Bigr)"
@@ -64,11 +66,12 @@ class CameraFollowing(MotionMetric):
         return {
             **{axis: [round(run.sum(), 4) for run in self._runs(values)] for axis, values in steps.items()},
             "tracked": self._means(camera.tracked.tolist()),
-            "unclear": self._means(motion.unclear.tolist()),
-            "moving": self._means(activity.per_step(speeds >= _KEEPING_UP * speeds.mean())),
+            "unclear": self._means([step.unclear for step in camera.steps]),
+            "moving": self._means(activity.per_step(speeds >= _LEAST_SPEED * speeds.mean())),
             "lens": [round(camera.field_of_view)],
             "flatness": [round(camera.flatness, 2)],
             "subject_only": [float(motion.subject_only.mean() > 0.5)],
+            "carried": [round(motion.carried, 2)],
             "asked": [MOVES.index(move) for move in asked.moves],
             "stage": [number for number, stage in enumerate(asked.stages, 1) for _ in stage],
             "by_lens": [asked.by_lens],
@@ -83,15 +86,22 @@ class CameraFollowing(MotionMetric):
         if terms["subject_only"][0]:  # a subject that moves looks the same as a camera that does
             verdict = "fixed" if seen == "fixed" or tracked < _LEAST_TRACKED else f"fixed / {seen}"
             return Score(1, 1, verdict) if only_fixed else Score(raw, raw * tracked, verdict)
-        return Score(raw, raw * tracked, seen if tracked >= _LEAST_TRACKED else "lost")
+        if tracked < _LEAST_TRACKED:
+            return Score(raw, raw * tracked, "lost")
+        if seen != "fixed" and terms["carried"][0] < _LEAST_CARRIED:
+            # Water flows past a fixed camera as a scene does past a moving one, so either reading earns a part.
+            raw, seen = self.near_miss * (1 if only_fixed else raw), "unknown"
+        return Score(raw, raw * tracked, seen)
 
     def explain(self, video: ScoredVideo) -> Explanation:
         terms, stages = video.terms, _stages(video.terms)
-        seen = [] if video.verdict == "lost" else (video.verdict or "").split(", ")
+        seen = [] if video.verdict in ("lost", "unknown") else (video.verdict or "").split(", ")
         findings = [_finding("asked", number, " + ".join(stage)) for number, stage in enumerate(stages)]
         findings += [_finding("seen", number, part) for number, part in enumerate(seen)]
         if any(UNCLEAR in part for part in seen):
             findings.append(Finding("either_side"))
+        if video.verdict == "unknown":
+            findings.append(Finding("not_carried", percent=round(100 * terms["carried"][0])))
         if terms["subject_only"][0]:
             findings.append(Finding("subject_only"))
         elif (tracked := mean(terms["tracked"])) < 1:
@@ -116,15 +126,18 @@ class _CameraPath:
         # A wide lens shrinks every move in the picture, though the camera goes just as far.
         focal, degree = 0.5 / math.tan(math.radians(min(lens, metric.field_of_view)) / 2), math.radians(1)
         scales = dict(zip(_AXES, (focal * degree, focal * degree, degree / 2, focal, focal, 1 / 2), strict=True))
-        totals = [[0.0, *(scale * so_far for so_far in accumulate(terms[axis]))] for axis, scale in scales.items()]
+        totals = [[scale * total for total in accumulate(terms[axis], initial=0.0)] for axis, scale in scales.items()]
         self._places = list(zip(*totals, strict=True))
         self._moving = list(accumulate(terms["moving"], initial=0.0))
         self._unclear = list(accumulate(terms["unclear"], initial=0.0))
+        self._moves: dict[tuple[int, int], Moves] = {}
 
     def moves(self, start: int, end: int) -> Moves:
-        made = Displacement(*map(sub, self._places[end], self._places[start]))
-        is_unclear = self._unclear[end] - self._unclear[start] > (end - start) / 2
-        return Moves(made, self._flatness, self._narrow_lens, is_unclear)
+        if (start, end) not in self._moves:
+            made = Displacement._make(map(sub, self._places[end], self._places[start]))
+            is_unclear = self._unclear[end] - self._unclear[start] > (end - start) / 2
+            self._moves[start, end] = Moves(made, self._flatness, self._narrow_lens, is_unclear)
+        return self._moves[start, end]
 
     def excursion(self, start: int, end: int) -> float:
         """A camera that goes and comes back has no net motion, yet is not fixed."""
@@ -143,8 +156,10 @@ class _CameraPath:
         moves = self.moves(start, end)
 
         def earned(move: str) -> float:
-            by_kin = max((self._likeness(kin, stage, moves) for kin in _kin(move)), default=0)
-            return max(self._likeness(move, stage, moves), self._metric.near_miss * by_kin)
+            own, near_miss = self._likeness(move, stage, moves), self._metric.near_miss
+            if own >= near_miss:
+                return own
+            return max([own, *(near_miss * self._likeness(kin, stage, moves) for kin in _kin(move))])
 
         return mean([earned(move) for move in stage]) * self._duration(start, end)
 
@@ -159,13 +174,14 @@ class _CameraPath:
         return [Finding(key, percent=round(100 * share)) for key, share in shares.items() if share < 0.995]
 
     def _farthest(self, start: int, end: int) -> int:
-        return max(range(start, end + 1), key=lambda at: math.dist(self._places[at], self._places[start]))
+        distances = list(map(math.dist, self._places[start : end + 1], repeat(self._places[start])))
+        return start + distances.index(max(distances))
 
     def _likeness(self, move: str, stage: tuple[str, ...], moves: Moves) -> float:
-        size, rival = moves.size(move, stage), moves.largest(aside={*stage, *map(opposite, stage)})
-        if size < self._metric.least_motion:
+        if (size := moves.size(move, stage)) < self._metric.least_motion:
             return 0
-        stands_out = clip((size / max(rival, size) - _DROWNED) / (_CLEAR - _DROWNED))
+        rival = moves.largest(aside={*stage, *map(opposite, stage)})
+        stands_out = clip((size / max(rival, size) - _LEAST_SHARE) / (_FULL_SHARE - _LEAST_SHARE))
         return stands_out * self._extent(move, stage, moves) * self._depth(move)
 
     def _extent(self, move: str, stage: tuple[str, ...], moves: Moves) -> float:
@@ -184,7 +200,11 @@ class _CameraPath:
 
 
 def _stages(terms: Terms) -> list[tuple[str, ...]]:
-    numbered = zip(terms["stage"], terms["asked"], strict=True)
+    return _decoded_stages(tuple(zip(terms["stage"], terms["asked"], strict=True)))
+
+
+@lru_cache(maxsize=4096)  # an audit asks twice for every row
+def _decoded_stages(numbered: tuple[tuple[float, float], ...]) -> list[tuple[str, ...]]:
     return [tuple(MOVES[int(code)] for _, code in stage) for _, stage in groupby(numbered, lambda pair: pair[0])]
 
 
@@ -203,6 +223,7 @@ def _kin(move: str) -> list[str]:
     return [f"{other}_{side}" for pair in _KINDRED if kind in pair for other in pair if other != kind]
 
 
+@lru_cache(maxsize=4096)
 def _finding(key: str, number: int, moves: str) -> Finding:
     """`moves` is written as in a verdict."""
     words = [{"+": "with", "/": "or"}.get(word, word) for word in moves.split()]

@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
+from pydantic import model_validator
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Positive, Score, Share, Terms
@@ -36,12 +37,14 @@ _DISTANCE_OF_CHANGE = 3  # long sides that a wholly changing picture counts as
 _MOST_HALVINGS = 4
 _MOST_OF_THE_TIME = 2 / 3
 _MUCH_LOST = 0.25  # of the time
-_FIGURES = ("moving_asked", "travel", "travel_asked", "heading", "distance", "frozen")
+_FIGURES = ("moving_asked", "travel", "travel_asked", "heading", "distance", "small_subject")
+_RENAMED = {"least_stir": "least_changed", "ample": "full_distance"}
+"""The names that a benchmark.yml or a site of release 0.4.0 may hold."""
 
 
 class MotionCredit(MotionMetric):
     id = "motion_credit"
-    revision = 2
+    revision = 3
     dimension = "control"
     credit = "motion"
     reads = tuple(dict.fromkeys(("reference_video", *POSE_COLUMNS, *ACTION_COLUMNS, "camera_path", "prompt")))
@@ -50,18 +53,23 @@ class MotionCredit(MotionMetric):
     formulas = (
         r"a = \frac{1}{T-1} \sum_{t=2}^{T} p_t \, (1 - r_t)",
         r"g = \min\Bigl(1 - (1 - c_{\mathrm{small}})\, z,\ "
-        r"1 - \lambda \operatorname{clip}\bigl(\log_2 \tfrac{D_{\mathrm{ample}}}{D},\ 0,\ 4\bigr)\Bigr)",
+        r"1 - \lambda \operatorname{clip}\bigl(\log_2 \tfrac{D_{\mathrm{full}}}{D},\ 0,\ 4\bigr)\Bigr)",
         r"\mathrm{score} = \min\Bigl(1,\ \frac{a}{\alpha \, a_{\mathrm{asked}}},\ "
         r"\frac{d}{\alpha \, d_{\mathrm{asked}}}\Bigr) \cdot \operatorname{clip}(2 \cos\theta,\ 0,\ 1) \cdot g",
     )
 
     floor: Positive = 0.02
     flat_floor: Positive = 0.15
-    least_stir: Positive = 0.01
+    least_changed: Positive = 0.01
     enough: Share = 0.9
     small_credit: Share = 0.67
-    ample: Positive = 0.4
+    full_distance: Positive = 0.4
     per_halving: Share = 0.015
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_current_names(cls, value: Any) -> Any:
+        return {_RENAMED.get(name, name): one for name, one in value.items()} if isinstance(value, dict) else value
 
     def case_values(self, case: Case) -> list[Any]:
         asked = reading(case.camera_path, case.prompt)
@@ -96,7 +104,7 @@ class MotionCredit(MotionMetric):
             paces = np.maximum(*self._paces(reference, _floors(reference), asked.by_lens))
             figures = self._asked_by_reference(video, reference, paces * (reference.visits < passes))
         elif poses and (poses.travels.any() or poses.turn.any()):
-            figures = self._asked_by_poses(video, poses) | _frozen(video, of_camera, of_things)
+            figures = self._asked_by_poses(video, poses) | _small_subject(video, of_camera, of_things)
         elif keys:
             figures = {"moving_asked": np.count_nonzero(keys) / max(len(keys), video.timeline.frame_count - 1)}
         elif asked.no_motion:
@@ -105,7 +113,7 @@ class MotionCredit(MotionMetric):
             figures = {"moving_asked": 1}
         else:
             figures = {"moving_asked": _moving_share(asked.moves), "distance": _distance(video)}
-            figures |= _frozen(video, of_camera, of_things)
+            figures |= _small_subject(video, of_camera, of_things)
         curves = {"pace": np.maximum(of_camera, of_things), "repeat": video.visits >= passes}
         terms = {name: self._means(video.per_step(values)) for name, values in curves.items()}
         terms["tracked"] = self._means((motion.camera.tracked | motion.subject_only).tolist())
@@ -115,12 +123,12 @@ class MotionCredit(MotionMetric):
         paces, repeats, tracked = terms["pace"], terms["repeat"], terms["tracked"]
         moving = mean([pace * (1 - repeat) for pace, repeat in zip(paces, repeats, strict=True)])
         figures = {name: terms[name][0] for name in _FIGURES if name in terms}
-        halvings = math.log2(self.ample / max(figures.get("distance", self.ample), 1e-9))
+        halvings = math.log2(self.full_distance / max(figures.get("distance", self.full_distance), 1e-9))
         factors = {
             _why_idle(paces, repeats, tracked): _share(moving, self.enough * figures["moving_asked"]),
             "less_than_asked": _share(figures.get("travel", 0), self.enough * figures.get("travel_asked", 0)),
             "wrong_way": clip(figures.get("heading", 1) / _FULL_AGREEMENT),
-            "small_area": 1 - (1 - self.small_credit) * figures.get("frozen", 0),
+            "small_area": 1 - (1 - self.small_credit) * figures.get("small_subject", 0),
             "modest": clip(1 - self.per_halving * clip(halvings, 0, _MOST_HALVINGS)),
         }
         keeps_on, goes_far, goes_right, fills_view, is_ample = factors.values()
@@ -161,10 +169,10 @@ class MotionCredit(MotionMetric):
 
         # Even a short way shows perspective and parallax, which no trick with one picture does.
         through_scene = np.minimum(video.flow, video.parallax / _PARALLAX_NEEDED) / floor
-        zooming = _above_noise(2 * video.flat / flat_floor) * (1 if by_lens else _FLAT_ZOOM)
+        zooming = _above_noise(2 * video.zoom_and_spin / flat_floor) * (1 if by_lens else _FLAT_ZOOM)
         of_camera = _above_noise(np.maximum(through_scene, of_shift(video.shift, video.view[:, :2])))
         crossing = _CROSSING_WEIGHT * of_shift(np.linalg.norm(video.changed_velocity, axis=1), video.changed_velocity)
-        of_things = np.max([video.residual / floor, video.changed / self.least_stir, crossing], axis=0)
+        of_things = np.max([video.residual / floor, video.changed / self.least_changed, crossing], axis=0)
         return np.maximum(of_camera, zooming), _above_noise(of_things)
 
     def _asked_by_reference(self, video: Activity, reference: Activity, moving: np.ndarray) -> dict[str, float]:
@@ -180,7 +188,7 @@ class MotionCredit(MotionMetric):
             share = reference.distance(speeds >= self.floor, reference_until) / reference_until
             return share > _MOST_OF_THE_TIME * moving_asked
 
-        camera_moves = keeps_up(np.maximum(reference.shift, reference.flat))
+        camera_moves = keeps_up(np.maximum(reference.shift, reference.zoom_and_spin))
 
         def travel_and_path(activity: Activity, until: float) -> tuple[float, np.ndarray]:
             if camera_moves:
@@ -209,11 +217,11 @@ class MotionCredit(MotionMetric):
         }
 
 
-def _frozen(video: Activity, of_camera: np.ndarray, of_things: np.ndarray) -> dict[str, float]:
+def _small_subject(video: Activity, of_camera: np.ndarray, of_things: np.ndarray) -> dict[str, float]:
     """From 0 to 1, how far the pace is owed to something small that moves over pixels that do not."""
     is_small = clip((_LARGE_AREA - np.quantile(video.moving_area, 0.75)) / (_LARGE_AREA - _SMALL_AREA))
     camera_share = _share(of_camera.sum(), np.maximum(of_camera, of_things).sum())
-    return {"frozen": is_small * clip((_MOVING_VIEW - camera_share) / (_MOVING_VIEW - _FROZEN_VIEW))}
+    return {"small_subject": is_small * clip((_MOVING_VIEW - camera_share) / (_MOVING_VIEW - _FROZEN_VIEW))}
 
 
 def _distance(video: Activity) -> float:

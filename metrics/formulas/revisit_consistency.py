@@ -25,7 +25,7 @@ _OF_EACH_RETURN = ("similarity", "overlap", "ssim", "first_visit", "second_visit
 
 class RevisitConsistency(AligningMetric, MotionMetric):
     id = "revisit_consistency"
-    revision = 3
+    revision = 4
     dimension = "geometry"
     reads = ("camera_path", "prompt", *POSE_COLUMNS)
     void_verdict = "no_return"

@@ -7,17 +7,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from worldatlas.metrics.motion.camera import SceneFlow, TrackFlow
+from worldatlas.metrics.motion.camera import SceneFlow, TrackFlow, fit_flow
 from worldatlas.metrics.motion.differencing import ChangedPixels, changes, earlier_visits
+from worldatlas.metrics.motion.patches import correlations
 from worldatlas.metrics.motion.tracking import LEAST_TRACKS, MOST_CORNERS
 from worldatlas.metrics.sampling import Timeline
 
 _TRACKER_CREEP = 0.05
 """Corners slip by up to this share of their flow on a picture that is only zoomed."""
-_WITNESSES = 3
+_LEAST_MOVING_TRACKS = 3
 """Tracks that must move by themselves, as one or two often slide along an edge."""
-_PATCH = np.mgrid[-4:5, -4:5].reshape(2, -1).T
-_CARRIED = 0.7
 
 
 class Activity(NamedTuple):
@@ -35,7 +34,7 @@ class Activity(NamedTuple):
     """The static scene's velocity in the picture: right, down, and at the edge outwards and clockwise."""
     shift: np.ndarray
     """The steady speed of the first two."""
-    flat: np.ndarray
+    zoom_and_spin: np.ndarray
     """The steady speed of the other two, which a still picture can be given without showing anything new."""
     flow: np.ndarray
     """The steady speed that a tenth of the static tracks reach."""
@@ -55,7 +54,7 @@ class Activity(NamedTuple):
     @property
     def camera_speeds(self) -> np.ndarray:
         """In a fast turn no track lasts for two stretches, and only the view's speed is known."""
-        return np.max([self.flow, self.shift, self.flat], axis=0)
+        return np.max([self.flow, self.shift, self.zoom_and_spin], axis=0)
 
     def per_step(self, values: np.ndarray) -> list[float]:
         return np.repeat(values, np.diff(self.ends)).tolist()
@@ -90,7 +89,7 @@ def activity(
     spans = np.diff(frames[ends]) / frames[-1]
     of_steps = [_view_change(scene.between(step, step + 1), scene.tracks.size) for step in range(ends[-1])]
     view = np.add.reduceat(of_steps, ends[:-1]) / side / spans[:, None]
-    shift, flat = (_of_stretches(steady(part[:-1], part[1:])) for part in np.hsplit(view, 2))
+    shift, zoom_and_spin = (_of_stretches(steady(part[:-1], part[1:])) for part in np.hsplit(view, 2))
 
     flows = [scene.between(first, last) for first, last in pairwise(ends)]
     shrink = max(pictures[0].shape[:2]) / side
@@ -108,7 +107,7 @@ def activity(
         spans=spans,
         view=view,
         shift=shift,
-        flat=flat,
+        zoom_and_spin=zoom_and_spin,
         flow=flow,
         parallax=np.maximum(parallax - _TRACKER_CREEP * flow, 0),
         residual=residual,
@@ -135,22 +134,16 @@ def _view_change(flow: TrackFlow, size: tuple[int, int]) -> tuple[float, ...]:
     if flow.is_static.sum() < LEAST_TRACKS:
         return 0, 0, 0, 0
     _, start, end, residual, _ = flow.select(flow.is_static)
-    (shift, stretch), _ = _similarity(
-        ((start + end) / 2 - np.divide(size, 2)) / (max(size) / 2), end - start - residual
-    )
-    return shift.real, shift.imag, stretch.real, stretch.imag
+    from_centre = ((start + end) / 2 - np.divide(size, 2)) / (max(size) / 2)
+    shift, growth = fit_flow(from_centre, end - start - residual)
+    return shift.real, shift.imag, growth.real, growth.imag
 
 
-def _similarity(points: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The shift, and the zoom with spin, that fit most of the moves, as complex numbers; and what is left of each."""
-    design, moves = np.column_stack([np.ones(len(points)), points @ (1, 1j)]), moves @ (1, 1j)
-    weights = np.ones(len(points))
-    for _ in range(4):
-        weighted = design.conj().T * weights
-        fitted = np.linalg.solve(weighted @ design, weighted @ moves)
-        left = moves - design @ fitted
-        weights = 1 / np.maximum(np.abs(left), 0.1)
-    return fitted, np.column_stack([left.real, left.imag])
+def _parallax(points: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """What no shift, zoom and spin of the whole picture explains."""
+    shift, growth = fit_flow(points, moves)
+    flat = shift + growth * (points @ (1, 1j))
+    return moves - np.column_stack([flat.real, flat.imag])
 
 
 def _steady_speeds(flows: list[TrackFlow], units: np.ndarray, pictures: list[np.ndarray], shrink: float) -> list[float]:
@@ -162,34 +155,19 @@ def _steady_speeds(flows: list[TrackFlow], units: np.ndarray, pictures: list[np.
     start, end = ((points + 0.5) * shrink - 0.5 for points in (before.start, after.end))
     explained = end - (before.residual + after.residual) * shrink
     residuals = steady(before.residual / units[0], after.residual / units[1])
-    residuals *= _is_carried(earlier, later, start, end, explained) & _is_carried(earlier, later, start, end, start)
-    residual = np.sort(residuals)[-_WITNESSES]
+    # A track counts only if it takes its patch along, so that following it halves the mismatch.
+    followed, with_camera, unmoved = (1 - correlations(earlier, later, start, at) for at in (end, explained, start))
+    residuals *= 2 * followed < np.minimum(with_camera, unmoved)
+    residual = np.sort(residuals)[-_LEAST_MOVING_TRACKS]
     area = np.count_nonzero(residuals) / MOST_CORNERS
 
     static = before.is_static & after.is_static
     if static.sum() < LEAST_TRACKS:
         return [0, 0, residual, area]
     moves = [(flow.end - flow.start - flow.residual)[static] for flow in (before, after)]
-    beyond_flat = [_similarity(before.start[static], move)[1] for move in moves]
+    beyond_flat = [_parallax(before.start[static], move) for move in moves]
     speeds, parallax = (steady(first / units[0], second / units[1]) for first, second in (moves, beyond_flat))
     return [np.quantile(speeds, 0.9), np.quantile(parallax, 0.75), residual, area]
-
-
-def _is_carried(
-    earlier: np.ndarray, later: np.ndarray, start: np.ndarray, end: np.ndarray, otherwise: np.ndarray
-) -> np.ndarray:
-    """For each track, whether its surroundings are found at `end` rather than at `otherwise`.
-
-    Tracks also slide where a picture is only noisy, dissolves or changes colour, but they take nothing with them.
-    """
-
-    def patches(picture: np.ndarray, centres: np.ndarray) -> np.ndarray:
-        places = (_PATCH[:, None] + centres).astype(np.float32)
-        return cv2.remap(picture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
-
-    original = patches(earlier, start)
-    moved, unmoved = (np.std(patches(later, place) - original, axis=0).sum(axis=1) for place in (end, otherwise))
-    return moved + 1 < _CARRIED * unmoved
 
 
 def _homography(flow: TrackFlow, shrink: float) -> np.ndarray:

@@ -11,7 +11,7 @@ from worldatlas.metrics.motion.projection import INVERSE_DEPTH, RESIDUAL, linear
 
 _DEPTH_PRIOR = 0.01  # the weight that draws inverse depths towards 1, and so fixes the scale
 # Weights on the focal length's log. A travelling camera needs more: a long lens would let it explain almost any flow.
-_FOCAL_PRIOR_TURNING, _FOCAL_PRIOR_TRAVELLING = 2.0, 60.0
+_FOCAL_PRIOR_TURNING, _FOCAL_PRIOR_TRAVELLING = 2.0, 300.0
 SHORTEST_FOCAL, LONGEST_FOCAL = 0.3, 4.0  # times the focal length that was assumed
 _OUTLIER_COST = 4
 _SCALE_QUANTILE, _LEAST_SCALE = 0.3, 0.5
@@ -50,7 +50,8 @@ class Reconstruction:
 
     def cost(self, scale: float) -> float:
         """The Geman-McClure loss, under which moving objects and bad tracks lose their pull; and two weak priors."""
-        priors = _DEPTH_PRIOR * np.square(self.inverse_depths - 1).sum() + self._focal_prior * np.log(self.focal) ** 2
+        priors = _DEPTH_PRIOR * np.square(self.inverse_depths - 1).sum()
+        priors += self._focal_prior(scale) * np.log(self.focal) ** 2
         return float(_OUTLIER_COST * (self.squared_errors / (scale**2 + self.squared_errors)).sum() + priors)
 
     def with_focal(self, focal: float) -> "Reconstruction":
@@ -58,6 +59,17 @@ class Reconstruction:
         across_sight = np.array([self.focal / focal, self.focal / focal, 1])
         rotations = Rotation.from_rotvec(Rotation.from_matrix(self.rotations).as_rotvec() * across_sight).as_matrix()
         return replace(self, rotations=rotations, centres=self.centres * across_sight, focal=focal)
+
+    def with_depths_reversed(self, far: float, near: float) -> "Reconstruction":
+        """About the same flow with near and far swapped (the Necker reversal), which reverses the sideways travel.
+
+        The inverse depths are mirrored between these two, and a turn makes up for the shift that this changes.
+        """
+        right, down, _ = ((far + near) * self.centres).T
+        turns = Rotation.from_rotvec(np.column_stack([-down, right, np.zeros_like(right)])).as_matrix()
+        mirrored = np.maximum(far + near - self.inverse_depths, 0)
+        centres = self.centres * (-1, -1, 1)
+        return replace(self, rotations=turns @ self.rotations, centres=centres, inverse_depths=mirrored)
 
     @cached_property
     def loss_scale(self) -> float:
@@ -87,9 +99,9 @@ class Reconstruction:
     def _weights(self, scale: float) -> np.ndarray:
         return _OUTLIER_COST * (scale / (scale**2 + self.squared_errors)) ** 2
 
-    @property
-    def _focal_prior(self) -> float:
-        return _FOCAL_PRIOR_TRAVELLING if self.centres.any() else _FOCAL_PRIOR_TURNING
+    def _focal_prior(self, scale: float) -> float:
+        """A wide loss is a flat one, which the full weight would overrule."""
+        return _FOCAL_PRIOR_TRAVELLING / max(scale, 1) if self.centres.any() else _FOCAL_PRIOR_TURNING
 
     def _along_depths(self, scale: float) -> tuple[np.ndarray, np.ndarray]:
         """The cost's gradient and curvature in each inverse depth."""
@@ -112,8 +124,8 @@ class Reconstruction:
         indices = self.observations.indices
         hessian, gradient, coupling = normal_equations(self.rows, self._weights(scale), indices, cameras, tracks)
         hessian[np.diag_indices_from(hessian)] += damping * hessian.diagonal() + 1e-3
-        hessian[-1, -1] += self._focal_prior
-        gradient[-1] += self._focal_prior * np.log(self.focal)
+        hessian[-1, -1] += self._focal_prior(scale)
+        gradient[-1] += self._focal_prior(scale) * np.log(self.focal)
 
         # Each depth is coupled to cameras alone, so the depths are eliminated first (the Schur complement).
         depth_gradient, depth_curvature = self._along_depths(scale)

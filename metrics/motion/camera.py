@@ -1,19 +1,14 @@
 """The camera through a video, and the tracks' flow, split into what the camera causes and the residual motion."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from worldatlas.metrics.motion.tracks import Tracks
 from worldatlas.metrics.poses.paths import Poses
-
-if TYPE_CHECKING:
-    from worldatlas.metrics.motion.bundle import Reconstruction
-    from worldatlas.metrics.motion.window import Window
 
 USUAL_FOCAL = 0.75
 """As a share of the long side: a field of view of 67 degrees."""
@@ -21,6 +16,7 @@ NARROW_LENS = 40
 """In degrees. Through a narrower lens, a turn shifts the picture just as travel past a wall does."""
 FLAT = 0.9
 """The flatness from which a scene is a wall."""
+_REWEIGHTINGS, _FLOW_NOISE_PX = 6, 0.1
 
 
 class CameraStep(NamedTuple):
@@ -37,6 +33,8 @@ class CameraStep(NamedTuple):
     near: float = 1
     far: float = 1
     """The inverse depths of the nearest and the farthest tenth of the static scene."""
+    unclear: bool = False
+    """Whether a camera that went to the opposite side explains the tracks about as well."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +42,8 @@ class Camera:
     steps: list[CameraStep]
     focal: float
     """As a share of the long side."""
-    error: float
+    error: float = 0
     """The reprojection error that two thirds of the observations stay under, in units of the expected noise."""
-    windows: Sequence[tuple[slice, "Window", "Reconstruction"]] = ()
-    """The steps that were solved together, their tracks, and the solution."""
 
     @property
     def field_of_view(self) -> float:
@@ -118,3 +114,15 @@ class SceneFlow(NamedTuple):
             residual += step.residual_flow[rows]
             is_static &= step.is_static[rows]
         return TrackFlow(earlier.ids, earlier.points, later.points, residual, is_static)
+
+
+def fit_flow(points: np.ndarray, flow: np.ndarray, affine: bool = False) -> np.ndarray:
+    """By least absolute deviations, as complex numbers: the shift, the zoom with spin, and if `affine` the shear."""
+    places, moves = points @ (1, 1j), flow @ (1, 1j)
+    design = np.column_stack([np.ones(len(places)), places, places.conj()][: 3 if affine else 2])
+    weights = np.ones(len(places))
+    for _ in range(_REWEIGHTINGS):
+        weighted = design.conj().T * weights
+        fitted = np.linalg.lstsq(weighted @ design, weighted @ moves)[0]
+        weights = 1 / np.maximum(np.abs(moves - design @ fitted), _FLOW_NOISE_PX)
+    return fitted

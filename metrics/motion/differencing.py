@@ -13,8 +13,8 @@ _MISALIGNMENT_PX = 0.5
 _BORDER_PX = 8
 _LEAST_PIXELS = 4
 _REGION = np.ones((9, 9), np.uint8)
-_SAME_VIEW = 0.5
-"""Two pictures show the same view if they differ by under this share of what one stretch changes."""
+_SAME_VIEW, _SAME_PICTURE = 0.5, 0.2
+"""How much two pictures may differ, as shares of what one stretch changes."""
 
 
 class ChangedPixels(NamedTuple):
@@ -90,12 +90,17 @@ def _summary(changed: np.ndarray) -> ChangedPixels:
 
 
 def earlier_visits(previews: list[np.ndarray], ends: list[int]) -> np.ndarray:
-    """For the end of each stretch, how many unbroken runs of keyframes have shown its view before the stretch."""
+    """For the end of each stretch, how many unbroken runs of keyframes have shown its view before the stretch.
+
+    A ball that bounces also comes back to where it was, but only a loop ever shows the very same picture again.
+    """
     rows = np.array([preview.ravel() for preview in previews], np.float32)
     rows = (rows - rows.mean(axis=1, keepdims=True)) / np.maximum(rows.std(axis=1, keepdims=True), 1)
-    visits = []
+    visits, replays = [], False
     for start, end in pairwise(ends):
         distances = np.linalg.norm(rows[:end] - rows[end], axis=1)
-        alike = distances[:start] < _SAME_VIEW * distances[start:].max()
+        earlier, change = distances[:start], distances[start:].max()
+        alike = earlier < _SAME_VIEW * change
+        replays = replays or (earlier < _SAME_PICTURE * change).any()
         visits.append(np.count_nonzero(np.diff(alike.astype(int), prepend=0) == 1))
-    return np.array(visits)
+    return np.array(visits) * replays

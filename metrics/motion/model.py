@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from worldatlas.metrics.motion.activity import Activity, activity
 from worldatlas.metrics.motion.camera import Camera, SceneFlow
 from worldatlas.metrics.motion.overlay import overlay_ids
+from worldatlas.metrics.motion.patches import carried_share
 from worldatlas.metrics.motion.tracking import strength
 from worldatlas.metrics.motion.tracks import Tracks
 from worldatlas.metrics.sampling import Timeline
 
 _STRONG = 0.1  # of the strongest corner
 _LEAST_SUBJECT_STRENGTH = 10  # fog has no such corner
-_FEW_CORNERS, _MOSTLY_UNCHANGED, _UNCHANGED_LEVELS = 30, 0.85, 2
+_FEW_TRACKS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +46,6 @@ class Motion:
         return solve_camera(self.tracks, expects_travel=self.has_actions)
 
     @cached_property
-    def unclear(self) -> np.ndarray:
-        """For each step, whether the tracks leave open to which side the camera went."""
-        from worldatlas.metrics.motion.ambiguity import unclear_steps  # numba and SciPy are slow to import
-
-        return unclear_steps(self.camera)
-
-    @cached_property
     def subject_only(self) -> np.ndarray:
         """For each step, whether it shows only subjects on a plain background, which say nothing of the camera."""
 
@@ -60,12 +53,15 @@ class Motion:
             corners, (lasting, _) = self.tracks.keyframes[step], self.tracks.steps[step]
             strengths = strength(corners.structure)
             seen = corners.points[np.isin(corners.ids, lasting.ids) | (strengths > _STRONG * strengths.max(initial=0))]
-            unchanged = np.mean(cv2.absdiff(self.previews[step], self.previews[step + 1]) <= _UNCHANGED_LEVELS)
-            are_scattered = len(seen) < _FEW_CORNERS and unchanged > _MOSTLY_UNCHANGED
+            are_scattered = len(lasting.ids) < _FEW_TRACKS and self.tracks.are_local(seen)
             is_apart = are_scattered or not self.tracks.are_wide(seen)
             return strengths.max(initial=0) > _LEAST_SUBJECT_STRENGTH and is_apart
 
         return np.array([is_alone(step) for step in range(len(self.frames) - 1)])
+
+    @cached_property
+    def carried(self) -> float:
+        return carried_share(self.scene, self.thumbnails)
 
     @cached_property
     def activity(self) -> Activity:

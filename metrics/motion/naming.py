@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 _TURNS = ("pan_left", "pan_right"), ("tilt_down", "tilt_up")
 _TRAVELS = ("move_left", "move_right"), ("move_down", "move_up")
+_SIDES = *_TURNS, *_TRAVELS, ("roll_left", "roll_right"), ("pull_out", "push_in")
 _ORBIT = 0.1, 2.5
 """The range of an orbit's turn, over its travel."""
 _MAINLY_TRAVEL, _MAINLY_TURN = 0.35, 1.5
 """Towards the ends of that range, it is as well a sideways move, or a pan."""
 _ALSO_NAMED = 0.5  # of the largest move
-_ACROSS = ("pan", "tilt", "move", "orbit")
+ACROSS = ("pan", "tilt", "move", "orbit")
 UNCLEAR = "unclear"
 """Stands in a verdict for a move across the view whose side is not known."""
 
@@ -37,9 +38,8 @@ class Moves:
         self._unclear = unclear
         pan, right = _without_shared_shift(made.pan, made.right, flatness)
         tilt, up = _without_shared_shift(made.tilt, made.up, flatness)
-        names = *_TURNS, *_TRAVELS, ("roll_left", "roll_right"), ("pull_out", "push_in")
         signed = pan, tilt, right, up, made.roll, made.forward
-        self.sizes = {pair[size > 0]: abs(size) for pair, size in zip(names, signed, strict=True)}
+        self.sizes = {pair[size > 0]: abs(size) for pair, size in zip(_SIDES, signed, strict=True)}
         self._readings: list[tuple[str, ...]] = [(move,) for move in self.sizes]
         self._orbit_parts: dict[str, bool] = {}
         """For the pan and the move that make up an orbit, whether each would pass by itself."""
@@ -59,19 +59,19 @@ class Moves:
         return 0 if is_only_half or self._is_unclear(move) else self.sizes.get(move, 0)
 
     def largest(self, aside: Collection[str] = ()) -> float:
-        return max((self.sizes[names[0]] for names in self._readings if names[0] not in aside), default=0)
+        return max([0, *[self.sizes[names[0]] for names in self._readings if names[0] not in aside]])
 
     def named(self, least: float) -> str:
         """Such as "push_in + pan_left / move_left", the largest first; blank if all are under `least`."""
         least = max(least, _ALSO_NAMED * self.largest())
-        readings = sorted(self._readings, key=lambda names: -self.sizes[names[0]])
-        large = (names for names in readings if self.sizes[names[0]] >= least)
+        large = [names for names in self._readings if self.sizes[names[0]] >= least]
+        large.sort(key=lambda names: -self.sizes[names[0]])
         return " + ".join(
             dict.fromkeys(UNCLEAR if self._is_unclear(names[0]) else " / ".join(names) for names in large)
         )
 
     def _is_unclear(self, move: str) -> bool:
-        return self._unclear and move.startswith(_ACROSS)
+        return self._unclear and move.startswith(ACROSS)
 
 
 def _without_shared_shift(turn: float, travel: float, flatness: float) -> tuple[float, float]:

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from worldatlas.metrics.motion.ambiguity import are_opposed, may_be_orbit
 from worldatlas.metrics.motion.bundle import Reconstruction
 from worldatlas.metrics.motion.camera import USUAL_FOCAL, Camera, CameraStep
 from worldatlas.metrics.motion.tracking import LEAST_TRACKS
@@ -13,7 +14,7 @@ from worldatlas.metrics.motion.tracks import Tracks
 from worldatlas.metrics.motion.window import Window
 from worldatlas.metrics.sampling import spread
 
-_WINDOW_STEPS = 24
+_WINDOW_STEPS, _LENS_WINDOWS = 24, 16
 _STATIC_PX, _STATIC_FLOW = 1.2, 0.1
 """A track is static while its residual flow is under these pixels and this share of its flow."""
 _DEPTH_QUANTILES = 0.9, 0.1
@@ -32,25 +33,29 @@ def solve_camera(
         lens = np.tile([USUAL_FOCAL * max(tracks.size)] * 2 + [*centre], (len(tracks), 1))
     counts = [len(earlier.ids) for earlier, _ in tracks.steps]
     parts = list(_linked_parts(counts))
-    windows = [Window(tracks[part], lens[part]) for part in parts]
-    solved = [window.solve(free_focal, expects_travel) for window in windows]
-    focal = _common_focal(solved)
+    # Only a sample of a long video's windows measures the lens, so that the rest can be solved one at a time.
+    sample = spread(len(parts), min(len(parts), _LENS_WINDOWS))
+    windows = {at: Window(tracks[parts[at]], lens[parts[at]], free_focal) for at in sample}
+    solved = {at: window.solve(expects_travel) for at, window in windows.items()}
+    focal = _common_focal([found for found, *_ in solved.values()])
+    assumed = float(lens[0, :2].mean()) / max(tracks.size)
 
     steps = [CameraStep(np.zeros((count, 2)), np.zeros(count, bool)) for count in counts]
-    errors, solutions = [0.0], []
-    for part, window, found in zip(parts, windows, solved, strict=True):
-        if abs(math.log(found.focal / focal)) > _SAME_LENS:  # the wrong lens may have passed travel off as a turn
-            window = Window(window.tracks, lens[part] * (focal, focal, 1, 1))
-            found = window.solve(False, expects_travel)
-        elif found.focal != focal:
-            found = found.with_focal(focal).adjusted(free_focal=False)
+    errors = [np.zeros(1)]
+    for at, part in enumerate(parts):
+        # The wrong lens may have passed travel off as a turn.
+        if at in solved and abs(math.log(solved[at][0].focal / focal)) <= _SAME_LENS:
+            window, (found, *rivals) = windows[at], solved[at]
+            found = found if found.focal == focal else found.with_focal(focal).adjusted(free_focal=False)
+        else:
+            window = Window(tracks[part], lens[part] * (focal, focal, 1, 1), free_focal=False)
+            found, *rivals = window.solve(expects_travel)
         near_before = steps[part.start - 1].near if part.start else 1
-        its_steps = slice(part.start, part.stop - 1)
-        steps[its_steps] = camera_steps(window, found, near_before)
-        solutions.append((its_steps, window, found))
-        errors.extend(np.sqrt(found.squared_errors))
-    focal_share = focal * float(lens[0, :2].mean()) / max(tracks.size)
-    return Camera(steps, focal_share, float(np.quantile(errors, 2 / 3)), solutions)
+        seen, *others = (Camera(_steps(window, one, near_before), focal * assumed) for one in (found, *rivals))
+        unclear = any(may_be_orbit(window, one) or are_opposed(seen, one) for one in (seen, *others))
+        steps[part.start : part.stop - 1] = [step._replace(unclear=unclear) for step in seen.steps]
+        errors.append(np.sqrt(found.squared_errors))
+    return Camera(steps, focal * assumed, float(np.quantile(np.concatenate(errors), 2 / 3)))
 
 
 def _linked_parts(counts: list[int]) -> Iterator[slice]:
@@ -70,14 +75,18 @@ def _common_focal(solved: list[Reconstruction]) -> float:
     return float(np.quantile([found.focal for found in solved], 0.5, weights=swings, method="inverted_cdf"))
 
 
-def camera_steps(window: Window, found: Reconstruction, near_before: float) -> list[CameraStep]:
+def _steps(window: Window, found: Reconstruction, near_before: float) -> list[CameraStep]:
     """In the unit of length of the window before: both see the same near scene where they meet."""
     residual_flows, inverse_depths = window.residual_flow(found), window.inverse_depths(found)
     steps, unit, near = [], None, near_before
     for number, (earlier, later) in enumerate(window.tracks.steps):
         rows = window.steps == number
         allowed = _STATIC_PX + _STATIC_FLOW * np.linalg.norm(later.points - earlier.points, axis=1)
-        is_static = np.linalg.norm(residual_flows[rows], axis=1) < allowed
+        misses = np.linalg.norm(residual_flows[rows], axis=1)
+        if 2 * len(earlier.ids) > len(window.tracks.keyframes[number].ids):
+            # A picture whose corners mostly last is not lost, but warps. Those that fit best stand for its scene.
+            allowed = np.maximum(allowed, np.sort(misses)[LEAST_TRACKS - 1])
+        is_static = misses <= allowed
         if is_static.sum() < LEAST_TRACKS:
             steps.append(CameraStep(residual_flows[rows], is_static, near=near, far=near))
             continue

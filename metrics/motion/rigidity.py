@@ -6,13 +6,14 @@ import numpy as np
 
 from worldatlas.metrics.motion.camera import TrackFlow
 from worldatlas.metrics.motion.model import Motion
-from worldatlas.metrics.motion.tracking import LEAST_TRACKS, MOST_CORNERS, nearest, strength
+from worldatlas.metrics.motion.tracking import LEAST_TRACKS, MOST_CORNERS, strength
 
 _HALF_WEIGHT_STRENGTH = 200  # a faint corner is tracked less exactly, through no fault of the video
 _NEIGHBOURS = 5
 _TORN_PX, _TORN_SHARE = 1.2, 0.3
 """A track is torn from its neighbours if its residual flow differs by more than these pixels and this share of it."""
-_BORDER_PX = 8
+_SLOW_FLOW = 0.005
+"""Of the long side. Beyond it, corners are blurred, covered or carried out of view in step with the flow."""
 _FEWEST_COUNTED = MOST_CORNERS // 2
 """A picture with fewer corners is partly plain, and its plain part counts as sound."""
 
@@ -47,21 +48,15 @@ def _of_step(motion: Motion, step: int, flow: TrackFlow, judge: TrackFlow) -> Ri
     if not motion.camera.tracked[step]:
         return Rigidity()
 
-    vanished = _in_view(corners.points[is_lost & np.isin(corners.ids, static_ids)], flow, motion.tracks.size)
-    kept = 1 - (vanished + _torn(flow)) / max(len(flow.ids) + vanished, _FEWEST_COUNTED)
+    usual_flow = np.median(np.linalg.norm(flow.end - flow.start, axis=1)[flow.is_static]) / side
+    vanished = np.isin(corners.ids[is_lost], static_ids).sum()
+    broken = (vanished + _torn(flow)) / max(len(flow.ids) + vanished, _FEWEST_COUNTED)
     judged = np.isin(flow.ids, static_ids)
     judged |= judged.sum() < LEAST_TRACKS
     strengths = np.abs(strength(corners.structure[~is_lost][judged])) + 1e-6
     weights = strengths / (strengths + _HALF_WEIGHT_STRENGTH)
     error = np.quantile(np.linalg.norm(flow.residual[judged], axis=1), 0.5, weights=weights, method="inverted_cdf")
-    usual_flow = np.median(np.linalg.norm(flow.end - flow.start, axis=1)[flow.is_static])
-    return Rigidity(True, 1000 * error / side, usual_flow / side, kept)
-
-
-def _in_view(lost: np.ndarray, flow: TrackFlow, size: tuple[int, int]) -> int:
-    """How many of these would still be in the picture, had each moved like the nearest track."""
-    expected = lost + (flow.end - flow.start)[nearest(lost, flow.start)]
-    return int(((expected > _BORDER_PX) & (expected < np.subtract(size, _BORDER_PX))).all(axis=1).sum())
+    return Rigidity(True, 1000 * error / side, usual_flow, 1 - broken / max(1, usual_flow / _SLOW_FLOW))
 
 
 def _torn(flow: TrackFlow) -> int:

@@ -10,6 +10,8 @@ from worldatlas.metrics.motion.tracking import Corners
 
 _WIDE = 0.45  # of the picture's width
 _STRAYS = 0.08  # of the points, at either side
+_CENTRAL = 0.5  # of each side
+_CELLS, _MOST_COVERED = 7, 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,8 @@ class Tracks:
     def through(self, *keyframes: int) -> list[Corners]:
         """The corners that last through these keyframes, as each of them shows them."""
         shown = [self.keyframes[keyframe] for keyframe in keyframes]
-        lasting = np.intersect1d(shown[0].ids, shown[-1].ids, assume_unique=True)
+        # Ids ascend with the corners' birth, so all that the last keyframe has up to the first's newest are old.
+        lasting = shown[-1].ids[shown[-1].ids <= shown[0].ids.max(initial=-1)]
         return [corners.select(np.searchsorted(corners.ids, lasting)) for corners in shown]
 
     @cached_property
@@ -41,7 +44,21 @@ class Tracks:
         return keyframes, Corners(*map(np.concatenate, zip(*self.keyframes, strict=True)))
 
     def without(self, ids: np.ndarray) -> "Tracks":
-        return Tracks([corners.select(~np.isin(corners.ids, ids)) for corners in self.keyframes], self.size)
+        is_kept = np.ones(max(corners.ids.max(initial=0) for corners in self.keyframes) + 1, bool)
+        is_kept[ids] = False
+        return Tracks([corners.select(is_kept[corners.ids]) for corners in self.keyframes], self.size)
+
+    def cells(self, points: np.ndarray, count: int) -> np.ndarray:
+        """Each point's cell in a grid of `count` by `count`, as one number."""
+        return (points / self.size * count).astype(int) @ (1, count)
+
+    def are_local(self, points: np.ndarray) -> bool:
+        """Whether these points leave most of the picture free, as a HUD or a subject does."""
+        return len(set(self.cells(points, _CELLS))) <= _MOST_COVERED * _CELLS**2
+
+    def are_central(self, points: np.ndarray) -> np.ndarray:
+        """For each point, whether it lies in the middle half of the width, and whether in that of the height."""
+        return np.abs(points / self.size - 0.5) < _CENTRAL / 2
 
     def are_wide(self, points: np.ndarray) -> bool:
         """Whether these points spread across the picture as a scene does, and one subject does not."""

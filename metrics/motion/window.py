@@ -21,7 +21,11 @@ _LEAST_SIGHTINGS = 3  # of a track, after its first
 _FAINT_CONTRAST = 400  # the trace of the structure tensor at which a corner counts half
 _WIDE_SCALE = 4  # times the noise
 _GROUND_SLOPE = 1.5  # how much the inverse depth grows from the picture's top to its bottom
-_GROUND_PRIOR, _LENS_PRIOR = 0.3, 0.3  # of the cost
+_GROUND_PRIOR = 0.3  # of the cost
+_LARGE_BACKGROUND = 0.4  # of the observations
+_GROUND_SLANT = 0.5  # the correlation of nearness with lowness that shows ground
+_DEPTH_RANGE = 0.02, 0.98  # quantiles
+_RULED_OUT = 1.2  # times the cost
 _LEAST_SWING = 0.02  # radians
 _AS_GOOD = 1.02  # times the cost
 
@@ -29,8 +33,8 @@ _AS_GOOD = 1.02  # times the cost
 class Window:
     """Keyframes that tracks link one to the next. `lens` holds fx, fy, cx and cy for each, in pixels."""
 
-    def __init__(self, tracks: Tracks, lens: np.ndarray) -> None:
-        self.tracks = tracks
+    def __init__(self, tracks: Tracks, lens: np.ndarray, free_focal: bool) -> None:
+        self.tracks, self._free_focal = tracks, free_focal
         keyframes, corners = tracks.table()
         _, first_row_of_id, id_of_row = np.unique(corners.ids, return_index=True, return_inverse=True)
         self._rows = np.flatnonzero(first_row_of_id[id_of_row] != np.arange(len(keyframes)))
@@ -55,22 +59,17 @@ class Window:
             self._across_edges / noise[:, None, None],
         )
 
-    def solve(self, free_focal: bool, expects_travel: bool) -> Reconstruction:
-        """A fixed camera, or else one that only turns, or else one that travels too."""
+    def solve(self, expects_travel: bool) -> list[Reconstruction]:
+        """A fixed camera, or else one that only turns, or else one that travels too; then any close rival."""
         still = self._fits(self._staying)
         least_parallax = _LEAST_PARALLAX_IF_EXPECTED if expects_travel else _LEAST_PARALLAX
         if still.mean() > (1 - least_parallax if expects_travel else _MOSTLY):
-            return self._staying.adjusted(free_focal=False)
-        found = self._turning(free_focal)
-        if 1 - self._fits(found).mean() >= least_parallax:
-            # Under a wide, still sky, a narrow loss would shed the ground as if it moved by itself.
-            travelling = self._travelling(free_focal, _WIDE_SCALE if expects_travel else 0)
-            found = travelling if self._parallax(found, travelling) >= least_parallax else found
-        # However many corners one subject holds, it is not the scene while a background stays put.
-        has_background = still.sum() >= LEAST_TRACKS * (len(self.tracks) - 1) and self._is_wide(still)
-        fitting = self._fits(found)
-        follows_subject = fitting.sum() <= still.sum() or not self._is_wide(fitting & ~still)
-        return self._staying if has_background and follows_subject else found
+            return [self._staying.adjusted(free_focal=False)]
+        found = [self.turning]
+        if 1 - self._fits(self.turning).mean() >= least_parallax:
+            travelling = self._travelling(expects_travel)
+            found = travelling if self._parallax(travelling[0]) >= least_parallax else found
+        return [self._staying] if self._follows_subject(found[0], still) else found
 
     def residual_flow(self, found: Reconstruction) -> np.ndarray:
         """For each observation, its flow in that step less the flow that the camera explains, in pixels."""
@@ -89,27 +88,25 @@ class Window:
         rays += in_first[:, None] * (found.centres[first] - found.centres[later])
         return in_first / np.maximum(np.einsum("ni,ni->n", rays, found.rotations[later, :, 2]), 0.1)
 
-    def weighted_cost(self, found: Reconstruction, scale: float) -> float:
-        """Its cost, but favouring a usual lens, and a scene that is nearer at the bottom, as ground is."""
-        fitting = self._track_means(self._fits(found)) > 0
-        depths, heights = found.inverse_depths[fitting], self._track_means(self._points[:, 1])[fitting]
-        is_known = len(depths) >= LEAST_TRACKS and depths.std() * heights.std() > 0
-        slant = np.corrcoef(depths, heights)[0, 1] if is_known else 0
-        return found.cost(scale) * (1 - _GROUND_PRIOR * slant + _LENS_PRIOR * np.log(found.focal) ** 2)
+    def has_pivot(self) -> bool:
+        """Whether a central track lasts, and is nearer to staying put than to following the turn."""
+        lags = self._lasts & (self._track_errors(self._staying) < self._track_errors(self.turning))
+        return bool(self.tracks.are_central(self._points[lags])[:, 0].any())
 
-    def depth_range(self, found: Reconstruction) -> np.ndarray:
-        """The least and greatest inverse depth of the tracks that fit, without strays."""
-        fitting = self._track_means(self._fits(found)) > 0
-        return np.quantile(found.inverse_depths[fitting] if fitting.any() else found.inverse_depths, (0.02, 0.98))
+    @cached_property
+    def turning(self) -> Reconstruction:
+        """A picture that shifts with no sign of perspective gets the longest lens, which says just that."""
+        found = self._start(0 * self._staying.inverse_depths)
+        found = found.adjusted(self._free_focal, iterations=4).adjusted(self._free_focal)
+        if not self._free_focal or found.swing < _LEAST_SWING:
+            return found
+        flat = found.with_focal(LONGEST_FOCAL).adjusted(False, iterations=3)
+        return flat if flat.cost(found.loss_scale) < _AS_GOOD * found.cost(found.loss_scale) else found
 
-    def lagging_points(self, found: Reconstruction) -> np.ndarray:
-        """The sightings of tracks that last, and are nearer to staying put than to following the camera's turn.
-
-        Where it travels, they must also fit it.
-        """
-        turning = replace(found, centres=self._staying.centres)
-        lags = self._is_long & (self._track_errors(self._staying) < self._track_errors(turning))
-        return self._points[lags & self._fits(found) if found.centres.any() else lags]
+    @cached_property
+    def _lasts(self) -> np.ndarray:
+        """For each observation, whether its track lasts for a third of the window."""
+        return np.bincount(self._track)[self._track] >= len(self.tracks) // 3
 
     @cached_property
     def _is_long(self) -> np.ndarray:
@@ -121,37 +118,57 @@ class Window:
         rotations, centres = np.tile(np.eye(3), (count, 1, 1)), np.zeros((count, 3))
         return Reconstruction(self._observations, rotations, centres, np.ones(self._track.max() + 1))
 
-    def _turning(self, free_focal: bool) -> Reconstruction:
-        """A picture that shifts with no sign of perspective gets the longest lens, which says just that."""
-        found = self._start(0 * self._staying.inverse_depths).adjusted(free_focal, iterations=4).adjusted(free_focal)
-        if not free_focal or found.swing < _LEAST_SWING:
-            return found
-        flat = found.with_focal(LONGEST_FOCAL).adjusted(False, iterations=3)
-        return flat if flat.cost(found.loss_scale) < _AS_GOOD * found.cost(found.loss_scale) else found
+    def _travelling(self, is_walk: bool) -> list[Reconstruction]:
+        """Near and far can be swapped with little change in the flow, so both orders are tried, the likelier first."""
 
-    def _travelling(self, free_focal: bool, least_scale: float) -> Reconstruction:
-        """Near and far can be swapped with little change in the flow, so the search starts from both orders."""
+        def settled(found: Reconstruction) -> Reconstruction:
+            # Under a wide, still sky, a narrow loss would shed a walker's ground as if it moved by itself.
+            for free_focal in (False, self._free_focal, self._free_focal):
+                found = found.adjusted(free_focal, 3, _WIDE_SCALE if is_walk else 0)
+            return found
+
         heights = self._track_means(self._points[:, 1]) / self.tracks.size[1] - 0.5
+        slopes = [_GROUND_SLOPE] if is_walk else [_GROUND_SLOPE, 0]
+        first, *_ = self._likeliest([settled(self._start(1 + slope * heights)) for slope in slopes])
+        depths = first.inverse_depths[self._track][self._fits(first)]
+        swapped = settled(first.with_depths_reversed(*np.quantile(depths if len(depths) else 1, _DEPTH_RANGE)))
+        best, *rivals = self._likeliest([first, swapped])
+        return [self._refined(best), *rivals]
 
-        def rough(inverse_depths: np.ndarray) -> Reconstruction:
-            found = self._start(inverse_depths)
-            for frees_focal in (False, free_focal, free_focal):
-                found = found.adjusted(frees_focal, 3, least_scale)
-            return found
+    def _likeliest(self, tries: list[Reconstruction]) -> list[Reconstruction]:
+        """The best first, and without those that it rules out. A scene with ground is favoured."""
+        scale = min(found.loss_scale for found in tries)
+        costs = {found: found.cost(scale) * (1 - _GROUND_PRIOR * self._slant(found)) for found in tries}
+        ranked = sorted(costs, key=costs.__getitem__)
+        return [found for found in ranked if costs[found] <= _RULED_OUT * costs[ranked[0]]]
 
-        tries = [rough(1 + slope * heights) for slope in (_GROUND_SLOPE, 0)]
-        depths = self._likeliest(tries).inverse_depths
-        far, near = np.quantile(depths, (0.05, 0.95))
-        swapped = np.clip((near - depths) / max(near - far, 1e-6), 0, 1)
-        tries.append(rough(1 + _GROUND_SLOPE * (swapped - 0.5)))
-        return self._refined(self._likeliest(tries), free_focal)
+    def _follows_subject(self, found: Reconstruction, still: np.ndarray) -> bool:
+        """However many corners one subject holds, it is not the scene while a background stays put.
 
-    def _refined(self, found: Reconstruction, free_focal: bool) -> Reconstruction:
+        Travel leaves a background at rest only if that is a horizon, with a wide ground that moves below it.
+        """
+        if still.sum() < LEAST_TRACKS * (len(self.tracks) - 1) or not self._is_wide(still):
+            return False
+        fitting = self._fits(found)
+        if fitting.sum() <= still.sum() or not self._is_wide(fitting & ~still):
+            return True
+        at_rest, explained = (np.median(self._track_errors(one)[still]) for one in (self._staying, found))
+        is_not_hud = still.mean() > _LARGE_BACKGROUND or (found.centres.any() and found.swing < _LEAST_SWING)
+        return bool(is_not_hud and at_rest < _RULED_OUT * explained and self._slant(found) < _GROUND_SLANT)
+
+    def _slant(self, found: Reconstruction) -> float:
+        """The correlation of nearness with lowness in the picture, which is high where there is ground."""
+        fitting = self._track_means(self._fits(found)) > 0
+        depths, heights = found.inverse_depths[fitting], self._track_means(self._points[:, 1])[fitting]
+        is_known = len(depths) >= LEAST_TRACKS and depths.std() * heights.std() > 0
+        return np.corrcoef(depths, heights)[0, 1] if is_known else 0
+
+    def _refined(self, found: Reconstruction) -> Reconstruction:
         """A narrow loss tells the starts apart. A wider one, in which faint corners count less, is more exact."""
         precision = np.sqrt(self._contrast / (self._contrast + _FAINT_CONTRAST))
         whitening = self._observations.whitening * (precision / np.median(precision))[:, None, None]
         weighted = replace(found, observations=self._observations._replace(whitening=whitening))
-        return replace(weighted.adjusted(free_focal, least_scale=_WIDE_SCALE), observations=self._observations)
+        return replace(weighted.adjusted(self._free_focal, least_scale=_WIDE_SCALE), observations=self._observations)
 
     def _start(self, inverse_depths: np.ndarray) -> Reconstruction:
         """The path that the flow gives if the tracks lie at these inverse depths. At 0, the camera only turns."""
@@ -159,19 +176,16 @@ class Window:
         path = chained_path(self.steps, earlier, later, inverse_depths[self._track], _NOISE_PX / self._focal_px)
         return Reconstruction(self._observations, *path, inverse_depths if inverse_depths.any() else inverse_depths + 1)
 
-    def _likeliest(self, tries: list[Reconstruction]) -> Reconstruction:
-        scale = min(found.loss_scale for found in tries)
-        return min(tries, key=lambda found: self.weighted_cost(found, scale))
-
-    def _parallax(self, turning: Reconstruction, travelling: Reconstruction) -> float:
+    def _parallax(self, travelling: Reconstruction) -> float:
         """The share of the observations that only travel explains.
 
         Travel always fits somewhat better: depths soak up noise, and can pass a moving object off as a near one.
         """
-        unexplained = ~self._fits(turning)
-        gains = self._track_errors(turning) / np.maximum(self._track_errors(travelling), 1e-6)
+        unexplained = ~self._fits(self.turning)
+        gains = self._track_errors(self.turning) / np.maximum(self._track_errors(travelling), 1e-6)
         # A depth can be found for almost any short track.
-        gains *= unexplained & self._fits(travelling) & self._is_long
+        gains *= unexplained & self._is_long
+        gains[~self._fits(travelling)] /= 2  # where the picture warps, even the true camera fits badly
         is_scene = unexplained.mean() > _MOSTLY or self._is_wide(gains > _TRAVEL_GAINS)
         return float(np.mean(gains > (_TRAVEL_GAINS if is_scene else _TRAVEL_GAINS_ON_ONE_SUBJECT)))
 

@@ -23,8 +23,6 @@ _OWN_OPTIONS = {
     "duration": "--duration",
     "sample_id": "--sample-id",
 }
-# Frames that repeat the input video are never scored, and a case with actions is tracked at its full frame rate.
-_ALWAYS_COUNT = ("input_video", "actions", "action_text", "frames_per_action")
 
 
 def video_piece(model: str, video: VideoInfo) -> str | None:
@@ -51,7 +49,8 @@ def metric_pieces(spec: BenchmarkSpec, scores: SuiteScores) -> dict[str, dict[st
 
     def piece(choice: list[str], names: list[str]) -> dict[str, Any]:
         columns = [spec.column(name) for name in names]
-        reads = [*_ALWAYS_COUNT, *(name for column in columns for name in column.reads)]
+        # Frames that repeat the input video are never scored, so that column always counts.
+        reads = ["input_video", *(name for column in columns for name in column.reads)]
         # A user's metric may choose its cases by their tags.
         tags = scores.suite.filters if set(names) - builtin().keys() else []
         plugins = dict.fromkeys(column.plugin for column in columns if column.plugin)

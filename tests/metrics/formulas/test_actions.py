@@ -80,6 +80,16 @@ def test_latency_is_the_time_to_half_the_steady_speed_and_a_key_that_never_shows
     assert ActionLatency().reduce(terms) == pytest.approx((0.7, 1 - 0.7 / 1.5, None))
 
 
+def test_a_press_before_a_blank_view_with_a_hud_is_lost_and_is_not_timed():
+    frames = renderer.film(player.poses(LABELS, FPS, speed=1, turn=25, delay=0.3), "room")
+    frames[27:38] = 150  # while `right` is held
+    found = measure(renderer.with_hud(frames))
+    seen = steps_of(found[ACCURACY].terms["seen_keys"], found[ACCURACY].terms["seen_until"])
+    assert (seen[28:36] == LOST).all()
+    assert KEYS.index("right") not in found[LATENCY].terms["key"]
+    assert found[LATENCY].raw == pytest.approx(0.3, abs=1 / FPS)
+
+
 @pytest.mark.slow
 def test_rendered_plays_are_read_rightly_and_their_delay_within_a_frame():
     """The constants were chosen on the seeds from 0 to 59."""
@@ -98,7 +108,7 @@ def test_rendered_plays_are_read_rightly_and_their_delay_within_a_frame():
 
 def test_scores_stay_put_within_a_revision():
     on_time, late = measure(play()), measure(play(delay=0.3))
-    assert (ActionAccuracy.revision, ActionLatency.revision) == (1, 1)
+    assert (ActionAccuracy.revision, ActionLatency.revision) == (2, 2)
     assert min(on_time[ACCURACY].score, late[ACCURACY].score) >= 0.95
     assert (on_time[LATENCY].raw, late[LATENCY].raw) == pytest.approx((0, 0.3), abs=0.5 / FPS)
 

@@ -1,6 +1,7 @@
 """Camera instructions, and the metrics of motion and geometry, on scenes filmed with known moves."""
 
 import csv
+from itertools import accumulate
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from benchmarks.camera_moves import is_opposite, is_right, named_moves
 from tests import clips, renderer
 from tests.command import run
 from tests.folders import HISTOGRAMS_ONLY, configure
-from worldatlas import score_frames
+from worldatlas import load_results, score_frames
 from worldatlas.metrics.features.geometry import sampson_errors
 from worldatlas.metrics.formulas.camera_following import CameraFollowing
 from worldatlas.metrics.prompts.camera_moves import MOVES
@@ -63,7 +64,7 @@ def test_an_orbit_is_also_a_move_and_a_pan_the_other_way_but_neither_alone():
 
 @pytest.mark.parametrize(
     ("move", "seed"),
-    [("orbit_right", 21576), ("orbit_right", 21876), ("orbit_left", 50135), ("move_down", 50294)],
+    [("orbit_right", 21576), ("orbit_right", 21876), ("orbit_left", 50240), ("move_down", 50294)],
     ids=["plain subject", "too little travel", "reversed sideways", "reversed upwards"],
 )
 def test_a_move_that_may_have_gone_to_either_side_is_not_named_and_earns_nothing(move, seed):
@@ -96,6 +97,39 @@ def test_a_subject_against_a_plain_sky_is_no_camera_move():
     assert [measure(frames, camera_path=move).score for move in ("fixed", "pan_left")] == [1, 0]
 
 
+def flowing_water(count=16):
+    """Ripples that drift to the left, and turn into other ripples on the way."""
+    rng = np.random.default_rng(0)
+    ripples = [cv2.GaussianBlur(rng.normal(0, 300, (180, 420)), (0, 0), 2.5) for _ in range(count)]
+    surfaces = accumulate(ripples, lambda surface, fresh: 0.93 * surface + 0.37 * fresh)
+    return [
+        np.dstack([128 + surface[:, 3 * step : 3 * step + 320]] * 3).clip(0, 255).astype(np.uint8)
+        for step, surface in enumerate(surfaces)
+    ]
+
+
+def test_water_that_fills_the_view_names_no_move_and_either_reading_earns_half():
+    found = measure(flowing_water(), camera_path="pan_right")
+    assert (found.score, found.verdict) == (0.5, "unknown")
+    assert [scored_as(found, move) for move in ("fixed", "pan_left")] == [0.5, 0]
+
+
+def test_a_wide_subject_with_most_of_the_corners_is_not_the_camera_and_its_background_no_hud():
+    background = 100 + cv2.resize(clips.photograph(0), (320, 180)) // 6
+    frames = np.array([background] * 16)
+    for step, frame in enumerate(frames):
+        frame[55:125, 5 + 5 * step : 235 + 5 * step] = clips.photograph(2)[60:130, 40:270]
+    found = measure(frames, camera_path="fixed")
+    assert (found.score, found.verdict) == (1, "fixed")
+
+
+@pytest.mark.parametrize("fault", [faults.warp, faults.style_drift], ids=lambda fault: fault.__name__)
+@pytest.mark.parametrize("move", ["pan_right", "push_in"])
+def test_a_fault_that_leaves_the_scene_to_be_seen_changes_no_verdict(fault, move):
+    frames = renderer.film(renderer.path([move], 16, 2), "boards", size=(480, 272))
+    assert measure(clips.with_fault(frames, fault, 0.6), camera_path=move).verdict == move
+
+
 def test_a_sequence_is_followed_in_order():
     frames = film(["pan_left", "push_in"], "room", 1)
     found = measure(frames, prompt="Camera pan left, then push in.")
@@ -122,6 +156,7 @@ def test_a_verdict_reaches_the_terminal_and_the_per_video_export(tmp_path):
     run("build", tmp_path, mkdocs=False)
     (row,) = csv.DictReader(run("export", tmp_path / "site", "--per-video").out.splitlines())
     assert (float(row["camera_following"]), row["camera_following_verdict"]) == (0, "pan_right")
+    assert load_results(tmp_path).camera_following_verdict.tolist() == ["pan_right"]
 
 
 def test_a_token_move_earns_only_its_share():

@@ -12,6 +12,7 @@ from tests.renderer import KINDS, film, path, with_hud
 from worldatlas import score_frames
 from worldatlas.metrics.explanation import ScoredVideo
 from worldatlas.metrics.features import asked
+from worldatlas.metrics.formulas.motion_credit import MotionCredit
 from worldatlas.metrics.formulas.scene_rigidity import SceneRigidity
 from worldatlas.metrics.motion.activity import steady
 from worldatlas.metrics.overall import OverallRule, overall_rule
@@ -94,6 +95,21 @@ def test_a_small_thing_earns_all_the_credit_only_where_the_camera_is_asked_to_st
     assert measure(rolling(**ball), prompt="Static shot.").score >= 0.95
     unasked = measure(rolling(**ball))
     assert (unasked.score, unasked.verdict) == (pytest.approx(0.67, abs=0.03), "small_area")
+
+
+def test_a_ball_that_bounces_back_to_where_it_was_is_no_loop():
+    ball, heights = clips.photograph(1)[60:130, 100:170], np.abs(np.sin(np.arange(23) * np.pi / 4))
+    frames = honest()[:1].repeat(23, axis=0)
+    for step, (frame, height) in enumerate(zip(frames, heights, strict=True)):
+        top = round(100 - 90 * height)
+        frame[top : top + 70, 120:190] = ball
+        frame[top + 25 : top + 45, 120:190] = np.roll(ball[25:45], 3 * step, axis=1)  # it spins
+    assert max(measure(frames, prompt="Static shot.").terms["repeat"]) == 0
+    assert measure(frames[np.arange(23) % 4], prompt="Static shot.").verdict == "repeats"
+
+
+def test_the_parameters_names_of_release_0_4_are_still_read():
+    assert MotionCredit(least_stir=0.02, ample=0.5) == MotionCredit(least_changed=0.02, full_distance=0.5)
 
 
 def test_large_things_earn_the_credit_without_being_asked():
@@ -274,6 +290,15 @@ def test_rigidity_does_not_punish_moving_things_or_plain_walls(moves, look):
     assert measure(film(path(moves, 22, 2), **look), "scene_rigidity").score > 0.78
 
 
+def test_a_fast_shot_that_follows_a_subject_is_as_rigid_as_a_slow_one():
+    def following(distance):
+        frames = film(path(["move_right"], 22, distance), "wall")
+        frames[:, 50:150, 120:190] = [np.roll(clips.photograph(1)[40:140, 100:170], 4 * step, 0) for step in range(23)]
+        return measure(frames, "scene_rigidity").score
+
+    assert following(10) > following(1) - 0.05
+
+
 def test_weights_hold_within_a_part():
     rule = OverallRule(parts={"one": ["a", "b", "c"], "two": ["d"]}, credits=["e"], weights={"a": 3})
     scores = {name: np.array([score]) for name, score in zip("abcde", (1, 0.2, np.nan, 0.4, 0.5), strict=True)}
@@ -300,10 +325,10 @@ def test_the_still_guard_counts_wherever_the_motion_credit_does_not():
 
 
 GOLDEN = {
-    ("motion_credit", 2): 0.8839,
+    ("motion_credit", 3): 0.8839,
     ("length_credit", 1): 0.8889,
-    ("scene_rigidity", 2): 0.6398,
-    ("camera_following", 3): 0.8333,
+    ("scene_rigidity", 3): 0.6398,
+    ("camera_following", 4): 0.8333,
 }
 
 

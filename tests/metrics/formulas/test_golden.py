@@ -26,7 +26,7 @@ GOLDEN = {
     ("epipolar_inlier_rate", 1): 0.97894,
     ("feature_match_coverage", 1): 0.65211,
     ("photometric_consistency", 1): 0.56909,
-    ("revisit_consistency", 3): 0.78604,
+    ("revisit_consistency", 4): 0.78604,
 }
 
 

@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -76,7 +75,7 @@ def test_mirroring_swaps_left_and_right_and_reversing_swaps_in_and_out(shared):
         return {name.split("_")[-1] for name in names} & {"left", "right"}
 
     sideways = forward = 0
-    for path in islice(sorted(shared("real").glob("outputs/*/*.mp4")), 0, None, 3):
+    for path in sorted(shared("real").glob("outputs/*/*.mp4")):
         frames = np.array([with_long_side(get(), 384) for get in open_video(path).decode()])
         seen, mirrored = named(follow(frames)), named(follow(frames[:, :, ::-1]))
         assert (sides(mirrored), "lost" in mirrored) == (sides(map(opposite, seen)), "lost" in seen), path

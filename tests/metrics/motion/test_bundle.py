@@ -8,6 +8,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.renderer import along, focal_of
+from worldatlas.metrics.motion import odometry
 from worldatlas.metrics.motion.bundle import Observations, Reconstruction
 from worldatlas.metrics.motion.odometry import solve_camera
 from worldatlas.metrics.motion.projection import RESIDUAL, normal_equations
@@ -73,6 +74,13 @@ def test_the_lens_and_the_path_are_recovered(fov, travel):
     assert np.degrees(camera.turns.sum(axis=0)) == pytest.approx((14, 4, -5), abs=0.4)
     directions = [way / (np.linalg.norm(way) or 1) for way in (found.centres[-1], np.array(travel))]
     assert directions[0] == pytest.approx(directions[1], abs=0.02)
+
+
+def test_windows_that_do_not_measure_the_lens_are_solved_with_it(monkeypatch):
+    monkeypatch.setattr(odometry, "_LENS_WINDOWS", 2)
+    camera = solve_camera(projected(along((0, 30, 0), count=73), 90))
+    assert camera.field_of_view == pytest.approx(90, rel=0.03)
+    assert np.degrees(camera.turns[:, 0]) == pytest.approx([30 / 72] * 72, abs=0.03)
 
 
 def test_what_moves_by_itself_is_told_from_the_scene():

@@ -74,7 +74,7 @@ class Terms(random.Random):
         curves = {"pace": self.curve(n), "repeat": [r**3 for r in self.curve(n)], "tracked": self.curve(n, 0.5)}
         curves |= self.some(repeat=[0] * n, tracked=[1] * n)
         against = self.some(travel=self.curve(1), travel_asked=self.curve(1), **self.some(heading=self.curve(1, -0.5)))
-        unasked = self.some(frozen=self.curve(1), **self.some(distance=self.curve(1, 0, 0.6)))
+        unasked = self.some(small_subject=self.curve(1), **self.some(distance=self.curve(1, 0, 0.6)))
         return {**curves, "moving_asked": self.curve(1), **against, **unasked}
 
     def camera_following(self, n):
@@ -88,6 +88,7 @@ class Terms(random.Random):
         terms = {name: axis(20) for name in ("pan", "tilt", "roll")}
         terms |= {name: axis(0.3) for name in ("right", "up", "forward")}
         terms |= {"tracked": shares(1, 0.5, 0), "unclear": shares(0, 1, 1), "moving": shares(1, 0.5, 0)}
+        terms |= {"carried": self.curve(1, 0, 0.5)}
         terms |= {"lens": self.curve(1, 20, 90), "flatness": self.curve(1), "by_lens": [self.randrange(2)]}
         terms |= self.some(**self.some(right=[-self.uniform(0, 0.04) * turn for turn in terms["pan"]]))  # an orbit
         stages = [self.choice([[0], [1, 4], *(self.sample(range(1, 16), k) for k in (1, 1, 2))]) for _ in range(3)]
