@@ -114,15 +114,17 @@ class ReferenceVideo:
         self.size = width, height
 
     def frames(self, wanted: Set[int]) -> Iterator[np.ndarray]:
-        """Run to its end, it also counts them all, which saves `counted` a decode."""
+        """Until they are counted, it goes on to the last frame of all, which saves `counted` a decode."""
+        end = None if self._decoded_count is None else max(wanted) + 1
         count = 0
-        for pixels in self.video.decode():
+        for pixels in islice(self.video.decode(), end):
             if count in wanted:
                 yield resize(pixels(), *self.size)
             count += 1
-        if self._decoded_count not in (None, count):
+        if end is None:
+            self._decoded_count = count
+        elif count < end:
             raise VideoError("changed", "two decodes gave different numbers of frames")
-        self._decoded_count = count
 
     def counted(self) -> "ReferenceVideo":
         """Itself, unless its packets misled."""
