@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from worldatlas.metrics.motion.ambiguity import are_opposed, may_be_orbit
+from worldatlas.metrics.motion.ambiguity import is_unclear
 from worldatlas.metrics.motion.bundle import Reconstruction
 from worldatlas.metrics.motion.camera import USUAL_FOCAL, Camera, CameraStep
 from worldatlas.metrics.motion.tracking import LEAST_TRACKS
@@ -52,7 +52,7 @@ def solve_camera(
             found, *rivals = window.solve(expects_travel)
         near_before = steps[part.start - 1].near if part.start else 1
         seen, *others = (Camera(_steps(window, one, near_before), focal * assumed) for one in (found, *rivals))
-        unclear = any(may_be_orbit(window, one) or are_opposed(seen, one) for one in (seen, *others))
+        unclear = is_unclear(window, seen, others)
         steps[part.start : part.stop - 1] = [step._replace(unclear=unclear) for step in seen.steps]
         errors.append(np.sqrt(found.squared_errors))
     return Camera(steps, focal * assumed, float(np.quantile(np.concatenate(errors), 2 / 3)))

@@ -64,13 +64,22 @@ def test_an_orbit_is_also_a_move_and_a_pan_the_other_way_but_neither_alone():
 
 @pytest.mark.parametrize(
     ("move", "seed"),
-    [("orbit_right", 21576), ("orbit_right", 21876), ("orbit_left", 50240), ("move_down", 50294)],
-    ids=["plain subject", "too little travel", "reversed sideways", "reversed upwards"],
+    [("orbit_right", 21576), ("orbit_right", 21876), ("orbit_left", 50240), ("orbit_left", 21335)],
+    ids=["plain subject", "too little travel", "reversed among moving things", "reversed by a long lens"],
 )
 def test_a_move_that_may_have_gone_to_either_side_is_not_named_and_earns_nothing(move, seed):
     found = measure(renderer.random_clip(move, seed)[0], camera_path=move)
     assert found.verdict == "unclear"
     assert [scored_as(found, asked) for asked in MOVES] == [0] * len(MOVES)
+
+
+@pytest.mark.parametrize(
+    ("move", "seed"),
+    [("orbit_left", 50135), ("move_down", 50294), ("move_left", 910173), ("pan_right", 910262)],
+    ids=["close rival", "rival to the same side", "sliding wall", "wide lens"],
+)
+def test_a_faint_doubt_does_not_hide_the_move(move, seed):
+    assert is_right(move, measure(renderer.random_clip(move, seed)[0], camera_path=move).verdict)
 
 
 def test_a_pan_that_follows_a_subject_is_still_a_pan():
