@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 DIGITS = 4
+_CURVES_AT_ONCE = 256  # so that their floats stay in the processor's cache
 _EXPONENTS = np.arange(-300, 309)
 # Looked up, as logarithms and powers differ in their last digit between processors, and an audit would then differ.
 _POWERS_OF_TEN = np.array([float(f"1e{exponent}") for exponent in _EXPONENTS])
@@ -42,8 +43,11 @@ def rounded_curves(curves: Sequence[Sequence[float | None]]) -> list[np.ndarray]
 
 
 def _end_to_end(curves: Sequence[Sequence[Any]]) -> np.ndarray:
-    values: list[Any] = reduce(list.__iadd__, curves, [])
-    return np.fromiter(values, float, len(values))
+    parts = [np.empty(0)]
+    for start in range(0, len(curves), _CURVES_AT_ONCE):
+        values: list[Any] = reduce(list.__iadd__, curves[start : start + _CURVES_AT_ONCE], [])
+        parts.append(np.fromiter(values, float, len(values)))
+    return np.concatenate(parts)
 
 
 def _last_places(magnitudes: np.ndarray, digits: int) -> np.ndarray:
