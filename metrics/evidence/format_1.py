@@ -16,8 +16,8 @@ def video_records(still_rows: Iterable[Row]) -> list[VideoRecord]:
     records = []
     for row in (row for row in still_rows if row.format == 1):
         facts = row.video and VideoFacts(**row.video.replace(file=None).as_dict())
-        subject = {"sample_id": row.sample_id, "video_sha256": row.video_sha256, "file": row.video and row.video.file}
-        records.append(VideoRecord(format=1, facts=facts, **subject))
+        record = VideoRecord(format=1, sample_id=row.sample_id, video_sha256=row.video_sha256)
+        records.append(record.replace(facts=facts, file=row.video and row.video.file))
     return records
 
 

@@ -5,7 +5,7 @@ Any run takes in every journal that it finds, also that of a run which is still 
 
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -86,7 +86,7 @@ def _take_in(store: Store, path: Path) -> None:
 
 def _apply(store: Store, suite: str, model: str, changes: list[EvidenceChange]) -> None:
     records = store.videos(suite, model)
-    changes = [change for change in changes if _still_applies(change, records)]
+    changes = [change for change in changes if change.if_recorded is None or change.if_recorded in records]
     for change in changes:
         for video_id in change.forget:
             records.pop(video_id, None)
@@ -106,10 +106,6 @@ def _apply(store: Store, suite: str, model: str, changes: list[EvidenceChange]) 
             if row and not _would_lose_a_score(rows.get(row.video_id), row):
                 rows[row.video_id] = row
         store.write_rows(key, rows.values())
-
-
-def _still_applies(change: EvidenceChange, records: Mapping[VideoId, VideoRecord]) -> bool:
-    return change.if_recorded is None or change.if_recorded in records
 
 
 def _would_lose_a_score(old: Row | None, new: Row) -> bool:

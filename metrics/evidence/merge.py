@@ -26,7 +26,7 @@ from worldatlas.metrics.evidence.rows import (
     parse_lines,
     stored_content,
 )
-from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.evidence.store import Store, agreed_digests
 from worldatlas.metrics.files import read_text, write_atomically
 from worldatlas.metrics.networks.definition import Weights
 from worldatlas.metrics.registry import STILL
@@ -50,9 +50,8 @@ def merge(evidence: Evidence, others: Sequence[Store]) -> Merged:
         if conflicts := _Union(evidence, stores).run(write=False).conflicts:
             raise InputError(*conflicts)
         union = _Union(evidence, stores).run(write=True)
-        for path in {
-            path.relative_to(each.root) for each in stores for path in each.root.glob(f"*/*/*/{REAL_SET_FILE}")
-        }:
+        pattern = f"*/*/*/{REAL_SET_FILE}"
+        for path in {path.relative_to(each.root) for each in stores for path in each.root.glob(pattern)}:
             write_atomically(store.root / path, serialise_real(_real_videos([each.root / path for each in stores])))
     store.remember_weights(digests)
     for run in (path for other in others for path in other.root.glob("runs/*.json")):
@@ -114,17 +113,15 @@ class _Union:
         return self
 
     def _case_files(self, suite: str) -> dict[str, str]:
-        claims: dict[str, set[str]] = defaultdict(set)
-        for store in self.stores:
-            for record in _lines(CaseFileRecord, store.root / case_files_path(suite)):
-                claims[record.name_digest].add(record.digest)
-        agreed = {name: digests.pop() for name, digests in claims.items() if len(digests) == 1}
-        names = {name for case in self.evidence.suites.get(suite, ()) for name in case.file_names}
-        for name in sorted(names):
-            if len(claims[short_digest(name)]) > 1 and not (self.evidence.root / name).exists():
-                self.conflicts.append(
-                    f"{name}: the copies were scored on different files, and it is not here to decide"
-                )
+        records = [
+            line for store in self.stores for line in _lines(CaseFileRecord, store.root / case_files_path(suite))
+        ]
+        agreed = agreed_digests(records)
+        disputed = {record.name_digest for record in records} - agreed.keys()
+        for name in sorted({name for case in self.evidence.suites.get(suite, ()) for name in case.file_names}):
+            if short_digest(name) in disputed and not (self.evidence.root / name).exists():
+                cause = "the copies were scored on different files, and it is not here to decide"
+                self.conflicts.append(f"{name}: {cause}")
         return agreed
 
     def _records(self, suite: str, model: str, keys: set[Key]) -> Records:

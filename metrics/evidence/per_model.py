@@ -42,7 +42,7 @@ def for_each_model(
             missed.append(state)
     videos = sum(len(evidence.suites[state.suite]) for state in missed)
     for state, made in mapper(partial(_make, jobs, evidence.prompt_digests), missed, videos):
-        if state == evidence.state(*state.owner):  # another run may have written evidence meanwhile
+        if [state] == evidence.states(state.owner):  # another run may have written evidence meanwhile
             for cache, files in zip(caches, made, strict=True):
                 cache.write(state.owner, cache.key(state), files)
         yield state, made[0]

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -109,14 +109,7 @@ class Store:
         self._write(self.root / videos_path(suite, model), serialise(records))
 
     def case_files(self, suite: str) -> dict[str, str]:
-        """Digests by the digest of the file's name.
-
-        A file that a merge in git left with two digests has none until it is seen again.
-        """
-        claims: dict[str, set[str]] = defaultdict(set)
-        for record in read_lines(CaseFileRecord, self.root / case_files_path(suite)):
-            claims[record.name_digest].add(record.digest)
-        return {name: digests.pop() for name, digests in claims.items() if len(digests) == 1}
+        return agreed_digests(read_lines(CaseFileRecord, self.root / case_files_path(suite)))
 
     def last_seen(self, suite: str, cases: Sequence[Case], names: Iterable[str]) -> dict[str, str]:
         """By name, the digests that these files of the cases had when they were last at hand."""
@@ -167,6 +160,13 @@ class Store:
         text = _json(facts)
         with self.locked():
             write_atomically(self.root / "runs" / f"{short_digest(text, 12)}.json", text.encode())
+
+
+def agreed_digests(records: Iterable[CaseFileRecord]) -> dict[str, str]:
+    """By the digest of the file's name. A file that a merge left with two digests has none until it is seen again."""
+    claims = {(record.name_digest, record.digest) for record in records}
+    counts = Counter(name for name, _ in claims)
+    return {name: digest for name, digest in claims if counts[name] == 1}
 
 
 def _json(value: Any) -> str:

@@ -53,7 +53,8 @@ def explanations_view(
         chart = charts.number((timeline.fps, explanation.curve, explanation.threshold, tuple(explanation.span)))
         findings = explainer.in_words(explanation.findings, timeline) if explanation.findings else ()
         shown.append([chart, findings, explanation.drawn])
-        curves += explanation.drawn.values()
+        if explanation.drawn:
+            curves += explanation.drawn.values()
     rounded = iter(rounded_curves(curves))
     for entry in (entry for entry in shown if entry and entry[-1]):
         entry[-1] = dict(zip(entry[-1], rounded, strict=False))

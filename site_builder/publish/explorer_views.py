@@ -156,7 +156,7 @@ class ModelViews:
             # As text, since a seed can be too large for a number in JavaScript.
             "seeds": [None if not video or video.id.seed is None else str(video.id.seed) for video in model.videos],
             "previews": [video and video.facts and preview_name(video.sha256) for video in model.videos],
-            "repeated": [repeated_share(video and video.facts) for video in model.videos],
+            "repeated": [repeated_share(video.facts if video else None) for video in model.videos],
             "scores": {name: _listed(scores) for name, scores in by_slot.items()},
             "means": {name: _listed(means) for name, (means, _) in by_case.items()} if has_seeds else None,
             "counted": {name: counted.astype(int).tolist() for name, (_, counted) in by_case.items()},

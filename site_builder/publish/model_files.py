@@ -68,7 +68,7 @@ class RowViews:
     def files(self, key: Key, rows: Rows) -> Iterator[DataFile]:
         if not rows or self._layout.columns[key.metric].compares_sets:
             return
-        column, by_slot = self._layout.columns[key.metric], list(map(rows.get, self.slots))
+        column, by_slot = self._layout.columns[key.metric], [rows.get(video) if video else None for video in self.slots]
         if column.dimension == "guard":
             by_slot = [None if row and row.score == 1 else row for row in by_slot]
         name = f"{self._layout.model_view(self._model)}-{key.metric}"

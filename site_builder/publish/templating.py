@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -21,6 +21,8 @@ from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 from worldatlas.site_builder.wording import catalogue
+
+_quoted = cache(quote_plus)  # every cell of every slice has links, and they share their few names
 
 
 def _as_text(value: Any) -> Any:
@@ -51,7 +53,7 @@ def _environment() -> Environment:
 
 
 def explorer_link(**state: str) -> str:
-    return "explore.html#" + urlencode({name: value for name, value in state.items() if value})
+    return "explore.html#" + "&".join([f"{name}={_quoted(value)}" for name, value in state.items() if value])
 
 
 def table_id(board: Board) -> str:

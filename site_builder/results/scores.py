@@ -6,7 +6,7 @@ Arrays run over *slots*: one for each video, case by case, and an empty one for 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any
 
 import numpy as np
@@ -101,7 +101,7 @@ def video_slots(sample_ids: Iterable[str], seeds: int, videos: Collection[VideoI
 
 
 @cache
-def _facts(*values: float | None) -> VideoFacts | None:
+def _facts(*values: Any) -> VideoFacts | None:
     """A model's videos mostly have the same size and length, and then share one object."""
     return VideoFacts(**dict(zip(FACTS, values, strict=True))) if values[0] else None
 
@@ -116,10 +116,11 @@ class ModelScores:
             return [videos[name].to_list() for name in names]
 
         ids, facts = list(map(VideoId, *listed("sample_id", "seed"))), map(_facts, *listed(*FACTS))
-        infos = list(map(VideoInfo, ids, *listed("video_sha256", "file", "elsewhere", "copied"), facts))
+        infos = starmap(VideoInfo, zip(ids, *listed("video_sha256", "file", "elsewhere", "copied"), facts, strict=True))
         cases = video_slots(suite.prompt_digests, suite.settings.seeds, ids)
         slot_of = {video: slot for slot, video in enumerate(chain.from_iterable(cases))}
-        self.videos = list(map(dict(zip(ids, infos, strict=True)).get, chain.from_iterable(cases)))
+        by_id: dict[VideoId | None, VideoInfo] = dict(zip(ids, infos, strict=True))
+        self.videos = [by_id.get(video) for video in chain.from_iterable(cases)]
         sizes = [len(of_case) for of_case in cases]
         self.first_slots = np.cumsum([0, *sizes[:-1]])
         self.case_of = np.repeat(np.arange(len(sizes)), sizes)
