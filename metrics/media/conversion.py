@@ -11,7 +11,7 @@ from worldatlas.metrics.media.images import check_size, over_black
 
 # swscale's default conversion gives other pixels on other processors.
 _BITEXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT | Interpolation.BITEXACT
-# From these, at an even height, planar RGB has the very pixels of packed RGB, and swscale makes it twice as fast.
+# From these, planar RGB has the very pixels of packed RGB, and swscale makes it twice as fast.
 _SAME_WHEN_PLANAR = frozenset({"yuv420p", "yuvj420p", "yuv422p", "yuv444p", "yuv420p10le"})
 _HDR = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 _REFERENCE_WHITE_NITS = 203  # ITU-R BT.2408
@@ -51,7 +51,9 @@ class Converter:
             )
         if has_alpha(frame):
             return over_black(self._converted(frame, "rgba").to_ndarray())
-        if frame.format.name in _SAME_WHEN_PLANAR and frame.height == self.height and frame.height % 2 == 0:
+        # The two differ at an odd number of rows, and swscale converts each field of an interlaced frame on its own.
+        has_even_rows = frame.height % (4 if frame.interlaced_frame else 2) == 0
+        if frame.format.name in _SAME_WHEN_PLANAR and frame.height == self.height and has_even_rows:
             return _interleaved(self._converted(frame, "gbrp"))
         return self._converted(frame, "rgb24").to_ndarray()
 
