@@ -13,6 +13,7 @@ from worldatlas.metrics.networks.definition import Weights
 # Of pictures. With these, a worker that runs LPIPS and the default networks on 1080p stays within 2 GiB.
 _MOST_WAITING_BYTES = 144 << 20
 _FULL_PASS_BYTES = 22 << 20  # nine frames of 720p, or four of 1080p
+_FULL_PASS_ANSWERS = 8  # where a reference stands still, all its frames would join one pass
 
 
 class _Pass(NamedTuple):
@@ -22,7 +23,7 @@ class _Pass(NamedTuple):
     answers: list[Future]
 
     @property
-    def bytes(self) -> int:
+    def nbytes(self) -> int:
         return sum(picture.nbytes for picture in self.pictures)
 
 
@@ -44,8 +45,8 @@ class SharedPasses:
         joined.pictures.append(own)
         answer: Future[np.ndarray] = Future()
         joined.answers.append(answer)
-        is_full = joined.bytes > _FULL_PASS_BYTES
-        is_crowded = sum(waiting.bytes for waiting in self._waiting.values()) > _MOST_WAITING_BYTES
+        is_full = joined.nbytes > _FULL_PASS_BYTES or len(joined.answers) == _FULL_PASS_ANSWERS
+        is_crowded = sum(waiting.nbytes for waiting in self._waiting.values()) > _MOST_WAITING_BYTES
         if is_full or is_crowded or not self.more_videos_follow:
             self._run(self._waiting.pop(key))
 

@@ -148,3 +148,11 @@ def test_pictures_stop_waiting_once_they_fill_their_bytes(monkeypatch, limit):
     answers = [passes.compare("weights", np.ones(1), np.full(1, own)) for own in range(7)]
     assert stacks == [4, 4]
     assert [answer() for answer in answers] == list(range(-1, 6))
+
+
+def test_the_frames_of_a_still_reference_do_not_all_join_one_pass():
+    passes = shared_passes.SharedPasses(partial(differences, stacks := []))
+    passes.more_videos_follow = True
+    answers = [passes.compare("weights", np.ones(1), np.zeros(1)) for _ in range(20)]
+    assert [answer() for answer in answers] == [-1] * 20
+    assert stacks == [9, 9, 5]
