@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 import msgspec
+from pydantic_core import from_json
 
 from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.errors import InputError
@@ -130,9 +131,13 @@ def parse_lines(kind: type[AnyLine], content: bytes, place: str) -> Iterator[tup
 def _cause(line: bytes, error: Exception) -> str:
     if line.startswith((b"<<<<<<<", b"=======", b">>>>>>>")):
         return "a conflict in git; `worldatlas merge` settles it"
-    if not isinstance(error, msgspec.ValidationError):
-        return f"Invalid JSON: {error}"
-    return "a later evidence format; upgrade worldatlas" if str(error).endswith("`$.format`") else str(error)
+    try:
+        fields = from_json(line.rstrip())  # unlike msgspec, it takes NaN and says where a line is cut off
+    except ValueError as invalid:
+        return f"Invalid JSON: {invalid}"
+    if isinstance(fields, dict) and fields.get("format", 1) not in get_args(Format):
+        return "a later evidence format; upgrade worldatlas"
+    return str(error) if isinstance(error, msgspec.ValidationError) else "a number is NaN or infinite"
 
 
 def stored_content(path: Path) -> bytes:

@@ -118,6 +118,8 @@ def test_a_remembered_hash_notices_a_swap_that_keeps_size_and_time(tmp_path, mon
     [
         (lambda text: text[:-40], "line 3: Invalid JSON"),
         (lambda text: text.replace('"format":2', '"format":3'), "upgrade worldatlas"),
+        (lambda text: text.replace('{"format":2', '{"camera":1,"format":3'), "upgrade worldatlas"),
+        (lambda text: text.replace('"raw":', '"raw":NaN,"raw":'), "line 1: a number is NaN or infinite"),
         (lambda text: "<<<<<<< HEAD\n" + text, "line 1"),
     ],
 )
