@@ -7,9 +7,10 @@ from pathlib import Path
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError, WeightsError
 from worldatlas.metrics.evidence.hashes import Hashes
+from worldatlas.metrics.media.file_stamps import file_stamp
 from worldatlas.metrics.networks.catalogue import network_of
 from worldatlas.metrics.networks.definition import Network, Weights
-from worldatlas.metrics.networks.weights import check_activation, fetch, find, tensor_digest
+from worldatlas.metrics.networks.weights import check_activation, digested_files, fetch, find, tensor_digest
 
 
 class WeightFiles:
@@ -70,8 +71,9 @@ class WeightFiles:
         if path is None:
             return
         path = path.absolute()
-        # What is read of the file, and what it must then be, are part of the question that Hashes remembers.
-        question = f"{weights.network}:{network_of(weights).tensors}:{weights.source}"
+        # Hashes watches one file. A folder's others, what is read and what it must be go into the question.
+        network = network_of(weights)
+        question = f"{network.name}:{network.tensors}:{network.digest}:{weights.source}:{_files_stamp(weights, path)}"
         try:
             digest = self._hashes.of(path, partial(_digest_once, weights, question), question)
             check_activation(weights, path, digest)
@@ -92,10 +94,11 @@ def _digest_once(weights: Weights, question: str, path: Path) -> str:
 
 
 def _stamp(weights: Weights, path: Path | None) -> Hashable:
-    if path is None:
-        return "absent"
-    stat = path.stat()
-    return network_of(weights), path.absolute(), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino
+    return (network_of(weights), path.absolute(), _files_stamp(weights, path)) if path else "absent"
+
+
+def _files_stamp(weights: Weights, path: Path) -> str:
+    return file_stamp([file.stat() for file in digested_files(weights, path) if file.exists()])
 
 
 def _needed(metrics: Iterable[Metric]) -> set[Weights]:

@@ -59,13 +59,17 @@ def _shards(folder: Path) -> list[Path]:
     return sorted(folder.glob("model*.safetensors"))
 
 
-def _folder_digest(folder: Path) -> str:
-    """Of the model's configuration and weights."""
-    shards, digest = _shards(folder), hashlib.sha256()
+def digested_files(weights: Weights, path: Path) -> list[Path]:
+    """All that `tensor_digest` reads, given the file that `find` gave."""
+    return [path.with_name("config.json"), *_shards(path.parent)] if network_of(weights).whole_folder else [path]
+
+
+def _folder_digest(config: Path, *shards: Path) -> str:
+    digest = hashlib.sha256()
     if (numbered := re.search(r"-of-(\d+)", shards[0].name)) and int(numbered[1]) != len(shards):
-        raise WeightsError(f"{folder} has {len(shards)} of its {int(numbered[1])} files of weights")
+        raise WeightsError(f"{config.parent} has {len(shards)} of its {int(numbered[1])} files of weights")
     try:
-        for path in (folder / "config.json", *shards):
+        for path in (config, *shards):
             if path in shards:
                 _open_safetensors(path)
             with path.open("rb") as file:
@@ -118,7 +122,7 @@ def tensor_digest(weights: Weights, path: Path) -> str:
     """Of the tensors that are read, so the same weights have one digest in any file format."""
     network, digest = network_of(weights), hashlib.sha256()
     if network.whole_folder:
-        return _folder_digest(path.parent)
+        return _folder_digest(*digested_files(weights, path))
     for name, tensor in _each_tensor(network, path, by_name=True):
         if not np.isfinite(tensor).all():
             raise WeightsError(f"{path} holds numbers that are not finite")

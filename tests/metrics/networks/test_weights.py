@@ -86,6 +86,21 @@ def test_a_second_benchmark_does_not_read_the_weights_again_for_their_digest(wei
     assert first and signature() == first
 
 
+@pytest.mark.parametrize("edited", ["config.json", "model-2.safetensors"])
+def test_a_remembered_digest_follows_every_file_of_a_models_folder(tmp_path, monkeypatch, edited):
+    def signature():
+        return WeightFiles([metric], tmp_path, Hashes(), {}).signature(metric)
+
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("worldatlas.metrics.evidence.hashes._RACY_NANOSECONDS", -1)
+    for name in ("config.json", "model-1.safetensors", "model-2.safetensors"):
+        save_file({"head": torch.ones(1)}, tmp_path / name)
+    metric = builtin()["vqa_score"](weights=str(tmp_path))
+    first = signature()
+    save_file({"head": torch.ones(2)}, tmp_path / edited)
+    assert signature() not in (first, None)
+
+
 def test_loading_weights_runs_no_code(tmp_path):
     class Trap:
         def __reduce__(self):
