@@ -13,7 +13,13 @@ from pebble import ProcessExpired
 from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.runner.gpu import GpuServer, run_remotely
 from worldatlas.metrics.runner.job import Job, run_batch, run_locally
-from worldatlas.metrics.runner.processes import MOST_TORCH_THREADS, interrupts_held, one_process_pool, stop
+from worldatlas.metrics.runner.processes import (
+    MOST_TORCH_THREADS,
+    allow_open_files,
+    interrupts_held,
+    one_process_pool,
+    stop,
+)
 from worldatlas.metrics.runner.scheduling import Batch, Task, batches_by_case, outcomes, worker_queues
 from worldatlas.metrics.scoring import Outcome
 
@@ -34,6 +40,7 @@ def from_queues(
     torch_threads: int = 1,
 ) -> Generator[tuple[Task, Any]]:
     """The same, with a worker for each queue."""
+    allow_open_files(len(queues))
     workers = [_Worker(work, queue, timeout, torch_threads) for queue in queues]
     try:
         for worker in workers:

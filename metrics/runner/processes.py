@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -14,6 +15,7 @@ from worldatlas.metrics.runner.worker import load_module, start_worker
 
 MOST_TORCH_THREADS = 8
 _IMPORT_SECONDS = 1800
+_FILES_PER_WORKER, _OTHER_FILES = 10, 256
 
 _started_early: dict[int, list[ProcessPool]] = {}
 """By their number of threads."""
@@ -47,6 +49,17 @@ def early_worker(settings: Settings) -> AbstractContextManager[None]:
     torch_threads = min(settings.worker_count(), MOST_TORCH_THREADS)
     runs_the_networks = settings.device == "cpu" or not may_have_gpus()
     return started_early(int(torch_threads > 1 and runs_the_networks), torch_threads, "torch")
+
+
+def allow_open_files(workers: int) -> None:
+    """Each worker's pipes take several. The usual limit of 1,024, or 256 on macOS, is too low for many cores."""
+    if sys.platform != "win32":
+        import resource
+
+        limit, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        needed = min(_FILES_PER_WORKER * workers + _OTHER_FILES, ceiling)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(limit, needed), ceiling))
 
 
 def stop(pools: Sequence[ProcessPool]) -> None:

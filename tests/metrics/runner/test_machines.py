@@ -102,6 +102,12 @@ def test_one_such_death_costs_nothing(tmp_path):
     assert (ran.returncode, ran.stderr) == (0, "") and "3 frames" in ran.stdout
 
 
+def test_the_limit_on_open_files_is_raised_for_the_workers(tmp_path):
+    ceiling = "resource.getrlimit(resource.RLIMIT_NOFILE)[1]"
+    ran = score(tmp_path, f"import resource; worker or resource.setrlimit(resource.RLIMIT_NOFILE, (10, {ceiling}))")
+    assert (ran.returncode, ran.stderr) == (0, "")
+
+
 @pytest.mark.parametrize(
     "moment",
     [
