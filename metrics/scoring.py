@@ -131,7 +131,8 @@ def _measure(metric: Metric, timeline: Timeline, case: Case, features: Mapping[s
     result = _rounded_score(metric, terms)
     if unbounded := [name for name, values in terms.items() if not all(map(math.isfinite, values))]:
         raise ValueError(f"every term must be finite, and {unbounded[0]} is not")
-    return Measurement(status="ok", frames=metric.indices(timeline, case), terms=terms, **result._asdict())
+    frames = [int(index) for index in metric.indices(timeline, case)]
+    return Measurement(status="ok", frames=frames, terms=terms, **result._asdict())
 
 
 def _rounded_score(metric: Metric, terms: Terms) -> Score:
@@ -145,6 +146,7 @@ def _failed(error: Exception) -> Measurement:
     if isinstance(error, VideoError):
         return Measurement(status="failed", reason=error.reason, detail=error.detail)
     message = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+    message = message.encode(errors="replace").decode()  # it may name a file whose name is not UTF-8
     # The detail is published, and a path is private.
     words = ("<path>" if "/" in word or "\\" in word else word for word in message.split())
     return Measurement(status="failed", reason="error", detail=f"{type(error).__name__}: {' '.join(words)}"[:300])

@@ -3,6 +3,7 @@
 import json
 import re
 import tracemalloc
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -21,6 +22,28 @@ from worldatlas.site_builder.cli.single import _parameters
 
 PLAIN = [BRIGHTNESS, COLOUR, SHARPNESS, ENERGY]
 NO_WEIGHTS = [name for name in (*PLAIN, *OPTIONAL_METRICS) if not builtin()[name]().networks()]
+ENDS = r"""
+import numpy as np
+from worldatlas import Metric, Score
+
+class Ends(Metric):
+    id = "ends"
+    fails: bool = False
+
+    def indices(self, timeline, case):
+        return np.array([0, timeline.frame_count - 1])
+
+    def features(self, case):
+        return {}
+
+    def terms(self, found, case):
+        if self.fails:
+            raise ValueError("cannot read caf\udce9.txt")
+        return {"value": [1, 1]}
+
+    def reduce(self, terms):
+        return Score(1, 1)
+"""
 
 
 @pytest.fixture
@@ -38,6 +61,23 @@ def decodes(monkeypatch):
 
 def test_a_file_and_its_frames_score_alike(video):
     assert score_video(video, PLAIN) == score_frames(clips.decode(video), PLAIN)
+
+
+def test_a_rate_may_be_the_fraction_that_pyav_gives(tmp_path):
+    for index, frame in enumerate(frames := clips.pan(count=3)):
+        Image.fromarray(frame).save(tmp_path / f"{index}.png")
+    expected = score_frames(frames, [COLOUR], fps=12.5)
+    assert score_frames(frames, [COLOUR], fps=Fraction(25, 2)) == expected
+    assert score_video(tmp_path, [COLOUR], fps=Fraction(25, 2)) == expected
+
+
+def test_a_plugin_may_choose_its_frames_with_numpy_and_fail_with_any_message(tmp_path):
+    def result(**parameters):
+        return score_frames(clips.pan(), "ends", {"ends": parameters}, plugins=tmp_path / "ends.py").metrics["ends"]
+
+    (tmp_path / "ends.py").write_text(ENDS)
+    assert result().frames == [0, len(clips.pan()) - 1]
+    assert result(fails=True).detail == "ValueError: cannot read caf?.txt"
 
 
 def test_one_decode_serves_every_metric_and_none_moves_another(video, decodes):
