@@ -61,6 +61,8 @@ class Explanation(Struct, frozen=True):
     """Values that the first curve's scale takes in, so that noise is not drawn as large as a signal."""
     drawn: Mapping[str, Curve] = {}
     """Curves to draw in place of the terms of the same name, or beside the terms."""
+    cumulative: tuple[str, ...] = ()
+    """Terms that are drawn as their running totals."""
 
 
 class ScoredVideo(Struct, frozen=True):

@@ -112,6 +112,8 @@ class CameraFollowing(MotionMetric):
         named = (move for part in (*stages, *map(str.split, seen)) for move in part if move in MOVES[1:])
         curve = _axis_of(next(named, "pan_left"))
         least = math.degrees(self.least_motion) if curve in _AXES[:3] else self.least_motion
+        if all(terms["tracked"]):
+            return Explanation(findings, curve, span=(-least, least), cumulative=_AXES)
         drawn = {axis: with_gaps(list(accumulate(terms[axis])), terms["tracked"]) for axis in _AXES}
         return Explanation(findings, curve, span=(-least, least), drawn=drawn)
 

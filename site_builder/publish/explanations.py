@@ -50,7 +50,8 @@ def explanations_view(
             explanation = explainer.explain(video)
         except Exception as error:
             raise InputError(f"{column.id}: its explain() raised {type(error).__name__}: {error}") from error
-        chart = charts.number((timeline.fps, explanation.curve, explanation.threshold, tuple(explanation.span)))
+        span, cumulative = tuple(explanation.span), tuple(explanation.cumulative)
+        chart = charts.number((timeline.fps, explanation.curve, explanation.threshold, span, cumulative))
         findings = explainer.in_words(explanation.findings, timeline) if explanation.findings else ()
         shown.append([chart, findings, explanation.drawn])
         if explanation.drawn:

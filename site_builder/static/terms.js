@@ -12,8 +12,15 @@
   /* The row, with its entry in a view of explanations. */
   function explained(row, view, slot) {
     const [chart, findings, drawn] = view.rows[slot];
-    const [fps, curve, threshold, span] = view.charts[chart];
-    return { ...row, findings, fps, curve, threshold, span, curves: { ...row.terms, ...drawn } };
+    const [fps, curve, threshold, span, cumulative] = view.charts[chart];
+    const summed = cumulative.filter((term) => own(row.terms, term));
+    const totals = Object.fromEntries(summed.map((term) => [term, runningTotals(row.terms[term])]));
+    return { ...row, findings, fps, curve, threshold, span, curves: { ...row.terms, ...totals, ...drawn } };
+  }
+
+  function runningTotals(steps) {
+    let total = 0;
+    return steps.map((step) => Number((total += step).toPrecision(4)));
   }
 
   /* Each finding as text, in which a moment is a link that seeks the videos on `stage`. */

@@ -1,10 +1,12 @@
 """From a number to its videos."""
 
+import json
 import re
 import shlex
 import shutil
 from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -20,6 +22,14 @@ IMAGES = "explore.html#suite=images&model=shaky"
 CLIPS = "explore.html#suite=clips&model=shaky"
 REPEATING = "explore.html#suite=clips&model=steady"
 TIMES = "[...document.querySelectorAll('{} video')].map((video) => video.currentTime)"
+KEEP_CURVES = """() => {
+  const explained = atlas.explained;
+  atlas.explained = (...given) => {
+    const row = explained(...given);
+    window.curves = row.curves;
+    return row;
+  };
+}"""
 BROKEN_WORDS = r"""(root) => {
   const broken = [], walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode()); ) {
@@ -190,6 +200,21 @@ def test_a_curve_leaves_a_gap_where_nothing_was_measured(page):
       name: "gappy", along: "x", place: String, series: [{points: [[0, 1], [1, 2], [2, null], [3, 1], [4, 2]]}]}))""")
     expect(page.locator("svg[aria-label=gappy] polyline")).to_have_count(2)
     expect(page.locator("svg[aria-label=gappy] circle")).to_have_count(4)
+
+
+def test_the_cameras_steps_are_drawn_as_their_running_totals(kinds, page):
+    (path,) = kinds.glob("site/data/evidence/images/camera_following/*/shaky.jsonl")
+    rows = map(json.loads, path.read_text().splitlines())
+    terms = next(row["terms"] for row in rows if (row["sample_id"], row["seed"]) == ("pan", 1))
+    page.goto(f"en/{IMAGES}&metric={COLOUR}&case=pan&seed=1")
+    expect(page.locator(".wa-curve")).to_be_visible()
+    page.evaluate(KEEP_CURVES)
+    page.goto(f"en/{IMAGES}&metric=camera_following&case=pan&seed=1")
+    page.wait_for_function("window.curves?.pan")
+    assert all(terms["tracked"]) and any(terms["pan"])
+    for axis in ("pan", "tilt", "roll", "right", "up", "forward"):
+        totals = np.cumsum(terms[axis])
+        assert page.evaluate(f"curves.{axis}") == pytest.approx(totals, abs=1e-3 * np.abs(totals).max())
 
 
 def test_paths_and_times_are_drawn_along_their_own_axes(kinds, page):
