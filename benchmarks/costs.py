@@ -23,8 +23,9 @@ def _show_costs(folder: Path, clip: Clip, quick: bool) -> None:
 
     def columns(metric: Metric) -> dict[str, str] | None:
         """The least of a case that the metric applies to."""
-        more = {"input_image": str(clip.image or tiny.image), "camera_poses": str(poses), "actions": "forward 2s"}
-        cases = ({"prompt": _PROMPT}, {"prompt": _PROMPT, **more})
+        plain = {"prompt": _PROMPT}
+        posed = plain | {"input_image": str(clip.image or tiny.image), "camera_poses": str(poses)}
+        cases = plain, posed, plain | {"actions": "forward 2s"}
         return next((case for case in cases if metric.applies(Case(sample_id="case", **case))), None)
 
     def score(video: Path, metrics: list[str], **case: str) -> Spent:
