@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from worldatlas.metrics.features.asked import AskedPath
-from worldatlas.metrics.features.base import Context, DerivedFeature, Feature, Frame
+from worldatlas.metrics.features.base import Context, DerivedFeature, Feature
 from worldatlas.metrics.features.motion import MotionModel
-from worldatlas.metrics.media.images import read_image, with_long_side
+from worldatlas.metrics.matching.framing import Framing, fitted_framing, relative_keypoints, thumbnail
+from worldatlas.metrics.media.images import read_image
 from worldatlas.metrics.motion.camera import Camera
-from worldatlas.metrics.motion.lenses import candidates, find_framing, undistorted, whole
+from worldatlas.metrics.motion.lenses import candidates, undistorted
 from worldatlas.metrics.motion.model import Motion
 from worldatlas.metrics.motion.tracks import Tracks
 from worldatlas.metrics.poses.paths import Poses
@@ -64,12 +65,12 @@ def _with_given_lens(motion: Motion, asked: Poses, input_image: np.ndarray | Non
     """The solver takes the lens from the poses, and never the path."""
     from worldatlas.metrics.motion.odometry import solve_camera  # numba and SciPy are slow to import
 
-    tracks, framing = motion.tracks[: len(asked)], None
+    tracks, original, framing = motion.tracks[: len(asked)], motion.tracks.size, None
     if input_image is not None:
-        original = with_long_side(Frame(0, input_image).grey, max(tracks.size))
-        framing = find_framing(original, motion.first_picture)
+        framing = fitted_framing(*(relative_keypoints(thumbnail(rgb)) for rgb in (input_image, motion.thumbnails[0])))
+        original = (input_image.shape[1], input_image.shape[0]) if framing else original
     assert asked.intrinsics is not None
-    lenses = candidates(asked.intrinsics, framing or whole(tracks.size))
+    lenses = candidates(asked.intrinsics, original, framing or Framing(), tracks.size)
     if asked.distortion is not None:
         each = zip(tracks.keyframes, lenses[0], asked.distortion, strict=True)
         tracks = Tracks([one._replace(points=undistorted(one.points, *lens)) for one, *lens in each], tracks.size)

@@ -38,7 +38,6 @@ class _Tracking:
     tracker: Tracker = field(default_factory=Tracker)
     thumbnails: dict[int, np.ndarray] = field(default_factory=dict)
     previews: list[np.ndarray] = field(default_factory=list)
-    first_picture: np.ndarray = field(default_factory=lambda: np.empty(0))
 
 
 @dataclass(frozen=True)
@@ -81,8 +80,6 @@ class MotionModel(Feature):
         long_side = min(self.long_side, max(*frame.grey.shape, THUMBNAIL_SIDE))
         grey = with_long_side(frame.grey, long_side)
         tracking.tracker.show(grey, is_keyframe)
-        if frame.index == 0:
-            tracking.first_picture = grey
         if not is_keyframe:
             return
         tracking.previews.append(with_long_side(grey, _PREVIEW_SIDE))
@@ -97,7 +94,7 @@ class MotionModel(Feature):
 
     def compute(self, tracking: _Tracking, context: Context) -> Motion:
         tracks = Tracks(tracking.tracker.keyframes, tracking.tracker.size)
-        pictures = tracking.thumbnails, tracking.previews, tracking.first_picture
+        pictures = tracking.thumbnails, tracking.previews
         return Motion(context.timeline, np.array(tracking.keyframes), tracks, *pictures, self.has_actions)
 
 

@@ -29,8 +29,6 @@ class Motion:
     """Small RGB pictures of some keyframes, by their number. A stretch leads from one of these to the next."""
     previews: list[np.ndarray]
     """Tiny grey pictures of all keyframes."""
-    first_picture: np.ndarray
-    """Grey, at the size of the tracks."""
     has_actions: bool = False
 
     @cached_property

@@ -133,7 +133,8 @@ def _follow(earlier: _Picture, later: _Picture, points: np.ndarray) -> tuple[np.
     lost = np.flatnonzero(~followed)
     if 0 < len(lost) < len(points):
         # Coarse flow follows whatever is large. A lost corner may have moved as its neighbour did.
-        guess = (there - points)[followed][nearest(points[lost], points[followed])]
+        distances = np.square(points[lost, None] - points[followed]).sum(axis=2)
+        guess = (there - points)[followed][distances.argmin(axis=1)]
         there[lost], followed[lost] = _refined(earlier.detail, later.detail, points[lost], guess, limits[lost])
     return there, followed
 
@@ -156,9 +157,3 @@ def _refined(
     # In noise, or across a cut, the flow finds nothing to follow, stays put, and so comes back too.
     alike = np.where(found, difference, np.float32(255)).ravel() < limits
     return there, came_back & inside & alike
-
-
-def nearest(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """For each point, the position of the nearest of the others."""
-    offsets = points[:, None] - others
-    return (offsets[..., 0] ** 2 + offsets[..., 1] ** 2).argmin(axis=1)
