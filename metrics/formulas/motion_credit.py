@@ -53,9 +53,10 @@ class MotionCredit(MotionMetric):
     formulas = (
         r"a = \frac{1}{T-1} \sum_{t=2}^{T} p_t \, (1 - r_t)",
         r"g = \min\Bigl(1 - (1 - c_{\mathrm{small}})\, z,\ "
-        r"1 - \lambda \operatorname{clip}\bigl(\log_2 \tfrac{D_{\mathrm{full}}}{D},\ 0,\ 4\bigr)\Bigr)",
+        r"1 - \lambda \operatorname{clip}\bigl(\log_2 \tfrac{D_{\mathrm{full}}}{D},\ 0,\ H\bigr)\Bigr)",
         r"\mathrm{score} = \min\Bigl(1,\ \frac{a}{\alpha \, a_{\mathrm{asked}}},\ "
-        r"\frac{d}{\alpha \, d_{\mathrm{asked}}}\Bigr) \cdot \operatorname{clip}(2 \cos\theta,\ 0,\ 1) \cdot g",
+        r"\frac{d}{\alpha \, d_{\mathrm{asked}}}\Bigr)"
+        r" \cdot \operatorname{clip}\Bigl(\frac{\cos\theta}{C},\ 0,\ 1\Bigr) \cdot g",
     )
 
     floor: Positive = 0.02

@@ -12,7 +12,7 @@ _NOISE_FACTOR = 2
 _MISALIGNMENT_PX = 0.5
 _BORDER_PX = 8
 _LEAST_PIXELS = 4
-_REGION = np.ones((9, 9), np.uint8)
+_REGION = 9  # pixels
 _SAME_VIEW, _SAME_PICTURE = 0.5, 0.2
 """How much two pictures may differ, as shares of what one stretch changes."""
 
@@ -84,9 +84,8 @@ def _summary(changed: np.ndarray) -> ChangedPixels:
         return ChangedPixels()
     moments, side = cv2.moments(changed), max(changed.shape)
     centre = moments["m10"] / moments["m00"] / side, moments["m01"] / moments["m00"] / side
-    return ChangedPixels(
-        moments["m00"] / changed.size, cv2.countNonZero(cv2.dilate(changed, _REGION)) / changed.size, centre
-    )
+    region = cv2.dilate(changed, np.ones((_REGION, _REGION), np.uint8))
+    return ChangedPixels(moments["m00"] / changed.size, cv2.countNonZero(region) / changed.size, centre)
 
 
 def earlier_visits(previews: list[np.ndarray], ends: list[int]) -> np.ndarray:

@@ -9,7 +9,7 @@ from worldatlas.metrics.motion.camera import SceneFlow, fit_flow
 from worldatlas.metrics.motion.tracking import LEAST_TRACKS
 from worldatlas.metrics.motion.tracks import Tracks
 
-_PATCH = np.mgrid[-4:5, -4:5].reshape(2, -1).T @ (1, 1j)
+_PATCH = 9  # samples along a side
 _FAR = 0.08  # of the long side
 _BLUR, _SPACING = 2, 2.5  # pixels; grain and a change of style must not count as another patch
 _SAME_PATCH = 0.8  # correlation
@@ -27,7 +27,8 @@ def correlations(
         detail = colours - colours.mean(axis=0, dtype=np.float32)
         return detail / np.sqrt(np.square(detail).sum(axis=(0, 2)) + 1)[:, None]
 
-    grid = spacing * _PATCH
+    samples = np.indices((_PATCH, _PATCH)).reshape(2, -1).T - _PATCH // 2
+    grid = spacing * (samples @ (1, 1j))
     return (patches(earlier, start, grid) * patches(later, end, grid * (1 + growth))).sum(axis=(0, 2))
 
 

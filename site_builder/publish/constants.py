@@ -185,7 +185,7 @@ def with_values(text: str, metric: Metric | None = None) -> str:
             value = value.value if isinstance(value, Constant) else value
             if key := quote["key"]:
                 value = value[int(key) if key.isdecimal() else key]
-            numbers = value if isinstance(value, tuple | list) else [value]
+            numbers = value if isinstance(value, Iterable) else [value]
             return ", ".join(f"{100 * number:g}%" if quote["percent"] else f"{number:g}" for number in numbers)
         except (LookupError, TypeError, ValueError):
             return quote[0]

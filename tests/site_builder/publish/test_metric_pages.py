@@ -4,6 +4,7 @@ import ast
 import html
 import math
 import re
+from collections import defaultdict
 from functools import cache
 from importlib import import_module
 
@@ -22,14 +23,12 @@ from worldatlas.site_builder.wording import prose
 
 PROSE = PROJECT / "site_builder/prose"
 WITH_PAGES = [name for name in builtin() if name not in GUARDS]
-UNWRITTEN = pytest.mark.xfail(reason="the motion model's page does not quote its constants yet")
-ALL_METRICS = [
-    pytest.param(name, marks=[UNWRITTEN] * ("track_side" in metric.model_fields)) for name, metric in builtin().items()
-]
 EVERY_PAGE = sorted(path.relative_to(PROSE / "en").as_posix() for path in (PROSE / "en").rglob("*.md"))
 QUOTE = r"\{\{ ([\w.]+)\S* \}\}"
-# These lay out an array or keep float32 exact. Another value would give the same score.
-LAYOUT = re.compile(r"brisque_kernel\.|projection\.(?!LEAST)|similarity\.MIDDLE|actions\.(STRAFE|TURN)")
+# These lay out an array, cut a batch or keep float32 exact. Another value would give the same score.
+LAYOUT = re.compile(
+    r"brisque_kernel\.|projection\.(?!LEAST)|similarity\.MIDDLE|persistence\.BATCH|actions\.(STRAFE|TURN)"
+)
 # These move no score: they choose the words of an explanation, belong to `worldatlas check`, or only make it quicker.
 NOT_SCORING = re.compile(r"background_consistency\.ABRUPT|pose_fit\.|resampling\.|shared_passes\.")
 # Numbers that say nothing alone, as they also index, halve and convert; and functions whose others size an array.
@@ -63,14 +62,14 @@ def source(language, name):
 
 
 def within_reach(language, name):
-    """The page, those that it links to, and the shared pages that these link to."""
+    """The page, those that it links to, and from there any link to or from a shared page, whose name has a hyphen."""
 
     def links(page):
         text = source(language, page).replace("../method.md#first-frame", "first_frame.md")
         return set(re.findall(r"\]\((?:metrics/)?([\w-]+)\.md", text)) - {"validity"}
 
     near = {name, "frames-and-terms", *links(name)}
-    return near | {other for page in near for other in links(page) if "-" in other}
+    return near | {other for page in near for other in links(page) if "-" in page + other}
 
 
 @cache
@@ -118,7 +117,7 @@ def test_no_constant_of_the_measuring_code_is_left_unprinted(small):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("name", ALL_METRICS)
+@pytest.mark.parametrize("name", builtin())
 def test_the_prose_says_what_each_constant_does(name, language):
     """Quote it as {{ file.NAME }}, on the metric's page or on one that this links to."""
     explained = {quote for page in within_reach(language, name) for quote in quoted(language, page)}
@@ -135,7 +134,7 @@ def bare_numbers(definition):
     return {number for number in numbers - PLAIN_NUMBERS if number > 1e-5}  # smaller ones only guard a division
 
 
-@pytest.mark.parametrize("name", ALL_METRICS)
+@pytest.mark.parametrize("name", builtin())
 def test_the_prose_gives_each_number_that_is_written_into_a_function(name):
     text = " ".join([*builtin()[name].formulas, *(source("en", page) for page in within_reach("en", name))])
     given = {float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)}
@@ -145,11 +144,50 @@ def test_the_prose_gives_each_number_that_is_written_into_a_function(name):
     assert not missing, str(missing)
 
 
+# The pages give these as plain text. Whoever changes one in the code must change it there, and then here.
+WRITTEN_INTO_FUNCTIONS = {
+    "features.alignment": {1.2, 1.45, 1.75, 2.1, 32, 99.5},
+    "features.appearance": {0.1, 5, 8, 9, 20, 25, 40},
+    "features.asked": {12},
+    "features.beginning": {1.5, 5},
+    "features.brisque": {6, 7, 18},
+    "features.geometry": {0.999, 2000},
+    "features.pixels": {180},
+    "formulas._motion_iou": {8, 127},
+    "formulas._set_distance": {292},
+    "formulas.motion_credit": {0.75},
+    "guards.first_frame": {8},
+    "matching.framing": {0.002, 0.25, 0.75, 0.8},
+    "matching.reference": {0.01, 0.05, 12},
+    "matching.repeats": {0.2, 0.25, 0.6, 0.75, 5},
+    "matching.similarity": {10},
+    "motion.activity": {0.75, 0.9, 12, 50},
+    "motion.bundle": {0.001, 0.7, 6, 10, 30},
+    "motion.differencing": {5},
+    "motion.lenses": {0.03, 0.75, 0.98, 600},
+    "motion.odometry": {0.001},
+    "motion.overlay": {50},
+    "motion.patches": {0.75},
+    "motion.tracking": {0.6745, 5, 6, 10, 81},
+    "motion.window": {0.01, 0.1},
+    "sampling": {8, 64},
+}
+
+
+def test_the_numbers_written_into_functions_are_those_that_the_pages_were_checked_against():
+    found = defaultdict(set)
+    for metric in builtin().values():
+        for (module, name), node in reached(metric).items():
+            if name not in SIZES_ARRAYS and (numbers := bare_numbers(node)):
+                found[module.removeprefix("worldatlas.metrics.")] |= numbers
+    assert found == WRITTEN_INTO_FUNCTIONS
+
+
 def test_the_number_of_captions_is_that_of_their_file():
     assert f"with {len(unrelated_captions())} fixed captions" in source("en", "prompt_credit")
 
 
-@pytest.mark.parametrize("name", ALL_METRICS)
+@pytest.mark.parametrize("name", builtin())
 def test_a_page_defines_each_stored_term_and_verdict(name):
     page = prose(builtin()[name], "en")
     text = " ".join(source("en", other).partition("\n## ")[2] for other in within_reach("en", name)) + page.body
