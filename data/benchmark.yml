@@ -12,7 +12,7 @@ suites:
     title: { en: Controls, zh: 对照组 }
     controls: true
     description:
-      en: Filmed from scikit-image's photographs. The cases ask for camera moves, poses, keys, a text prompt or a 10-second rollout. “steady” does just what is asked, and each of the others has one fault.
+      en: Rendered from scikit-image's photographs. The cases ask for camera moves, poses, keys, a text prompt or a 10-second rollout. “steady” does just what is asked, and each of the others has one fault.
       zh: 由 scikit-image 自带的照片渲染而成。用例分别要求运镜、相机位姿、按键操作、文本提示词或 10 秒的长视频。“无缺陷”完全按要求运动，其余各行各带一种缺陷。
   image_static:
     title: { en: Published results, zh: 已发表结果 }
