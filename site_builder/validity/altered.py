@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.surface.media import Pixels, Video, encode_h264, open_video
+from worldatlas.metrics.surface.media import Pixels, Video, encode_h264, open_video, resize
 from worldatlas.metrics.surface.model import VideoFacts
-from worldatlas.site_builder.validity.faults import PIXEL_FAULTS, half_size
+from worldatlas.site_builder.validity.faults import PIXEL_FAULTS
 from worldatlas.site_builder.validity.idle import SUBMISSIONS
 
 _KEPT_BYTES = 128 << 20
@@ -121,4 +121,5 @@ class ResavedVideo:
 
 
 def _halved(pixels: Pixels) -> np.ndarray:
-    return half_size(pixels(), 0, 1)
+    rgb = pixels()
+    return resize(rgb, max(2, rgb.shape[1] // 2), max(2, rgb.shape[0] // 2))

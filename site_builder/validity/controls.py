@@ -30,13 +30,9 @@ _MOVES_OF_KEYS |= {"camera_l": "pan_left", "camera_r": "pan_right", "camera_up":
 
 def render_controls(root: Path, cases: Sequence[Case]) -> None:
     """For the demo's cases that have no reference yet. Files that are there are kept."""
-    ours = [case for case in cases if case.suite == "controls" and _subject(case) in _PHOTOGRAPHS]
+    ours = [case for case in cases if case.suite == "controls" and case.sample_id.split("_")[0] in _PHOTOGRAPHS]
     if due := [case for case in ours if not (root / case.reference_video).exists()]:
         thread_map(lambda case: _render(root, case), due, desc="Rendering the controls", unit="case", max_workers=4)
-
-
-def _subject(case: Case) -> str:
-    return case.sample_id.partition("_")[0]
 
 
 def _render(root: Path, case: Case) -> None:
@@ -44,7 +40,7 @@ def _render(root: Path, case: Case) -> None:
         if not (root / name).exists():
             write_atomically(root / name, content)
 
-    clips = _controls(_subject(case), _asked_path(root, case))
+    clips = _controls(case.sample_id.split("_")[0], _asked_path(root, case))
     if case.input_image:
         save(case.input_image, cv2.imencode(".png", clips["steady"][0][..., ::-1])[1].tobytes())
     for name, frames in clips.items():

@@ -6,13 +6,9 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from worldatlas.metrics.surface.media import resize, scale
+from worldatlas.metrics.surface.media import scale
 
 Fault = Callable[[np.ndarray, float, float], np.ndarray]
-
-
-def _random(progress: float) -> np.random.RandomState:
-    return np.random.RandomState(round(progress * 1e6))
 
 
 def blur(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:
@@ -41,7 +37,8 @@ def fade(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:
 
 
 def flicker(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:
-    return cv2.convertScaleAbs(rgb, alpha=1 + 0.5 * strength * _random(progress).uniform(-1, 1) * (progress > 0))
+    swing = np.random.RandomState(round(progress * 1e6)).uniform(-1, 1) if progress else 0
+    return cv2.convertScaleAbs(rgb, alpha=1 + 0.5 * strength * swing)
 
 
 def style_drift(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:
@@ -82,10 +79,6 @@ def other_scene(height: int, width: int) -> np.ndarray:
 
     picture = data.immunohistochemistry()
     return np.ascontiguousarray(scale(picture, max(height, width) / len(picture))[:height, :width])
-
-
-def half_size(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:
-    return resize(rgb, max(2, rgb.shape[1] // 2), max(2, rgb.shape[0] // 2))
 
 
 PIXEL_FAULTS: dict[str, Fault] = {

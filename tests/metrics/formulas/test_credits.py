@@ -14,6 +14,7 @@ from worldatlas.metrics.explanation import ScoredVideo
 from worldatlas.metrics.features import asked
 from worldatlas.metrics.formulas.motion_credit import MotionCredit
 from worldatlas.metrics.formulas.scene_rigidity import SceneRigidity
+from worldatlas.metrics.media.images import scale
 from worldatlas.metrics.motion.activity import steady
 from worldatlas.metrics.overall import OverallRule, overall_rule
 from worldatlas.metrics.poses.paths import Poses
@@ -186,7 +187,7 @@ def test_a_reference_sets_how_far_and_which_way(reference):
         return found.score, found.verdict
 
     assert against(honest()) == against(honest()[:10]) == (1, None)
-    assert against([faults.half_size(frame, 0, 0) for frame in honest()]) == (1, None)
+    assert against([scale(frame, 0.5) for frame in honest()]) == (1, None)
     assert against(idle.half_speed(honest())) == (pytest.approx(0.5 / 0.9, abs=0.05), "less_than_asked")
     assert against(honest()[::-1]) == (0, "wrong_way")
 
