@@ -126,17 +126,7 @@ class Metric(BaseModel):
 
     @field_serializer("real", check_fields=False)
     def _without_the_private_path(self, real: Any) -> Any:
-        return self.real_name if self.real_array else real
-
-    @property
-    def real_folder(self) -> str:
-        """Blank for the cases' references."""
-        return str(getattr(self, "real", "")) if self.real_array else ""
-
-    @property
-    def real_name(self) -> str:
-        """What may be published of it."""
-        return self.real_folder and (PureWindowsPath(self.real_folder).name or ".")
+        return real_name(self) if self.real_array else real
 
     def features(self, case: Case) -> Mapping[str, Feature]:
         """What to measure on the frames. Equal features are measured once for all metrics."""
@@ -170,7 +160,7 @@ class Metric(BaseModel):
         return Explanation(findings)
 
     def applies(self, case: Case) -> bool:
-        return not self.real_array or bool(self.real_folder or case.reference_video)
+        return not self.real_array or bool(real_folder(self) or case.reference_video)
 
     def least_duration(self) -> float:
         """In seconds. The metric does not apply to a shorter video, and evidence holds no row for one."""
@@ -222,6 +212,16 @@ def table_terms(curve: str, axes: Mapping[str, str | None], arrays: Sequence[str
     """The terms that the table of scores keeps: a metric's arrays, and then its curve's two if it runs along time."""
     axis = axes.get(curve) or ""
     return [*arrays, axis, curve] if axis in ("second", "seconds_away") else list(arrays)
+
+
+def real_folder(metric: Metric) -> str:
+    """Blank for the cases' references. As a property, it would hide a plugin's parameter of this name."""
+    return str(getattr(metric, "real", None) or "") if metric.real_array else ""
+
+
+def real_name(metric: Metric) -> str:
+    """What may be published of the folder."""
+    return real_folder(metric) and (PureWindowsPath(real_folder(metric)).name or ".")
 
 
 def parameter_text(value: Any) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.definition import Metric, real_folder, real_name
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.folder import Evidence, file_digest
 from worldatlas.metrics.evidence.layout import Key
@@ -51,8 +51,8 @@ class RealSet:
     def __init__(self, evidence: Evidence, suite: str, metric: Metric, signature: str) -> None:
         self.path = evidence.store.root / real_set_path(suite, signature)
         self.stored = {video.digest: video for video in read_lines(RealVideo, self.path)}
-        folder = metric.real_name or None
-        self.files = dict(_in_folder(evidence, metric.real_folder) if folder else _references(evidence, suite))
+        folder = real_name(metric) or None
+        self.files = dict(_in_folder(evidence, real_folder(metric)) if folder else _references(evidence, suite))
         """By digest. They may be away."""
         last_seen = [digest for digest, video in self.stored.items() if folder and video.folder == folder]
         known = {digest: video.embedding for digest, video in self.stored.items()}

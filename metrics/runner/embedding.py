@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from time import monotonic
 
-from worldatlas.metrics.definition import Metric
+from worldatlas.metrics.definition import Metric, real_folder
 from worldatlas.metrics.errors import some
 from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.real_sets import RealFile, RealSet, serialise_real
@@ -65,14 +65,13 @@ class RealEmbeddings:
         faults = defaultdict(list)
         for metric, digest, file in self._lacking():
             cause = self._failures.get((metric.id, digest), "it is missing")
-            faults[metric.id].append(f"{file.path} ({cause})" if file else f"{metric.real_folder} (it is missing)")
+            faults[metric.id].append(f"{file.path} ({cause})" if file else f"{real_folder(metric)} (it is missing)")
         problems = {name: f"these could not be embedded: {some(sorted({*found}))}" for name, found in faults.items()}
         for metric in self._metrics:
             if not any(real.videos for owner, real in self._sets if owner is metric):
                 no_references = f"no case has a reference_video; set metrics.{metric.id}.real to a folder of videos"
-                problems[metric.id] = (
-                    f"the folder {metric.real_folder} holds no videos" if metric.real_folder else no_references
-                )
+                folder = real_folder(metric)
+                problems[metric.id] = f"the folder {folder} holds no videos" if folder else no_references
         return problems
 
     def _take(self, metric: Metric, digest: str, outcome: Outcome) -> None:

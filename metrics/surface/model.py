@@ -13,6 +13,8 @@ from worldatlas.metrics.definition import (
     VideoSet,
     author_sources,
     parameter_text,
+    real_folder,
+    real_name,
     table_terms,
 )
 from worldatlas.metrics.explanation import Explanation, Finding, Moment, ScoredVideo, Words

@@ -18,7 +18,14 @@ from worldatlas.metrics.errors import InputError, VideoError, some
 from worldatlas.metrics.files import Record, drafting, naming, untracked_folder
 from worldatlas.metrics.surface.evidence import sha256, short_digest
 from worldatlas.metrics.surface.media import frame_files, rewrite_image, rewrite_video, rewritten_poses
-from worldatlas.metrics.surface.model import FILE_FIELDS, Case, rewritten_actions, without_aliases
+from worldatlas.metrics.surface.model import (
+    FILE_FIELDS,
+    Case,
+    real_folder,
+    real_name,
+    rewritten_actions,
+    without_aliases,
+)
 from worldatlas.site_builder.benchmark.config import KitSettings
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.lookup import INDEX
@@ -188,8 +195,7 @@ def _settings(benchmark: Benchmark, plugins: list[str]) -> dict[str, Any]:
     metrics: dict[str, Any] = {name: False for name, parameters in given.items() if parameters is False}
     for metric in benchmark.metrics:
         public = {weights.source: weights.public_name for weights in metric.networks()}
-        if metric.real_folder:
-            public[metric.real_folder] = metric.real_name
+        public[real_folder(metric)] = real_name(metric)
         parameters = given.get(metric.id) or {}
         metrics[metric.id] = {name: public.get(str(value), value) for name, value in parameters.items()}
     suites = {name: config.suite(name).model_dump(exclude_defaults=True) for name in benchmark.suites}

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.surface.evidence import RealVideo, reference_digest
-from worldatlas.metrics.surface.model import Metric, VideoSet
+from worldatlas.metrics.surface.model import Metric, VideoSet, real_folder
 from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.results.intervals import cell_interval, jackknife_interval
 from worldatlas.site_builder.results.scores import ModelScores
@@ -159,7 +159,7 @@ def distance_cell(
         return without_a_figure(cell)
     if metric.is_biased and not cell.complete:
         return without_a_figure(cell, "unequal_counts")
-    if metric.real_folder:
+    if real_folder(metric):
         vectors = [video.embedding for video in real]
         cases = scored.sum() + np.arange(len(vectors))
     else:

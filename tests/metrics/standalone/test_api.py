@@ -12,7 +12,7 @@ from PIL import Image
 from tests import clips
 from tests.command import run, spawn
 from tests.folders import BRIGHTNESS, COLOUR, ENERGY, SHARPNESS, STYLE
-from worldatlas import score_frames, score_video
+from worldatlas import Metric, score_frames, score_video
 from worldatlas.metrics.definition import parameter_text
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.registry import OPTIONAL_METRICS, Registry, builtin
@@ -78,6 +78,14 @@ def test_a_plugin_may_choose_its_frames_with_numpy_and_fail_with_any_message(tmp
     (tmp_path / "ends.py").write_text(ENDS)
     assert result().frames == [0, len(clips.pan()) - 1]
     assert result(fails=True).detail == "ValueError: cannot read caf?.txt"
+
+
+def test_a_plugins_parameter_may_be_named_real_folder():
+    class Nearest(Metric):
+        id = "nearest"
+        real_folder: str = ""
+
+    assert Nearest(real_folder="footage").real_folder == "footage"
 
 
 def test_one_decode_serves_every_metric_and_none_moves_another(video, decodes):
