@@ -23,7 +23,7 @@ from worldatlas.metrics.networks.dinov2 import dinov2
 from worldatlas.metrics.networks.vjepa2 import vjepa2
 from worldatlas.metrics.networks.weights import fetch, find, read_tensors
 from worldatlas.metrics.sampling import spread
-from worldatlas.metrics.scoring import score
+from worldatlas.metrics.scoring import Unscored, score_together
 from worldatlas.site_builder.results.intervals import jackknife_interval
 
 _FAULTS = [("blur", 1), ("blur", 2), ("blur", 4), ("shuffle", 0.25), ("shuffle", 0.5), ("shuffle", 1)]
@@ -85,7 +85,8 @@ def main(folder: str, cache_folder: str, embedding: str = "vjepa2") -> None:
         cached = Path(cache_folder, f"{embedding}-{number}-{fault}-{level}.npy")
         if not cached.exists():
             frames = with_fault([pixels() for pixels in open_video(paths[number]).decode()], fault, level, number)
-            outcome = score(partial(ArrayVideo, frames), Case(sample_id="clip"), [kernel], Path(), _infer)
+            video = Unscored(partial(ArrayVideo, frames), Case(sample_id="clip"), [kernel], Path())
+            (outcome,) = score_together([video], _infer)
             np.save(cached, (outcome.measurements[kernel.id].terms or {})[EMBEDDING])
         return np.load(cached)
 

@@ -41,11 +41,6 @@ class Unscored(NamedTuple):
     root: Path
 
 
-def score(opener: Callable[[], Video], case: Case, metrics: Sequence[Metric], root: Path, infer: Infer) -> Outcome:
-    (outcome,) = score_together([Unscored(opener, case, metrics, root)], infer)
-    return outcome
-
-
 def score_together(videos: Sequence[Unscored], infer: Infer, weight_files: Hashable = None) -> list[Outcome]:
     """One after another, except that metrics which share forward passes are measured after the last video."""
     passes, outcomes = SharedPasses(infer), []

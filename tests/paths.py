@@ -3,9 +3,9 @@
 import numpy as np
 
 from tests.renderer import along, film
+from tests.scoring import score
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.media.video import ArrayVideo
-from worldatlas.metrics.scoring import score
 
 __all__ = ["FOCAL", "SIZE", "along", "as_realestate", "filmed", "measured"]
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, SupportsFloat
+from typing import Any
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.media.arrays import Clip, axis_count, to_frames
@@ -38,7 +38,8 @@ def score_video(
         raise InputError(f"video: should be a path, not {type(video).__name__}; `score_frames` takes arrays")
     if not Path(video).exists():
         raise InputError(f"{video}: no such file")
-    scorer, fps = Scorer(metrics, parameters, plugins, overall, allow_stills), _as_float(fps)
+    scorer = Scorer(metrics, parameters, plugins, overall, allow_stills)
+    fps = fps and float(fps)  # PyAV gives a Fraction
     with _plain_torch(), TemporaryDirectory(prefix="worldatlas-") as folder:
         (own_columns,) = columns_by_clip(columns, 1, Path(folder), layout, fps)
         return _score(scorer, scorer.job(Path(video), fps, **own_columns), str(device))
@@ -69,7 +70,8 @@ def score_frames(
     columns: the case, such as `prompt`, `input_image` or `reference_video`. A file may be given as an array. With a
         batch, each is one value for all clips, or one for each.
     """
-    scorer, fps = Scorer(metrics, parameters, plugins, overall, allow_stills), _as_float(fps)
+    scorer = Scorer(metrics, parameters, plugins, overall, allow_stills)
+    fps = fps and float(fps)  # PyAV gives a Fraction
     is_batch = axis_count(frames) == 5
     if str(device) == "auto" and getattr(frames, "is_cuda", False):
         device = frames.device
@@ -82,11 +84,6 @@ def score_frames(
         ]
         results = [_score(scorer, job, str(device)) for job in jobs]
     return BatchResult(results) if is_batch else results[0]
-
-
-def _as_float(fps: SupportsFloat | None) -> float | None:
-    """PyAV gives a rate as a Fraction, and a data loader as a tensor."""
-    return None if fps is None else float(fps)
 
 
 def _open_clip(clip: Clip, fps: float | None, _path: Path) -> ArrayVideo:

@@ -28,9 +28,8 @@ def intervals(values: np.ndarray, lowest: float = 0, highest: float = 1) -> np.n
         return np.full((values.shape[1], 2), [lowest, highest], float)
     centred = values - (means := values.mean(axis=0))
     squares = centred * centred
-    return hall_intervals(len(values), means, squares.sum(axis=0), (squares * centred).sum(axis=0)).clip(
-        lowest, highest
-    )
+    ends = hall_intervals(len(values), means, squares.sum(axis=0), (squares * centred).sum(axis=0))
+    return ends.clip(lowest, highest)
 
 
 def hall_intervals(count: Any, means: np.ndarray, squares: np.ndarray, cubes: np.ndarray) -> np.ndarray:

@@ -184,6 +184,6 @@ def read_spec(site: Path) -> BenchmarkSpec:
     spec = validate(BenchmarkSpec, document | {"aggregates": aggregates, "real_sets": {}}, str(path))
     for suite, column in product(spec.suites, spec.columns):
         name = real_set_file(suite.name, column.signature or "")
-        if column.arrays and (videos := list(read_lines(RealVideo, site / name))):
+        if column.arrays and (videos := read_lines(RealVideo, site / name)):
             spec.real_sets[name] = videos
     return spec

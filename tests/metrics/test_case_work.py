@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from tests import clips
+from tests.scoring import score
 from tests.site_builder.test_manual import python_under
 from worldatlas import CaseFeature, Metric, Score, score_frames
 from worldatlas.metrics.case import Case
@@ -17,7 +18,7 @@ from worldatlas.metrics.formulas.spatiotemporal_iou import SpatiotemporalIou
 from worldatlas.metrics.media import case_cache
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.media.video import ArrayVideo
-from worldatlas.metrics.scoring import Unscored, score, score_together
+from worldatlas.metrics.scoring import Unscored, score_together
 
 TRUTH = clips.pan(2, count=17)[:, :48, :96]
 READ = []

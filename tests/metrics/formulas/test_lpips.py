@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 
 from tests import clips, folders
+from tests.scoring import score
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import WeightsError
 from worldatlas.metrics.formulas.lpips import VGG16, Lpips
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.metrics.networks.weights import fetch, find, read_tensors
-from worldatlas.metrics.scoring import Unscored, score, score_together
+from worldatlas.metrics.scoring import Unscored, score_together
 from worldatlas.site_builder.validity import faults
 
 BAND_PIXELS = "worldatlas.metrics.networks.perceptual._BAND_PIXELS"

@@ -6,12 +6,12 @@ import pytest
 from scipy import ndimage
 
 from tests import clips
+from tests.scoring import score
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.formulas.spatial_iou import SpatialIou
 from worldatlas.metrics.formulas.spatiotemporal_iou import SpatiotemporalIou
 from worldatlas.metrics.formulas.weighted_spatial_iou import WeightedSpatialIou
 from worldatlas.metrics.media.video import ArrayVideo
-from worldatlas.metrics.scoring import score
 
 
 def ious(folder, frames, truth, fps=25):

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from tests import clips
+from tests.scoring import score
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.formulas.input_fidelity import InputFidelity
 from worldatlas.metrics.formulas.psnr import Psnr
@@ -14,7 +15,6 @@ from worldatlas.metrics.formulas.ssim import Ssim
 from worldatlas.metrics.formulas.weighted_spatial_iou import WeightedSpatialIou
 from worldatlas.metrics.guards.first_frame import FirstFrame
 from worldatlas.metrics.media.video import ArrayVideo
-from worldatlas.metrics.scoring import score
 from worldatlas.site_builder.validity import faults
 
 METRICS = [

@@ -9,12 +9,12 @@ import pytest
 from tests import clips
 from tests.paths import measured
 from tests.renderer import photographs
+from tests.scoring import score
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.features.appearance import STATISTIC_UNITS, AppearanceSeries
 from worldatlas.metrics.formulas.rollout_drift import RolloutDrift
 from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.sampling import Timeline
-from worldatlas.metrics.scoring import score
 from worldatlas.site_builder.validity import faults
 
 SMALL = RolloutDrift(long_side=clips.WIDTH)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests import clips
+from tests.scoring import score
 from worldatlas import score_frames, score_video
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.formulas.psnr import Psnr
@@ -19,7 +20,6 @@ from worldatlas.metrics.matching.reference import PairedVideo, pair_frames, read
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.metrics.sampling import Timeline
-from worldatlas.metrics.scoring import score
 
 TRUTH = clips.pan(2, count=25)
 IDENTICAL = 80
