@@ -68,7 +68,11 @@ class Window:
         found = [self.turning]
         if 1 - self._fits(self.turning).mean() >= least_parallax:
             travelling = self._travelling(expects_travel)
-            found = travelling if self._parallax(travelling[0]) >= least_parallax else found
+            parallax = self._parallax(travelling[0])
+            if parallax >= least_parallax:
+                found = travelling
+            elif parallax >= least_parallax / 4:  # too little to trust the travel, and too much to rule it out
+                found.append(travelling[0])
         return [self._staying] if self._follows_subject(found[0], still) else found
 
     def residual_flow(self, found: Reconstruction) -> np.ndarray:

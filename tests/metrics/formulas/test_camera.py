@@ -64,8 +64,20 @@ def test_an_orbit_is_also_a_move_and_a_pan_the_other_way_but_neither_alone():
 
 @pytest.mark.parametrize(
     ("move", "seed"),
-    [("orbit_right", 21576), ("orbit_right", 21876), ("orbit_left", 50240), ("orbit_left", 21335)],
-    ids=["plain subject", "too little travel", "reversed among moving things", "reversed by a long lens"],
+    [
+        ("orbit_right", 21576),
+        ("orbit_right", 21876),
+        ("orbit_left", 50240),
+        ("orbit_left", 21335),
+        ("orbit_right", 920031),
+    ],
+    ids=[
+        "plain subject",
+        "too little travel",
+        "reversed among moving things",
+        "reversed by a long lens",
+        "faint travel",
+    ],
 )
 def test_a_move_that_may_have_gone_to_either_side_is_not_named_and_earns_nothing(move, seed):
     found = measure(renderer.random_clip(move, seed)[0], camera_path=move)
