@@ -148,9 +148,8 @@ class Evidence:
     def _video_files(self, suite: str, model: str) -> VideosOnDisk:
         if (suite, model) not in self._on_disk:
             listed, hashes = self.videos.get((suite, model), {}), {}
-            for video, path in tqdm(
-                listed.items(), f"Hashing {model}", unit="video", delay=2, leave=False, disable=None
-            ):
+            progress = tqdm(listed.items(), f"Hashing {model}", unit="video", delay=2, leave=False, disable=None)
+            for video, path in progress:
                 try:
                     hashes[video] = self.hashes.of(path)
                 except OSError as error:

@@ -121,6 +121,9 @@ def test_a_remembered_hash_notices_a_swap_that_keeps_size_and_time(tmp_path, mon
         (lambda text: text.replace('{"format":2', '{"camera":1,"format":3'), "upgrade worldatlas"),
         (lambda text: text.replace('"raw":', '"raw":NaN,"raw":'), "line 1: a number is NaN or infinite"),
         (lambda text: "<<<<<<< HEAD\n" + text, "line 1"),
+        (lambda text: text.replace('"score":', '"score":-', 1), "line 1: Expected `float` >= 0.0 - at `$.score`"),
+        (lambda text: text.replace('"raw":', '"row":'), "line 1: Object contains unknown field `row`"),
+        (lambda text: text.replace('_sha256":"', '_sha256":"/'), "line 1: video_sha256: should be 64"),
     ],
 )
 def test_damaged_evidence_is_named_and_left_as_it_is(scored, damage, message):
