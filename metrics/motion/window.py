@@ -22,7 +22,6 @@ _FAINT_CONTRAST = 400  # the trace of the structure tensor at which a corner cou
 _WIDE_SCALE = 4  # times the noise
 _GROUND_SLOPE = 1.5  # how much the inverse depth grows from the picture's top to its bottom
 _GROUND_PRIOR = 0.3  # of the cost
-_LARGE_BACKGROUND = 0.4  # of the observations
 _GROUND_SLANT = 0.5  # the correlation of nearness with lowness that shows ground
 _DEPTH_RANGE = 0.02, 0.98  # quantiles
 _RULED_OUT = 1.2  # times the cost
@@ -71,7 +70,7 @@ class Window:
             parallax = self._parallax(travelling[0])
             if parallax >= least_parallax:
                 found = travelling
-            elif parallax >= least_parallax / 4:  # too little to trust the travel, and too much to rule it out
+            elif parallax >= least_parallax / 2:  # too little to trust the travel, and too much to rule it out
                 found.append(travelling[0])
         return [self._staying] if self._follows_subject(found[0], still) else found
 
@@ -157,8 +156,9 @@ class Window:
         if fitting.sum() <= still.sum() or not self._is_wide(fitting & ~still):
             return True
         at_rest, explained = (np.median(self._track_errors(one)[still]) for one in (self._staying, found))
-        is_not_hud = still.mean() > _LARGE_BACKGROUND or (found.centres.any() and found.swing < _LEAST_SWING)
-        return bool(is_not_hud and at_rest < _RULED_OUT * explained and self._slant(found) < _GROUND_SLANT)
+        # An orbit also leaves its subject and a HUD at rest, but it turns, and explains far more besides.
+        is_no_orbit = still.sum() > _MOSTLY * fitting.sum() or (found.centres.any() and found.swing < _LEAST_SWING)
+        return bool(is_no_orbit and at_rest < _RULED_OUT * explained and self._slant(found) < _GROUND_SLANT)
 
     def _slant(self, found: Reconstruction) -> float:
         """The correlation of nearness with lowness in the picture, which is high where there is ground."""
