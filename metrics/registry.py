@@ -1,12 +1,13 @@
 """Every metric by id: ours, those of installed packages, and those in users' files."""
 
 import hashlib
+import os
 import re
 import sys
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -107,11 +108,22 @@ def load_plugin(path: Path) -> list[type[Metric]]:
     return found
 
 
+def _installed_metrics() -> EntryPoints:
+    """Finding them reads a file of every package, so it is repeated only when a folder of packages has changed."""
+    folders = [Path(name).absolute() for name in sys.path if os.access(name or ".", os.R_OK)]
+    return _entry_points(tuple((folder, folder.stat().st_mtime_ns) for folder in folders))
+
+
+@lru_cache(maxsize=1)
+def _entry_points(_folders: tuple[tuple[Path, int], ...]) -> EntryPoints:
+    return entry_points(group=ENTRY_POINTS)
+
+
 class Registry:
     def __init__(self, plugins: Iterable[Path] = ()) -> None:
         self.plugins = tuple(path.absolute() for path in plugins)
         self.classes = dict(builtin())
-        for entry in entry_points(group=ENTRY_POINTS):
+        for entry in _installed_metrics():
             self._add(entry.load(), f"entry point {entry.name}")
         self.from_files = {self._add(found, str(path)): path for path in self.plugins for found in load_plugin(path)}
 

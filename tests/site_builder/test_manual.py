@@ -243,10 +243,11 @@ def test_the_custom_metric_example_gets_evidence_a_column_a_page_and_pairs(score
 
 
 def test_an_entry_point_adds_a_metric(scored, plugin, monkeypatch):
+    monkeypatch.syspath_prepend(plugin.parent)
+    assert "contrast_retention" not in Registry().classes  # it is installed while the program runs
     (installed := plugin.with_name("contrast-1.dist-info")).mkdir()
     (installed / "METADATA").write_text("Name: contrast\nVersion: 1\n")
     (installed / "entry_points.txt").write_text("[worldatlas.metrics]\ncontrast = contrast:ContrastRetention\n")
-    monkeypatch.syspath_prepend(plugin.parent)
     configure(scored, metrics={"contrast_retention": {}})
     run("evaluate", scored)
     assert rows_of(scored)["fading"].cells["contrast_retention"].value < 70
