@@ -13,12 +13,14 @@ from starlette.staticfiles import StaticFiles
 class PreviewServer:
     """It listens at once, and to this machine only."""
 
+    cache_control = "no-cache"  # so that a new build shows at once
+
     def __init__(self, folder: Path, port: int) -> None:
         self._listener = socket.create_server(("127.0.0.1", port))
         self.server_port: int = self._listener.getsockname()[1]
         config = uvicorn.Config(
             Starlette(routes=[Mount("/", StaticFiles(directory=folder, html=True))]),
-            headers=[("Cache-Control", "no-cache")],  # so that a new build shows at once
+            headers=[("Cache-Control", self.cache_control)],
             lifespan="off",
             log_config=None,
             timeout_graceful_shutdown=0,  # a paused video holds its request open

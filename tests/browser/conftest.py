@@ -1,3 +1,4 @@
+import os
 import shutil
 import threading
 from contextlib import ExitStack, contextmanager
@@ -10,19 +11,27 @@ from tests.browser.tabs import ARGUMENTS, Tabs, faults_of
 from worldatlas.site_builder.publish.server import PreviewServer
 
 expect.set_options(timeout=20_000)
+# The headless shell is Chromium without its windows and toolbars, and loads a page with a third less work.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
+
+class CachingServer(PreviewServer):
+    """As GitHub Pages does, it lets the browser keep what it has loaded. A page has some 25 scripts and styles."""
+
+    cache_control = "max-age=600"
 
 
 @pytest.fixture(scope="session")
 def tabs():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
+    if not (chromium := next(filter(None, map(shutil.which, PROGRAMS)), None)):
         pytest.skip("no Chromium is on the PATH")
     with sync_playwright() as playwright:
         yield Tabs(playwright.chromium.launch(executable_path=chromium, args=ARGUMENTS))
 
 
 @contextmanager
-def served(benchmark):
-    with PreviewServer(benchmark, 0) as server:
+def served(benchmark, kind=PreviewServer):
+    with kind(benchmark, 0) as server:
         thread = threading.Thread(target=server.serve_forever, daemon=True)
         thread.start()
         try:
@@ -34,9 +43,23 @@ def served(benchmark):
 
 @pytest.fixture(scope="session")
 def address_of():
-    """Serves a benchmark's folder from then on, so its site lies under a sub-path."""
+    """Serves a benchmark's folder from then on, so its site lies under a sub-path. The site must not change."""
     with ExitStack() as servers:
-        yield cache(lambda benchmark: servers.enter_context(served(benchmark)))
+        yield cache(lambda benchmark: servers.enter_context(served(benchmark, CachingServer)))
+
+
+@pytest.fixture(scope="session")
+def chartless(tmp_path_factory):
+    """Gives a copy of a benchmark's site whose plotly draws nothing. Routing the request would turn the caches off."""
+
+    @cache
+    def copy(benchmark):
+        site = shutil.copytree(benchmark / "site", tmp_path_factory.mktemp("chartless") / "site", copy_function=os.link)
+        (plotly := site / "assets/vendor/plotly.min.js").unlink()
+        plotly.write_text("window.Plotly = { react: () => new Promise(() => {}), purge() {} };")
+        return site.parent
+
+    return copy
 
 
 @pytest.fixture
@@ -45,16 +68,16 @@ def without_charts():
 
 
 @pytest.fixture
-def visit(tabs, address_of, request):
+def visit(tabs, address_of, chartless, request):
     """Gives a page. On leaving, it fails for any console error, broken request, dialog, or request outside the site."""
 
     @contextmanager
     def page_of(benchmark, scheme="http", failing=False, **options):
         """With `failing`, the test makes loads fail."""
+        if "without_charts" in request.fixturenames:
+            benchmark = chartless(benchmark)
         base = address_of(benchmark) if scheme == "http" else f"{(benchmark / 'site').as_uri()}/"
         with tabs.borrow(base, **options) as page, faults_of(page, base, failing) as faults:
-            if "without_charts" in request.fixturenames:
-                page.route("**/plotly.min.js", lambda route: route.fulfill(body=""))
             yield page
         assert not faults
 

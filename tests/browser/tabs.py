@@ -7,6 +7,8 @@ from urllib.parse import urljoin
 ARGUMENTS = [
     "--disable-gpu",
     "--disable-software-rasterizer",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
     "--disable-quic",
     "--no-proxy-server",
     # Keeps every request on this machine. Playwright's routing could too, but it turns the browser's caches off.
