@@ -2,6 +2,8 @@ BENCHMARK ?= data
 SITE ?= site
 PYTHON ?= python3
 BIN := .venv/bin
+# Tests start many processes. Where bytecode is turned off, each would compile the source again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2
 PRETTIER := npx --yes prettier@3.6.2 --print-width 120
 
 .PHONY: site serve test test-slow lint bench clean
@@ -13,10 +15,10 @@ serve: .venv/.installed
 	$(BIN)/worldatlas serve "$(BENCHMARK)" --out "$(SITE)" $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses 2 -m "not slow" $(ARGS)
+	$(PYTEST) --dist worksteal -m "not slow" $(ARGS)
 
 test-slow: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses 2 -m slow $(ARGS)
+	$(PYTEST) -m slow $(ARGS)
 
 # mypy does not know the package-dir mapping, so it reads a tree of links laid out as the package is installed.
 lint: .venv/.installed-dev

@@ -3,13 +3,18 @@
 import io
 import subprocess
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from functools import cache, lru_cache
 from typing import NamedTuple
 from unittest.mock import patch
 
+import numpy as np
+from typer.main import get_command
+
 from tests.folders import COMMAND
 from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.matching.keypoints import detect
 from worldatlas.metrics.runner.job import run_job
-from worldatlas.site_builder.cli import main
+from worldatlas.site_builder.cli import main, make_app
 from worldatlas.site_builder.publish.pages import write_pages
 from worldatlas.site_builder.resources import LANGUAGES
 
@@ -18,6 +23,22 @@ class Ran(NamedTuple):
     code: int
     out: str
     err: str
+
+
+@cache
+def _commands():
+    """Typer would read every command's signature again on each call."""
+    return get_command(make_app())
+
+
+@lru_cache(maxsize=256)
+def _keypoints_of(pixels, shape, most):
+    return detect(np.frombuffer(pixels, np.uint8).reshape(shape), most)
+
+
+def _detect_once(grey, most):
+    """Most clips begin on one of three pictures, and SIFT on those is half the cost of scoring them."""
+    return _keypoints_of(grey.tobytes(), grey.shape, most)
 
 
 def score_here(jobs, *_):
@@ -34,9 +55,13 @@ def _work_here(work, tasks, *_):
 
 @contextmanager
 def _markdown_as_pages(content, site, engine):
-    """What an audit reads is raw HTML, which the Markdown holds just as the pages would."""
+    """What an audit reads is raw HTML, which the Markdown holds just as the pages would.
+
+    The metrics that are not turned on get no page: theirs are the same on every site, and are most of the work.
+    """
     for language in LANGUAGES:
-        write_pages(content, language, site / language)
+        with patch("worldatlas.site_builder.publish.pages.builtin", dict):
+            write_pages(content, language, site / language)
         for page in list((site / language).rglob("*.md")):
             page.rename(page.with_suffix(".html"))
     yield
@@ -52,6 +77,8 @@ def run(*arguments, code=0, mkdocs=True):
         if mkdocs
         else patch("worldatlas.site_builder.publish.site._generating_pages", _markdown_as_pages),
         patch("sys.argv", ["worldatlas", *map(str, arguments)]),
+        patch("worldatlas.site_builder.cli.make_app", _commands),
+        patch("worldatlas.metrics.features.alignment.detect", _detect_once),
         patch("worldatlas.metrics.runner.execute.score_jobs", score_here),
         patch("worldatlas.site_builder.publish.media.in_processes", _work_here),
         patch("worldatlas.site_builder.study.writing.in_processes", _work_here),

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -16,6 +17,7 @@ from worldatlas.metrics.runner.job import prepare_worker
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 prepare_worker()  # one thread, so that scores computed in a test equal a worker's to the last digit
+os.fsync = lambda descriptor: None  # it guards against a power cut, which no test can stage, and waits for the disk
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m looks at the marks
@@ -23,6 +25,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"demo", "shared"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through all that the tests have imported
 
 
 @pytest.fixture(scope="session")

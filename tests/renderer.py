@@ -59,11 +59,10 @@ def scene(kind, rng):
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
-def _shoot(surfaces, textures, focal, picture):
+def _shoot(surfaces, normals, textures, focal, picture):
     """The surfaces are in the camera's axes. Where a ray meets none, the picture keeps its sky."""
     height, width, _ = picture.shape
     last = textures.shape[2] - 1
-    normals = np.cross(surfaces[:, 3:6], surfaces[:, 6:9])
     for row in range(height):
         for column in range(width):
             x, y = (column - (width - 1) / 2) / focal, (row - (height - 1) / 2) / focal
@@ -107,7 +106,8 @@ def shoot(surfaces, pose, focal, size):
     local[:, :3] -= pose[:3, 3]
     local[:, :9] = (local[:, :9].reshape(-1, 3) @ pose[:3, :3]).reshape(-1, 9)
     picture = np.tile(np.uint8((150, 185, 230)), (size[1], size[0], 1))
-    _shoot(local, _textures(), focal, picture)
+    normals = np.cross(local[:, 3:6], local[:, 6:9])  # numba takes seconds to compile this
+    _shoot(local, normals, _textures(), focal, picture)
     return picture
 
 

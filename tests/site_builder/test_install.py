@@ -50,6 +50,9 @@ def installed(source, folder):
     call(environment / "bin/python", "-m", "pip", "install", *offline, "--ignore-installed", package)
     shutil.rmtree(folder / "repository")
     assert {path.name.split("-")[0] for path in packages.iterdir()} == {"libraries.pth", "worldatlas"}
+    # Compiling the kernels again takes five seconds. numba uses these only for a source file of the same content.
+    for kernel in PROJECT.glob("metrics/**/__pycache__/*.nb[ci]"):
+        shutil.copy(kernel, packages / "worldatlas" / kernel.relative_to(PROJECT))
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from multiprocessing import get_context
 
@@ -109,9 +110,10 @@ def test_fifty_kills_lose_no_finished_row(unscored, tmp_path, monkeypatch):
     monkeypatch.setattr(command, "run_job", remembered)
     run("evaluate", unscored)
     expected, context = evidence_files(unscored), get_context("forkserver")
-    context.set_forkserver_preload(
-        [__name__, "worldatlas.site_builder.benchmark.check", "worldatlas.metrics.runner.evaluate"]
-    )
+    # Each of the fifty would spend most of its time importing these.
+    packages = "worldatlas.site_builder.cli", "worldatlas.site_builder.benchmark", "worldatlas.metrics.formulas"
+    modules = [name for name in sys.modules if name.startswith(packages)]
+    context.set_forkserver_preload([__name__, *modules, "worldatlas.metrics.runner.evaluate"])
     calls, progress = context.RawValue("i"), set()
     assert not killed_at(0)
     for call in random.Random(17).sample(range(1, calls.value - 10), 50):
@@ -174,7 +176,7 @@ def test_a_crash_a_hang_or_a_passing_error_costs_one_video_until_the_next_run(fa
     traps = [faulty / "outputs" / name for name in ("steady/001.crash", "fading/003.error", "steady/003.hang")]
     for trap in traps:
         trap.touch()
-    spawn("evaluate", faulty, "--timeout", 15, "--workers", 1, code=1)
+    spawn("evaluate", faulty, "--timeout", 5, "--workers", 1, code=1)
     reasons = {key[1:]: row["reason"] for key, row in evidence(faulty).items() if key[0] == COLOUR and "reason" in row}
     assert reasons == {("steady", "001"): "crash", ("steady", "003"): "timeout"}
     assert (COLOUR, "fading", "003") not in evidence(faulty)

@@ -92,7 +92,8 @@ def test_curate_proposes_and_a_build_verifies_again_without_touching_the_manifes
     first = next(entry for entry in read_json(scored / "docs" / MANIFEST)["examples"] if entry["metric"] == COLOUR)
     video = scored / "outputs" / first["low"]["model"] / f"{first['sample_id']}.mp4"
     clips.save(video, clips.frozen(clips.decode(video)))
-    assert f"dropped example: {COLOUR}, case {first['sample_id']}" in run("build", scored, "--strict", code=1).err
+    said = run("build", scored, "--strict", code=1, mkdocs=False).err
+    assert f"dropped example: {COLOUR}, case {first['sample_id']}" in said
     assert (scored / "docs" / MANIFEST).read_bytes() == written
     for example in read_json(scored / "site" / MANIFEST)["examples"]:
         sides = example["high"], example["low"]
@@ -118,7 +119,7 @@ def test_a_folder_with_only_the_manifest_and_outputs_builds(unscored):
     (unscored / "cases.csv").unlink()
     cases = [{"sample_id": f"00{number + 1}", "input_image": f"inputs/{number}.png"} for number in range(3)]
     write_manifest(unscored, {"examples": [pick("002", "steady", "fading", BRIGHTNESS) | cases[1], *cases]})
-    run("build", unscored, "--strict")
+    run("build", unscored, "--strict", mkdocs=False)
     assert [row["rank"] for row in published_rows(unscored / "site").values()] == [1, 2]
     assert read_json(unscored / "site" / MANIFEST)["examples"][0]["sample_id"] == "002"
 
