@@ -2,11 +2,10 @@
 
 import ast
 import math
-import sys
 import threading
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from worldatlas.metrics.definition import Metric, parameter_text
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.weight_files import WeightFiles
-from worldatlas.metrics.files import explain, read_text, validate
+from worldatlas.metrics.files import explain, validate
 from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.overall import OverallRule, chosen_rule, overall_rule, parse_overall
 from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, WITH_ACTIONS, Registry, builtin, without_aliases
@@ -47,8 +46,7 @@ class Scorer:
         overall: Overall | None = None,
         allow_stills: bool = False,
     ) -> None:
-        paths = [Path(plugins)] if isinstance(plugins, str | Path) else [Path(plugin) for plugin in plugins]
-        registry = _registry(tuple((path.absolute(), read_text(path)) for path in paths), tuple(sys.path))
+        registry = Registry(map(Path, [plugins] if isinstance(plugins, str | Path) else plugins))
         settings = without_aliases(parameters or {})
         off = registry.resolve((name for name, values in settings.items() if values is False), "parameters")
         given = {name: _typed(registry, name, values) for name, values in settings.items() if values is not False}
@@ -119,12 +117,6 @@ class Scorer:
         if missing := [f"{file}: no such file" for file in files if not Path(file).exists()]:
             raise InputError(*missing)
         return case
-
-
-@lru_cache(maxsize=8)
-def _registry(plugins: tuple[tuple[Path, str], ...], _import_path: tuple[str, ...]) -> Registry:
-    """Looking for installed plugins reads a file of every installed package."""
-    return Registry(path for path, _text in plugins)
 
 
 def _overall_setting(overall: Overall) -> OverallRule | list[str]:
