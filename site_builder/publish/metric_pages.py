@@ -110,7 +110,8 @@ def _page(site: Renderer, metric: Metric, place: PlaceInOverall, examples: str, 
     for name, part in parts.items():
         marker = f"<!-- {name} -->"
         body = body.replace(marker, str(part)) if marker in body else f"{body}\n\n{part}"
-    return site.render("metric.md", body=Markup(body), has_examples=bool(examples), **shared)
+    search_word = Markup(to_json(text.short).decode())  # readers search for a column's heading
+    return site.render("metric.md", body=Markup(body), search_word=search_word, has_examples=bool(examples), **shared)
 
 
 def guard_section(site: Renderer, guard: Metric) -> Markup:

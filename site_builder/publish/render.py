@@ -38,6 +38,7 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
     columns = table_columns(site, table)
     rows = display_rows(site, table, columns)
     published = {source for row in table.rows for cell in row.cells.values() for source, _ in sources(cell)}
+    of_any_filter = [row for found in (table, *board.slices.values()) for row in found.rows]
     return site.render(
         "board.html",
         board=board,
@@ -47,7 +48,7 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         view=view_prefix(number),
         title=site.board_title(board),
         rule=_overall_sentences(site, board),
-        marks=marks_of({cell.status for row in table.rows for cell in (row.overall_cell, *row.cells.values())}),
+        marks=marks_of({cell.status for row in of_any_filter for cell in (row.overall_cell, *row.cells.values())}),
         too_close=is_too_close(table),
         makeup=rule_makeup(site, table.overall_rule) if table.cases else {},
         left_out=site.metric_titles(table.overall_left_out),
@@ -114,6 +115,8 @@ def _slice(site: Templates, board: Board, number: int, table: Table, rows: Seque
         board=board,
         body=_table_body(site, board, number, rows),
         raters=_raters(site, board, table),
+        cases=table.cases,
+        too_close=is_too_close(table),
         has_history=any(cell.status == "historical" for row in board.whole.rows for cell in row.cells.values()),
         dropped=[site.model_name(row.model) for row in board.whole.rows if row.model not in kept],
     )

@@ -58,6 +58,8 @@ def cell_tooltip(site: Templates, table: Table, row: TableRow, column: TableColu
     if column.kind in ("part", "penalty"):
         return _part_lines(site, table, row, column)
     t, cell = site.t, column.cell(row)
+    if cell.why == "unpublished" and column.metric and column.metric.measured and row.overall_cell.scored:
+        return [t("tip.metric_does_not_apply")]
     lines = [*_coverage_lines(site, cell, column.metric), *_figure_lines(site, row, column)]
     if column.kind == "overall" and row.overall_cell.lost:
         lines.append(t("tip.before_penalties", value=figure(row.overall_cell.how_well or 0)))

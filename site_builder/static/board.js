@@ -105,7 +105,7 @@
     const command = h("code", {}, atlas.withWholeOptions(option.dataset.command));
     const description = [
       h("p", {}, h("strong", {}, option.dataset.count)),
-      part(".wa-history") ?? "",
+      part(".wa-remarks"),
       h("p", {}, t("board.export_command"), " ", command),
     ];
     return { option, rows: [...part("tbody").rows], raters: part(".wa-raters"), description };
@@ -126,6 +126,13 @@
     const show = h("button", { type: "button", class: "wa-button", click }, t("board.show_column"));
     const column = head.firstElementChild.textContent;
     place.replaceChildren(h("p", {}, t("board.sorted_by_hidden", { column }), " ", show));
+  }
+
+  /* The legend explains only the marks that the table shows. */
+  function trimLegend(board) {
+    const cells = board.querySelectorAll("tr:not([hidden]) > td[data-status]:not([hidden], .wa-blanked)");
+    const statuses = new Set([...cells].map((cell) => cell.dataset.status));
+    for (const entry of board.querySelectorAll(".wa-key-line > *")) entry.hidden = !statuses.has(entry.dataset.status);
   }
 
   /* A link to a table that is gone, or one that went by its position, must not pass for a link to the first table. */
@@ -185,6 +192,7 @@
       hideRows(body);
       sort(body, heads, choices.get("sort") ?? "rank");
       explainSort(board, (name) => choices.set("columns", name));
+      trimLegend(board);
       const rows = [...body.rows];
       const hidden = rows.filter((row) => row.hidden).map((row) => row.dataset.model);
       for (const row of board.querySelectorAll("[data-rated]")) row.hidden = hidden.includes(row.dataset.rated);

@@ -52,12 +52,14 @@ def test_hidden_rows_and_figures_are_left_out_and_the_rest_keep_their_order(once
     assert list(rows) == ["old", "idle", "differs", "partial"] and rows["differs"][COLOUR] == "33.0"
     assert [row["model"] for row in json.loads(every["json"])["suites"]["default"]["rows"]] == list(rows)
     assert (rows["old"][f"{STYLE}_source"], rows["old"][f"{STYLE}_date"]) == ("https://example.org/paper", "2026-01-02")
+    assert list(json.loads(every["json"])["suites"]["default"]["raters"]["opinion_scores"]["look"]) == ["differs"]
     for text in (every["markdown"], every["latex"]):
+        assert "historical: a published summary" in text and "self-reported:" not in text
         assert re.search(r"(?s)[|&] old .*Edition.*[|&] differs .*Printing", text) and "33.00" in text
         assert "Background: Table 3 (2026-01-02)" in text and "Mean opinion scores" in text
         assert "whole" not in text and not re.search(r"[|&] author ", text)
     for form, text in verified.items():
-        assert "differs" in text and not re.search(r"\b(old|33\.0+|Source|Printing)\b", text), form
+        assert "differs" in text and not re.search(r"\b(old|whole|33\.0+|Source|Printing)\b", text), form
 
 
 def test_a_download_that_fails_to_load_says_so(once, visit):

@@ -135,6 +135,22 @@ def test_a_filter_gives_its_count_its_links_and_its_export_command(mixed, visit)
     assert (first["model"], float(first["overall"])) == ("differs", 95)
 
 
+def test_the_notes_on_a_table_explain_what_it_shows_and_nothing_else(rich, visit):
+    with visit(rich) as page:
+        page.goto("en/leaderboard.html?default.columns=geometry")
+        board = page.locator("[data-view=b0]")
+        legend, arrows = board.locator(".wa-key-line > :visible"), board.locator(".wa-arrows")
+        expect(legend).to_have_text([re.compile("Verified"), re.compile("Missing")])
+        expect(arrows).to_be_hidden()
+        board.get_by_role("button", name="All metrics").click()
+        expect(legend.filter(has_text="Historical")).to_have_count(1)
+        expect(arrows).to_be_visible()
+        page.fill("[data-state=model]", "steady")
+        expect(legend.filter(has_text="Historical")).to_have_count(0)
+        board.locator("[data-filter]").select_option(index=1)
+        expect(board.locator(".wa-filtered")).to_contain_text("chance could explain every gap on these cases (3 in")
+
+
 def test_the_raters_tables_follow_the_filter_and_the_search(mixed, visit):
     with visit(mixed) as page:
         page.goto("en/leaderboard.html")
@@ -178,9 +194,9 @@ def test_links_name_their_table_and_one_that_names_none_says_so(mixed, visit):
         expect(page).to_have_url(re.compile("#table-paper$"))
         expect(page.locator("[data-name=paper] h2")).to_be_in_viewport()
         assert page.get_attribute(".wa-jump a:last-child", "href") == "#table-paper"
-        expect(page.locator(".wa-notice")).to_have_count(0)
+        expect(page.locator(".wa-lost-link")).to_have_count(0)
         page.goto("en/leaderboard.html?model=o#suite-1")
-        expect(page.locator(".wa-notice")).to_contain_text("This link names no table")
+        expect(page.locator(".wa-lost-link")).to_contain_text("This link names no table")
 
 
 def test_a_sort_by_a_hidden_column_is_explained(rich, visit):

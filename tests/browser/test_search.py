@@ -61,6 +61,8 @@ def test_each_title_and_each_heading_finds_its_page_first(small, visit, language
         ("en", {"validity": "metrics/validity", "overall": "method", "blind spots": "metrics/validity"}),
         ("zh", {"有效性": "metrics/validity", "总分": "method", "盲区": "metrics/validity"}),
         ("en", {COLOUR: f"metrics/{COLOUR}", "ＭＥＴＨＯＤ": "method"}),
+        ("en", {"Hue stability": f"metrics/{COLOUR}", "Long-run stability": "metrics/rollout_drift"}),
+        ("zh", {"human": "metrics/validity", "色相稳定性": f"metrics/{COLOUR}"}),
     ],
 )
 def test_a_pages_keywords_find_it_first(small, visit, language, expected):

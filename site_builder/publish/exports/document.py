@@ -17,6 +17,10 @@ class RowTexts:
     after: str = "\n"
 
 
+def if_any_shown(models: Sequence[str], text: str) -> RowTexts:
+    return RowTexts(dict.fromkeys(models, ""), between="", after=text)
+
+
 @dataclass
 class TableText:
     """A table, or the page of a long one that holds the rows from `start` to `stop`."""

@@ -13,7 +13,7 @@ from itertools import groupby, pairwise
 from anyascii import anyascii
 
 from worldatlas.site_builder.publish.display_table import DisplayCell
-from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, as_text
+from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, as_text, if_any_shown
 from worldatlas.site_builder.publish.exports.sheet import Series, Sheet, figure_text, in_blocks, marks, one_line
 
 LONGEST_WORD = 14
@@ -177,7 +177,7 @@ def _bodies(sheet: Sheet) -> Iterator[tuple[range, list[str | RowTexts]]]:
 def _pages(sheet: Sheet) -> list[range]:
     """The rows of each. A row takes room with its name, its intervals and its notes."""
     names, starts = _names(sheet), [0]
-    room = _PAGE_LINES - width(" ".join([sheet.title, *sheet.notes()])) / _ARTICLE_WIDTH
+    room = _PAGE_LINES - width(" ".join([sheet.title, *sheet.notes(), *sheet.legend()])) / _ARTICLE_WIDTH
     name_lines = [1 if width(name) <= _NAME_WIDTH else 1 + math.ceil(width(name) / _NAME_WIDTH) for name in names]
 
     def lines(page: range) -> float:
@@ -283,7 +283,9 @@ def _notes(sheet: Sheet) -> list[str | RowTexts]:
         notes.append("Bold is a column's best, among complete results whose videos are neither still nor copied.")
     if sheet.options.notes and any(settable(name) != one_line(name) for name in sheet.names):
         notes.append("Names in other scripts are spelt in Latin letters.")
-    # A mark stays with its word.
-    lines: list[str | RowTexts] = [re.sub(r"^(\$\^\S+\$) ", r"\1~", tex(note)) for note in notes]
+    lines: list[str | RowTexts] = list(map(tex, notes))
+    for meaning, models in sheet.legend().items():
+        tied_to_its_mark = re.sub(r"^(\$\^\S+\$) ", r"\1~", tex(meaning))
+        lines.append(if_any_shown(models, f"{tied_to_its_mark}\n"))
     lines += [RowTexts(sheet.by_model(names, rows), ", ", after=f": {tex(note)}\n") for rows, note in sheet.row_notes]
     return [r"\par\smallskip", r"\parbox{\linewidth}{\scriptsize", *lines, "}"] if lines else []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, as_text
+from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, as_text, if_any_shown
 from worldatlas.site_builder.publish.exports.sheet import Sheet, figure_text, marks, one_line
 
 # An underscore inside a word is plain text, and so is a colon before a space.
@@ -44,8 +44,13 @@ def _table(sheet: Sheet) -> list[str | RowTexts]:
 
 
 def _notes(sheet: Sheet) -> Iterator[str | RowTexts]:
-    if notes := sheet.notes(with_verified=True):
+    notes, legend = sheet.notes(with_verified=True), sheet.legend(with_verified=True)
+    if notes:
         yield f"\n{_text(' '.join(notes))}\n"
+    if legend:
+        yield "\n"
+    for meaning, models in legend.items():
+        yield if_any_shown(models, f"{_text(meaning)}\n")
     if sheet.row_notes:
         yield "\n"
     names = list(map(_in_a_list, sheet.names))

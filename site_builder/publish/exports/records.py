@@ -1,8 +1,8 @@
 """Exports for programs and spreadsheets: CSV and JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
@@ -23,17 +23,55 @@ UTF8_MARK = "\ufeff"
 
 
 def as_json(tables: Mapping[str, Table], options: ExportOptions) -> str:
-    """In the form of data/leaderboard.json."""
     suites = {name: _narrowed(table, options).model_dump() for name, table in tables.items()}
+    return to_json(_json_file(_rounded(suites, options.decimals), options), indent=1).decode()
+
+
+def _json_file(suites: dict[str, Any], options: ExportOptions) -> dict[str, Any]:
+    """In the form of data/leaderboard.json."""
     filters = {"filter": dict(options.filters)} if options.filters else {}
-    return to_json({"format": 2, **filters, "suites": _rounded(suites, options.decimals)}, indent=1).decode()
+    return {"format": 2, **filters, "suites": suites}
 
 
 def json_document(name: str, table: Table, options: ExportOptions) -> Document:
-    """Each row is on one line."""
-    before, _, after = as_json({name: table.model_copy(update={"rows": []})}, options).partition('"rows": []')
-    rows = RowTexts({row.model: row.model_dump_json() for row in _narrowed(table, options).rows}, between=",\n")
-    return [TableText(list(rows.by_model), [before, '"rows": [\n', rows, f"]{after}\n"])]
+    """Whatever is about one model is on one line, which a page can leave out."""
+    table = _narrowed(table, options)
+    fields = table.model_copy(update={"rows": []}).model_dump()
+    fields["rows"] = _json_lines("[]", {row.model: row.model_dump_json() for row in table.rows}, sortable=True)
+    if raters := fields.get("raters"):
+        for votes in raters["votes"].values():
+            votes["ratings"], votes["wins"] = _json_by_model(votes["ratings"]), _json_by_model(votes["wins"])
+        opinions = raters["opinion_scores"]
+        raters["opinion_scores"] = {question: _json_by_model(scores) for question, scores in opinions.items()}
+    return [*_json_pieces(_json_file({name: fields}, options)), "\n"]
+
+
+class _JsonLines(NamedTuple):
+    opening: str
+    lines: TableText
+    closing: str
+
+
+def _json_lines(brackets: str, by_model: dict[str, str], sortable: bool) -> _JsonLines:
+    lines = TableText(list(by_model), [RowTexts(by_model, between=",\n", before="\n")], sortable=sortable)
+    return _JsonLines(brackets[0], lines, brackets[1])
+
+
+def _json_by_model(values: Mapping[str, Any]) -> _JsonLines:
+    members = {model: f"{to_json(model).decode()}: {to_json(value).decode()}" for model, value in values.items()}
+    return _json_lines("{}", members, sortable=False)
+
+
+def _json_pieces(value: Any, indent: str = "") -> Iterator[str | TableText]:
+    if isinstance(value, _JsonLines):
+        yield from value
+    elif isinstance(value, dict) and value:
+        for position, (key, member) in enumerate(value.items()):
+            yield f"{',' if position else '{'}\n{indent} {to_json(key).decode()}: "
+            yield from _json_pieces(member, f"{indent} ")
+        yield f"\n{indent}}}"
+    else:
+        yield to_json(value).decode()
 
 
 def as_csv(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> str:

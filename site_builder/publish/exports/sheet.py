@@ -95,18 +95,24 @@ class Sheet:
         return f"[{formatting.interval(cell.interval, cell.column.decimals, ', ')}]"
 
     def notes(self, with_verified: bool = False) -> list[str]:
-        """What a figure is not, such as verified or in its column's unit, is said even without the other notes."""
-        words, used = catalogue("en"), {status for cell in self.cells for status in _statuses(cell)}
+        """Those that hold whichever rows are shown."""
         notes = [*self._reading_notes(), *self.table_notes] if self.options.notes else []
-        if any(cell.is_bare_score for cell in self.cells):
-            notes.append("A figure in round brackets was published only as a score from 0 to 100.")
-        if "verified" in used and self.options.notes and not with_verified:
+        if self.options.notes and not with_verified and any("verified" in _statuses(cell) for cell in self.cells):
             notes.append("Unmarked figures rest on current evidence for every case.")
-        return notes + [
-            f"{mark} {words[f'status.{status}'].lower()}: {words[f'status.{status}_text']}."
-            for status, mark in MARKS.items()
-            if status in used and (with_verified or status != "verified")
-        ]
+        return notes
+
+    def legend(self, with_verified: bool = False) -> dict[str, list[str]]:
+        """What each mark means, with the models whose rows have it. It is given even without the other notes."""
+        words, models_by_status = catalogue("en"), defaultdict(list)
+        for series in self.series:
+            for model, cell in zip(self.models, series.cells, strict=True):
+                for status in [*_statuses(cell), "bare_score"] if cell.is_bare_score else _statuses(cell):
+                    models_by_status[status].append(model)
+        meanings = {"bare_score": "A figure in round brackets was published only as a score from 0 to 100."}
+        for status, mark in MARKS.items():
+            if with_verified or status != "verified":
+                meanings[status] = f"{mark} {words[f'status.{status}'].lower()}: {words[f'status.{status}_text']}."
+        return {text: models_by_status[status] for status, text in meanings.items() if status in models_by_status}
 
     def _reading_notes(self) -> list[str]:
         own_scale = [series.column.short for series in self.series if series.column.scale != "score"]

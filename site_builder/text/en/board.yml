@@ -129,6 +129,7 @@ tip:
   listed: "Overall before any points are lost: the mean of {metrics}."
   no_parts: This row has no Overall from per-video evidence, so it cannot be broken down.
   part_does_not_apply: This part applies to none of these videos.
+  metric_does_not_apply: This metric applies to none of these videos.
   no_penalty: No video lost any points.
   in_unit: "{value} ({unit})"
   direction_higher: The mean is {value}, and higher is better.

@@ -4,6 +4,7 @@ metric:
   unused_text: A benchmark turns these on by naming them in benchmark.yml.
   unused_notice: "This site does not measure this metric. To turn it on, name it under metrics in benchmark.yml, as below, and build again."
   idle_notice: This metric is turned on, but applies to none of this site's cases or videos. The text below says what it needs.
+  chip_heading: “{short}” in tables
   chip_unmeasured: not measured here
   all: See all metrics
   default_parameters: Default parameters

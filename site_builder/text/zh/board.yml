@@ -129,6 +129,7 @@ tip:
   listed: 扣分之前的总分，即{metrics}的平均值。
   no_parts: 这一行没有基于逐视频证据的总分，因此无法分解。
   part_does_not_apply: 这一部分不适用于其中任何视频。
+  metric_does_not_apply: 本指标不适用于其中任何视频。
   no_penalty: 没有视频被扣分。
   in_unit: "{value}（{unit}）"
   direction_higher: 平均值为 {value}，越高越好。

@@ -4,6 +4,7 @@ metric:
   unused_text: 在 benchmark.yml 中写上指标名即可启用。
   unused_notice: 本站未评测这项指标。如需启用，请按下例把它写在 benchmark.yml 的 metrics 之下，再重新构建。
   idle_notice: 这项指标已启用，但不适用于本站的任何用例或视频。它需要哪些条件，见下文。
+  chip_heading: 表格中简称“{short}”
   chip_unmeasured: 本站未评测
   all: 查看全部指标
   default_parameters: 默认参数

@@ -44,6 +44,15 @@ def test_a_lone_model_is_not_told_that_it_leads_the_others(tmp_path):
     assert "the only ranked row" in html and "every other ranked row" not in html
 
 
+def test_a_metric_that_applies_to_none_of_a_filters_cases_is_not_called_unmeasured(tmp_path):
+    only_a = "\nclass OnlyA(Given):\n    id = 'only_a'\n    def applies(self, case): return case.sample_id == 'c0'\n"
+    board = board_of(rich(tmp_path, {"one": {"level": 0.9}}, PLUGINS + only_a))
+    site = Renderer(board.spec, "en")
+    columns = table_columns(site, board.whole)
+    cells = [display_rows(site, table, columns)[0].cells["only_a"] for table in board.slices.values()]
+    assert cells[0].text and cells[1].tooltip == ["This metric applies to none of these videos."]
+
+
 def test_old_evidence_keeps_its_cells_and_says_what_to_rescore(tmp_path):
     root = rich(tmp_path, {"old": {"level": 0.9}})
     shutil.rmtree(root / "evidence/default/motion_credit")

@@ -2,14 +2,18 @@
 
 import io
 import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests.command import run
-from tests.folders import BACKGROUND, contents, data_files, plant, read_json, without_videos, write_table
+from tests.folders import BACKGROUND, board_of, contents, data_files, plant, read_json, without_videos, write_table
 from worldatlas.site_builder.benchmark.folder import read_benchmark
+from worldatlas.site_builder.publish.exports.document import as_text
+from worldatlas.site_builder.publish.exports.records import json_document
+from worldatlas.site_builder.publish.exports.sheet import ExportOptions
 
 
 def vote(case, winner, rater="Ada Lovelace", pair="ab", **columns):
@@ -57,6 +61,9 @@ def test_votes_and_marks_reach_the_page_and_every_export_without_the_raters_name
             raters = text[text.index("Ratings from human votes") :]
             assert all(shown in raters for shown in ("29", "Wins in human votes", "3.5", "Mean opinion", "3.00"))
         assert ("Overall" in texts[0]) != bool(options)
+    download = as_text(json_document("default", board_of(root).whole, ExportOptions()))
+    assert json.loads(download) == json.loads(run("export", site, "--format", "json").out)
+    assert not re.search(r"<section[^>]*data-search-exclude", (site / "en/metrics/validity.html").read_text())
     assert "human votes" not in run("export", site, "--format", "markdown", "--columns", "parts").out
     everything = b"".join(contents(site).values())
     assert not any(secret in everything for secret in (b"Lovelace", b"Hopper", b"private-model"))
