@@ -63,7 +63,7 @@ def probe(
     workers: Workers = None,
     device: Device = "auto",
 ) -> None:
-    """Measure how each metric responds to graded faults, and what idle submissions would score."""
+    """Measure how each metric responds to graded faults, and what degenerate submissions would score."""
     from worldatlas.metrics.surface.scoring import Settings
     from worldatlas.site_builder.validity import probe as probing
     from worldatlas.site_builder.validity.responses import PROBE_FILE, profile
@@ -82,7 +82,7 @@ def probe(
         found = profile(metric_id, {"own": result})
         for fault, response in found.responses.items() if found else ():
             say(f"{metric_id}\t{fault}\t{response.change:+.3f}\t{response.correlation:+.2f}\t{response.verdict}")
-    say("suite\tidle submission\tits Overall\thonest Overall\tpoints lost\tleast lost on a clip")
+    say("suite\tdegenerate submission\tits Overall\tunaltered Overall\tpoints lost\tleast lost on a clip")
     for suite, submissions in idle_by_suite(result).items():
         for name, idle in submissions.items():
             figures = (idle.overall, idle.honest, idle.loss, idle.least_loss)

@@ -260,7 +260,7 @@ def test_the_media_budget_goes_to_the_worst_videos_and_the_rest_say_so(small, sc
     assert all((scored / f"site/assets/media/{row['video_sha256'][:16]}.mp4").exists() for row in worst)
     with visit(scored) as page:
         page.goto("en/explore.html#model=steady")
-        expect(page.locator(".wa-absent")).to_contain_text("was not at hand")
+        expect(page.locator(".wa-absent")).to_contain_text("was not available")
         page.goto("en/explore.html#model=fading&view=model")
         expect(page.locator(".wa-worst figure").last).to_contain_text("space for previews was used up")
 

@@ -73,7 +73,7 @@ board:
   too_close: "No row is clearly ahead of another: chance could explain every gap on these cases ({count} in all)."
   arrows: "A column with an arrow is in its own unit: ↑ means that higher is better, and ↓ that lower is."
   undirected: "It is not stated whether higher or lower is better for {metrics}."
-  marks: What the marks mean
+  marks: What the symbols mean
 rank:
   exact: Rank {rank} by Overall, on {cases} cases. Its gap to every other ranked row is too large to be chance.
   alone: This is the only ranked row, so it is compared with no other.
@@ -181,13 +181,13 @@ group:
   geometry: Geometry metrics
   other: Other published columns
 rule:
-  product: A video's Overall is its base score, times its credit for doing what the case asks.
+  product: A video's Overall is its base score times its credit, a penalty factor from 0 to 1.
   base: The base score is the mean of Quality, Geometry and Control, each where it applies.
-  credit: For full credit, the video must start from its input, and move as far, as long and in the direction asked; if nothing is asked, a little steady motion will do. Any shortfall shows as points lost.
+  credit: For full credit, the video must start from its input, and move as far, as long and in the same direction as its case specifies. If the case specifies no motion, a little steady motion is enough. Any shortfall shows as points lost.
   listed: "Overall is the mean of the metrics that this benchmark chose: {metrics}."
   scene_persistence: A scene that falls apart, jumps, fades or flickers loses credit.
   prompt_credit: A video made from text alone loses credit if it lacks its prompt's subject.
-  geometric: Each mean is geometric, so one grave fault cannot be averaged away.
+  geometric: Each mean is geometric, so one severe fault cannot be averaged away.
   floor: Within a part, no metric counts for less than {floor:g}.
   weight: weight {weight:g}
   range: from {low:g} to {high:g}
@@ -200,8 +200,8 @@ rule:
   none_published: These are published figures without per-video evidence. They do not make up an Overall, and are not ranked.
 chart:
   compare: Side by side
-  compare_note: Bars are 95% intervals, where the figure has one. Hollow marks are not verified.
-  crosses: A cross marks a row that is not ranked, because most of its videos are still, are copies or start from another picture.
+  compare_note: Bars are 95% intervals, where the figure has one. Hollow points are not verified.
+  crosses: A cross shows a row that is not ranked, because most of its videos are still, are copies or start from another picture.
   motion: Consistency against motion
   motion_note: Barely moving is the easy way to stay consistent, so compare rows that move about as much. The upper right is the hardest to reach.
   time: Score against time

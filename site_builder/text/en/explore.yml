@@ -122,7 +122,7 @@ command:
   prints: With worldatlas {release} it prints {printed}, which is {shown} out of 100.
 preview:
   vetoed: No preview. The maintainer has chosen not to show this.
-  away: No preview. The file was not at hand when the site was built, or could not be converted.
+  away: No preview. The file was not available when the site was built, or could not be converted.
   budget: No preview. The site's space for previews was used up.
 why:
   and: "; "
@@ -153,7 +153,7 @@ why:
   changed: the file changed while it was being scored
   error: scoring stopped with an error
 explanation:
-  verdict: "Finding: {verdict}."
+  verdict: "Verdict: {verdict}."
   worst: "{term} is at its worst at {at}: {value}."
   bound: scores 0 at {value}
   at_second: "{second} s"
@@ -178,12 +178,12 @@ axis:
 chart:
   higher_is_better: ↑ higher is better
   lower_is_better: ↓ lower is better
-  keys: Keys asked for and seen
-  seen: Seen
+  keys: Requested and observed keys
+  seen: Observed
   camera_lost: Not tracked
   held: "{whose}: {name}, from {from} to {to} s"
   from_above: The camera's path, from above
-  asked: Asked
+  asked: Requested
   measured: Measured
   start: start
   forwards: ↑ forwards

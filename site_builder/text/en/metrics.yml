@@ -73,7 +73,7 @@ card:
   manifest: The examples as JSON, with hashes and scores
   input_image: Input image
   input_video: Given clip
-  reference_video: Reference (the truth)
+  reference_video: Reference (ground truth)
   verified: input verified · same benchmark case · gap {gap}
   same_prompt: same prompt · same benchmark case · gap {gap}
   no_prompt: None was recorded.

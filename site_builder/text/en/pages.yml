@@ -1,10 +1,10 @@
 counts:
   part: It counts in Overall, in the part called {part}.
   listed: It counts in Overall, as one of the metrics that are averaged.
-  weight: There it has a weight of {weight}, where a metric usually has 1.
-  range: Overall rescales it, so that a score of {low:g} counts as the least and one of {high:g} as full marks.
+  weight: There it has a weight of {weight}, where the default is 1.
+  range: Overall first rescales it linearly from the range {low:g} to {high:g}, and clips scores outside that range.
   credit: "It counts in Overall as a credit: it is not averaged with the others, but multiplies each video's Overall."
-  no_weights: It is left out of Overall, because its network's weights were not at hand and no video has a score on it.
+  no_weights: It is left out of Overall, because its network's weights were not available and no video has a score on it.
   no_video: It is not part of Overall, because it applies to none of the videos.
   waived: It is not part of Overall, because still videos are allowed.
   not_counted: It does not count in Overall.
@@ -23,6 +23,6 @@ metric_page:
 manual:
   untranslated: This page has no English version, so it is shown in Chinese.
 search_words:
-  validity: validity, blind spots, human, Spearman
+  validity: validity, blind spots, human, Spearman, gaming
   method: overall, rank
 permalink: Link to this section

@@ -39,7 +39,7 @@ home:
   audit: Audit the site
   audit_text: One command recomputes every score, interval and rank from a copy of this site.
   rescore: Rescore the videos
-  rescore_text: With the videos at hand, the audit also checks that each is the file that was scored, and scores a sample afresh.
+  rescore_text: If you have the videos, the audit also checks their hashes, and scores a sample of them again.
   historical_means: Historical scores were published elsewhere as summaries. They have no per-video evidence here, so they cannot be recomputed and earn no rank.
   rank: Rank
   overall: Overall (0–100)

@@ -1,12 +1,12 @@
 submit:
   title: Submit a model
-  lead: You score your own videos and send one small file. Your videos can stay with you.
+  lead: You score your own videos and send one small file of results. You do not have to upload the videos.
   get: Get the cases
   download: Download the kit ({megabytes} MB)
-  holds: The kit holds the cases and the scoring settings. Unpack it into a folder named kit, and read the cases in cases.jsonl.
-  complete: It also holds every file that the cases name.
-  left_out: "It leaves out these files, which you get from the maintainer. Its README.txt says where each one goes:"
-  runs_code: It holds the benchmark's own metrics as Python files, and scoring runs them. Read them first.
+  holds: The kit contains the test cases and the scoring settings. Unzip it into a folder named kit. The cases are listed in cases.jsonl.
+  complete: It also contains every file that the cases refer to.
+  left_out: "These files are not in the kit, so get them from the maintainer. The kit's README.txt says where each one goes:"
+  runs_code: The kit contains the benchmark's custom metrics as Python files, and scoring runs that code. Read it first.
   no_kit: This benchmark's cases are not published as a download. Ask the maintainer for the kit, a zip of the cases and the scoring settings.
   contact: "Contact:"
   no_contact: The maintainer is whoever publishes this site.
@@ -15,15 +15,15 @@ submit:
     input_video: clips to continue
     reference_video: reference videos
     camera_poses: camera pose files
-    actions: logs of actions
+    actions: action logs
     plugin: files with the benchmark's own metrics
     weights: network weights
-  make: Make your videos
-  make_text: "Make a video for each case, and save it as <code>my-videos/&lt;sample_id&gt;.mp4</code>."
-  make_stems: "Where a case has a <code>prediction_stem</code>, use that in place of its id."
-  make_seeds: "Where a case needs several, name them <code>&lt;sample_id&gt;_seed0.mp4</code>, <code>&lt;sample_id&gt;_seed1.mp4</code> and so on."
+  make: Generate your videos
+  make_text: "Generate a video for each case, and save it as <code>my-videos/&lt;sample_id&gt;.mp4</code>."
+  make_stems: "If a case has a <code>prediction_stem</code>, use that as the file name in place of its id."
+  make_seeds: "If a case needs several seeds, name the videos <code>&lt;sample_id&gt;_seed0.mp4</code>, <code>&lt;sample_id&gt;_seed1.mp4</code> and so on."
   make_suites: "If two suites share an id, use <code>my-videos/&lt;suite&gt;/&lt;sample_id&gt;.mp4</code>."
-  make_versions: If your model is already ranked in one version, it needs only the cases that are new in the next.
+  make_versions: If your model is already ranked in one version of a suite, you need to generate only the cases that the next version adds.
   suite: Suite
   cases: Cases
   new_cases: New in this version
@@ -31,7 +31,7 @@ submit:
   score: Score them
   score_text: "With worldatlas {release} installed, this writes my-model.bundle:"
   send: Send the bundle
-  send_text: Send it to the maintainer. Your row is marked as self-reported until they have scored your videos themselves.
+  send_text: Send my-model.bundle to the maintainer. Your row is labelled as self-reported until the maintainer has rescored your videos.
   more: More in the manual
   readme: |
     {title}

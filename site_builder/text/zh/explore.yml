@@ -153,7 +153,7 @@ why:
   changed: 文件在评测过程中发生了变化
   error: 评测因错误而中止
 explanation:
-  verdict: 结论：{verdict}。
+  verdict: 判定：{verdict}。
   worst: "{term}在 {at}处最差：{value}。"
   bound: 达到 {value} 计 0 分
   at_second: "{second} 秒"
@@ -180,11 +180,11 @@ chart:
   lower_is_better: ↓ 越低越好
   keys: 要求的按键与测得的按键
   seen: 测得
-  camera_lost: 跟踪丢失
+  camera_lost: 跟丢
   held: "{whose}：{name}，{from} 秒至 {to} 秒"
   from_above: 镜头轨迹（俯视）
   asked: 要求
-  measured: 实测
+  measured: 测得
   start: 起点
   forwards: ↑ 前
   right: 右 →

@@ -2,7 +2,7 @@ counts:
   part: 本指标计入总分，属于“{part}”部分。
   listed: 本指标计入总分，是参与平均的指标之一。
   weight: 它在其中的权重为 {weight}，一般指标的权重为 1。
-  range: 总分会对它重新定标：{low:g} 分按最低计，{high:g} 分按满分计。
+  range: 计入总分之前，先把它从 {low:g} 至 {high:g} 的范围线性映射，超出范围的分数截断。
   credit: 本指标作为系数计入总分：它不与其他指标一起平均，而是与每个视频的总分相乘。
   no_weights: 本指标未计入总分：缺少它所用网络的权重文件，因此没有任何视频在本指标上有分数。
   no_video: 本指标不计入总分：它不适用于其中任何视频。
@@ -23,6 +23,6 @@ metric_page:
 manual:
   untranslated: 本页没有中文版，以下为英文原文。
 search_words:
-  validity: 有效性, 效度, 盲区, 盲点, 人工评分, human, Spearman
+  validity: 有效性, 效度, 盲区, 盲点, 人工评分, human, Spearman, 刷分
   method: 总分, 名次
 permalink: 本节的链接

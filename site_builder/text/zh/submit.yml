@@ -1,6 +1,6 @@
 submit:
   title: 提交模型
-  lead: 你自己评测视频，然后发送一个小文件即可，视频可以留在你手里。
+  lead: 你自己评测视频，然后发送一个很小的结果文件即可，不必上传视频。
   get: 获取用例
   download: 下载工具包（{megabytes} MB）
   holds: 工具包里有用例和评测设置。把它解压到名为 kit 的目录，即可在 cases.jsonl 中查看用例。
@@ -31,7 +31,7 @@ submit:
   score: 评测
   score_text: 安装 worldatlas {release} 后运行以下命令，即可得到 my-model.bundle：
   send: 发送提交包
-  send_text: 把它发给维护者。在维护者亲自评测你的视频之前，你的这一行会标为“作者自报”。
+  send_text: 把 my-model.bundle 发给维护者。在维护者重新评测你的视频之前，你的这一行会标为“作者自报”。
   more: 详见手册
   readme: |
     {title}

@@ -78,7 +78,7 @@ def test_pack_takes_a_sites_kit_as_it_is_and_nothing_private_is_in_it(private, t
     kit = build(private, tmp_path / "site") / "kit.zip"
     assert b"secret" not in kit.read_bytes() and str(tmp_path).encode() not in kit.read_bytes()
     page = (tmp_path / "site/en/submit.html").read_text(encoding="utf-8")
-    assert 'href="../kit.zip"' in page and 'href="mailto:a@example.org"' in page and "scoring runs them" in page
+    assert 'href="../kit.zip"' in page and 'href="mailto:a@example.org"' in page and "scoring runs that code" in page
     # Numbered by row, and the rows are not in the order of their ids.
     for number in range(2):
         clips.save(tmp_path / f"videos/{number}.mp4", MODELS["fading"](clips.pan(number)))

@@ -85,7 +85,7 @@ def test_probe_measures_faults_and_idling_on_a_sound_video(probed):
 
 def test_the_page_shows_the_probe_and_the_ratings_and_the_audit_covers_the_ratings(probed, tmp_path):
     page = (probed / "site/en/metrics/validity.html").read_text(encoding="utf-8")
-    assert "Measured on 1 of this benchmark" in page and "The raters with each other" in page
+    assert "Measured on 1 of this benchmark" in page and "Inter-rater agreement" in page
     assert "&lt;i&gt;look&lt;/i&gt;" in page and "<i>look" not in page
     assert "有效性" in (probed / "site/zh/metrics/validity.html").read_text(encoding="utf-8")
     site = shutil.copytree(probed / "site", tmp_path / "site")
