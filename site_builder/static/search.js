@@ -68,7 +68,7 @@
     return [
       isTitle && !section.pageTitle,
       isTitle,
-      section.keywords.includes(query.phrase),
+      !section.pageTitle && section.keywords.includes(query.phrase),
       count(query.asTyped, section.title) > 0,
       count(query.asTyped, section.text) > 0,
       query.words.filter((word) => count(word, section.title)).length,

@@ -71,6 +71,14 @@ def test_a_pages_keywords_find_it_first(small, visit, language, expected):
         assert first_pages(page, language, list(expected)) == {word: f"{name}.html" for word, name in expected.items()}
 
 
+def test_a_keyword_puts_its_page_first_and_not_every_section_of_it(small, visit):
+    with visit(small) as page:
+        page.goto("en/explore.html")
+        page.fill(BOX, "Motion")
+        expect(page.locator(RESULTS).first).to_have_attribute("href", re.compile("motion_magnitude.html$"))
+        expect(page.locator(RESULTS).nth(1)).not_to_have_attribute("href", re.compile("motion_magnitude"))
+
+
 @pytest.mark.parametrize(
     ("language", "queries"),
     [("en", ["--strict", "Spearman", "human"]), ("zh", ["时长系数", "文生视频", "光流", "--strict", "Spearman"])],

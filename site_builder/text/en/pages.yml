@@ -23,6 +23,6 @@ metric_page:
 manual:
   untranslated: This page has no English version, so it is shown in Chinese.
 search_words:
-  validity: validity, blind spots, human, Spearman, gaming
+  validity: validity, blind spots, gaming
   method: overall, rank
 permalink: Link to this section

@@ -23,6 +23,6 @@ metric_page:
 manual:
   untranslated: 本页没有中文版，以下为英文原文。
 search_words:
-  validity: 有效性, 效度, 盲区, 盲点, 人工评分, human, Spearman, 刷分
+  validity: 有效性, 效度, 盲区, 盲点, human, 刷分
   method: 总分, 名次
 permalink: 本节的链接
