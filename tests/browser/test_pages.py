@@ -58,7 +58,8 @@ def test_the_chinese_text_is_complete():
 
 
 def test_the_chinese_text_has_one_term_for_one_thing():
-    synonyms = "评测目录|胶片条|输入图(?!像)|输入片段|制作水准|首帧核验|有效证据|诊断项|退化|复评|逐段数据|偷懒|重抽样|衰退|跟踪丢失"
+    synonyms = "评测目录|胶片条|输入图(?!像)|输入片段|制作水准|首帧核验|有效证据|诊断项|退化|复评"
+    synonyms += "|逐段数据|偷懒|重抽样|衰退|跟踪丢失"
     files = [*PROJECT.glob("site_builder/*/zh/**/*.*"), *PROJECT.glob("site_builder/templates/*.zh.md")]
     files += PROJECT.glob("docs/zh/*.md")
     found = {(path.name, word) for path in files for word in re.findall(synonyms, path.read_text(encoding="utf-8"))}
