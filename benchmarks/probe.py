@@ -87,7 +87,8 @@ def probe(root: Path, metric_ids: Collection[str], earlier: Probe | None, settin
     due = [name for name in metric_ids if name not in kept]
     videos = sorted(measure(benchmark, spec, chosen, due, settings, idling=False), key=lambda video: video.sample_id)
     for video in videos:
-        video.scores.update({name: curves for name, curves in known[video.video_sha256].items() if name in kept})
+        before = known.get(video.video_sha256, {})
+        video.scores.update({name: curves for name, curves in before.items() if name in kept})
     return Probe(signatures=signatures, videos=videos)
 
 
