@@ -99,7 +99,7 @@ def test_the_readme_gives_the_figures_of_the_validity_page():
     readme, figures = " ".join((PROJECT / "README.md").read_text(encoding="utf-8").split()), shipped_figures()
     least_loss = min(submission.least_loss for submission in figures.idle.values())
     assert f"generated clip in {figures.filmed.wins} of {figures.filmed.cases} cases" in readme
-    assert f"{len(figures.idle)} kinds of idle submission loses at least {least_loss:.1f} points" in readme
+    assert f"{len(figures.idle)} kinds of degenerate submission loses at least {least_loss:.1f} points" in readme
     for question in figures.ratings.values():
         low, high = question.held_out.interval
         assert f"| {question.held_out.value:.2f} ({low:.2f} to {high:.2f}) | {question.raters.value:.2f} |" in readme
