@@ -155,7 +155,7 @@ def test_each_seed_opens_with_its_own_evidence(kinds, page):
 def test_a_low_score_is_explained_in_words_and_pictures(page):
     why, curve = page.locator(".wa-why"), page.locator(".wa-curve")
     page.goto(f"en/{IMAGES}&metric=camera_following&case=tilt&seed=2")
-    expect(why).to_contain_text(re.compile("Asked: tilt up.Seen: pan right"))
+    expect(why).to_contain_text(re.compile("Requested: tilt up.Observed: pan right"))
     expect(curve.locator("figcaption")).to_have_text("Turn upwards, in degrees")
     page.goto(f"en/{IMAGES}&case=pan&seed=2")
     expect(why).to_contain_text("What costs it most: First frame")
@@ -219,7 +219,7 @@ def test_the_cameras_steps_are_drawn_as_their_running_totals(kinds, page):
 
 def test_paths_and_times_are_drawn_along_their_own_axes(kinds, page):
     page.goto("en/explore.html#suite=text&model=shaky&metric=translation_error")
-    expect(page.locator(".wa-path .wa-key")).to_have_text(["Measured", "Asked"])
+    expect(page.locator(".wa-path .wa-key")).to_have_text(["Measured", "Requested"])
     expect(page.locator(".wa-path polyline")).to_have_count(2)
     across = "(line) => [...line.points].map((point) => point.x - line.points[0].x)"
     measured, asked = (line.evaluate(across) for line in page.locator(".wa-path polyline").all())
@@ -311,7 +311,7 @@ def test_a_continuation_plays_with_its_given_clip_and_the_truth(page, address):
     videos = page.locator("article video")
     expect(videos).to_have_count(4)
     expect(page.locator("article").first).to_contain_text(
-        re.compile(r"Given clip\s*Reference \(the truth\)\s*.*Steady", re.S)
+        re.compile(r"Conditioning clip\s*Reference \(ground truth\)\s*.*Steady", re.S)
     )
     page.locator(".wa-player input").fill("0.5")
     # At 12 frames a second: half of 8 given frames, half of 16 true ones, and the same after repeating the 8.

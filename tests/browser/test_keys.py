@@ -36,8 +36,11 @@ def test_asked_and_seen_are_drawn_under_the_video_and_follow_it(played, visit):
         page.goto(f"en/{VIDEO}")
         figure, video = page.locator(".wa-keys"), page.locator(".wa-stage video")
         expect(figure.locator("rect").first).to_be_visible()
-        assert bars(figure, "asked")[:2] == ["Asked: Forward, from 0.00 to 1.67 s", "Asked: Right, from 2.17 to 3.00 s"]
-        assert bars(figure, "seen") == ["Seen: Forward, from 0.00 to 2.08 s"]
+        assert bars(figure, "asked")[:2] == [
+            "Requested: Forward, from 0.00 to 1.67 s",
+            "Requested: Right, from 2.17 to 3.00 s",
+        ]
+        assert bars(figure, "seen") == ["Observed: Forward, from 0.00 to 2.08 s"]
         assert figure.bounding_box()["y"] > video.bounding_box()["y"]
         expect(page.locator(".wa-why")).to_contain_text("is asked for and not seen for 0.833 s in all")
 

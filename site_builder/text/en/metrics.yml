@@ -72,7 +72,7 @@ card:
   intro: Each pair is one case with two results whose scores, from 0 to 1, differ by at least {gap} on this metric. Neither is still, and where the case has an input, both start from it. A pair is left out if this site's raters prefer its lower video. Every build checks this again.
   manifest: The examples as JSON, with hashes and scores
   input_image: Input image
-  input_video: Given clip
+  input_video: Conditioning clip
   reference_video: Reference (ground truth)
   verified: input verified · same benchmark case · gap {gap}
   same_prompt: same prompt · same benchmark case · gap {gap}
