@@ -5,6 +5,7 @@ from functools import cache
 import av
 import cv2
 import numpy as np
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorPrimaries, ColorTrc, Interpolation, VideoReformatter
 
 from worldatlas.metrics.media.images import check_size, over_black
@@ -43,6 +44,8 @@ class Converter:
         return np.ascontiguousarray(picture)
 
     def _rgb(self, frame: av.VideoFrame) -> np.ndarray:
+        if _has_uneven_fields(frame):
+            frame = _progressive(frame)
         if frame.color_trc in _HDR:
             return tone_map(
                 self._converted(frame, "gbrp16le").to_ndarray(),  # swscale garbles packed 16-bit RGB under our flags
@@ -63,11 +66,28 @@ class Converter:
 
 def _interleaved(planar: av.VideoFrame) -> np.ndarray:
     """As `to_ndarray`, which takes ten times as long."""
-    green, blue, red = (
-        np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
-        for plane in planar.planes
-    )
+    green, blue, red = (_rows(plane)[:, : plane.width] for plane in planar.planes)
     return cv2.merge([red, green, blue])
+
+
+def _rows(plane: VideoPlane) -> np.ndarray:
+    """A view of its bytes, with any padding at the end of each row."""
+    return np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)
+
+
+def _has_uneven_fields(frame: av.VideoFrame) -> bool:
+    """As interlaced 4:2:0 has at 486 rows, whose chroma does not split in two. PyAV 19 refuses to convert that."""
+    return frame.interlaced_frame and any(plane.height % 2 for plane in frame.planes)
+
+
+def _progressive(frame: av.VideoFrame) -> av.VideoFrame:
+    copy = av.VideoFrame(frame.width, frame.height, frame.format.name)
+    for tag in ("colorspace", "color_range", "color_trc", "color_primaries"):
+        setattr(copy, tag, getattr(frame, tag))
+    for target, source in zip(copy.planes, frame.planes, strict=True):
+        row_bytes = min(target.line_size, source.line_size)
+        _rows(target)[:, :row_bytes] = _rows(source)[:, :row_bytes]
+    return copy
 
 
 def has_alpha(frame: av.VideoFrame) -> bool:

@@ -26,16 +26,19 @@ def test_planar_rgb_has_the_pixels_of_packed_rgb(pixel_format):
         assert np.array_equal(convert(frame), packed.to_ndarray())
 
 
-@pytest.mark.parametrize("height", [48, 54])
-def test_so_does_an_interlaced_frame_whose_fields_have_an_odd_number_of_rows(height):
+@pytest.mark.parametrize(
+    ("pixel_format", "height", "by_field"), [("yuv420p", 48, True), ("yuv422p", 54, True), ("yuv420p", 54, False)]
+)
+def test_an_interlaced_frame_is_converted_by_field_where_its_chroma_splits_in_two(pixel_format, height, by_field):
     encoder = av.CodecContext.create("mpeg2video", "w")
-    encoder.width, encoder.height, encoder.pix_fmt, encoder.framerate = 64, height, "yuv420p", 25
+    encoder.width, encoder.height, encoder.pix_fmt, encoder.framerate = 64, height, pixel_format, 25
     encoder.options = {"flags": "+ildct+ilme"}
     noise = av.VideoFrame.from_ndarray(np.random.default_rng(0).integers(0, 256, (height, 64, 3), np.uint8))
     decoder = av.CodecContext.create("mpeg2video", "r")
     (packet,) = [*encoder.encode(noise), *encoder.encode()]
     (frame,) = [*decoder.decode(packet), *decoder.decode()]
     assert frame.interlaced_frame
-    packed = frame.reformat(format="rgb24", interpolation=conversion._BITEXACT, threads=1)
+    expected = frame if by_field else av.VideoFrame.from_ndarray(frame.to_ndarray(), format=pixel_format)
+    packed = expected.reformat(format="rgb24", interpolation=conversion._BITEXACT, threads=1)
     convert = conversion.Converter(SimpleNamespace(sample_aspect_ratio=1), frame)
     assert np.array_equal(convert(frame), packed.to_ndarray())
