@@ -24,14 +24,14 @@
   }
 
   function sectionsOf(entries) {
-    const pageTitles = new Map(entries.map((entry) => [entry.location, textOf(entry.title)]));
-    return entries.map(({ location, tags }, number) => {
+    const titles = new Map(entries.map((entry) => [entry.location, textOf(entry.title)]));
+    return entries.map(({ location, tags, text: html }) => {
       const [page, anchor] = location.split("#");
-      const [title, text] = [pageTitles.get(location), textOf(entries[number].text)];
+      const text = textOf(html);
       return {
         location,
-        title,
-        pageTitle: anchor ? pageTitles.get(page) : "",
+        title: titles.get(location),
+        pageTitle: anchor ? titles.get(page) : "",
         // A metric's page is named after its id.
         keywords: [...tags, page.replace(/^.*\/|\.html$/g, "")].map(canonical),
         text: text.replace(FORMULA, FORMULA_MARK),
