@@ -13,16 +13,17 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, field_serializer, model_validator
 
 from worldatlas.metrics.case import FILE_FIELDS, Case
-from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
+from worldatlas.metrics.explanation import Direction, Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.files import read_text, refuse_unknown_keys
 from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.sampling import Timeline, frame_indices
 
 Terms = dict[str, list[float]]
+Features = Mapping[str, Feature]
 Found = Mapping[str, Any]
+"""What each of a metric's features found, under the same names."""
 Dimension = Literal["quality", "control", "geometry", "guard"]
-Direction = Literal["higher", "lower"]
 DIMENSIONS = ("quality", "control", "geometry")
 
 # Part of every signature: change it with any change to the pixels that metrics.media delivers.
@@ -128,7 +129,7 @@ class Metric(BaseModel):
     def _without_the_private_path(self, real: Any) -> Any:
         return real_name(self) if self.real_array else real
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         """What to measure on the frames. Equal features are measured once for all metrics."""
         raise NotImplementedError
 
@@ -155,7 +156,7 @@ class Metric(BaseModel):
         term = next(iter(self.better), "")
         values = video.terms.get(term, [])
         if len(set(values)) > 1 and self.axes.get(term, "frame") == "frame":
-            value, at = video.lowest(values) if self.better[term] == "higher" else video.highest(values)
+            value, at = video.worst(values, self.better[term])
             findings.append(Finding("worst", term=term, value=value, at=at))
         return Explanation(findings)
 

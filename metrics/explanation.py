@@ -5,12 +5,13 @@ An explanation holds keys and values. The sentences are in the metric's prose, o
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct  # made five times as fast as a NamedTuple, and a build makes millions
 
 from worldatlas.metrics.sampling import Timeline
 
+Direction = Literal["higher", "lower"]
 Curve = Sequence[float | None]
 """None leaves a gap where nothing was measured."""
 
@@ -97,3 +98,6 @@ class ScoredVideo(Struct, frozen=True):
     def highest(self, curve: Curve) -> tuple[float, Moment]:
         value = max([value for value in curve if value is not None])
         return value, self.moment(curve, curve.index(value))
+
+    def worst(self, curve: Curve, better: Direction) -> tuple[float, Moment]:
+        return self.lowest(curve) if better == "higher" else self.highest(curve)

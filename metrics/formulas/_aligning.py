@@ -1,10 +1,8 @@
-from collections.abc import Mapping
 from typing import Literal
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Metric, Pixels, Positive, Share
+from worldatlas.metrics.definition import Features, Metric, Pixels, Positive, Share
 from worldatlas.metrics.features.alignment import Aligner
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.beginning import InputAlignment
 from worldatlas.metrics.sampling import Timeline
 
@@ -40,5 +38,5 @@ class FirstFrameMetric(AligningMetric):
         count = _OPENING_FRAMES if case.input_video else 1
         return list(range(min(count, timeline.frame_count)))
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"input": InputAlignment(self._aligner(), case.input_image, case.input_video)}

@@ -1,9 +1,6 @@
-from collections.abc import Mapping
-
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.fidelity import PairReceiver, ReferencePairs
 from worldatlas.metrics.matching.reference import Pairing
 from worldatlas.metrics.sampling import Timeline
@@ -37,7 +34,7 @@ class ReferenceMetric(Metric):
     def watched(self, timeline: Timeline, case: Case) -> list[int]:
         return list(range(timeline.frame_count))
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         pairs = ReferencePairs(case.reference_video, case.input_video, case.input_image, self.pairing, self.frames)
         receiver = self.receiver(pairs)
         return {"compared": receiver.pairs, "received": receiver}
@@ -49,11 +46,11 @@ class ReferenceMetric(Metric):
         return self.own_terms(found) | named | {"reference_ends": ends, "view": [view]}
 
     def explain(self, video: ScoredVideo) -> Explanation:
-        term = next(iter(self.better))
-        values, higher = video.terms[term], self.better[term] == "higher"
         if video.is_nearly_perfect:
             return Explanation()
-        worst, at = video.lowest(values) if higher else video.highest(values)
+        term, better = next(iter(self.better.items()))
+        values = video.terms[term]
+        worst, at = video.worst(values, better)
         if worst == values[0]:
             return Explanation([Finding("apart_from_start", at=at, worst=worst)])
         return Explanation([Finding("departs", at=at, start=video.moment(values, 0), first=values[0], worst=worst)])

@@ -1,14 +1,12 @@
 """What the distances between a model's videos and real ones share: an embedding of each video, and the real set."""
 
-from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Score, Terms, VideoSet
-from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.definition import Features, Found, Metric, Score, Terms, VideoSet
 from worldatlas.metrics.features.embeddings import ClipEmbedding, Embeddings
 from worldatlas.metrics.maths import significant
 from worldatlas.metrics.networks.catalogue import DINOV2, Network, Weights
@@ -56,7 +54,7 @@ class SetDistance(Metric):
             return (Weights("dinov2", self.weights or DINOV2),)
         return (VJEPA2.weights(self.weights),)
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         (weights,) = self.networks()
         if self.embedding == "dinov2":
             return {"by_frame": Embeddings(weights, short_side=256)}

@@ -1,13 +1,11 @@
 import math
-from collections.abc import Mapping
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Terms
 from worldatlas.metrics.explanation import Curve
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.brisque import Brisque, PiqBrisque
 from worldatlas.metrics.features.pixels import Sobel
 from worldatlas.metrics.networks.catalogue import Weights
@@ -33,7 +31,7 @@ class SharpnessMetric(Metric):
     def networks(self) -> tuple[Weights, ...]:
         return (Weights("brisque_piq", self.weights),) if self.brisque == "piq" else ()
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         brisque = PiqBrisque(*self.networks()) if self.brisque == "piq" else Brisque(self.dead_zone)
         return {"gradients": Sobel(), "brisque": brisque}
 

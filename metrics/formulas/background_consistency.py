@@ -1,11 +1,9 @@
-from collections.abc import Mapping
 from itertools import pairwise
 from statistics import median
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.embeddings import Embeddings
 from worldatlas.metrics.maths import clip, cosine, mean
 from worldatlas.metrics.networks.catalogue import CLIP, Weights
@@ -28,7 +26,7 @@ class BackgroundConsistency(Metric):
     def networks(self) -> tuple[Weights]:
         return (Weights("clip_image", self.weights),)
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"embeddings": Embeddings(*self.networks())}
 
     def terms(self, found: Found, case: Case) -> Terms:

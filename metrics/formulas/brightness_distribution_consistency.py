@@ -1,12 +1,10 @@
-from collections.abc import Mapping
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Rate, Score, Steepness, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Rate, Score, Steepness, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.pixels import GreyShares
 from worldatlas.metrics.maths import clip, cosine, decayed_mean, percents, steep
 
@@ -36,7 +34,7 @@ class BrightnessDistributionConsistency(Metric):
             raise ValueError("mid_from must be below bright_from")
         return self
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"shares": GreyShares(self.mid_from, self.bright_from)}
 
     def terms(self, found: Found, case: Case) -> Terms:

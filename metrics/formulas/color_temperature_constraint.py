@@ -1,12 +1,10 @@
-from collections.abc import Mapping
 from itertools import pairwise
 
 from pydantic import Field
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Rate, Score, Steepness, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Rate, Score, Steepness, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.pixels import HueShares
 from worldatlas.metrics.maths import clip, cosine, decayed_mean, percents, steep
 
@@ -30,7 +28,7 @@ class ColorTemperatureConstraint(Metric):
     steepness: Steepness = 4
     decay: Rate = 0.1
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"hues": HueShares(self.bins)}
 
     def terms(self, found: Found, case: Case) -> Terms:

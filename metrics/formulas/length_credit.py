@@ -1,9 +1,7 @@
-from collections.abc import Mapping
-
 from pydantic import Field
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Positive, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.asked import Reference, ReferenceTimeline, VideoTimeline, share_of_reference
 from worldatlas.metrics.features.base import Feature
@@ -27,7 +25,7 @@ class LengthCredit(Metric):
     def watched(self, timeline: Timeline, case: Case) -> list[int]:
         return []
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         features: dict[str, Feature] = {"video": VideoTimeline()}
         if case.reference_video:
             features["reference"] = ReferenceTimeline(Reference(case.reference_video, case.input_video))

@@ -1,9 +1,6 @@
-from collections.abc import Mapping
-
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Pixels, Positive, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Pixels, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.geometry import DenseFlow
 from worldatlas.metrics.maths import clip, mean
 
@@ -23,7 +20,7 @@ class PhotometricConsistency(Metric):
     long_side: Pixels = 384
     bound: Positive = 32
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"steps": DenseFlow(self.long_side)}
 
     def terms(self, found: Found, case: Case) -> Terms:

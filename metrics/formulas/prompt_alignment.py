@@ -1,9 +1,6 @@
-from collections.abc import Mapping
-
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.embeddings import Embeddings, TextEmbeddings
 from worldatlas.metrics.formulas._anchored import AnchoredMetric
 from worldatlas.metrics.maths import clip, cosine, mean
@@ -34,7 +31,7 @@ class PromptAlignment(AnchoredMetric):
     def watched(self, timeline: Timeline, case: Case) -> list[int]:
         return frame_indices(timeline.frame_count, self.frames)  # background_consistency embeds these anyway
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         image, text = self.networks()
         return {"embeddings": Embeddings(image), "prompt": TextEmbeddings(text, (case.prompt,))}
 

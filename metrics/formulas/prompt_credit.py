@@ -1,11 +1,8 @@
-from collections.abc import Mapping
-
 import numpy as np
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Positive, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.embeddings import Embeddings, TextEmbeddings
 from worldatlas.metrics.maths import clip
 from worldatlas.metrics.networks.catalogue import CLIP, Weights
@@ -40,7 +37,7 @@ class PromptCredit(Metric):
     def networks(self) -> tuple[Weights, Weights]:
         return Weights("clip_image", self.weights), Weights("clip_text", self.weights)
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         image, text = self.networks()
         return {
             "frames": Embeddings(image),

@@ -1,5 +1,4 @@
 import math
-from collections.abc import Mapping
 from itertools import groupby
 from typing import Literal
 
@@ -7,10 +6,9 @@ import numpy as np
 from pydantic import Field
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Pixels, Positive, Score, Share, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Pixels, Positive, Score, Share, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold, Words
 from worldatlas.metrics.features.appearance import STATISTIC_UNITS, AppearanceChanges, AppearanceSeries
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.maths import mean
 from worldatlas.metrics.sampling import Timeline
 
@@ -60,7 +58,7 @@ class RolloutDrift(Metric):
         windows = self._windows(watched / (timeline.fps or 1))
         return [int(watched[rows[len(rows) // 2]]) for rows in windows.values()]
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"appearance": AppearanceChanges(self.long_side)}
 
     def terms(self, found: Found, case: Case) -> Terms:

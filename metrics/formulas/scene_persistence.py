@@ -1,15 +1,14 @@
 import math
-from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Positive, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Curve, Explanation, Finding, ScoredVideo, Threshold
 from worldatlas.metrics.features.asked import VideoTimeline
-from worldatlas.metrics.features.base import Feature, columns
+from worldatlas.metrics.features.base import columns
 from worldatlas.metrics.features.persistence import LogBrightness, Persistence, sampled_frames
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.networks.catalogue import DINOV2, Weights
@@ -60,7 +59,7 @@ class ScenePersistence(Metric):
     def watched(self, timeline: Timeline, case: Case) -> list[int]:
         return frame_indices(timeline.frame_count, "all")  # flicker hides between samples
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         cuts = asked_changes(case.prompt).cuts
         return {
             "comparisons": Persistence(*self.networks(), self.frames, self.per_second, self.window, cuts),

@@ -1,13 +1,12 @@
 """Cuts, found by PySceneDetect."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import cv2
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Metric, Pixels, Positive, Score, Terms
+from worldatlas.metrics.definition import Features, Metric, Pixels, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.media.images import with_long_side
@@ -30,7 +29,7 @@ class SegmentContinuity(Metric):
     adaptive_threshold: Positive = 3
     min_content: Positive = 15
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"cut": Cuts(self.long_side, self.adaptive_threshold, self.min_content)}
 
     def reduce(self, terms: Terms) -> Score:

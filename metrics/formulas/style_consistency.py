@@ -1,10 +1,8 @@
-from collections.abc import Mapping
 from typing import ClassVar
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Pixels, Positive, Score, Terms
+from worldatlas.metrics.definition import Features, Pixels, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.embeddings import GramDistances
 from worldatlas.metrics.formulas._anchored import AnchoredMetric
 from worldatlas.metrics.maths import clip, mean
@@ -31,7 +29,7 @@ class StyleConsistency(AnchoredMetric):
     def networks(self) -> tuple[Weights]:
         return (Weights(self.network, self.weights),)
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"distance": GramDistances(*self.networks(), self.size, self.keep_aspect)}
 
     def reduce(self, terms: Terms) -> Score:

@@ -1,10 +1,8 @@
-from collections.abc import Mapping
 from itertools import pairwise
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Metric, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Metric, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.embeddings import Embeddings
 from worldatlas.metrics.maths import clip, cosine, mean
 from worldatlas.metrics.networks.catalogue import DINOV2, Weights
@@ -25,7 +23,7 @@ class SubjectConsistency(Metric):
     def networks(self) -> tuple[Weights]:
         return (Weights("dinov2", self.weights),)
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"embeddings": Embeddings(*self.networks(), short_side=256)}
 
     def terms(self, found: Found, case: Case) -> Terms:

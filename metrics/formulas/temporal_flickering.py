@@ -1,9 +1,6 @@
-from collections.abc import Mapping
-
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Metric, Score, Terms
+from worldatlas.metrics.definition import Features, Metric, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.pixels import MeanDifference
 from worldatlas.metrics.maths import mean
 
@@ -18,7 +15,7 @@ class TemporalFlickering(Metric):
         r"\mathrm{score} = \frac{1}{255} \Bigl(255 - \frac{1}{T-1} \sum_{t=2}^{T} \delta_t\Bigr)",
     )
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"difference": MeanDifference()}
 
     def reduce(self, terms: Terms) -> Score:

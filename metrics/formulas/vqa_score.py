@@ -1,12 +1,11 @@
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Frames, Metric, Pixels, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Frames, Metric, Pixels, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.maths import clip, mean
@@ -74,7 +73,7 @@ class VqaScore(Metric):
     def networks(self) -> tuple[Weights]:
         return (JUDGE.weights(self.weights),)
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"answers": Answers(*self.networks(), tuple(questions_of(case)), self.most_side)}
 
     def terms(self, found: Found, case: Case) -> Terms:

@@ -3,9 +3,9 @@ from collections.abc import Mapping, Sequence
 from pydantic import Field
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Score, Share, Terms
+from worldatlas.metrics.definition import Features, Found, Score, Share, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature, columns
+from worldatlas.metrics.features.base import columns
 from worldatlas.metrics.features.beginning import INPUT_FAULTS, ContinuationCheck
 from worldatlas.metrics.formulas._aligning import FirstFrameMetric
 
@@ -24,7 +24,7 @@ class FirstFrame(FirstFrameMetric):
     least_agreement: Share = 0.9
     least_resemblance: Share = 0.6
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         features = dict(super().features(case))
         if case.input_video:
             features["continuation"] = ContinuationCheck(self._aligner(), case.input_video)

@@ -1,11 +1,8 @@
-from collections.abc import Mapping
-
 from pydantic import Field
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Metric, Pixels, Positive, Score, Share, Terms
+from worldatlas.metrics.definition import Features, Metric, Pixels, Positive, Score, Share, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.stillness import ChangedShare
 
 
@@ -20,7 +17,7 @@ class Still(Metric):
     noise_factor: float = Field(2.5, ge=0)
     least_share: Share = 0.0003
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"changed": ChangedShare(self.long_side, self.least_change, self.noise_factor)}
 
     def reduce(self, terms: Terms) -> Score:
