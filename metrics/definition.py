@@ -83,8 +83,9 @@ class Metric(BaseModel):
     """A row with this verdict counts as not applicable, for where only scoring can tell."""
     reads: ClassVar[tuple[str, ...]] = ()
     """The case's columns that the score depends on."""
-    switches: ClassVar[tuple[str, ...]] = ()
-    """Columns whose values it ignores, but which change how a video is measured if they are set."""
+    switches: ClassVar[tuple[str, ...]]
+    """Columns whose values it ignores, but which change how a video is measured if they are set. It has no default, and
+    is read from the class, so that a plugin may have a parameter of this name."""
     files: ClassVar[tuple[str, ...]] = ()
     """Columns of the user's own that name a file which the score depends on."""
     unit: ClassVar[str] = ""

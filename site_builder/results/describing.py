@@ -173,7 +173,7 @@ def _measured_column(metric: Metric, benchmark: Benchmark) -> Column:
         default_weights=weights_field is None or dict(metric)["weights"] == weights_field.default,
         weights_file=public_path(networks[0].source) if networks and networks[0].is_file else "",
         digests={found.network: weight_files.digests[found] for found in networks if found in weight_files.digests},
-        reads=list(dict.fromkeys([*metric.case_fields(), *metric.switches])),
+        reads=list(dict.fromkeys([*metric.case_fields(), *getattr(type(metric), "switches", ())])),
         least_duration=metric.least_duration(),
         void_verdict=metric.void_verdict,
         plugin=_plugin_file(metric.id, benchmark),

@@ -98,3 +98,12 @@ def test_a_faulty_aggregate_is_named(scored, gives, message):
     configure(scored, plugins=["variety.py"])
     said = run("build", scored, mkdocs=False, code=2).err
     assert f"{VARIETY}: its aggregate()" in said and message in said
+
+
+@pytest.mark.filterwarnings("error:Field name")
+def test_a_plugins_parameter_may_be_named_switches(scored):
+    (scored / "variety.py").write_text(PLUGIN.replace("    arrays =", "    switches: int = 3\n    arrays ="))
+    configure(scored, plugins=["variety.py"])
+    run("build", scored, mkdocs=False)
+    column = board_of(scored).spec.column(VARIETY)
+    assert (column.parameters["switches"], column.reads) == (3, [])
