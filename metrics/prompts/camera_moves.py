@@ -7,18 +7,6 @@ from worldatlas.metrics.errors import nearest
 from worldatlas.metrics.prompts.moves import MOVES, Stages, can_be_combined, opposite
 from worldatlas.metrics.prompts.reading import Reading, read_prompt
 
-__all__ = [
-    "MOVES",
-    "asks_for_fixed_camera",
-    "asks_for_no_motion",
-    "instructions",
-    "opposite",
-    "parse_path",
-    "parse_prompt",
-    "reading",
-    "returns_to_start",
-]
-
 
 def parse_path(path: str) -> Stages:
     """The moves of a `camera_path` such as "pan_left + push in, tilt_up"."""
@@ -35,11 +23,6 @@ def _parse_stage(stage: str) -> tuple[str, ...]:
     return moves
 
 
-def parse_prompt(prompt: str) -> tuple[str, ...]:
-    """The moves that a prompt asks of the camera. "A dog moves left" asks for none."""
-    return read_prompt(prompt).moves
-
-
 @lru_cache(maxsize=65536)
 def reading(camera_path: str, prompt: str) -> Reading:
     """The moves of a `camera_path` override the prompt's."""
@@ -50,16 +33,13 @@ def reading(camera_path: str, prompt: str) -> Reading:
 
 
 def instructions(camera_path: str, prompt: str) -> tuple[str, ...]:
+    """The moves that are asked of the camera. "A dog moves left" asks for none."""
     return reading(camera_path, prompt).moves
 
 
 def asks_for_fixed_camera(camera_path: str, prompt: str) -> bool:
-    """Things before a fixed camera are still expected to move."""
+    """Objects in front of a fixed camera are still expected to move."""
     return set(instructions(camera_path, prompt)) == {"fixed"}
-
-
-def asks_for_no_motion(camera_path: str, prompt: str) -> bool:
-    return reading(camera_path, prompt).no_motion
 
 
 def returns_to_start(moves: tuple[str, ...]) -> bool:

@@ -14,10 +14,8 @@ from worldatlas.metrics.formulas.motion_credit import MotionCredit
 from worldatlas.metrics.prompts.camera_moves import (
     MOVES,
     asks_for_fixed_camera,
-    asks_for_no_motion,
     instructions,
     parse_path,
-    parse_prompt,
     reading,
     returns_to_start,
 )
@@ -318,12 +316,12 @@ UNCLEAR = [
 
 @pytest.mark.parametrize(("moves", "prompts"), READ.items())
 def test_what_is_unmistakable_is_read(moves, prompts):
-    assert {prompt: " ".join(parse_prompt(prompt)) for prompt in prompts} == dict.fromkeys(prompts, moves)
+    assert {prompt: " ".join(instructions("", prompt)) for prompt in prompts} == dict.fromkeys(prompts, moves)
 
 
 @pytest.mark.parametrize("prompts", [NOT_THE_CAMERA, DENIED, UNCLEAR], ids=["not the camera", "denied", "unclear"])
 def test_nothing_else_is(prompts):
-    assert {prompt: parse_prompt(prompt) for prompt in prompts if parse_prompt(prompt)} == {}
+    assert {prompt: instructions("", prompt) for prompt in prompts if instructions("", prompt)} == {}
 
 
 @pytest.mark.parametrize(
@@ -354,7 +352,7 @@ def test_an_orbit_to_either_side_is_no_return_to_the_start():
 
 def test_the_shared_prompts_hold_one_instruction(shared):
     tables = [(shared(name) / "cases.csv").read_text(encoding="utf-8").splitlines() for name in ("rated", "long")]
-    read = {row["sample_id"]: parse_prompt(row["prompt"]) for table in tables for row in csv.DictReader(table)}
+    read = {row["sample_id"]: instructions("", row["prompt"]) for table in tables for row in csv.DictReader(table)}
     assert {case: moves for case, moves in read.items() if moves} == {"368": ("push_in",)}
 
 
@@ -364,7 +362,7 @@ WORDS += "镜头 向左 摇 再 不 侧 前"
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=12), st.sampled_from([" ", ""]))
 def test_any_run_of_words_gives_known_moves(words, space):
-    assert set(parse_prompt(space.join(words))) <= set(MOVES)
+    assert set(instructions("", space.join(words))) <= set(MOVES)
 
 
 def test_a_camera_path_is_forgiving_but_never_guesses():
@@ -395,7 +393,7 @@ def test_a_camera_path_is_forgiving_but_never_guesses():
     ],
 )
 def test_a_fixed_camera_is_not_a_frozen_scene(path, prompt, fixed, no_motion):
-    assert (asks_for_fixed_camera(path, prompt), asks_for_no_motion(path, prompt)) == (fixed, no_motion)
+    assert (asks_for_fixed_camera(path, prompt), reading(path, prompt).no_motion) == (fixed, no_motion)
 
 
 STILL_PICTURES = [
@@ -440,11 +438,11 @@ MOVING_PICTURES = [
 
 
 def test_a_still_picture_asks_for_no_motion():
-    assert [prompt for prompt in STILL_PICTURES if not asks_for_no_motion("", prompt)] == []
+    assert [prompt for prompt in STILL_PICTURES if not reading("", prompt).no_motion] == []
 
 
 def test_a_figure_of_speech_does_not_excuse_a_frozen_video():
-    assert [prompt for prompt in MOVING_PICTURES if asks_for_no_motion("", prompt)] == []
+    assert [prompt for prompt in MOVING_PICTURES if reading("", prompt).no_motion] == []
 
 
 def test_a_frozen_video_of_a_still_picture_keeps_its_overall():
