@@ -8,7 +8,7 @@ import pytest
 from tests.folders import PROJECT
 
 # Each part may import only those before it.
-ENGINE = "errors limits compiling collector files maths sampling prompts actions case measurement media networks"
+ENGINE = "errors limits compiling collector files maths sampling media prompts actions case measurement networks"
 ENGINE += " matching poses motion features explanation definition formulas guards registry overall scoring evidence"
 ENGINE += " runner standalone surface"
 BUILDER = "resources wording benchmark results examples validity exchange publish study audit upkeep api cli"

@@ -2,29 +2,27 @@
 
 import csv
 import re
-import zipfile
-import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from worldatlas.metrics.actions.keys import KEYS, LABEL_FIELDS, at, frame_keys, is_action_field, number
+from worldatlas.metrics.actions.keys import KEYS, LABEL_FIELDS, frame_keys, is_action_field, number
 from worldatlas.metrics.actions.log import (
     ActionLog,
     Hold,
     Unit,
     is_timed_text,
-    log_of,
     parse_frames_per_action,
     parse_timed_text,
 )
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import read_json, read_json_lines, read_text
+from worldatlas.metrics.media.array_file import read_arrays
 
 # Matrix-Game's keyboard has forward and back; or left and right too; or jump and attack as well.
 _KEYBOARD_WIDTHS = (2, 4, 6)
@@ -64,35 +62,25 @@ def _read(path: Path) -> ActionLog:
         case ".jsonl":
             log = _from_records([record for _, record in read_json_lines(path)])
         case ".npz":
-            log = _from_document(_arrays(path))
+            arrays = read_arrays(path, lambda name, _: name in (*_CONDITIONS, "frame_actions", "fps"))
+            log = _from_document({name: array.tolist() for name, array in arrays.items()})
         case suffix:
             text = read_text(path)
-            log = parse_timed_text(text) if suffix == ".txt" and is_timed_text(text) else log_of(_keys_by_line(text))
+            log = parse_timed_text(text) if suffix == ".txt" and is_timed_text(text) else _from_lines(text)
     if not log.holds:
         raise ValueError("holds no actions")
     return log
 
 
-def _keys_by_line(text: str) -> list[int]:
+def _from_lines(text: str) -> ActionLog:
     """A label on each line, or else a table under a header."""
     lines = text.strip().split("\n")
-    if re.search("[,;\t|]", text) or lines[0].strip().lower() in LABEL_FIELDS:
-        return table_keys(text)
-    key_sets = []
+    if re.search(f"[{_DELIMITERS}]", text) or lines[0].strip().lower() in LABEL_FIELDS:
+        return _from_table(text)
     for line, label in enumerate(lines, 1):
-        with at(f"line {line}"):
-            if not label.strip():
-                raise ValueError("is empty; delete it, or write idle if it is a frame")
-            key_sets.append(frame_keys(label))
-    return key_sets
-
-
-def _arrays(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            return {name: arrays[name].tolist() for name in (*_CONDITIONS, "frame_actions", "fps") if name in arrays}
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(f"not a readable .npz file ({error})") from None
+        if not label.strip():
+            raise ValueError(f"line {line}: is empty; delete it, or write idle if it is a frame")
+    return _from_numbered("line", enumerate(lines, 1))
 
 
 def _from_document(document: Any) -> ActionLog:
@@ -132,11 +120,18 @@ def _from_fields(document: Mapping[str, Any]) -> ActionLog:
 def _from_records(records: Any, unit: Unit = "frames") -> ActionLog:
     if not isinstance(records, list):
         raise ValueError("the actions should be a list")
+    return _from_numbered("action", enumerate(records, 1), unit)
+
+
+def _from_numbered(noun: str, records: Iterable[tuple[int, Any]], unit: Unit = "frames") -> ActionLog:
+    """From a record for each frame or latent. A mistake is named by its place, such as "line 3"."""
     key_sets = []
-    for position, record in enumerate(records, 1):
-        with at(f"action {position}"):
+    for place, record in records:
+        try:
             key_sets.append(frame_keys(record))
-    return log_of(key_sets, unit)
+        except ValueError as error:
+            raise ValueError(f"{noun} {place}: {error}") from None
+    return ActionLog(tuple(Hold(keys, len(list(run))) for keys, run in groupby(key_sets)), unit)
 
 
 def _matrix_game_records(document: Mapping[str, Any]) -> list[dict[str, float]]:
@@ -162,24 +157,20 @@ def _named_rows(
     raise ValueError(f"{name} should have a row for each frame, with numbers for {', '.join(columns)}")
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: dict[str, str]
-
-
-def table_keys(text: str) -> list[int]:
+def _from_table(text: str) -> ActionLog:
     lines = text.split("\n")
     header_line, delimiter, header = _find_header(lines)
     _refuse_misleading_columns(header)
-    rows = []
+    rows = {}
     reader = csv.reader(lines[header_line:], delimiter=delimiter, skipinitialspace=True)
     for cells in reader:
         line = header_line + reader.line_num
         if any(cell.strip() for cell in cells[len(header) :]):
             raise ValueError(f"line {line}: more cells than the header has")
         if _names(cells) != header:  # joined files repeat their header
-            rows.append(_Row(line, {name: cell.strip() for name, cell in zip(header, cells, strict=False)}))
-    return [_keys(row) for row in _in_order(rows, header)]
+            rows[line] = {name: cell.strip() for name, cell in zip(header, cells, strict=False)}
+    actions = {line: {name: cell for name, cell in row.items() if is_action_field(name)} for line, row in rows.items()}
+    return _from_numbered("line", ((line, actions[line]) for line in _lines_in_order(rows, header)))
 
 
 def _names(cells: list[str]) -> list[str]:
@@ -208,29 +199,20 @@ def _refuse_misleading_columns(header: list[str]) -> None:
             raise ValueError(f"{name!r} has no known direction; give a frame's turn as `yaw` (right) and `pitch` (up)")
 
 
-def _in_order(rows: list[_Row], header: list[str]) -> list[_Row]:
-    """One row for each frame. Without frame numbers or times, an empty row might or might not be a frame."""
-    filled = [row for row in rows if any(row.cells.values())]
+def _lines_in_order(rows: Mapping[int, dict[str, str]], header: list[str]) -> list[int]:
+    """One line for each frame. Without frame numbers or times, an empty row might or might not be a frame."""
+    filled = [line for line, row in rows.items() if any(row.values())]
     frame_column = next(filter(_FRAME_COLUMN.fullmatch, header), None)
     if not (column := frame_column or next(filter(_TIME_COLUMN.fullmatch, header), None)):
-        for row in rows:
-            if filled and filled[0].line < row.line < filled[-1].line and not any(row.cells.values()):
-                raise ValueError(f"line {row.line} is empty; delete it, or write idle or 0 if it is a frame")
+        for line, row in rows.items():
+            if filled and filled[0] < line < filled[-1] and not any(row.values()):
+                raise ValueError(f"line {line} is empty; delete it, or write idle or 0 if it is a frame")
         return filled
-    ordered = sorted(((_position(row, column), row) for row in filled), key=lambda placed: placed[0])
-    gaps = [(later - earlier, row) for (earlier, _), (later, row) in pairwise(ordered)]
-    usual_gap = 1 if frame_column or not gaps else median(gap for gap, _ in gaps)
-    for gap, row in gaps:
+    moments = {line: number(rows[line].get(column) or "blank", f"line {line}: {column}") for line in filled}
+    ordered = sorted(filled, key=lambda line: moments[line])
+    gaps = {later: moments[later] - moments[earlier] for earlier, later in pairwise(ordered)}
+    usual_gap = 1 if frame_column or not gaps else median(gaps.values())
+    for line, gap in gaps.items():
         if not 0.5 * usual_gap < gap < 1.5 * usual_gap:
-            raise ValueError(f"line {row.line}: {column} jumps by {gap:g}; the table needs one row for each frame")
-    return [row for _, row in ordered]
-
-
-def _position(row: _Row, column: str) -> float:
-    with at(f"line {row.line}"):
-        return number(row.cells.get(column) or "blank", column)
-
-
-def _keys(row: _Row) -> int:
-    with at(f"line {row.line}"):
-        return frame_keys({name: cell for name, cell in row.cells.items() if is_action_field(name)})
+            raise ValueError(f"line {line}: {column} jumps by {gap:g}; the table needs one row for each frame")
+    return ordered

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -138,12 +138,3 @@ def number(value: Any, name: str) -> float:
         if math.isfinite(parsed):
             return parsed
     raise ValueError(f"{name} should be a number, not {str(value)[:20]!r}")
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    """Puts the place in a file before any mistake that is found there."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None

@@ -6,8 +6,7 @@ As text, it reads `forward 2s, forward+camera_l 1s`, or HY-WorldPlay's `w-31, ri
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from worldatlas.metrics.actions.keys import key_set, label_of, parse_label
@@ -76,11 +75,6 @@ class ActionLog(NamedTuple):
             return json.dumps({"frame_actions": labels, **mark_time}) + "\n"
         text = ", ".join(f"{label_of(hold.keys)} {hold.length!r} {self.unit}" for hold in self.holds)
         return json.dumps({"actions": text, **mark_time}) + "\n"
-
-
-def log_of(key_sets: Iterable[int], unit: Unit = "frames") -> ActionLog:
-    """From a set of keys for each frame or latent."""
-    return ActionLog(tuple(Hold(keys, len(list(run))) for keys, run in groupby(key_sets)), unit)
 
 
 def _parts(text: str) -> list[str]:

@@ -1,8 +1,9 @@
-"""Frames saved with NumPy, as .npy or .npz. Nothing is ever unpickled."""
+"""Frames and other arrays saved with NumPy, as .npy or .npz. Nothing is ever unpickled."""
 
+import errno
 import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tokenize import TokenError
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from worldatlas.metrics.errors import InputError, VideoError
+from worldatlas.metrics.limits import MAX_FILE_BYTES
 from worldatlas.metrics.media.arrays import to_picture
 from worldatlas.metrics.media.damage import check_disk
 from worldatlas.metrics.media.images import check_size
@@ -93,6 +95,24 @@ def npz_headers(archive: ZipFile) -> dict[str, ArrayHeader]:
 def read_member(archive: ZipFile, name: str) -> np.ndarray:
     with archive.open(f"{name}.npy") as file:
         return npy.read_array(file, allow_pickle=False)
+
+
+def read_arrays(path: Path, is_wanted: Callable[[str, ArrayHeader], bool]) -> dict[str, np.ndarray]:
+    """A case's poses or actions: the wanted members of an .npz by name, or the one array of an .npy under ""."""
+    try:
+        with path.open("rb") as file:
+            is_archive = file.read(len(NPZ_MAGIC)) == NPZ_MAGIC
+        if not is_archive:
+            return {"": np.load(path, mmap_mode="r", allow_pickle=False)}
+        with ZipFile(path) as archive:
+            wanted = {name: header for name, header in npz_headers(archive).items() if is_wanted(name, header)}
+            if sum(header.bytes for header in wanted.values()) > MAX_FILE_BYTES:
+                raise InputError(f"{path}: its arrays unpack to more than the limit of {MAX_FILE_BYTES >> 20} MB")
+            return {name: read_member(archive, name) for name in wanted}
+    except (*UNREADABLE, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # a damaged offset gives EINVAL
+            raise InputError(f"{path}: {error.strerror}") from None
+        raise InputError(f"{path}: not a readable {path.suffix} file: it is damaged, or is pickled") from None
 
 
 def _read_npz(path: Path) -> tuple[np.ndarray, float | None]:

@@ -2,16 +2,13 @@
 
 import io
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import ZipFile
 
 import numpy as np
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.limits import MAX_FILE_BYTES
-from worldatlas.metrics.media.array_file import NPZ_MAGIC, UNREADABLE, npz_headers, read_member
+from worldatlas.metrics.media.array_file import ArrayHeader
 from worldatlas.metrics.poses.matrices import (
     PoseFile,
     as_matrices,
@@ -45,19 +42,15 @@ _LAYOUTS = (
 )
 
 
-@dataclass
 class PoseArrays:
     """NumPy's files, and JSON that holds plain arrays. An array without a name is under ""."""
 
-    path: Path
-    arrays: dict[str, np.ndarray]
-
-    @classmethod
-    def of(cls, path: Path, values: dict[str, Any]) -> "PoseArrays":
-        arrays = {name: array for name, value in values.items() if _is_read(name, (array := as_numbers(value)).shape)}
-        if not any(is_matrices(array.shape) for array in arrays.values()):
+    def __init__(self, path: Path, values: dict[str, Any]) -> None:
+        arrays = {name: as_numbers(value) for name, value in values.items()}
+        self.path = path
+        self.arrays = {name: array for name, array in arrays.items() if is_read(name, array)}
+        if not any(is_matrices(array.shape) for array in self.arrays.values()):
             raise InputError(f"{path}: holds no array of N 3x4 or 4x4 matrices")
-        return cls(path, arrays)
 
     def poses(self, setting: str) -> PoseFile:
         for layout in _LAYOUTS:
@@ -109,23 +102,6 @@ class PoseArrays:
         return PoseFile(matrices, convention, as_shares(np.broadcast_to(lenses, (count, 4))))
 
 
-def load_arrays(path: Path) -> dict[str, np.ndarray]:
-    """Of an archive, only the members that could be poses or lenses: trackers save every frame beside them."""
-    try:
-        with path.open("rb") as file:
-            is_archive = file.read(len(NPZ_MAGIC)) == NPZ_MAGIC
-        if not is_archive:
-            return {"": np.load(path, mmap_mode="r", allow_pickle=False)}
-        with ZipFile(path) as archive:
-            headers = {name: header for name, header in npz_headers(archive).items() if not header.dtype.hasobject}
-            wanted = [name for name, header in headers.items() if _is_read(name, header.shape)]
-            if sum(headers[name].bytes for name in wanted) > MAX_FILE_BYTES:
-                raise InputError(f"{path}: its matrices unpack to more than the limit of {MAX_FILE_BYTES >> 20} MB")
-            return {name: read_member(archive, name) for name in wanted}
-    except (*UNREADABLE, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else None
-        raise InputError(f"{path}: {cause or 'not plain NumPy arrays: it is damaged, or is pickled'}") from None
-
-
-def _is_read(name: str, shape: tuple[int, ...]) -> bool:
-    return name in (*_LENS_NAMES, "pose_enc") or is_matrices(shape)
+def is_read(name: str, array: np.ndarray | ArrayHeader) -> bool:
+    """Only what could be poses or lenses: trackers save every frame beside them."""
+    return not array.dtype.hasobject and (name in (*_LENS_NAMES, "pose_enc") or is_matrices(array.shape))

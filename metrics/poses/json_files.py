@@ -4,7 +4,6 @@ import json
 import math
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +20,10 @@ _PINHOLE_MODELS = ("OPENCV", "FULL_OPENCV", "PINHOLE", "SIMPLE_PINHOLE", "RADIAL
 _OTHER_LENS_FLAGS = ("is_fisheye", "latlong", "equirectangular", "ftheta_p1")  # Instant NGP's
 
 
-@dataclass
 class Nerfstudio:
     """transforms.json."""
 
-    lens: dict[str, float]
-    frames: list[dict[str, Any]]
-
-    @classmethod
-    def of(cls, path: Path, content: dict[str, Any]) -> "Nerfstudio":
+    def __init__(self, path: Path, content: dict[str, Any]) -> None:
         frames = content["frames"]
         matrices = as_numbers([frame.get("transform_matrix") if isinstance(frame, dict) else None for frame in frames])
         if not is_matrices(matrices.shape) or matrices.ndim == 4:
@@ -38,7 +32,7 @@ class Nerfstudio:
             {"file_path": _frame_numbers(frame), "transform_matrix": matrix.tolist(), **_lens_fields(frame, path)}
             for frame, matrix in zip(frames, matrices, strict=True)
         ]
-        return cls(_lens_fields(content, path), _in_filmed_order(kept))
+        self.lens, self.frames = _lens_fields(content, path), _in_filmed_order(kept)
 
     def poses(self, setting: str) -> PoseFile:
         matrices = as_matrices(np.array([frame["transform_matrix"] for frame in self.frames]))
@@ -77,8 +71,8 @@ def _lens_fields(camera: dict[str, Any], path: Path) -> dict[str, float]:
         raise InputError(f"{path}: its lens ({other}) is not a pinhole; undistort the footage, and give that lens")
     try:
         listed = dict(zip(("k1", "k2", "k3", "k4", "p1", "p2"), camera.get("distortion_params", ()), strict=False))
-        given = camera | listed
-        fields = {name: float(given[name]) for name in (*_NERFSTUDIO_LENS, *_HIGHER_DISTORTION) if name in given}
+        stated = camera | listed
+        fields = {name: float(stated[name]) for name in (*_NERFSTUDIO_LENS, *_HIGHER_DISTORTION) if name in stated}
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{path}: fl_x, fl_y, cx, cy, w, h and the distortion should be numbers") from None
     if any(fields.get(name) for name in _HIGHER_DISTORTION):
@@ -98,15 +92,10 @@ def _nerfstudio_lens(camera: dict[str, Any]) -> tuple[float, ...]:
     return ()
 
 
-@dataclass
 class ReCamMaster:
     """camera_extrinsics.json: for each frame and camera, Unreal's camera-to-world matrix, transposed, as text."""
 
-    path: Path
-    cameras: dict[str, np.ndarray]
-
-    @classmethod
-    def of(cls, path: Path, content: dict[str, Any]) -> "ReCamMaster":
+    def __init__(self, path: Path, content: dict[str, Any]) -> None:
         count = sum(bool(re.fullmatch(r"frame\d+", name)) for name in content)
         cameras = {}
         with suppress(KeyError, TypeError, ValueError):
@@ -116,7 +105,7 @@ class ReCamMaster:
             }
         if not cameras:
             raise InputError(f"{path}: frame0, frame1 and so on should each give every camera a matrix of 16 numbers")
-        return cls(path, cameras)
+        self.path, self.cameras = path, cameras
 
     def poses(self, setting: str) -> PoseFile:
         is_only_one = len(self.cameras) == 1 and not RECAMMASTER_CAMERA.fullmatch(setting)

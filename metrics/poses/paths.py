@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
-from worldatlas.metrics.errors import InputError, VideoError, nearest
+from worldatlas.metrics.errors import InputError, VideoError, require_known
 from worldatlas.metrics.files import read_json
-from worldatlas.metrics.poses.array_files import PoseArrays, load_arrays
+from worldatlas.metrics.media.array_file import read_arrays
+from worldatlas.metrics.poses.array_files import PoseArrays, is_read
 from worldatlas.metrics.poses.json_files import RECAMMASTER_CAMERA, Nerfstudio, ReCamMaster
 from worldatlas.metrics.poses.matrices import PoseFile
 from worldatlas.metrics.poses.text_files import PoseTable
@@ -74,8 +74,8 @@ def read_poses(path: Path, convention: str = "") -> Poses:
     """A format that fixes its own convention keeps it, so that one suite can mix formats."""
     convention = convention.strip().lower()
     names_a_camera = RECAMMASTER_CAMERA.fullmatch(convention)
-    if convention and convention not in CONVENTIONS and not names_a_camera:
-        raise InputError(f"{path}: unknown pose_convention {convention!r}; {nearest(convention, CONVENTIONS)}")
+    if convention and not names_a_camera:
+        require_known([convention], CONVENTIONS, f"{path}: unknown pose_convention")
     file = read_pose_file(path, convention)
     _check(file, path)
     if not (file.convention or convention in CONVENTIONS):
@@ -140,14 +140,6 @@ def _check(file: PoseFile, path: Path) -> None:
         refuse(~np.isfinite(file.distortion).all(axis=1), "has a distortion that is not a finite number")
 
 
-class _Fields(Protocol):
-    """A format of pose file. Each keeps only the fields that we read, and can write those anew."""
-
-    def poses(self, setting: str) -> PoseFile: ...
-
-    def to_bytes(self) -> bytes: ...
-
-
 def read_pose_file(path: Path, setting: str = "") -> PoseFile:
     """`setting` is the case's `pose_convention`, which chooses where a file holds several paths."""
     return _read_fields(path).poses(setting)
@@ -158,19 +150,20 @@ def rewritten_poses(path: Path) -> bytes:
     return _read_fields(path).to_bytes()
 
 
-def _read_fields(path: Path) -> _Fields:
+def _read_fields(path: Path) -> PoseArrays | PoseTable | Nerfstudio | ReCamMaster:
+    """Each format keeps only the fields that we read, and can write those anew."""
     suffix = path.suffix.lower()
     if suffix in (".npy", ".npz"):
-        return PoseArrays.of(path, load_arrays(path))
+        return PoseArrays(path, read_arrays(path, is_read))
     if suffix in (".pt", ".pth", ".pkl", ".pickle"):
         raise InputError(f"{path}: a pickle can run code, so it is not read; save the matrices with numpy.save")
     if suffix != ".json":
-        return PoseTable.of(path)
+        return PoseTable(path)
     content = read_json(path)
     if not isinstance(content, dict):
-        return PoseArrays.of(path, {"": content})
+        return PoseArrays(path, {"": content})
     if isinstance(content.get("frames"), list):
-        return Nerfstudio.of(path, content)
+        return Nerfstudio(path, content)
     if isinstance(content.get("frame0"), dict):
-        return ReCamMaster.of(path, content)
-    return PoseArrays.of(path, content)
+        return ReCamMaster(path, content)
+    return PoseArrays(path, content)

@@ -1,7 +1,6 @@
 """Poses as lines of numbers: RealEstate10K, TUM, and bare matrices."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,42 +12,19 @@ from worldatlas.metrics.poses.matrices import PoseFile, as_numbers, as_shares, c
 _TUM_COLUMNS = "timestamp tx ty tz qx qy qz qw"
 
 
-@dataclass
 class PoseTable:
-    """Lines of numbers."""
-
-    path: Path
-    rows: np.ndarray
-    heading: str
-    """A harmless stand-in for the first line, which other programs expect to skip."""
-
-    @classmethod
-    def of(cls, path: Path) -> "PoseTable":
-        rows: list[np.ndarray] = []
-        text, heading = read_text(path), ""
-        for position, (number, line) in enumerate(numbered_lines(text, str(path))):
-            words = line.partition("#")[0].replace(",", " ").split()
-            row = as_numbers(words)
-            if position == 0 and not len(row):  # RealEstate10K starts with the video's address
-                heading = "# poses" if line.startswith("#") else "poses"
-            elif words and not len(row):
-                raise InputError(f"{path}, line {number}: should hold only numbers")
-            elif words and rows and len(row) != len(rows[0]):
-                raise InputError(f"{path}, line {number}: has {len(row)} numbers, and earlier lines {len(rows[0])}")
-            elif words:
-                rows.append(row)
-        if not rows:
-            raise InputError(f"{path}: holds no poses")
-        table = np.array(rows)
-        if table.shape[1] == 8 and np.allclose(np.linalg.norm(table[:, 4:], axis=1), 1, atol=0.01):
-            return cls(path, _in_tum_order(table, text, path), f"# {_TUM_COLUMNS}")
+    def __init__(self, path: Path) -> None:
+        text = read_text(path)
+        table, heading = _numbers_and_heading(text, path)
         fills_matrices = table.shape[1] == 4 and len(table) % _rows_per_matrix(table) == 0
-        if not (fills_matrices or table.shape[1] in (12, 16, 18, 19)):
+        if table.shape[1] == 8 and np.allclose(np.linalg.norm(table[:, 4:], axis=1), 1, atol=0.01):
+            table, heading = _in_tum_order(table, text, path), f"# {_TUM_COLUMNS}"
+        elif not (fills_matrices or table.shape[1] in (12, 16, 18, 19)):
             raise InputError(
                 f"{path}: has {len(table)} lines of {table.shape[1]} numbers; a pose should be a line of 19 or 18 "
                 "(RealEstate10K), 8 with a unit quaternion (TUM), 12 or 16 numbers, or three or four lines of 4"
             )
-        return cls(path, table, heading)
+        self.path, self.rows, self.heading = path, table, heading
 
     def poses(self, setting: str) -> PoseFile:
         rows, columns = self.rows, self.rows.shape[1]
@@ -67,6 +43,26 @@ class PoseTable:
         separator = "," if self.path.suffix.lower() == ".csv" else " "
         lines = [separator.join(repr(value).removesuffix(".0") for value in row) for row in self.rows.tolist()]
         return "".join(f"{line}\n" for line in (self.heading, *lines) if line).encode()
+
+
+def _numbers_and_heading(text: str, path: Path) -> tuple[np.ndarray, str]:
+    """The heading is a harmless stand-in for the first line, which other programs expect to skip."""
+    rows: list[np.ndarray] = []
+    heading = ""
+    for position, (number, line) in enumerate(numbered_lines(text, str(path))):
+        words = line.partition("#")[0].replace(",", " ").split()
+        row = as_numbers(words)
+        if position == 0 and not len(row):  # RealEstate10K starts with the video's address
+            heading = "# poses" if line.startswith("#") else "poses"
+        elif words and not len(row):
+            raise InputError(f"{path}, line {number}: should hold only numbers")
+        elif words and rows and len(row) != len(rows[0]):
+            raise InputError(f"{path}, line {number}: has {len(row)} numbers, and earlier lines {len(rows[0])}")
+        elif words:
+            rows.append(row)
+    if not rows:
+        raise InputError(f"{path}: holds no poses")
+    return np.array(rows), heading
 
 
 def _rows_per_matrix(table: np.ndarray) -> int:

@@ -121,6 +121,19 @@ def test_a_mistake_is_named_with_its_file(name, content, cause, tmp_path):
         read_actions(saved(tmp_path, name, content))
 
 
+def test_an_archive_that_unpacks_to_too_much_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr("worldatlas.metrics.media.array_file.MAX_FILE_BYTES", 1 << 20)
+    np.savez_compressed(tmp_path / "log.npz", keyboard_condition=np.zeros((40_000, 4)))
+    with pytest.raises(InputError, match=r"log\.npz: its arrays unpack to more than the limit of 1 MB"):
+        read_actions(tmp_path / "log.npz")
+
+
+def test_a_pickled_array_of_actions_is_not_passed_over(tmp_path):
+    np.savez(tmp_path / "log.npz", keyboard_condition=KEYBOARD, mouse_condition=np.array(MOUSE, object))
+    with pytest.raises(InputError, match=r"log\.npz: .*pickled"):
+        read_actions(tmp_path / "log.npz")
+
+
 def test_latents_need_their_length_and_there_a_bare_side_turns_the_camera():
     assert labels(parse_timed_text("w-1, left-1, d-1").without_latents(2)) == twice(["forward", "camera_l", "right"])
 
