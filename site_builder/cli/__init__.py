@@ -15,12 +15,35 @@ if TYPE_CHECKING:
 _INTERRUPTED = 130
 
 
+@contextmanager
+def _quiet_interrupts() -> Iterator[None]:
+    """Ctrl-C ends a command quietly, whenever it comes."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        yield
+        return
+    pressed = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal pressed
+        pressed = True
+        sys.unraisablehook = lambda _: None  # Python would print an interrupt that lands in a finaliser
+        raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    except (KeyboardInterrupt, Exception):
+        # Libraries that are interrupted while they load raise errors of their own.
+        if pressed:
+            sys.exit(_INTERRUPTED)
+        raise
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        atexit.register(signal.signal, signal.SIGINT, signal.SIG_DFL)  # runs before the libraries' clean-up does
+
+
+@_quiet_interrupts()  # before any slow import
 def main() -> None:
-    with _quiet_interrupts():  # before any slow import
-        _run()
-
-
-def _run() -> None:
     from worldatlas.metrics.errors import InputError
     from worldatlas.site_builder.cli.console import list_on_stderr
 
@@ -48,16 +71,7 @@ def _print_version(is_asked: bool) -> None:
 def make_app() -> "typer.Typer":
     import typer
 
-    from worldatlas.site_builder.cli import (
-        examining,
-        exchanging,
-        exporting,
-        publishing,
-        scoring,
-        single,
-        starting,
-        upkeep,
-    )
+    from worldatlas.site_builder.cli import evaluate, exchange, export, score, site, starting, upkeep
 
     app = typer.Typer(
         help="Score video and world models, and publish a leaderboard whose every number can be traced and recomputed.",
@@ -77,54 +91,27 @@ def make_app() -> "typer.Typer":
     for command in (
         starting.init,
         starting.check,
-        single.score,
-        scoring.evaluate,
-        scoring.merge,
-        scoring.fetch,
-        examining.probe,
-        publishing.curate,
-        publishing.build,
-        publishing.serve,
-        examining.audit,
-        examining.diff,
-        exporting.export,
-        exchanging.study,
-        exchanging.collect,
-        exporting.figure,
+        score.score,
+        evaluate.evaluate,
+        evaluate.merge,
+        evaluate.fetch,
+        evaluate.probe,
+        site.curate,
+        site.build,
+        site.serve,
+        site.audit,
+        site.diff,
+        export.export,
+        exchange.study,
+        exchange.collect,
+        export.figure,
         upkeep.rename,
         upkeep.remove,
         upkeep.prune,
-        exchanging.kit,
-        exchanging.pack,
-        exchanging.add,
+        exchange.kit,
+        exchange.pack,
+        exchange.add,
     ):
         app.command()(command)
-    app.command("import")(exchanging.import_results)
+    app.command("import")(exchange.import_results)
     return app
-
-
-@contextmanager
-def _quiet_interrupts() -> Iterator[None]:
-    """Ctrl-C ends a command quietly, whenever it comes."""
-    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
-        yield
-        return
-    pressed = False
-
-    def interrupt(*_: object) -> None:
-        nonlocal pressed
-        pressed = True
-        sys.unraisablehook = lambda _: None  # Python would print an interrupt that lands in a finaliser
-        raise KeyboardInterrupt
-
-    previous = signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield
-    except (KeyboardInterrupt, Exception):
-        # Libraries that are interrupted while they load raise errors of their own.
-        if pressed:
-            sys.exit(_INTERRUPTED)
-        raise
-    finally:
-        signal.signal(signal.SIGINT, previous)
-        atexit.register(signal.signal, signal.SIGINT, signal.SIG_DFL)  # runs before the libraries' clean-up does

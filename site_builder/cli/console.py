@@ -36,6 +36,12 @@ def _plain(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
 
 
+def open_folder(folder: Path) -> "Benchmark":
+    from worldatlas.site_builder.benchmark.folder import open_benchmark
+
+    return open_benchmark(folder)
+
+
 def chosen_metrics(benchmark: "Benchmark", text: str | None) -> list[str] | None:
     if text is None:
         return None
@@ -47,14 +53,12 @@ def chosen_metrics(benchmark: "Benchmark", text: str | None) -> list[str] | None
 
 def open_for_scoring(folder: Path) -> "Benchmark":
     """The demo's videos are rendered when they are first needed."""
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
-
-    benchmark = open_benchmark(folder)
+    benchmark = open_folder(folder)
     if benchmark.config.demo:
         from worldatlas.site_builder.validity.controls import render_controls
 
         render_controls(benchmark.root, benchmark.cases)
-        benchmark = open_benchmark(folder)
+        benchmark = open_folder(folder)
     if benchmark.workspace != benchmark.root:
         list_on_stderr("note", [f"{benchmark.root} is read-only, so new evidence goes to {benchmark.workspace}"])
     return benchmark

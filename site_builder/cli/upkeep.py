@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, confirm
 
-from worldatlas.site_builder.cli.console import say
+from worldatlas.site_builder.cli.console import open_folder, say
 from worldatlas.site_builder.cli.options import HERE, Folder
 
 if TYPE_CHECKING:
@@ -22,10 +22,9 @@ def rename(
     dry_run: DryRun = False,
 ) -> None:
     """Rename a model, with nothing rescored."""
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.upkeep.renaming import plan_renaming
 
-    plan = plan_renaming(open_benchmark(folder), old, new)
+    plan = plan_renaming(open_folder(folder), old, new)
     if _agreed(plan, f"Renaming {old} to {new}", dry_run, yes=True):
         plan.carry_out()
         say(f"Renamed {old} to {new}. Build again to update the site.")
@@ -38,10 +37,9 @@ def remove(
     yes: Yes = False,
 ) -> None:
     """Take a model off the leaderboard. Its videos stay."""
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.upkeep.removing import plan_removal
 
-    plan = plan_removal(open_benchmark(folder), model)
+    plan = plan_removal(open_folder(folder), model)
     if _agreed(plan, f"Removing {model}", dry_run, yes):
         plan.carry_out()
         say(f"Removed {model}. Build again to take it off the site.")
@@ -57,10 +55,9 @@ def prune(
 ) -> None:
     """Delete superseded evidence and unused previews."""
     from worldatlas.metrics.surface.evidence import save_records
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.upkeep.pruning import Pruning
 
-    benchmark = open_benchmark(folder)
+    benchmark = open_folder(folder)
     plan = Pruning(benchmark, forget_seeds).plan
     if _agreed(plan, "Pruning", dry_run, yes):
         save_records(benchmark.evidence)  # format 1 kept these in rows that may be about to go

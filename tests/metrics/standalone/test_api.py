@@ -18,7 +18,7 @@ from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.registry import OPTIONAL_METRICS, Registry, builtin
 from worldatlas.metrics.runner.job import run_job
 from worldatlas.metrics.standalone.scorer import Scorer
-from worldatlas.site_builder.cli.single import _parameters
+from worldatlas.site_builder.cli.score import _parameters
 
 PLAIN = [BRIGHTNESS, COLOUR, SHARPNESS, ENERGY]
 NO_WEIGHTS = [name for name in (*PLAIN, *OPTIONAL_METRICS) if not builtin()[name]().networks()]

@@ -1,4 +1,4 @@
-"""Commands that make a site."""
+"""Commands that make a site, serve it and check it."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.cli.console import list_on_stderr, open_for_scoring, say, summarise, warn_about
-from worldatlas.site_builder.cli.options import HERE, Device, Folder, Timeout, Workers
+from worldatlas.site_builder.cli.options import HERE, Device, Folder, Plugins, Site, Timeout, Workers
 
 Out = Annotated[Path | None, Option(metavar="SITE", help="Where the site goes. Default: DIR/site.")]
 Engine = Literal["mkdocs", "zensical"]
@@ -102,3 +102,48 @@ def serve(
     with server:
         say(f"Serving {folder} at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops it)")
         server.serve_forever()
+
+
+def audit(
+    site: Site,
+    videos: Annotated[
+        Path | None, Option(metavar="DIR", help="The benchmark folder: check hashes and rescore.")
+    ] = None,
+    sample: Annotated[int, Option(min=0, help="How many videos to rescore.")] = 8,
+    everything: Annotated[bool, Option("--all", help="Rescore every video.")] = False,
+    seed: Annotated[int, Option(help="Draws the sample. Choose one that the publisher could not foresee.")] = 17,
+    plugins: Plugins = None,
+    workers: Workers = None,
+    device: Device = "auto",
+) -> None:
+    """Recompute every number on a site from its evidence."""
+    from worldatlas.metrics.surface.scoring import Settings, early_readers, parallel_mapper
+    from worldatlas.site_builder.audit.recompute import Audit
+
+    checked, settings = Audit(site, plugins or []), Settings(workers, device)
+    cases_by_model = [len(suite.cases) for suite in checked.spec.suites for _ in suite.models]
+    with early_readers(settings, cases_by_model, Audit.__module__):
+        checked.run(parallel_mapper(settings, checked.registry.plugins))
+    if videos:
+        from worldatlas.site_builder.audit.videos import check_videos
+
+        check_videos(checked, videos, None if everything else sample, seed, settings)
+    else:
+        checked.notes.append(
+            "Without --videos, this shows only that the site follows from its own evidence. It cannot show that "
+            "the per-frame terms were measured on the videos named, that a model made those videos, or that no "
+            "run was left out."
+        )
+    say(*checked.unverifiable, *checked.notes, *(f"DIFFERS {finding}" for finding in checked.findings))
+    say(f"{len(checked.findings)} difference(s)." if checked.findings else "No differences.")
+    raise Exit(bool(checked.findings))
+
+
+def diff(
+    old: Annotated[Path, Argument(help="The earlier site.")],
+    new: Annotated[Path, Argument(help="The later one.")],
+) -> None:
+    """Explain each number that moved between two sites."""
+    from worldatlas.site_builder.audit.diff import explain_changes
+
+    say("\n".join(explain_changes(old, new)) or "No number moved.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from worldatlas.site_builder.cli.console import list_on_stderr, open_for_scoring, say, summarise
+from worldatlas.site_builder.cli.console import list_on_stderr, open_folder, open_for_scoring, say, summarise
 from worldatlas.site_builder.cli.options import HERE, Device, Folder, Timeout, Workers, names
 
 
@@ -18,10 +18,9 @@ def kit(
     plugins: Annotated[bool | None, Option(help="Put the plugins in it. Default: as benchmark.yml says.")] = None,
 ) -> None:
     """Write the cases and settings that an author needs, as a zip that `pack` takes."""
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.exchange.kit import save_kit
 
-    benchmark = open_benchmark(folder)
+    benchmark = open_folder(folder)
     written = save_kit(benchmark, out, inputs, plugins)
     list_on_stderr("warning", written.warnings)
     say(f"Wrote {out} with {len(benchmark.cases)} case(s).")
@@ -76,10 +75,9 @@ def add(
     replace: Annotated[bool, Option("--replace", help="Replace the model's earlier self-reported rows.")] = False,
 ) -> None:
     """Take in a bundle, as a self-reported row."""
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.exchange.adding import add_bundle
 
-    model, videos, notes = add_bundle(open_benchmark(folder), bundle, replace)
+    model, videos, notes = add_bundle(open_folder(folder), bundle, replace)
     list_on_stderr("warning", notes)
     say(f"Added {model} with {videos} video(s), as self-reported.")
     say(f"To verify it, put its videos in outputs/{model}/ and build.")
@@ -136,10 +134,9 @@ def collect(
     files: Annotated[list[Path], Argument(metavar="FILE...", help="The files that raters sent back.")],
 ) -> None:
     """Take in the answers to a user study."""
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.benchmark.studies import collect_answers
 
-    benchmark = open_benchmark(folder)
+    benchmark = open_folder(folder)
     benchmark.require_writable()
     warnings: list[str] = []
     say(*collect_answers(benchmark.root, files, warnings), "Build to publish the ratings.")

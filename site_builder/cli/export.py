@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.cli.console import list_on_stderr, say
+from worldatlas.site_builder.cli.console import list_on_stderr, open_folder, say
 from worldatlas.site_builder.cli.options import Folder, Site, names
 
 Format = Literal["csv", "json", "markdown", "latex"]
@@ -101,7 +101,6 @@ def figure(
     width: Annotated[float, Option(min=2, max=20, help="In inches: the line's width in your paper.")] = 6.875,
 ) -> None:
     """Draw the models' videos side by side for a paper, and print the LaTeX that includes the figure."""
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
     from worldatlas.site_builder.publish.figure.choice import FigureSource
     from worldatlas.site_builder.publish.figure.comparison import ComparisonFigure, FigureOptions
 
@@ -115,7 +114,7 @@ def figure(
     if cases is not None and not ids:
         raise InputError("--cases: names no case")
     options = FigureOptions(width, moments, _seconds(times) if times else [], names(scores), prompts)
-    source = FigureSource(open_benchmark(folder), suite, ids, names(models))
+    source = FigureSource(open_folder(folder), suite, ids, names(models))
     if ids:
         chosen = source.by_id(ids)
     elif random:

@@ -1,20 +1,22 @@
-"""Commands that bring a benchmark's evidence up to date."""
+"""Commands that score a benchmark's videos, or gather its weights and evidence."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.site_builder.cli.console import (
     chosen_metrics,
+    list_on_stderr,
+    open_folder,
     open_for_scoring,
     say,
     summarise,
     warn_about,
     weights_advice,
 )
-from worldatlas.site_builder.cli.options import HERE, Device, Folder, Metrics, Timeout, Workers
+from worldatlas.site_builder.cli.options import HERE, Device, Folder, Metrics, Timeout, Workers, names
 
 
 def evaluate(
@@ -58,12 +60,11 @@ def merge(
     """Take in evidence from other machines, and settle rows that git merged twice."""
     from worldatlas.metrics.surface.evidence import Store
     from worldatlas.metrics.surface.evidence import merge as merge_stores
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
 
     stores = [Store(other / "evidence" if (other / "evidence").is_dir() else other) for other in others or []]
     if empty := [f"{store.root}: holds no evidence" for store in stores if not store.holds_anything()]:
         raise InputError(*empty)
-    benchmark = open_benchmark(folder)
+    benchmark = open_folder(folder)
     benchmark.require_writable()
     merged = merge_stores(benchmark.evidence, stores)
     say(f"The evidence now holds {merged.rows} rows.")
@@ -73,9 +74,7 @@ def merge(
 
 def fetch(folder: Folder = HERE) -> None:
     """Download the benchmark's weights ahead of an offline run."""
-    from worldatlas.site_builder.benchmark.folder import open_benchmark
-
-    benchmark = open_benchmark(folder)
+    benchmark = open_folder(folder)
     weight_files = benchmark.evidence.weight_files
     lacking = [metric for metric in benchmark.metrics if not weight_files.fetch(metric)]
     for weights, path in sorted(weight_files.files.items(), key=str):
@@ -83,3 +82,38 @@ def fetch(folder: Folder = HERE) -> None:
     for metric in lacking:
         say(f"{metric.id}: {weight_files.problem(metric)}. {weights_advice(metric.id)}")
     raise Exit(bool(lacking))
+
+
+def probe(
+    folder: Folder = HERE,
+    videos: Annotated[int, Option(min=1, help="How many videos to probe; each is scored about 60 times.")] = 4,
+    models: Annotated[str, Option(help="Take them only from these models, as a,b.")] = "",
+    metrics: Metrics = None,
+    workers: Workers = None,
+    device: Device = "auto",
+) -> None:
+    """Measure how each metric responds to graded faults, and what degenerate submissions would score."""
+    from worldatlas.metrics.surface.scoring import Settings
+    from worldatlas.site_builder.validity import probe as probing
+    from worldatlas.site_builder.validity.responses import PROBE_FILE, profile
+    from worldatlas.site_builder.validity.shown import idle_by_suite
+
+    benchmark = open_for_scoring(folder)
+    require_known(names(models), {model for _, model in benchmark.evidence.videos}, "--models: there are no videos of")
+    only = chosen_metrics(benchmark, metrics)
+    result = probing.probe(benchmark, videos, names(models), only, Settings(workers, device))
+    notes = [f"probed {video.model} on case {video.sample_id}" for video in result.videos]
+    if len(result.videos) < videos:
+        notes.append(f"only {len(result.videos)} case(s) have a sound video")
+    list_on_stderr("note", notes)
+    say("metric\tfault\tchange\trank correlation\tverdict")
+    for metric_id in result.signatures:
+        found = profile(metric_id, {"own": result})
+        for fault, response in found.responses.items() if found else ():
+            say(f"{metric_id}\t{fault}\t{response.change:+.3f}\t{response.correlation:+.2f}\t{response.verdict}")
+    say("suite\tdegenerate submission\tits Overall\tunaltered Overall\tpoints lost\tleast lost on a clip")
+    for suite, submissions in idle_by_suite(result).items():
+        for name, idle in submissions.items():
+            figures = (idle.overall, idle.honest, idle.loss, idle.least_loss)
+            say("\t".join([suite, name, *(f"{figure:.1f}" for figure in figures)]))
+    say(f"Wrote {benchmark.workspace / PROBE_FILE}; the next build shows it.")
