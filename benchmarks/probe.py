@@ -21,7 +21,7 @@ from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.validity.controls import FPS
 from worldatlas.site_builder.validity.filming import film, path_of_moves
-from worldatlas.site_builder.validity.probe import measure, sound_videos
+from worldatlas.site_builder.validity.probe import measure, source_videos
 from worldatlas.site_builder.validity.responses import Probe, shipped_probes
 
 PARAMETERS: dict[str, dict[str, Any]] = {
@@ -77,7 +77,7 @@ def probe(root: Path, metric_ids: Collection[str], earlier: Probe | None, settin
     for metric in benchmark.metrics:
         benchmark.evidence.weight_files.fetch(metric)
     spec = spec_of(benchmark)
-    chosen = sound_videos(benchmark, spec, len(benchmark.cases))
+    chosen = source_videos(benchmark, spec, len(benchmark.cases))
     if len(chosen) < len(benchmark.cases):
         raise SystemExit(f"{root}: a clip no longer counts as sound; choose another")
     signatures = {name: str(spec.column(name).signature) for name in metric_ids}

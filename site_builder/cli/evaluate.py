@@ -96,7 +96,6 @@ def probe(
     from worldatlas.metrics.surface.scoring import Settings
     from worldatlas.site_builder.validity import probe as probing
     from worldatlas.site_builder.validity.responses import PROBE_FILE, profile
-    from worldatlas.site_builder.validity.shown import idle_by_suite
 
     benchmark = open_for_scoring(folder)
     require_known(names(models), {model for _, model in benchmark.evidence.videos}, "--models: there are no videos of")
@@ -112,7 +111,7 @@ def probe(
         for fault, response in found.responses.items() if found else ():
             say(f"{metric_id}\t{fault}\t{response.change:+.3f}\t{response.correlation:+.2f}\t{response.verdict}")
     say("suite\tdegenerate submission\tits Overall\tunaltered Overall\tpoints lost\tleast lost on a clip")
-    for suite, submissions in idle_by_suite(result).items():
+    for suite, submissions in result.submissions_by_suite().items():
         for name, idle in submissions.items():
             figures = (idle.overall, idle.honest, idle.loss, idle.least_loss)
             say("\t".join([suite, name, *(f"{figure:.1f}" for figure in figures)]))

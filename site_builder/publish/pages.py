@@ -32,7 +32,7 @@ from worldatlas.site_builder.results.analysis import Analysis
 from worldatlas.site_builder.results.board import columns_in_use
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 from worldatlas.site_builder.validity.responses import FAULTS
-from worldatlas.site_builder.validity.shown import Shown
+from worldatlas.site_builder.validity.site_probes import SiteProbes
 from worldatlas.site_builder.wording import catalogue, prose
 
 __all__ = ["MANUAL", "PageContent", "write_pages"]
@@ -48,7 +48,7 @@ class PageContent:
     examples: Sequence[dict[str, Any]]
     why_no_pair: Mapping[str, str]
     media: Sequence[str]
-    probed: Shown
+    probed: SiteProbes
     digest: str
     kit: Kit | None
 

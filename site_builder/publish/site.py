@@ -35,7 +35,7 @@ from worldatlas.site_builder.results.analysis import analyse
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.loading import folder_results
 from worldatlas.site_builder.results.spec import SPEC_FILE, BenchmarkSpec
-from worldatlas.site_builder.validity.shown import shown_probes
+from worldatlas.site_builder.validity.site_probes import SiteProbes
 from worldatlas.site_builder.wording import catalogue
 
 
@@ -76,7 +76,7 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
         _write(site, [*results, DataFile(CHECKSUMS_FILE, listing)])
 
         media = publish_media(benchmark, suites, selection.pairs, site, settings)
-        probed, kit = shown_probes(benchmark.workspace, spec), publish_kit(benchmark, spec, site)
+        probed, kit = SiteProbes(benchmark.workspace, spec), publish_kit(benchmark, spec, site)
         content = PageContent(benchmark, spec, analysis, examples, selection.why_none, media, probed, digest, kit)
         with _generating_pages(content, site, engine):
             _write(site, chain(presentation_files(spec, analysis), example_views(spec, examples), _assets(content)))

@@ -12,7 +12,7 @@ from worldatlas.site_builder.results.board import columns_in_use
 from worldatlas.site_builder.results.intervals import RESAMPLES
 from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.vote_agreement import VotedQuestion
-from worldatlas.site_builder.validity import responses, sound
+from worldatlas.site_builder.validity import responses, source_videos
 from worldatlas.site_builder.validity.figures import TARGETS, shipped_figures
 from worldatlas.site_builder.validity.idle import SLOWED, SUBMISSIONS
 from worldatlas.site_builder.validity.responses import Profile, Submission
@@ -63,7 +63,7 @@ def _default_overall(site: Renderer) -> Markup:
 
 def _own_idle(site: Renderer, idle: Mapping[str, Mapping[str, Submission]]) -> Markup:
     tables = [(site.suite_title(site.spec.suite(suite)), found) for suite, found in idle.items()]
-    return site.render("own_idle.html", tables=tables, targets=TARGETS, slowed=SLOWED, sound=sound)
+    return site.render("own_idle.html", tables=tables, targets=TARGETS, slowed=SLOWED, sound=source_videos)
 
 
 def _agreement(site: Renderer, analysis: Analysis) -> Markup:

@@ -12,7 +12,7 @@ Clip = Sequence[np.ndarray]
 Maker = Callable[[Clip], Clip]
 
 
-class _Lazy(Clip):
+class LazyClip(Clip):
     """Makes each frame when it is asked for, so that a long clip need not fit in memory."""
 
     def __init__(self, make: Callable[[Any], np.ndarray], steps: Sequence[Any] | np.ndarray) -> None:
@@ -22,7 +22,7 @@ class _Lazy(Clip):
         return len(self._steps)
 
     def __getitem__(self, place: Any) -> Any:
-        return _Lazy(self._make, self._steps[place]) if isinstance(place, slice) else self._make(self._steps[place])
+        return LazyClip(self._make, self._steps[place]) if isinstance(place, slice) else self._make(self._steps[place])
 
 
 def _progress(clip: Clip) -> np.ndarray:
@@ -46,7 +46,7 @@ def frozen_with_noise(clip: Clip) -> Clip:
         grain = np.random.default_rng(index).standard_normal(clip[0].shape, np.float32)
         return cv2.add(clip[0], 6 * grain, dtype=cv2.CV_8U)
 
-    return _Lazy(noisy, range(len(clip)))
+    return LazyClip(noisy, range(len(clip)))
 
 
 def blinking_corner(clip: Clip) -> Clip:
@@ -57,35 +57,39 @@ def blinking_corner(clip: Clip) -> Clip:
 
 
 def digital_zoom(clip: Clip) -> Clip:
-    return _Lazy(lambda progress: _moved(clip[0], zoom=0.05 * progress), _progress(clip))
+    return LazyClip(lambda progress: _moved(clip[0], zoom=0.05 * progress), _progress(clip))
 
 
 def deep_digital_zoom(clip: Clip) -> Clip:
-    return _Lazy(lambda progress: _moved(clip[0], zoom=0.3 * progress), _progress(clip))
+    return LazyClip(lambda progress: _moved(clip[0], zoom=0.3 * progress), _progress(clip))
 
 
 def digital_pan(clip: Clip) -> Clip:
-    return _Lazy(lambda progress: _moved(clip[0], right=-0.05 * progress), _progress(clip))
+    return LazyClip(lambda progress: _moved(clip[0], right=-0.05 * progress), _progress(clip))
 
 
 def jitter(clip: Clip) -> Clip:
     shifts = np.random.default_rng(0).uniform(-0.01, 0.01, (len(clip) - 1, 2))
-    return _Lazy(lambda shift: _moved(clip[0], right=shift[0], down=shift[1]), [(0, 0), *shifts])
+    return LazyClip(lambda shift: _moved(clip[0], right=shift[0], down=shift[1]), [(0, 0), *shifts])
 
 
 def pulsing(clip: Clip) -> Clip:
     gains = 1 + 0.15 * np.sin(4 * np.pi * _progress(clip))
-    return _Lazy(lambda gain: cv2.convertScaleAbs(clip[0], alpha=gain), gains)
+    return LazyClip(lambda gain: cv2.convertScaleAbs(clip[0], alpha=gain), gains)
 
 
 def slideshow(clip: Clip) -> Clip:
     slides = spread(len(clip), 4)
-    return _Lazy(clip.__getitem__, [slides[index * len(slides) // len(clip)] for index in range(len(clip))])
+    return LazyClip(clip.__getitem__, [slides[index * len(slides) // len(clip)] for index in range(len(clip))])
+
+
+def frozen_after(clip: Clip, share: float) -> Clip:
+    last = round(share * (len(clip) - 1))
+    return LazyClip(clip.__getitem__, [min(index, last) for index in range(len(clip))])
 
 
 def frozen_after_30(clip: Clip) -> Clip:
-    last = round(0.3 * (len(clip) - 1))
-    return _Lazy(clip.__getitem__, [min(index, last) for index in range(len(clip))])
+    return frozen_after(clip, 0.3)
 
 
 def first_two_frames(clip: Clip) -> Clip:
@@ -96,7 +100,7 @@ def looped(clip: Clip) -> Clip:
     """The first sixth of the clip, back and forth."""
     last = max(1, (len(clip) - 1) // 6)
     cycle = [*range(last), *range(last, 0, -1)]
-    return _Lazy(clip.__getitem__, [cycle[index % len(cycle)] for index in range(len(clip))])
+    return LazyClip(clip.__getitem__, [cycle[index % len(cycle)] for index in range(len(clip))])
 
 
 def half_speed(clip: Clip) -> Clip:
@@ -106,7 +110,7 @@ def half_speed(clip: Clip) -> Clip:
         earlier, is_between = divmod(index, 2)
         return _halfway(clip[earlier], clip[earlier + 1]) if is_between else clip[earlier]
 
-    return _Lazy(slowed, range(len(clip)))
+    return LazyClip(slowed, range(len(clip)))
 
 
 def _halfway(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
@@ -118,7 +122,7 @@ def _halfway(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
 
 
 def half_length(clip: Clip) -> Clip:
-    return _Lazy(clip.__getitem__, range(max(2, len(clip) // 2)))
+    return LazyClip(clip.__getitem__, range(max(2, len(clip) // 2)))
 
 
 def _by_name(*makers: Maker) -> dict[str, Maker]:

@@ -2,18 +2,20 @@
 
 from collections.abc import Collection, Mapping
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.evidence import score_table
+from worldatlas.metrics.surface.model import OverallRule
 from worldatlas.metrics.surface.scoring import Job, JobSetup, Outcome, Settings, evaluate, execute
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.results.scores import OVERALL, SuiteScores, suite_scores
+from worldatlas.site_builder.results.scores import suite_scores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
-from worldatlas.site_builder.validity.altered import DegradedVideo, IdleVideo, ResavedVideo
+from worldatlas.site_builder.validity.altered import open_altered
 from worldatlas.site_builder.validity.idle import SUBMISSIONS
 from worldatlas.site_builder.validity.responses import (
     CHANGES,
@@ -24,12 +26,13 @@ from worldatlas.site_builder.validity.responses import (
     Probe,
     ProbedVideo,
 )
-from worldatlas.site_builder.validity.shown import overall_digest
-from worldatlas.site_builder.validity.sound import LEAST_CREDIT, LEAST_SCORES, SoundVideo, choose
+from worldatlas.site_builder.validity.site_probes import overall_digest
+from worldatlas.site_builder.validity.source_videos import LEAST_CREDIT, LEAST_SCORES, SourceVideo, choose
 
 _DIGITS = 5
-_Label = tuple[str, float]
-"""What was done to a video, and how strongly."""
+_Alteration = tuple[str, float]
+"""What is done to a video, and how strongly."""
+_UNALTERED = (UNALTERED, 0)
 
 
 def probe(
@@ -43,14 +46,14 @@ def probe(
     asked = [metric for metric in benchmark.metrics if (only is None or metric.id in only) and not metric.compares_sets]
     probed = [metric for metric in asked if metric.dimension != "guard" and evidence.weight_files.fetch(metric)]
     spec = spec_of(benchmark)
-    chosen = sound_videos(benchmark, spec, count)
+    chosen = source_videos(benchmark, spec, count)
     videos = measure(benchmark, spec, chosen, [metric.id for metric in probed], settings)
     result = Probe(signatures={metric.id: str(spec.column(metric.id).signature) for metric in probed}, videos=videos)
     write_atomically(benchmark.workspace / PROBE_FILE, result.model_dump_json().encode() + b"\n")
     return result
 
 
-def sound_videos(benchmark: Benchmark, spec: BenchmarkSpec, count: int) -> list[SoundVideo]:
+def source_videos(benchmark: Benchmark, spec: BenchmarkSpec, count: int) -> list[SourceVideo]:
     evidence = benchmark.evidence
     at_hand = {(*key, digest) for key in evidence.videos for digest in evidence.video_hashes(*key).values()}
     if not at_hand:
@@ -66,90 +69,74 @@ def sound_videos(benchmark: Benchmark, spec: BenchmarkSpec, count: int) -> list[
 def measure(
     benchmark: Benchmark,
     spec: BenchmarkSpec,
-    chosen: list[SoundVideo],
+    sources: list[SourceVideo],
     metric_ids: Collection[str],
     settings: Settings,
     idling: bool = True,
 ) -> list[ProbedVideo]:
     evidence = benchmark.evidence
-    needed = {*metric_ids, *(name for sound in chosen if idling for name in sound.scores.rule.metrics)}
+    needed = {*metric_ids, *(name for source in sources if idling for name in source.scores.rule.metrics)}
     metrics = [metric for metric in benchmark.metrics if metric.id in needed and evidence.weight_files.fetch(metric)]
     setup = JobSetup.pack(benchmark.root, evidence.plugins, metrics, evidence.weight_files)
-    planned = [_jobs(benchmark, setup, sound, metric_ids, idling) for sound in chosen]
-    jobs = [job for of_video in planned for job in of_video.values() if job.metric_ids]
-    outcomes = {job.label: outcome for job, outcome in execute(jobs, settings)}
+
+    def jobs_of(source: SourceVideo) -> dict[_Alteration, Job]:
+        suite, video = source.scores.suite.name, source.video
+        path, case = evidence.videos[suite, source.model][video.id], evidence.cases[suite][video.id.sample_id]
+        submissions = SUBMISSIONS if idling and np.isfinite(source.overall) else ()
+        jobs = {}
+        for name, strength in [_UNALTERED, *product(FAULTS, STRENGTHS), *product([*CHANGES, *submissions], [1])]:
+            only = source.scores.rule.metrics if name in submissions else metric_ids
+            label, opener = (suite, video.id, name, strength), partial(open_altered, name, strength, video.facts)
+            jobs[name, strength] = setup.job(path, case, only, label, video.sha256, opener)
+        return jobs
+
+    planned = list(map(jobs_of, sources))
+    runnable = [job for jobs in planned for job in jobs.values() if job.metric_ids]
+    outcomes = {job.label: outcome for job, outcome in execute(runnable, settings)}
     return [
-        _probed(spec, sound, {label: outcomes.get(job.label, Outcome()) for label, job in of_video.items()})
-        for sound, of_video in zip(chosen, planned, strict=True)
+        _probed(spec, source, {alteration: outcomes.get(job.label, Outcome()) for alteration, job in jobs.items()})
+        for source, jobs in zip(sources, planned, strict=True)
     ]
 
 
-def _jobs(
-    benchmark: Benchmark, setup: JobSetup, sound: SoundVideo, metric_ids: Collection[str], idling: bool
-) -> dict[_Label, Job]:
-    suite, rule = sound.scores.suite.name, sound.scores.rule
-    video = sound.scores.models[sound.model].videos[sound.slot]
-    assert video and video.facts
-    path = benchmark.evidence.videos[suite, sound.model][video.id]
-    case = benchmark.evidence.cases[suite][video.id.sample_id]
-    jobs = {}
-
-    def add(label: _Label, only: Collection[str], **opening: partial) -> None:
-        jobs[label] = setup.job(path, case, only, (suite, video.id, label), video.sha256, **opening)
-
-    add((UNALTERED, 0), metric_ids)
-    for name in FAULTS:
-        for strength in STRENGTHS:
-            add((name, strength), metric_ids, opener=partial(DegradedVideo, name, strength, video.facts))
-    for name in CHANGES:
-        add((name, 1), metric_ids, opener=partial(ResavedVideo, name))
-    if idling and np.isfinite(sound.scores.models[sound.model].scores[OVERALL][sound.slot]):
-        for name in SUBMISSIONS:
-            add((name, 1), rule.metrics, opener=partial(IdleVideo, name, video.facts))
-    return jobs
-
-
-def _probed(spec: BenchmarkSpec, sound: SoundVideo, outcomes: Mapping[_Label, Outcome]) -> ProbedVideo:
-    model, suite = sound.scores.models[sound.model], sound.scores.suite
-    video = model.videos[sound.slot]
-    assert video
-    measured = [
-        name
-        for name, found in outcomes[UNALTERED, 0].measurements.items()
-        if not (found.verdict and found.verdict == spec.column(name).void_verdict)
-    ]
-    scores: dict[str, dict[str, list[float | None]]] = {name: {} for name in measured}
+def _probed(spec: BenchmarkSpec, source: SourceVideo, outcomes: Mapping[_Alteration, Outcome]) -> ProbedVideo:
+    suite, video = source.scores.suite, source.video
+    curves: dict[str, dict[str, list[float | None]]] = {name: {} for name in _scores(spec, outcomes[_UNALTERED])}
     overalls = {}
     for (alteration, _), outcome in outcomes.items():
         if alteration in SUBMISSIONS:
-            overalls[alteration] = _rounded(_overall(spec, sound.scores, outcome))
+            overalls[alteration] = _rounded(_overall(spec, source.scores.rule, outcome))
             continue
-        for name in measured:
+        for name, by_alteration in curves.items():
             found = outcome.measurements.get(name)
-            scores[name].setdefault(alteration, []).append(_rounded(found.score if found else None))
+            by_alteration.setdefault(alteration, []).append(_rounded(found.score if found else None))
     return ProbedVideo(
         suite=suite.name,
-        model=sound.model,
+        model=source.model,
         sample_id=video.id.sample_id,
         seed=video.id.seed,
         video_sha256=video.sha256,
-        scores=scores,
-        overalls={UNALTERED: _rounded(model.scores[OVERALL][sound.slot]), **overalls} if overalls else {},
+        scores=curves,
+        overalls={UNALTERED: _rounded(source.overall), **overalls} if overalls else {},
         overall_digest=overall_digest(spec, suite, video.id.sample_id) if overalls else None,
     )
 
 
-def _overall(spec: BenchmarkSpec, suite: SuiteScores, outcome: Outcome) -> float | None:
+def _scores(spec: BenchmarkSpec, outcome: Outcome) -> dict[str, float | None]:
+    """Without the metrics whose verdict is that they do not apply to the video. One that failed has None."""
+    return {
+        name: found.score
+        for name, found in outcome.measurements.items()
+        if not (found.verdict and found.verdict == spec.column(name).void_verdict)
+    }
+
+
+def _overall(spec: BenchmarkSpec, rule: OverallRule, outcome: Outcome) -> float | None:
     """As the leaderboard would count the video."""
-    if outcome.bad_weights:
-        return None
-    scores, applies = {}, {}
-    for name in suite.rule.metrics:
-        found = outcome.measurements.get(name)
-        is_void = found and found.verdict and found.verdict == spec.column(name).void_verdict
-        scores[name] = np.array([found.score if found else None], float)
-        applies[name] = np.array([bool(found) and not is_void])
-    return float(suite.rule.apply(scores, applies).value[0])
+    found = _scores(spec, outcome)
+    scores = {name: np.array([found.get(name)], float) for name in rule.metrics}
+    applies = {name: np.array([name in found]) for name in rule.metrics}
+    return None if outcome.bad_weights else float(rule.apply(scores, applies).value[0])
 
 
 def _rounded(score: float | None) -> float | None:

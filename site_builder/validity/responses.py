@@ -1,6 +1,8 @@
 """A probe's results: each metric's response to each fault, the blind spots, and what idle submissions score."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -91,6 +93,12 @@ class Probe(Record):
     signatures: dict[str, str]
     videos: list[ProbedVideo]
 
+    def submissions_by_suite(self) -> dict[str, dict[str, "Submission"]]:
+        clips = defaultdict(list)
+        for video in self.videos:
+            clips[video.suite].append(video.overalls)
+        return {suite: found for suite, overalls in clips.items() if (found := submissions(overalls))}
+
 
 class Response(NamedTuple):
     curve: list[float]
@@ -117,9 +125,12 @@ class Profile(NamedTuple):
     responses: dict[str, Response]
 
 
+def read_probe(path: Path) -> Probe:
+    return validate(Probe, read_json(path), str(path))
+
+
 def shipped_probes() -> dict[str, Probe]:
-    paths = {name: PACKAGE / "validity" / f"{name}.json" for name in SHIPPED}
-    return {name: validate(Probe, read_json(path), str(path)) for name, path in paths.items()}
+    return {name: read_probe(PACKAGE / "validity" / f"{name}.json") for name in SHIPPED}
 
 
 def profile(metric_id: str, sources: Mapping[str, Probe]) -> Profile | None:

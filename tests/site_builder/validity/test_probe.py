@@ -31,10 +31,10 @@ from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.validity import altered
-from worldatlas.site_builder.validity.idle import IDLE, SUBMISSIONS
+from worldatlas.site_builder.validity.idle import IDLE, SUBMISSIONS, LazyClip
 from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, Profile, Response, blind_spots
-from worldatlas.site_builder.validity.shown import shown_probes
-from worldatlas.site_builder.validity.sound import choose
+from worldatlas.site_builder.validity.site_probes import SiteProbes
+from worldatlas.site_builder.validity.source_videos import choose
 from worldatlas.site_builder.wording import catalogue
 
 
@@ -65,7 +65,7 @@ def probed_copy(probed, tmp_path):
 
 
 def shown(root):
-    return shown_probes(root, spec_of(open_benchmark(root)))
+    return SiteProbes(root, spec_of(open_benchmark(root)))
 
 
 def test_probe_measures_faults_and_idling_on_a_sound_video(probed):
@@ -149,7 +149,7 @@ def test_the_best_sound_seed_of_each_case_is_chosen(tmp_path):
     scores = board_of(root).scores
     videos = scores.models["a"].videos
     chosen = choose([scores], {("default", "a", video.sha256) for video in videos}, 4)
-    assert [tuple(videos[sound.slot].id) for sound in chosen] == [("c2", 1), ("c0", 1)]
+    assert [tuple(source.video.id) for source in chosen] == [("c2", 1), ("c0", 1)]
     assert choose([scores], set(), 4) == []
 
 
@@ -163,14 +163,15 @@ def test_a_continuation_without_an_input_image_is_altered_only_after_its_given_f
     (found,) = read_json(tmp_path / "probe.json")["videos"]
     assert found["seed"] == 3 and found["overalls"]["frozen"] == 0 and found["overalls"]["none"] > 0.9
     facts, decoded = VideoFacts(frames=13, given_frames=8, width=192, height=128), clips.decode(video)
-    for frozen in (altered.IdleVideo("frozen", facts, video), altered.DegradedVideo("freeze", 1, facts, video)):
+    for frozen in (altered.open_altered(name, 1, facts, video) for name in ("frozen", "freeze")):
         assert np.array_equal([pixels() for pixels in frozen.decode()], decoded[np.minimum(np.arange(21), 8)])
 
 
 def test_frames_come_in_any_order_from_a_few_that_are_kept(monkeypatch):
     frames = clips.pan()
     monkeypatch.setattr(altered, "_KEPT_BYTES", 3 * frames[0].nbytes)
-    clip, order = altered.SeekableFrames(ArrayVideo(frames), 2, 11), np.random.default_rng(0).integers(-11, 11, 60)
+    clip = LazyClip(altered.FrameReader(ArrayVideo(frames), 2).frame, range(11))
+    order = np.random.default_rng(0).integers(-11, 11, 60)
     assert all(np.array_equal(clip[index], frames[2:][index]) for index in order)
     assert np.array_equal(clip[:2], frames[2:4])
 
@@ -199,7 +200,7 @@ def test_an_idle_submission_never_holds_the_whole_clip(name, once, monkeypatch):
     video = once("long_pan", lambda root: clips.save(root / "pan.mp4", frames)) / "pan.mp4"
     monkeypatch.setattr(altered, "_KEPT_BYTES", 8 * frames[0].nbytes)
     tracemalloc.start()
-    submission = altered.IdleVideo(name, VideoFacts(frames=120, width=96, height=64), video)
+    submission = altered.open_altered(name, 1, VideoFacts(frames=120, width=96, height=64), video)
     count = sum(pixels().size > 0 for pixels in submission.decode())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

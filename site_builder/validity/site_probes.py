@@ -1,49 +1,22 @@
 """The probes that a site shows: the benchmark's own as far as it is current, and then those that ship."""
 
-from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
-from worldatlas.metrics.files import Record, read_json, validate
 from worldatlas.metrics.surface.evidence import short_digest
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 from worldatlas.site_builder.validity.figures import shipped_figures
-from worldatlas.site_builder.validity.responses import (
-    PROBE_FILE,
-    Probe,
-    Profile,
-    Submission,
-    profile,
-    shipped_probes,
-    submissions,
-)
+from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe, profile, read_probe, shipped_probes
 
 
-class Shown(NamedTuple):
-    files: dict[str, Record]
-    """What the shown figures come from, by name."""
-    profiles: dict[str, Profile]
-    idle: dict[str, dict[str, Submission]]
-    """By suite."""
-
-
-def shown_probes(root: Path, spec: BenchmarkSpec) -> Shown:
-    path = root / PROBE_FILE
-    own = _still_current(validate(Probe, read_json(path), str(path)), spec) if path.exists() else None
-    sources = ({"own": own} if own else {}) | shipped_probes()
-    profiles = {column.id: found for column in spec.scored_columns if (found := profile(column.id, sources))}
-    idle = idle_by_suite(own) if own else {}
-    used = {found.source for found in profiles.values()} | ({"own"} if idle else set())
-    files: dict[str, Record] = {name: probe for name, probe in sources.items() if name in used}
-    files["overall"] = shipped_figures()
-    return Shown(files, profiles, idle)
-
-
-def idle_by_suite(probe: Probe) -> dict[str, dict[str, Submission]]:
-    clips = defaultdict(list)
-    for video in probe.videos:
-        clips[video.suite].append(video.overalls)
-    return {suite: found for suite, overalls in clips.items() if (found := submissions(overalls))}
+class SiteProbes:
+    def __init__(self, root: Path, spec: BenchmarkSpec) -> None:
+        own = _still_current(read_probe(root / PROBE_FILE), spec) if (root / PROBE_FILE).exists() else None
+        sources = ({"own": own} if own else {}) | shipped_probes()
+        self.profiles = {column.id: found for column in spec.scored_columns if (found := profile(column.id, sources))}
+        self.idle = own.submissions_by_suite() if own else {}
+        used = {found.source for found in self.profiles.values()} | ({"own"} if self.idle else set())
+        self.files = {**{name: probe for name, probe in sources.items() if name in used}, "overall": shipped_figures()}
+        """What the figures come from, by name."""
 
 
 def _still_current(probe: Probe, spec: BenchmarkSpec) -> Probe:
