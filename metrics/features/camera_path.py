@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.features.asked import AskedPath
 from worldatlas.metrics.features.base import Context, DerivedFeature, Feature
 from worldatlas.metrics.features.motion import MotionModel
+from worldatlas.metrics.features.targets import TargetTrajectory
 from worldatlas.metrics.matching.framing import Framing, fitted_framing, relative_keypoints, thumbnail
 from worldatlas.metrics.media.images import read_image
 from worldatlas.metrics.motion.camera import Camera
@@ -31,7 +31,7 @@ class Paths(NamedTuple):
 
 @dataclass(frozen=True)
 class CameraPath(DerivedFeature):
-    path: AskedPath
+    path: TargetTrajectory
     input_image: str
     model: MotionModel
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import InputError, VideoError
-from worldatlas.metrics.features.asked import frames_spanned
 from worldatlas.metrics.features.camera_path import Paths, compare_paths
 from worldatlas.metrics.features.motion import MotionModel, motion_of
+from worldatlas.metrics.features.targets import frames_spanned
 from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.poses.paths import CONVENTIONS, Poses, degrees, interpret, read_pose_file, read_poses
 

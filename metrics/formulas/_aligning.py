@@ -3,7 +3,7 @@ from typing import Literal
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Metric, Pixels, Positive, Share
 from worldatlas.metrics.features.alignment import Aligner
-from worldatlas.metrics.features.beginning import InputAlignment
+from worldatlas.metrics.features.input_check import InputAlignment
 from worldatlas.metrics.sampling import Timeline
 
 _OPENING_FRAMES = 8

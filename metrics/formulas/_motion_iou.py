@@ -11,7 +11,7 @@ from pydantic import Field
 from worldatlas.metrics.definition import Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Context
-from worldatlas.metrics.features.fidelity import FramePair, PairReceiver, ReferencePairs, Shape
+from worldatlas.metrics.features.reference_pairs import FramePair, PairReceiver, ReferencePairs, Shape
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.matching.shared_view import PixelBox
 from worldatlas.metrics.maths import percents

@@ -7,9 +7,9 @@ import numpy as np
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.asked import POSE_COLUMNS, AskedPath
 from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.camera_path import CameraPath, Paths
+from worldatlas.metrics.features.targets import POSE_COLUMNS, TargetTrajectory
 from worldatlas.metrics.formulas._motion import MotionMetric, with_gaps
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.sampling import frame_indices
@@ -39,14 +39,14 @@ class PosedMetric(MotionMetric):
         return bool(case.camera_poses)
 
     def case_values(self, case: Case) -> list[Any]:
-        return [*AskedPath.of(case).case_values, *self._tracking_values(case)]
+        return [*TargetTrajectory.of(case).case_values, *self._tracking_values(case)]
 
     def case_files(self, case: Case) -> list[str]:
         """The reference tells how long the poses take."""
         return [*super().case_files(case), *filter(None, [case.reference_video])]
 
     def features(self, case: Case) -> Mapping[str, Feature]:
-        return {"paths": CameraPath(AskedPath.of(case), case.input_image, self.model(case))}
+        return {"paths": CameraPath(TargetTrajectory.of(case), case.input_image, self.model(case))}
 
     def explain(self, video: ScoredVideo) -> Explanation:
         tracked = video.terms["tracked"]

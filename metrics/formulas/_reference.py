@@ -1,7 +1,7 @@
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.fidelity import PairReceiver, ReferencePairs
+from worldatlas.metrics.features.reference_pairs import PairReceiver, ReferencePairs
 from worldatlas.metrics.matching.reference import Pairing
 from worldatlas.metrics.sampling import Timeline
 

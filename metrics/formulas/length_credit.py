@@ -3,8 +3,8 @@ from pydantic import Field
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.asked import Reference, ReferenceTimeline, VideoTimeline, share_of_reference
 from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.targets import Reference, ReferenceTimeline, VideoTimeline, share_of_reference
 from worldatlas.metrics.sampling import Timeline
 
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from worldatlas.metrics.definition import Pixels, Score, Terms
 from worldatlas.metrics.features.base import Context
-from worldatlas.metrics.features.fidelity import FramePair, PairReceiver, ReferencePairs
+from worldatlas.metrics.features.reference_pairs import FramePair, PairReceiver, ReferencePairs
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.media.images import resize

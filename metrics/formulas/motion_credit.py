@@ -9,16 +9,16 @@ from pydantic import model_validator
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Positive, Score, Share, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.asked import (
+from worldatlas.metrics.features.base import Feature
+from worldatlas.metrics.features.targets import (
     POSE_COLUMNS,
-    AskedPath,
     MotionOfPoses,
     PosedMotion,
     Reference,
     ReferenceActivity,
+    TargetTrajectory,
     share_of_reference,
 )
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.formulas._actions import ACTION_COLUMNS, AskedKeys
 from worldatlas.metrics.formulas._motion import MotionMetric
 from worldatlas.metrics.maths import clip, mean
@@ -77,7 +77,7 @@ class MotionCredit(MotionMetric):
         is_fixed = asks_for_fixed_camera(case.camera_path, case.prompt)
         of_prompt = _moving_share(asked.moves), _passes(asked.moves), asked.by_lens, asked.no_motion, is_fixed
         of_actions = AskedKeys.of(case).case_values if case.has_actions else []
-        return [*of_prompt, *AskedPath.of(case).case_values, *of_actions]
+        return [*of_prompt, *TargetTrajectory.of(case).case_values, *of_actions]
 
     def features(self, case: Case) -> Mapping[str, Feature]:
         features = dict(super().features(case))
@@ -86,7 +86,7 @@ class MotionCredit(MotionMetric):
                 Reference(case.reference_video, case.input_video), self.model(case)
             )
         elif case.camera_poses:
-            features["poses"] = MotionOfPoses(AskedPath.of(case))
+            features["poses"] = MotionOfPoses(TargetTrajectory.of(case))
         if case.has_actions:
             features["keys"] = AskedKeys.of(case)
         return features

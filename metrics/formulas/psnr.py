@@ -1,5 +1,5 @@
 from worldatlas.metrics.definition import Positive, Score, Terms
-from worldatlas.metrics.features.fidelity import PairMeasure, ReferencePairs
+from worldatlas.metrics.features.reference_pairs import PairMeasure, ReferencePairs
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.matching.similarity import psnr
 from worldatlas.metrics.maths import clip, mean

@@ -8,10 +8,10 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Found, Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold
 from worldatlas.metrics.features.alignment import Alignment
-from worldatlas.metrics.features.asked import POSE_COLUMNS, AskedPath
 from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.camera_path import CameraPath, Paths
-from worldatlas.metrics.features.returns import ReturnAtEnd, ReturnsOfPoses, Revisit
+from worldatlas.metrics.features.revisits import ReturnAtEnd, ReturnsOfPoses, Revisit
+from worldatlas.metrics.features.targets import POSE_COLUMNS, TargetTrajectory
 from worldatlas.metrics.formulas._aligning import AligningMetric
 from worldatlas.metrics.formulas._motion import MotionMetric
 from worldatlas.metrics.maths import clip, mean
@@ -45,7 +45,11 @@ class RevisitConsistency(AligningMetric, MotionMetric):
         return bool(case.camera_poses) or returns_to_start(instructions(case.camera_path, case.prompt))
 
     def case_values(self, case: Case) -> list[Any]:
-        asked = AskedPath.of(case).case_values if case.camera_poses else [instructions(case.camera_path, case.prompt)]
+        asked = (
+            TargetTrajectory.of(case).case_values
+            if case.camera_poses
+            else [instructions(case.camera_path, case.prompt)]
+        )
         return [*asked, *self._tracking_values(case)]
 
     def case_files(self, case: Case) -> list[str]:
@@ -55,7 +59,7 @@ class RevisitConsistency(AligningMetric, MotionMetric):
 
     def features(self, case: Case) -> Mapping[str, Feature]:
         if case.camera_poses:
-            path = AskedPath.of(case)
+            path = TargetTrajectory.of(case)
             return {
                 "paths": CameraPath(path, case.input_image, self.model(case)),
                 "revisits": ReturnsOfPoses(self._aligner(), path),

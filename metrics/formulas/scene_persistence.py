@@ -7,9 +7,9 @@ import numpy as np
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Curve, Explanation, Finding, ScoredVideo, Threshold
-from worldatlas.metrics.features.asked import VideoTimeline
 from worldatlas.metrics.features.base import columns
 from worldatlas.metrics.features.persistence import LogBrightness, Persistence, sampled_frames
+from worldatlas.metrics.features.targets import VideoTimeline
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.networks.catalogue import DINOV2, Weights
 from worldatlas.metrics.prompts.changes import asked_changes

@@ -6,7 +6,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Score, Share, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import columns
-from worldatlas.metrics.features.beginning import INPUT_FAULTS, ContinuationCheck
+from worldatlas.metrics.features.input_check import INPUT_FAULTS, ContinuationCheck
 from worldatlas.metrics.formulas._aligning import FirstFrameMetric
 
 _BLANK_CONTRAST = 2.0

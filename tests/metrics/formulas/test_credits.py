@@ -11,7 +11,7 @@ from tests import clips, overlays
 from tests.renderer import KINDS, film, path, with_hud
 from worldatlas import score_frames
 from worldatlas.metrics.explanation import ScoredVideo
-from worldatlas.metrics.features import asked
+from worldatlas.metrics.features import targets
 from worldatlas.metrics.formulas.motion_credit import MotionCredit
 from worldatlas.metrics.formulas.scene_rigidity import SceneRigidity
 from worldatlas.metrics.media.images import scale
@@ -201,7 +201,7 @@ def test_before_a_fixed_camera_the_reference_sets_how_things_move(tmp_path):
 
 def test_a_reference_is_measured_once_and_again_when_it_changes(tmp_path, monkeypatch):
     reference = clips.save(tmp_path / "reference.mp4", clips.pan())
-    monkeypatch.setattr(asked, "motion_of", tracked := Mock(wraps=asked.motion_of))
+    monkeypatch.setattr(targets, "motion_of", tracked := Mock(wraps=targets.motion_of))
     assert [measure(clips.pan(number), reference_video=reference).score for number in (0, 1)] == [1, 1]
     assert tracked.call_count == 1
     clips.save(reference, clips.pan()[::-1])
@@ -221,7 +221,7 @@ def turning(degrees, travel=0):
 
 def test_a_turn_asks_for_its_shift_unless_the_camera_travels_against_it():
     degrees = np.linspace(0, 20, 12)
-    asks = [asked.posed_motion(turning(degrees, travel)).sure_shift.sum() for travel in (0, 1, -1)]
+    asks = [targets.posed_motion(turning(degrees, travel)).sure_shift.sum() for travel in (0, 1, -1)]
     assert asks == pytest.approx([0.8 * np.radians(20), 0.8 * np.radians(20), 0])
 
 

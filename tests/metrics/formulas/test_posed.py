@@ -12,10 +12,10 @@ from tests.metrics.formulas.test_explanations import explained
 from tests.paths import FOCAL, SIZE, along, as_realestate, filmed, measured
 from tests.renderer import photographs
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.features.asked import frames_spanned
 from worldatlas.metrics.features.camera_path import Paths, compare_paths
 from worldatlas.metrics.features.motion import MotionModel, motion_of
 from worldatlas.metrics.features.pose_fit import misfit
+from worldatlas.metrics.features.targets import frames_spanned
 from worldatlas.metrics.formulas.motion_credit import MotionCredit
 from worldatlas.metrics.formulas.revisit_consistency import RevisitConsistency
 from worldatlas.metrics.formulas.rotation_error import RotationError

@@ -148,8 +148,8 @@ def test_the_prose_gives_each_number_that_is_written_into_a_function(name):
 WRITTEN_INTO_FUNCTIONS = {
     "features.alignment": {1.2, 1.45, 1.75, 2.1, 32, 99.5},
     "features.appearance": {0.1, 5, 8, 9, 20, 25, 40},
-    "features.asked": {12},
-    "features.beginning": {1.5, 5},
+    "features.targets": {12},
+    "features.input_check": {1.5, 5},
     "features.brisque": {6, 7, 18},
     "features.geometry": {0.999, 2000},
     "features.pixels": {180},

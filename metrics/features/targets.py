@@ -83,7 +83,7 @@ class ReferenceActivity(FramelessFeature):
         return self.reference.activity(context.root, self.model)
 
 
-class AskedPath(NamedTuple):
+class TargetTrajectory(NamedTuple):
     """A case's poses, and what tells how long the camera should take over them."""
 
     camera_poses: str
@@ -92,7 +92,7 @@ class AskedPath(NamedTuple):
     reference: Reference | None
 
     @classmethod
-    def of(cls, case: Case) -> "AskedPath":
+    def of(cls, case: Case) -> "TargetTrajectory":
         reference = Reference(case.reference_video, case.input_video) if case.reference_video else None
         return cls(case.camera_poses, case.column("pose_convention"), case.duration, reference)
 
@@ -151,7 +151,7 @@ class PosedMotion(NamedTuple):
 
 @dataclass(frozen=True)
 class MotionOfPoses(FramelessFeature):
-    path: AskedPath
+    path: TargetTrajectory
 
     def compute(self, state: Any, context: Context) -> PosedMotion:
         poses, spanned = self.path.read(context)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from worldatlas.metrics.features.alignment import Aligner, Alignment, View
-from worldatlas.metrics.features.asked import AskedPath
 from worldatlas.metrics.features.base import Context, Feature, Frame
+from worldatlas.metrics.features.targets import TargetTrajectory
 from worldatlas.metrics.poses.paths import Poses, degrees
 from worldatlas.metrics.sampling import frame_indices, spread
 
@@ -91,7 +91,7 @@ class _Revisits(Feature):
 
 @dataclass(frozen=True)
 class ReturnsOfPoses(_Revisits):
-    path: AskedPath
+    path: TargetTrajectory
 
     def start(self, context: Context) -> _Visits:
         poses, spanned = self.path.read(context)
