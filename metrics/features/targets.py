@@ -1,6 +1,8 @@
 """How much motion, and how long a video, a case's reference and poses ask for."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,11 +11,11 @@ import numpy as np
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import case_file
-from worldatlas.metrics.features.base import Context, FramelessFeature
+from worldatlas.metrics.features.base import CaseFeature, Context, FramelessFeature
 from worldatlas.metrics.features.motion import MotionModel, motion_of
-from worldatlas.metrics.matching.conditioning import open_reference
-from worldatlas.metrics.media.case_cache import cached_case_file, case_stamp, once_for_good
-from worldatlas.metrics.media.video import Video
+from worldatlas.metrics.matching.conditioning import TrimmedVideo, read_conditioning
+from worldatlas.metrics.media.case_cache import cached_case_file, case_stamp
+from worldatlas.metrics.media.video import Video, open_video
 from worldatlas.metrics.motion.activity import Activity
 from worldatlas.metrics.poses.paths import Poses, poses_for_scoring
 from worldatlas.metrics.sampling import Timeline, frame_indices
@@ -25,30 +27,38 @@ _USUAL_FOCAL = 0.6  # of the long side: a wide view, so that poses without intri
 _AT_REST = 0.02  # of the path's mean speed
 
 
-class Reference(NamedTuple):
-    """A case's reference video. A repeat of the input image stays in it, as it does in a model's video."""
+@dataclass(frozen=True)
+class ReferenceFeature(CaseFeature):
+    """Something small that is measured on a reference. A repeat of the input image stays in, as in a model's video."""
 
-    name: str
+    reference_video: str
     input_video: str
 
-    def timeline(self, root: Path) -> Timeline:
-        def read() -> Timeline:
-            video = self._open(root)
-            return Timeline(video.count, video.fps)
+    def measure_video(self, video: Video) -> Any:
+        raise NotImplementedError
 
-        return once_for_good((Timeline, case_stamp(root, *self)), read)
+    def find(self, context: Context) -> Any:
+        return _measured(self, context.root, case_stamp(context.root, self.reference_video, self.input_video))
 
-    def activity(self, root: Path, model: MotionModel) -> Activity:
-        def measure() -> Activity:
-            video = self._open(root)
-            with case_file(root, self.name):
-                return motion_of(video, model).activity
 
-        return once_for_good((model, case_stamp(root, *self)), measure)
+@lru_cache(maxsize=4096)  # across cases, as a training loop comes back to the same references
+def _measured(feature: ReferenceFeature, root: Path, _stamp: Hashable) -> Any:
+    conditioning = read_conditioning(root, feature.input_video)
+    with case_file(root, feature.reference_video) as path:
+        return feature.measure_video(TrimmedVideo(open_video(path), conditioning))
 
-    def _open(self, root: Path) -> Video:
-        case = Case(sample_id="reference", reference_video=self.name, input_video=self.input_video)
-        return open_reference(case, root)
+
+class ReferenceTimeline(ReferenceFeature):
+    def measure_video(self, video: Video) -> Timeline:
+        return Timeline(video.count, video.fps)
+
+
+@dataclass(frozen=True)
+class ReferenceActivity(ReferenceFeature):
+    model: MotionModel
+
+    def measure_video(self, video: Video) -> Activity:
+        return motion_of(video, self.model).activity
 
 
 def share_of_reference(video: Timeline, reference: Timeline) -> float:
@@ -66,34 +76,17 @@ class VideoTimeline(FramelessFeature):
         return context.timeline
 
 
-@dataclass(frozen=True)
-class ReferenceTimeline(FramelessFeature):
-    reference: Reference
-
-    def compute(self, state: Any, context: Context) -> Timeline:
-        return self.reference.timeline(context.root)
-
-
-@dataclass(frozen=True)
-class ReferenceActivity(FramelessFeature):
-    reference: Reference
-    model: MotionModel
-
-    def compute(self, state: Any, context: Context) -> Activity:
-        return self.reference.activity(context.root, self.model)
-
-
 class TargetTrajectory(NamedTuple):
     """A case's poses, and what tells how long the camera should take over them."""
 
     camera_poses: str
     convention: str
     duration: float | None
-    reference: Reference | None
+    reference: ReferenceTimeline | None
 
     @classmethod
     def of(cls, case: Case) -> "TargetTrajectory":
-        reference = Reference(case.reference_video, case.input_video) if case.reference_video else None
+        reference = ReferenceTimeline(case.reference_video, case.input_video) if case.reference_video else None
         return cls(case.camera_poses, case.column("pose_convention"), case.duration, reference)
 
     @property
@@ -108,7 +101,7 @@ class TargetTrajectory(NamedTuple):
     def read(self, context: Context) -> tuple[Poses, int]:
         """The poses, and how many of the video's frames they span."""
         poses = _read_poses(context.root, self.camera_poses, self.convention)
-        reference = self.reference.timeline(context.root) if self.reference else None
+        reference = self.reference.find(context) if self.reference else None
         return poses, frames_spanned(len(poses), context.timeline, self.duration, reference)
 
 

@@ -4,7 +4,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Feature
-from worldatlas.metrics.features.targets import Reference, ReferenceTimeline, VideoTimeline, share_of_reference
+from worldatlas.metrics.features.targets import ReferenceTimeline, VideoTimeline, share_of_reference
 from worldatlas.metrics.sampling import Timeline
 
 
@@ -28,7 +28,7 @@ class LengthCredit(Metric):
     def features(self, case: Case) -> Features:
         features: dict[str, Feature] = {"video": VideoTimeline()}
         if case.reference_video:
-            features["reference"] = ReferenceTimeline(Reference(case.reference_video, case.input_video))
+            features["reference"] = ReferenceTimeline(case.reference_video, case.input_video)
         return features
 
     def terms(self, found: Found, case: Case) -> Terms:

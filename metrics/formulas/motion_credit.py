@@ -14,7 +14,6 @@ from worldatlas.metrics.features.targets import (
     POSE_COLUMNS,
     MotionOfPoses,
     PosedMotion,
-    Reference,
     ReferenceActivity,
     TargetTrajectory,
     share_of_reference,
@@ -82,9 +81,7 @@ class MotionCredit(MotionMetric):
     def features(self, case: Case) -> Mapping[str, Feature]:
         features = dict(super().features(case))
         if case.reference_video:
-            features["reference"] = ReferenceActivity(
-                Reference(case.reference_video, case.input_video), self.model(case)
-            )
+            features["reference"] = ReferenceActivity(case.reference_video, case.input_video, self.model(case))
         elif case.camera_poses:
             features["poses"] = MotionOfPoses(TargetTrajectory.of(case))
         if case.has_actions:

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.errors import VideoError, case_file
+from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.matching.framing import (
     Box,
     Framing,
@@ -27,6 +27,7 @@ from worldatlas.metrics.matching.keypoints import Keypoints
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with, repeated_run
 from worldatlas.metrics.media.case_cache import cached_case_file, once
 from worldatlas.metrics.media.images import read_image
+from worldatlas.metrics.media.timing import Pixels
 from worldatlas.metrics.media.video import Video, open_video
 
 _MOST_KEPT_FRAMES = 1200  # of a clip's last frames
@@ -35,17 +36,6 @@ _REPLAY_FRAMES = 4
 _NEGLIGIBLE_ERROR = 2
 # Frames often come without a rate, or with a writer's default one.
 _USUAL_SPEEDS = (1, 2, 3, 1 / 2, 1 / 3, 3 / 2, 2 / 3)
-
-
-class TrimmedVideo:
-    """A video without its first frames."""
-
-    def __init__(self, whole: Video, skipped: int) -> None:
-        self.whole, self.skipped = whole, skipped
-        self.count, self.fps = whole.count - skipped, whole.fps
-
-    def decode(self) -> Iterator[Callable[[], np.ndarray]]:
-        return islice(self.whole.decode(), self.skipped, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +55,8 @@ class ConditioningFrames:
     def is_static(self) -> bool:
         return not has_motion(self._fingerprints(Box()))
 
-    def repeated_in(self, video: Video) -> int:
-        """How many of the video's first frames repeat the conditioning frames."""
-        return self.possible_repeats(video)[0]
-
     def possible_repeats(self, video: Video) -> list[int]:
-        """The counts that `repeated_in` may be, the likeliest first. There are several only where nothing moves."""
+        """How many of the video's first frames repeat these: the likeliest count, and any other that may be."""
         thumbnails = (thumbnail(pixels()) for pixels in video.decode())
         opening = list(islice(thumbnails, OPENING_FRAMES))
         if len(opening) < 2:
@@ -156,21 +142,22 @@ def _leading_copies(frames: Iterable[np.ndarray], conditioning: np.ndarray) -> l
     return copies
 
 
+class TrimmedVideo:
+    """A video without its repeat of the conditioning frames. A mere replay stays whole, so that the guard fails it."""
+
+    def __init__(self, whole: Video, conditioning: ConditioningFrames | None) -> None:
+        repeated = conditioning.possible_repeats(whole)[0] if conditioning else 0
+        self.whole, self.fps = whole, whole.fps
+        self.skipped = repeated if whole.count - repeated >= 2 else 0
+        self.count = whole.count - self.skipped
+
+    def decode(self) -> Iterator[Pixels]:
+        return islice(self.whole.decode(), self.skipped, None)
+
+
 def without_input_video(video: Video, case: Case, root: Path) -> TrimmedVideo:
-    """The video as it is scored. A mere replay of the clip is kept whole, so that the first-frame guard fails it."""
-    return _trimmed(video, read_conditioning(root, case.input_video))
-
-
-def open_reference(case: Case, root: Path) -> TrimmedVideo:
-    """The case's reference video without its repeat of the input video, or else of the input image."""
-    conditioning = read_conditioning(root, case.input_video, case.input_image)
-    with case_file(root, case.reference_video) as path:
-        return _trimmed(open_video(path), conditioning)
-
-
-def _trimmed(video: Video, conditioning: ConditioningFrames | None) -> TrimmedVideo:
-    repeated = conditioning.repeated_in(video) if conditioning else 0
-    return TrimmedVideo(video, repeated if video.count - repeated >= 2 else 0)
+    """The video as it is scored."""
+    return TrimmedVideo(video, read_conditioning(root, case.input_video))
 
 
 def read_conditioning(root: Path, input_video: str, input_image: str = "") -> ConditioningFrames | None:

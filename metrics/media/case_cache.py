@@ -17,7 +17,6 @@ from worldatlas.metrics.media.file_stamps import file_stamp, file_stats
 
 Result = TypeVar("Result")
 MOST_BYTES = 192 << 20
-_MOST_LASTING = 4096
 
 
 class _CaseCache(threading.local):
@@ -27,7 +26,6 @@ class _CaseCache(threading.local):
         """The last that each reader gave."""
         self.results: dict[Hashable, Any] = {}
         self.bytes = 0
-        self.lasting: dict[Hashable, Any] = {}
 
     def forget_results(self) -> None:
         self.results, self.bytes = {}, 0
@@ -55,15 +53,6 @@ def once(key: Hashable, work: Callable[[], Result]) -> Result:
         _cache.results[key] = result
         _cache.bytes += size
     return result
-
-
-def once_for_good(key: Hashable, work: Callable[[], Result]) -> Result:
-    """For a result of a few kilobytes. It outlasts its case, as a training loop comes back to the same references."""
-    if key not in _cache.lasting:
-        _cache.lasting[key] = work()
-        if len(_cache.lasting) > _MOST_LASTING:
-            del _cache.lasting[next(iter(_cache.lasting))]
-    return _cache.lasting[key]
 
 
 def replayed(key: Hashable, arrays: Iterator[np.ndarray], total_bytes: int) -> Iterator[np.ndarray]:

@@ -8,7 +8,7 @@ from tests import clips
 from worldatlas import score_video
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.errors import VideoError
-from worldatlas.metrics.matching.conditioning import open_reference, without_input_video
+from worldatlas.metrics.matching.conditioning import TrimmedVideo, read_conditioning, without_input_video
 from worldatlas.metrics.media.encoding import encode_h264
 from worldatlas.metrics.media.video import open_video
 
@@ -98,8 +98,9 @@ def test_the_reference_opens_without_the_conditioning_frames(tmp_path):
     save(tmp_path / "rest.mp4", frames[1:])
     cv2.imwrite(str(tmp_path / "first.jpg"), frames[0, :, :, ::-1])
 
-    def count(**columns):
-        video = open_reference(Case(sample_id="a", **columns), tmp_path)
+    def count(reference_video, input_video="", input_image=""):
+        conditioning = read_conditioning(tmp_path, input_video, input_image)
+        video = TrimmedVideo(open_video(tmp_path / reference_video), conditioning)
         assert sum(1 for _ in video.decode()) == video.count
         return video.count
 
