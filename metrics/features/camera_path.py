@@ -9,7 +9,7 @@ import numpy as np
 from worldatlas.metrics.features.base import Context, DerivedFeature, Feature
 from worldatlas.metrics.features.motion import MotionModel
 from worldatlas.metrics.features.targets import TargetTrajectory
-from worldatlas.metrics.matching.framing import Framing, fitted_framing, relative_keypoints, thumbnail
+from worldatlas.metrics.matching.framing import Framing, GreyThumbnail, fitted_framing
 from worldatlas.metrics.media.images import read_image
 from worldatlas.metrics.motion.camera import Camera
 from worldatlas.metrics.motion.lenses import candidates, undistorted
@@ -67,7 +67,7 @@ def _with_given_lens(motion: Motion, asked: Poses, input_image: np.ndarray | Non
 
     tracks, original, framing = motion.tracks[: len(asked)], motion.tracks.size, None
     if input_image is not None:
-        framing = fitted_framing(*(relative_keypoints(thumbnail(rgb)) for rgb in (input_image, motion.thumbnails[0])))
+        framing = fitted_framing(GreyThumbnail(input_image), GreyThumbnail(motion.thumbnails[0]))
         original = (input_image.shape[1], input_image.shape[0]) if framing else original
     assert asked.intrinsics is not None
     lenses = candidates(asked.intrinsics, original, framing or Framing(), tracks.size)

@@ -9,10 +9,10 @@ import numpy as np
 
 from worldatlas.metrics.features.alignment import Aligner, Alignment, View, best_resemblance
 from worldatlas.metrics.features.base import CaseFeature, Context, Feature, Frame
-from worldatlas.metrics.matching.conditioning import read_clip
-from worldatlas.metrics.matching.framing import thumbnail
+from worldatlas.metrics.matching.conditioning import read_clip, read_conditioning
+from worldatlas.metrics.matching.framing import GreyThumbnail
 from worldatlas.metrics.matching.keypoints import match
-from worldatlas.metrics.media.images import read_image, with_long_side
+from worldatlas.metrics.media.images import with_long_side
 
 InputFault = Literal["swapped_channels", "greyscale", "negative", "side_by_side"]
 """Ways of saving a video that leave its input recognisable, though the video does not start from it."""
@@ -136,10 +136,9 @@ class InputView(CaseFeature):
     input_video: str
 
     def measure(self, context: Context) -> View:
-        if self.input_video:
-            return self.aligner.view(read_clip(context.root, self.input_video).last_frames[-1])
-        with context.case_file(self.input_image) as path:
-            return self.aligner.view(read_image(path))
+        conditioning = read_conditioning(context.root, self.input_video, self.input_image)
+        assert conditioning
+        return self.aligner.view(conditioning.last_frames[-1])
 
 
 @dataclass(frozen=True)
@@ -189,10 +188,10 @@ class ContinuationCheck(Feature):
     aligner: Aligner
     input_video: str
 
-    def update(self, thumbnails: list[np.ndarray], frame: Frame) -> None:
-        thumbnails.append(thumbnail(frame.rgb))
+    def update(self, thumbnails: list[GreyThumbnail], frame: Frame) -> None:
+        thumbnails.append(GreyThumbnail(frame.rgb))
 
-    def compute(self, thumbnails: list[np.ndarray], context: Context) -> Continuation:
+    def compute(self, thumbnails: list[GreyThumbnail], context: Context) -> Continuation:
         own_step = LastInputStep(self.aligner, self.input_video).find(context)
         replay = read_clip(context.root, self.input_video).replayed_by(thumbnails, context.timeline.fps)
         return Continuation(int(replay), own_step.distinct, own_step.resemblance)

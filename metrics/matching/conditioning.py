@@ -3,9 +3,8 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -15,15 +14,13 @@ from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.matching.framing import (
     Box,
     Framing,
+    GreyThumbnail,
     distances,
-    fingerprint,
+    fingerprints,
     fitted_framing,
-    relative_keypoints,
-    thumbnail,
     usual_framings,
     view_error,
 )
-from worldatlas.metrics.matching.keypoints import Keypoints
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with, repeated_run
 from worldatlas.metrics.media.case_cache import cached_case_file, once
 from worldatlas.metrics.media.images import read_image
@@ -38,18 +35,18 @@ _NEGLIGIBLE_ERROR = 2
 _USUAL_SPEEDS = (1, 2, 3, 1 / 2, 1 / 3, 3 / 2, 2 / 3)
 
 
-@dataclass(frozen=True, eq=False)
 class ConditioningFrames:
     """A case's input video, or its input image as a clip of one frame."""
 
-    thumbnails: list[np.ndarray]
-    last_frames: list[np.ndarray]
-    """The last three frames, in full."""
-    fps: float | None = None
-
-    @property
-    def is_clip(self) -> bool:
-        return len(self.thumbnails) > 1
+    def __init__(self, frames: Iterable[np.ndarray], fps: float | None = None) -> None:
+        self.thumbnails: deque[GreyThumbnail] = deque(maxlen=_MOST_KEPT_FRAMES)
+        self.last_frames: deque[np.ndarray] = deque(maxlen=3)
+        for frame in frames:
+            self.thumbnails.append(GreyThumbnail(frame))
+            self.last_frames.append(frame)
+        if not self.thumbnails:
+            raise VideoError("too_short", "no frame decodes")
+        self.fps, self.is_clip = fps, len(self.thumbnails) > 1
 
     @cached_property
     def is_static(self) -> bool:
@@ -57,89 +54,75 @@ class ConditioningFrames:
 
     def possible_repeats(self, video: Video) -> list[int]:
         """How many of the video's first frames repeat these: the likeliest count, and any other that may be."""
-        thumbnails = (thumbnail(pixels()) for pixels in video.decode())
+        thumbnails = (GreyThumbnail(pixels()) for pixels in video.decode())
         opening = list(islice(thumbnails, OPENING_FRAMES))
         if len(opening) < 2:
             return [0]
-        usual, fitted = self._framings(opening[0])
-        last = fingerprint(self.thumbnails[-1], usual.original)
+        usual, best = self._framings(opening[0])
+        last = self.thumbnails[-1].fingerprint(usual.original)
         if self.is_clip and self.is_static:
             as_long = islice(chain(opening, thumbnails), len(self.thumbnails))
-            stays_still = not any(has_motion(np.stack([fingerprint(frame, usual.copy), last])) for frame in as_long)
+            stays_still = not any(has_motion(np.stack([frame.fingerprint(usual.copy), last])) for frame in as_long)
             if stays_still:
                 return [0, len(self.thumbnails)]
-        elif self.is_clip and (run := self._run_length(chain(opening, thumbnails), fitted or usual, video.fps)):
+        elif self.is_clip and (run := self._run_length(chain(opening, thumbnails), best, video.fps)):
             return [run]
-        repeated = opens_with(np.stack([fingerprint(frame, usual.copy) for frame in opening]), last)
+        repeated = opens_with(fingerprints(opening, usual.copy), last)
         if repeated is None:
             # By custom a video opens with its input image, and a continuation with a new frame.
             return [0] if self.is_clip else [1, 0]
         return [int(repeated)]
 
-    def least_error(self, frame: np.ndarray) -> float:
-        """The error between this thumbnail and the nearest conditioning frame."""
-        return min(self._usual_errors(frame).values())
-
-    def replayed_by(self, opening: list[np.ndarray], fps: float | None) -> bool:
-        """Whether a video that opens with these thumbnails plays the clip again."""
+    def replayed_by(self, opening: list[GreyThumbnail], fps: float | None) -> bool:
+        """Whether a video that opens with these frames plays the clip again."""
         if not self.is_clip:
             return False
-        usual, fitted = self._framings(opening[0])
+        _, best = self._framings(opening[0])
         enough = min(_REPLAY_FRAMES, len(opening), len(self.thumbnails))
-        return self._run_length(opening, fitted or usual, fps) >= enough
+        return self._run_length(opening, best, fps) >= enough
 
-    def _framings(self, frame: np.ndarray) -> tuple[Framing, Framing | None]:
-        """The squeeze, centre crop or letterbox that suits this thumbnail best, and a fitted crop if far better."""
-        errors = self._usual_errors(frame)
-        usual = min(errors, key=errors.__getitem__)
-        if errors[usual] < _NEGLIGIBLE_ERROR or not self.is_clip:
-            return usual, None
-        in_frame = relative_keypoints(frame)
-        fits = {index: fitted_framing(in_clip, in_frame) for index, in_clip in self._keypoints.items()}
-        fit_errors = {index: view_error(self.thumbnails[index], frame, fit) for index, fit in fits.items() if fit}
-        if not fit_errors:
-            return usual, None
-        best = min(fit_errors, key=fit_errors.__getitem__)
-        # A free fit takes the camera's motion for a crop, so it counts only if the clip's end fits far worse.
-        error_at_the_end = fit_errors.get(len(self.thumbnails) - 1, math.inf)
-        convincing = fit_errors[best] < errors[usual] / 4 and fit_errors[best] < error_at_the_end / 2
-        return usual, fits[best] if convincing else None
-
-    def _usual_errors(self, frame: np.ndarray) -> dict[Framing, float]:
+    def usual_errors(self, frame: GreyThumbnail) -> dict[Framing, float]:
+        """Under each usual framing, the distance from this frame to the nearest conditioning frame."""
         errors = {}
-        for framing in usual_framings(self.thumbnails[0].shape, frame.shape):
-            to_each = distances(fingerprint(frame, framing.copy)[None], self._fingerprints(framing.original))
+        for framing in usual_framings(self.thumbnails[0], frame):
+            to_each = distances(frame.fingerprint(framing.copy)[None], self._fingerprints(framing.original))
             errors[framing] = float(to_each.min())
         return errors
 
+    def _framings(self, frame: GreyThumbnail) -> tuple[Framing, Framing]:
+        """The usual framing that suits this frame best; and a fitted crop if that is far better, or else the same."""
+        errors = self.usual_errors(frame)
+        usual = min(errors, key=errors.__getitem__)
+        if errors[usual] < _NEGLIGIBLE_ERROR or not self.is_clip:
+            return usual, usual
+        starts = [self.thumbnails[0], *list(self.thumbnails)[1:][-_MOST_FITTED_FRAMES:]]
+        fits = {start: fit for start in starts if (fit := fitted_framing(start, frame))}
+        if not fits:
+            return usual, usual
+        fit_errors = {start: view_error(start, frame, fit) for start, fit in fits.items()}
+        best = min(fit_errors, key=fit_errors.__getitem__)
+        # A free fit takes the camera's motion for a crop, so it counts only if the clip's end fits far worse.
+        error_at_the_end = fit_errors.get(self.thumbnails[-1], math.inf)
+        convincing = fit_errors[best] < errors[usual] / 4 and fit_errors[best] < error_at_the_end / 2
+        return usual, fits[best] if convincing else usual
+
     def _fingerprints(self, box: Box) -> np.ndarray:
-        return once((self, box), lambda: np.stack([fingerprint(frame, box) for frame in self.thumbnails]))
+        return once((self, box), lambda: fingerprints(self.thumbnails, box))
 
-    @cached_property
-    def _keypoints(self) -> dict[int, Keypoints]:
-        count = len(self.thumbnails)
-        starts = sorted({0, *range(max(0, count - _MOST_FITTED_FRAMES), count)})
-        return {index: relative_keypoints(self.thumbnails[index]) for index in starts}
-
-    def _run_length(self, thumbnails: Iterable[np.ndarray], framing: Framing, fps: float | None) -> int:
-        """How many of these thumbnails, from the first on, play a part of the clip."""
+    def _run_length(self, thumbnails: Iterable[GreyThumbnail], framing: Framing, fps: float | None) -> int:
+        """How many of these frames, from the first on, play a part of the clip."""
         stated = [self.fps / fps] if self.fps and fps else []
         speeds = list(dict.fromkeys([*stated, *_USUAL_SPEEDS]))
-        conditioning = self._fingerprints(framing.original)
-        longest = math.ceil(len(conditioning) / min(speeds))
-        frames = (fingerprint(frame, framing.copy) for frame in islice(thumbnails, longest))
-        copies = _leading_copies(frames, conditioning)
-        return len(repeated_run(np.stack(copies), conditioning, speeds)) if len(copies) > 1 else 0
+        clip = self._fingerprints(framing.original)
+        tolerances = np.array([copy_tolerance(original) for original in clip])
 
+        def is_copy(frame: np.ndarray) -> bool:
+            return bool((np.square(clip - frame).mean(axis=1) <= tolerances).any())
 
-def _leading_copies(frames: Iterable[np.ndarray], conditioning: np.ndarray) -> list[np.ndarray]:
-    tolerances = np.array([copy_tolerance(original) for original in conditioning])
-    copies = []
-    for frame in frames:
-        if (np.square(conditioning - frame).mean(axis=1) > tolerances).all():
-            break
-        copies.append(frame)
-    return copies
+        longest = math.ceil(len(clip) / min(speeds))
+        frames = (frame.fingerprint(framing.copy) for frame in islice(thumbnails, longest))
+        copies = list(takewhile(is_copy, frames))
+        return len(repeated_run(np.stack(copies), clip, speeds)) if len(copies) > 1 else 0
 
 
 class TrimmedVideo:
@@ -168,18 +151,10 @@ def read_conditioning(root: Path, input_video: str, input_image: str = "") -> Co
 
 @cached_case_file
 def _read_picture(path: Path) -> ConditioningFrames:
-    picture = read_image(path)
-    return ConditioningFrames([thumbnail(picture)], [picture])
+    return ConditioningFrames([read_image(path)])
 
 
 @cached_case_file
 def read_clip(path: Path) -> ConditioningFrames:
     video = open_video(path)
-    thumbnails: deque[np.ndarray] = deque(maxlen=_MOST_KEPT_FRAMES)
-    last_frames: deque[np.ndarray] = deque(maxlen=3)
-    for pixels in video.decode():
-        last_frames.append(pixels())
-        thumbnails.append(thumbnail(last_frames[-1]))
-    if not thumbnails:
-        raise VideoError("too_short", "no frame decodes")
-    return ConditioningFrames(list(thumbnails), list(last_frames), video.fps)
+    return ConditioningFrames((pixels() for pixels in video.decode()), video.fps)

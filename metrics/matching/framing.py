@@ -1,5 +1,7 @@
 """How one picture frames another: as a squeeze, a crop or a letterbox."""
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -43,9 +45,42 @@ class Framing(NamedTuple):
     copy: Box = Box()
 
 
-def usual_framings(original: tuple[int, ...], copy: tuple[int, ...]) -> list[Framing]:
-    """What tools do to fit a picture of one array shape into another: squeeze it, cut its middle, or add bars."""
-    widening = (copy[1] / copy[0]) / (original[1] / original[0])
+class GreyThumbnail:
+    """A grey copy of a picture, small enough that a whole clip's can stay in memory."""
+
+    def __init__(self, rgb: np.ndarray) -> None:
+        grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+        self.grey = scale(grey, min(1, _THUMBNAIL_SIDE / max(grey.shape)))
+        self.height, self.width = self.grey.shape
+
+    @cached_property
+    def keypoints(self) -> Keypoints:
+        """In shares of the width and height."""
+        stretched = cv2.normalize(self.grey, np.empty_like(self.grey), 0, 255, cv2.NORM_MINMAX)
+        points, descriptors = detect(stretched, _KEYPOINTS)
+        # From the picture's corner: half a pixel more, less the quarter that OpenCV's SIFT adds.
+        return Keypoints((points + 0.25) / np.array([self.width, self.height], np.float32), descriptors)
+
+    def fingerprint(self, box: Box) -> np.ndarray:
+        """The box as a short vector, on which resizing, encoding and a change of brightness leave little mark."""
+        side = 3 * _FINGERPRINT_SIDE
+        step_x, step_y = (box.right - box.left) * self.width / side, (box.bottom - box.top) * self.height / side
+        first_x, first_y = box.left * self.width + (step_x - 1) / 2, box.top * self.height + (step_y - 1) / 2
+        to_source = np.array([[step_x, 0, first_x], [0, step_y, first_y]])
+        levels, flags = self.grey.astype(np.float32), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        view = cv2.warpAffine(levels, to_source, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        # The rim is left out, as bars and resampling bleed into it.
+        small = cv2.GaussianBlur(resize(view, _FINGERPRINT_SIDE, _FINGERPRINT_SIDE), (0, 0), 0.8)[2:-2, 2:-2]
+        return (small - small.mean()).ravel()
+
+
+def fingerprints(thumbnails: Iterable[GreyThumbnail], box: Box) -> np.ndarray:
+    return np.stack([thumbnail.fingerprint(box) for thumbnail in thumbnails])
+
+
+def usual_framings(original: GreyThumbnail, copy: GreyThumbnail) -> list[Framing]:
+    """What tools do to fit a picture of one shape into another: squeeze it, cut its middle, or add bars."""
+    widening = (copy.width / copy.height) / (original.width / original.height)
     if abs(widening - 1) < 0.002:
         return [Framing()]
     narrow, flat = Box.centred(min(widening, 1 / widening), 1), Box.centred(1, min(widening, 1 / widening))
@@ -54,17 +89,9 @@ def usual_framings(original: tuple[int, ...], copy: tuple[int, ...]) -> list[Fra
     return [Framing(), *crops, Framing(copy=between_bars)]
 
 
-def relative_keypoints(grey: np.ndarray) -> Keypoints:
-    """Keypoints, in shares of the width and height."""
-    points, descriptors = detect(cv2.normalize(grey, np.empty_like(grey), 0, 255, cv2.NORM_MINMAX), _KEYPOINTS)
-    height, width = grey.shape
-    # From the picture's corner: half a pixel more, less the quarter that OpenCV's SIFT adds.
-    return Keypoints((points + 0.25) / np.array([width, height], np.float32), descriptors)
-
-
-def fitted_framing(original: Keypoints, copy: Keypoints) -> Framing | None:
+def fitted_framing(original: GreyThumbnail, copy: GreyThumbnail) -> Framing | None:
     """Any upright crop or border, from matching keypoints. None for a view that has moved, or keeps too little."""
-    in_original, in_copy = match(original, copy, 0.75)
+    in_original, in_copy = match(original.keypoints, copy.keypoints, 0.75)
     if len(in_copy) < _LEAST_MATCHES:
         return None
     _, mask = cv2.estimateAffine2D(in_copy, in_original, ransacReprojThreshold=_SLACK)
@@ -92,36 +119,14 @@ def _span(in_copy: np.ndarray, in_original: np.ndarray) -> tuple[float, float]:
     return 0.0 if abs(start) < _SLACK else start, 1.0 if abs(end - 1) < _SLACK else end
 
 
-def thumbnail(rgb: np.ndarray) -> np.ndarray:
-    """A grey copy, small enough that a whole clip's can stay in memory."""
-    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
-    return scale(grey, min(1, _THUMBNAIL_SIDE / max(grey.shape)))
-
-
-def fingerprint(grey: np.ndarray, box: Box) -> np.ndarray:
-    """The box as a short vector, on which resizing, encoding and a change of brightness leave little mark."""
-    height, width = grey.shape
-    side = 3 * _FINGERPRINT_SIDE
-    step_x, step_y = (box.right - box.left) * width / side, (box.bottom - box.top) * height / side
-    first_x, first_y = box.left * width + (step_x - 1) / 2, box.top * height + (step_y - 1) / 2
-    to_source = np.array([[step_x, 0, first_x], [0, step_y, first_y]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    view = cv2.warpAffine(
-        grey.astype(np.float32), to_source, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE
-    )
-    # The rim is left out, as bars and resampling bleed into it.
-    small = cv2.GaussianBlur(resize(view, _FINGERPRINT_SIDE, _FINGERPRINT_SIDE), (0, 0), 0.8)[2:-2, 2:-2]
-    return (small - small.mean()).ravel()
-
-
 def distance(one: np.ndarray, other: np.ndarray) -> float:
     """The mean squared difference of two fingerprints."""
     return float(np.mean(np.square(one - other)))
 
 
-def view_error(original: np.ndarray, copy: np.ndarray, framing: Framing) -> float:
+def view_error(original: GreyThumbnail, copy: GreyThumbnail, framing: Framing) -> float:
     """The distance between two thumbnails, on the view that they share."""
-    return distance(fingerprint(original, framing.original), fingerprint(copy, framing.copy))
+    return distance(original.fingerprint(framing.original), copy.fingerprint(framing.copy))
 
 
 def distances(ones: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -12,15 +12,17 @@ import numpy as np
 
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.matching.conditioning import ConditioningFrames, read_conditioning
-from worldatlas.metrics.matching.framing import Framing, fingerprint, thumbnail, usual_framings, view_error
+from worldatlas.metrics.matching.framing import Framing, GreyThumbnail, fingerprints, usual_framings, view_error
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with
-from worldatlas.metrics.matching.shared_view import SharedView, find_framing, lazy_keypoints, refined_view
+from worldatlas.metrics.matching.shared_view import SharedView, find_framing, refined_view
 from worldatlas.metrics.media.case_cache import cached_case_file
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import check_count, open_video
 from worldatlas.metrics.sampling import Timeline, frame_indices
 
 Pairing = Literal["auto", "index", "time", "stretch"]
+RepeatCounts = tuple[int, ...]
+"""How many of a video's first frames may be conditioning frames, the likeliest count first."""
 _RATE_CHECK_FRAMES = 16  # by then, rates a sixth apart have drifted by over two frames
 _CLEARLY_BETTER = 4  # times smaller an error
 
@@ -29,8 +31,7 @@ class PairedVideo(NamedTuple):
     """The video or its reference."""
 
     timeline: Timeline
-    repeat_counts: tuple[int, ...] = (0,)
-    """How many of its first frames may be conditioning frames, the likeliest count first."""
+    repeat_counts: RepeatCounts = (0,)
 
 
 def pair_frames(
@@ -108,8 +109,7 @@ class ReferenceVideo:
         start = max(self.repeats[0] - 1, 0)
         self._opening = [pixels() for pixels in islice(self.video.decode(), start, start + OPENING_FRAMES)]
         check_count(start + len(self._opening))
-        self._thumbnails = [thumbnail(frame) for frame in self._opening]
-        self._keypoints = lazy_keypoints(self._thumbnails)
+        self._thumbnails = [GreyThumbnail(frame) for frame in self._opening]
         height, width = self._opening[0].shape[:2]
         self.size = width, height
 
@@ -143,12 +143,10 @@ class ReferenceVideo:
         self, opening: list[np.ndarray], timeline: Timeline, pairing: Pairing
     ) -> tuple[list[tuple[int, int]], SharedView]:
         """For a video that opens with these frames: which frames are compared, and which of their pixels."""
-        thumbnails = [thumbnail(frame) for frame in opening]
+        thumbnails = [GreyThumbnail(frame) for frame in opening]
         places = self._candidate_offsets(timeline.frame_count)
         input_error = self._input_error(thumbnails[0])
-        match = find_framing(
-            self._thumbnails, self._keypoints, thumbnails, places, input_error, lambda: self._temporal_deviation
-        )
+        match = find_framing(self._thumbnails, thumbnails, places, input_error, lambda: self._temporal_deviation)
         view = refined_view(match.framing, self._opening[match.reference], opening[match.frame])
         repeats, own_repeats = self._repeat_counts(thumbnails[:OPENING_FRAMES], match.framing)
         from_an_image = bool(self.conditioning and not self.conditioning.is_clip)
@@ -159,7 +157,7 @@ class ReferenceVideo:
 
     def _by_index_or_time(
         self,
-        opening: list[np.ndarray],
+        opening: list[GreyThumbnail],
         framing: Framing,
         sides: tuple[PairedVideo, PairedVideo],
         from_an_image: bool,
@@ -176,7 +174,7 @@ class ReferenceVideo:
             return likelier
         wanted = {index for pairs in trials for _, index in pairs}
         decoded = enumerate(islice(self.video.decode(), max(wanted) + 1))
-        truths = {index: thumbnail(pixels()) for index, pixels in decoded if index in wanted}
+        truths = {index: GreyThumbnail(pixels()) for index, pixels in decoded if index in wanted}
 
         def mean_error(pairs: list[tuple[int, int]]) -> float:
             return fmean(view_error(truths[index], opening[frame], framing) for frame, index in pairs)
@@ -199,14 +197,14 @@ class ReferenceVideo:
             return [reference_earlier, together]
         return [together, reference_earlier]
 
-    def _input_error(self, frame: np.ndarray) -> float:
+    def _input_error(self, frame: GreyThumbnail) -> float:
         """Conditioning frames of another shape say nothing of how the video frames the reference."""
         if not self.conditioning:
             return math.inf
-        framings = usual_framings(self._thumbnails[0].shape, self.conditioning.thumbnails[0].shape)
-        return self.conditioning.least_error(frame) if framings == [Framing()] else math.inf
+        framings = usual_framings(self._thumbnails[0], self.conditioning.thumbnails[0])
+        return min(self.conditioning.usual_errors(frame).values()) if framings == [Framing()] else math.inf
 
-    def _repeat_counts(self, opening: list[np.ndarray], framing: Framing) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    def _repeat_counts(self, opening: list[GreyThumbnail], framing: Framing) -> tuple[RepeatCounts, RepeatCounts]:
         """How many conditioning frames the video may open with, and how many the reference may."""
         if not self.conditioning:
             return (0,), (0,)
@@ -215,10 +213,10 @@ class ReferenceVideo:
             input_framing = framing
         else:
             last_input, first_new = self.conditioning.thumbnails[-1], self._thumbnails[0]
-            framings = [framing, *usual_framings(last_input.shape, opening[0].shape)]
+            framings = [framing, *usual_framings(last_input, opening[0])]
             input_framing = min(framings, key=lambda framing: view_error(last_input, opening[0], framing))
-        input_print = fingerprint(last_input, input_framing.original)
-        new_print = fingerprint(first_new, framing.original)
+        input_print = last_input.fingerprint(input_framing.original)
+        new_print = first_new.fingerprint(framing.original)
         error_to_input = view_error(last_input, opening[0], input_framing)
         error_to_new = view_error(first_new, opening[0], framing)
         matches_input = error_to_input <= copy_tolerance(input_print)
@@ -230,11 +228,10 @@ class ReferenceVideo:
             whole_clip = [len(self.conditioning.thumbnails)] if matches_input and self.conditioning.is_static else []
             return (0, *one_frame, *whole_clip), self.repeats
 
-        prints = np.stack([fingerprint(frame, input_framing.copy) for frame in opening])
-        if opens_with(prints, input_print):
+        if opens_with(fingerprints(opening, input_framing.copy), input_print):
             # An image that is an unusual crop of the reference is found there only through the video's copy.
-            own_prints = np.stack([fingerprint(frame, framing.original) for frame in self._thumbnails])
-            in_both = not self.repeats[0] and opens_with(own_prints, fingerprint(opening[0], framing.copy))
+            own_prints = fingerprints(self._thumbnails, framing.original)
+            in_both = not self.repeats[0] and opens_with(own_prints, opening[0].fingerprint(framing.copy))
             return ((1,), (1,)) if in_both else ((1,), self.repeats)
         if reference_moves and error_to_new < min(error_to_input, copy_tolerance(new_print)):
             return (0,), self.repeats
@@ -245,10 +242,10 @@ class ReferenceVideo:
     @cached_property
     def _temporal_deviation(self) -> np.ndarray:
         """The standard deviation of each pixel of a thumbnail, over the video."""
-        height, width = self._thumbnails[0].shape
+        height, width = self._thumbnails[0].grey.shape
         sampled = set(frame_indices(self.timeline.frame_count, 12))
         frames = (pixels() for index, pixels in enumerate(self.video.decode()) if index in sampled)
-        return np.std([resize(thumbnail(frame), width, height) for frame in frames], axis=0)
+        return np.std([resize(GreyThumbnail(frame).grey, width, height) for frame in frames], axis=0)
 
 
 def read_reference(root: Path, reference_video: str, input_video: str, input_image: str) -> ReferenceVideo:

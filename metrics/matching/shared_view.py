@@ -1,21 +1,12 @@
 """Which pixels of a video and of its reference show the same view."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from worldatlas.metrics.matching.framing import (
-    Box,
-    Framing,
-    fitted_framing,
-    relative_keypoints,
-    usual_framings,
-    view_error,
-)
-from worldatlas.metrics.matching.keypoints import Keypoints
+from worldatlas.metrics.matching.framing import Box, Framing, GreyThumbnail, fitted_framing, usual_framings, view_error
 from worldatlas.metrics.media.images import resize
 
 _CLEARLY_BETTER = 0.7  # of the error
@@ -63,20 +54,14 @@ class FramingMatch(NamedTuple):
     frame: int
 
 
-def lazy_keypoints(thumbnails: list[np.ndarray]) -> Callable[[int], Keypoints]:
-    """Each one's, by its place, found when they are first asked for."""
-    return cache(lambda place: relative_keypoints(thumbnails[place]))
-
-
 def find_framing(
-    references: list[np.ndarray],
-    in_references: Callable[[int], Keypoints],
-    frames: list[np.ndarray],
+    references: list[GreyThumbnail],
+    frames: list[GreyThumbnail],
     places: list[tuple[int, int]],
     input_error: float,
     change: Callable[[], np.ndarray],
 ) -> FramingMatch:
-    """How a video frames its reference, from thumbnails of their first frames.
+    """How a video frames its reference, from the first frames of both.
 
     `places` says which reference frame and which frame may show one moment, the likeliest first. `input_error` is how
     near the video's first frame is to a conditioning frame, and `change` maps the reference's motion.
@@ -90,17 +75,17 @@ def find_framing(
     def match(framing: Framing, one: int, other: int) -> FramingMatch:
         return FramingMatch(view_error(references[one], frames[other], framing), framing, one, other)
 
-    framings = usual_framings(references[0].shape, frames[0].shape)
+    framings = usual_framings(references[0], frames[0])
     squeezed, *others = (min((match(framing, *place) for place in places), key=penalised_error) for framing in framings)
     usual = min([other for other in others if other.error < _CLEARLY_BETTER * squeezed.error], default=squeezed)
     # A free fit would also line up a replay, or a camera that is ahead, so it must explain far more than anything else.
     least_error = min(usual.error, input_error)
     if least_error < _NEGLIGIBLE_ERROR:
         return usual
-    fits, in_frames = [], lazy_keypoints(frames)
+    fits = []
     for one, other in places:
-        framing = fitted_framing(in_references(one), in_frames(other))
-        if framing and _is_no_camera_move(framing, frames[other]):
+        framing = fitted_framing(references[one], frames[other])
+        if framing and _is_no_camera_move(framing, frames[other].grey):
             fits.append(match(framing, one, other))
     fit = min(fits, key=penalised_error, default=usual)
     return fit if fit.error < least_error / 4 and _keeps_the_action(fit.framing.original, change) else usual
