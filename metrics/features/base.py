@@ -229,11 +229,11 @@ class Relay(Feature):
         raise NotImplementedError
 
 
+@dataclass(frozen=True)
 class Receiver(FramelessFeature):
     """It is given what a relay hands on, in place of frames."""
 
-    def sender(self) -> Relay:
-        raise NotImplementedError
+    sender: Relay
 
     def receive(self, state: Any, item: Any) -> None:
         raise NotImplementedError

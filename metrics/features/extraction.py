@@ -98,7 +98,7 @@ class Extraction:
             context = Context(self._root, self._timeline, indices, self._infer, self._compare)
             self._running[key] = RunningFeature(feature, context, sources)
             if isinstance(feature, Receiver):
-                self.request(feature.sender(), indices).receivers.append(self._running[key])
+                self.request(feature.sender, indices).receivers.append(self._running[key])
             for index in indices:
                 self._watchers[index].append(self._running[key])
         return self._running[key]

@@ -23,7 +23,7 @@ Shape = tuple[int, ...]
 class FramePair:
     frame: np.ndarray
     reference: np.ndarray
-    """The reference's frame, or what `ReferencePairs.reference_halves` made of it."""
+    """The reference's frame, or what `ReferencePairs.prepare_references` made of it."""
     view: SharedView
     reference_box: Box
     """Where the shared view lies in the reference."""
@@ -55,7 +55,7 @@ class _PairingState:
     reference_indices: dict[int, int] = field(default_factory=dict)
     view: SharedView | None = None
     """None until the opening has shown how the two line up."""
-    reference_halves: Iterator[np.ndarray] = field(default_factory=lambda: iter(()))
+    references: Iterator[np.ndarray] = field(default_factory=lambda: iter(()))
 
 
 @dataclass(frozen=True)
@@ -86,17 +86,17 @@ class ReferencePairs(Relay):
         box = state.view.reference.box(*state.reference.size)
         for waiting in ready:
             if waiting.index in state.reference_indices:
-                yield FramePair(waiting.rgb, next(state.reference_halves), state.view, box)
+                yield FramePair(waiting.rgb, next(state.references), state.view, box)
         if frame.index >= next(reversed(state.reference_indices)):
-            state.reference_halves = iter(())  # closes the reference's decoder, while other videos are scored
+            state.references = iter(())  # closes the reference's decoder, while other videos are scored
 
     def compute(self, state: _PairingState, context: Context) -> ComparedFrames:
         assert state.view
         share = state.view.reference.box(*state.reference.size).area
         return ComparedFrames(list(state.reference_indices), list(state.reference_indices.values()), share)
 
-    def reference_halves(self, frames: Iterator[np.ndarray], key: Hashable, shape: Shape) -> Iterator[np.ndarray]:
-        """The reference's half of each pair, from its frames. `key` names those, and `shape` is their stack's."""
+    def prepare_references(self, frames: Iterator[np.ndarray], key: Hashable, shape: Shape) -> Iterator[np.ndarray]:
+        """Each pair's `reference`, from these frames. `key` names them in the cache, and `shape` is their stack's."""
         return frames if self.frames == "all" else replayed(key, frames, math.prod(shape))
 
     def _align_if_ready(self, state: _PairingState) -> None:
@@ -128,19 +128,11 @@ class ReferencePairs(Relay):
             with state.context.case_file(self.reference_video):
                 yield from reference.frames(wanted)
 
-        state.reference_halves = self.reference_halves(frames(), (reference, wanted), (len(wanted), height, width, 3))
+        state.references = self.prepare_references(frames(), (reference, wanted), (len(wanted), height, width, 3))
 
 
 @dataclass(frozen=True)
-class PairReceiver(Receiver):
-    pairs: ReferencePairs
-
-    def sender(self) -> Relay:
-        return self.pairs
-
-
-@dataclass(frozen=True)
-class PairMeasure(PairReceiver):
+class PairMeasure(Receiver):
     """A function of the prediction and the truth, for each pair."""
 
     measure: Callable[[np.ndarray, np.ndarray], float]

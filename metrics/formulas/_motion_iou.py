@@ -10,8 +10,8 @@ from pydantic import Field
 
 from worldatlas.metrics.definition import Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Context
-from worldatlas.metrics.features.reference_pairs import FramePair, PairReceiver, ReferencePairs, Shape
+from worldatlas.metrics.features.base import Context, Receiver
+from worldatlas.metrics.features.reference_pairs import FramePair, ReferencePairs, Shape
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.matching.shared_view import PixelBox
 from worldatlas.metrics.maths import percents
@@ -68,7 +68,7 @@ class _Detector:
 
 @dataclass(frozen=True)
 class MaskPairs(ReferencePairs):
-    """The reference's half of each pair is its mask."""
+    """Each pair holds the reference's motion mask in place of its frame."""
 
     update_rate: float
     least_change: float
@@ -77,7 +77,7 @@ class MaskPairs(ReferencePairs):
     def detector(self) -> _Detector:
         return _Detector(self.update_rate, self.least_change)
 
-    def reference_halves(self, frames: Iterator[np.ndarray], key: Hashable, shape: Shape) -> Iterator[np.ndarray]:
+    def prepare_references(self, frames: Iterator[np.ndarray], key: Hashable, shape: Shape) -> Iterator[np.ndarray]:
         height, width = (max(1, side // self.shrink) for side in shape[1:3])
         detector = self.detector()
         packed = (np.packbits(detector.mask(frame, width, height), axis=1) for frame in frames)
@@ -94,11 +94,11 @@ class _Masks:
 
 
 @dataclass(frozen=True)
-class MotionOverlap(PairReceiver):
-    pairs: MaskPairs
+class MotionOverlap(Receiver):
+    sender: MaskPairs
 
     def start(self, context: Context) -> _Masks:
-        return _Masks(self.pairs.detector())
+        return _Masks(self.sender.detector())
 
     def receive(self, masks: _Masks, pair: FramePair) -> None:
         truth = pair.reference

@@ -1,7 +1,8 @@
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.reference_pairs import PairReceiver, ReferencePairs
+from worldatlas.metrics.features.base import Receiver
+from worldatlas.metrics.features.reference_pairs import ReferencePairs
 from worldatlas.metrics.matching.reference import Pairing
 from worldatlas.metrics.sampling import Timeline
 
@@ -22,7 +23,7 @@ class ReferenceMetric(Metric):
 
     pairing: Pairing = "auto"
 
-    def receiver(self, pairs: ReferencePairs) -> PairReceiver:
+    def receiver(self, pairs: ReferencePairs) -> Receiver:
         raise NotImplementedError
 
     def own_terms(self, found: Found) -> Terms:
@@ -37,7 +38,7 @@ class ReferenceMetric(Metric):
     def features(self, case: Case) -> Features:
         pairs = ReferencePairs(case.reference_video, case.input_video, case.input_image, self.pairing, self.frames)
         receiver = self.receiver(pairs)
-        return {"compared": receiver.pairs, "received": receiver}
+        return {"compared": receiver.sender, "received": receiver}
 
     def terms(self, found: Found, case: Case) -> Terms:
         frames, reference_frames, view = found["compared"]

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from worldatlas.metrics.definition import Pixels, Score, Terms
-from worldatlas.metrics.features.base import Context
-from worldatlas.metrics.features.reference_pairs import FramePair, PairReceiver, ReferencePairs
+from worldatlas.metrics.features.base import Context, Receiver
+from worldatlas.metrics.features.reference_pairs import FramePair, ReferencePairs
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.media.images import resize
@@ -30,7 +30,7 @@ class _Distances:
 
 
 @dataclass(frozen=True)
-class PerceptualDistance(PairReceiver):
+class PerceptualDistance(Receiver):
     weights: Weights
     most_side: int
 
