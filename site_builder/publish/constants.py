@@ -6,7 +6,7 @@ The code is parsed and not imported, as some of it takes seconds to load.
 import ast
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -21,6 +21,8 @@ _ENGINE = "worldatlas.metrics."
 _PACKAGES = ("formulas", "guards", "features", "motion", "matching", "prompts")
 _MEASURING = re.compile(rf"{_ENGINE}({'|'.join(_PACKAGES)}|sampling|maths)\b(?!\.(base|extraction|resampling)$)")
 _QUOTE = re.compile(r"\{\{ (?P<name>[\w.]+)(?:\[(?P<key>\w+)\])?(?P<percent>:%)? \}\}")
+Address = tuple[str, str]
+"""A module, and a name in it."""
 
 
 class Constant(NamedTuple):
@@ -36,27 +38,24 @@ class Constant(NamedTuple):
         return getattr(import_module(self.module), self.name)
 
 
-class _Module(NamedTuple):
-    definitions: dict[str, ast.AST]
-    imports: dict[str, tuple[str, str]]
-    """The module that each imported name comes from, and its name there."""
-
-
 @cache
-def _parse(source: str) -> _Module:
-    tree, module = ast.parse(source), _Module({}, {})
-    for statement in tree.body:
-        if isinstance(statement, ast.FunctionDef):
-            module.definitions[statement.name] = statement
-        elif isinstance(statement, ast.ClassDef):
-            module.definitions.update(_class_parts(statement))
-        elif isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
-            target = statement.target if isinstance(statement, ast.AnnAssign) else statement.targets[0]
-            module.definitions.update(_assignments(target, statement.value))
+def _parse(source: str) -> dict[str, ast.AST | Address]:
+    """For each name in a module, the code that defines it or the address that it is imported from."""
+    tree, names = ast.parse(source), dict[str, ast.AST | Address]()
     for node in ast.walk(tree):  # slow modules are imported inside functions
         if isinstance(node, ast.ImportFrom) and node.module:
-            module.imports.update({name.asname or name.name: (node.module, name.name) for name in node.names})
-    return module
+            names |= {alias.asname or alias.name: (node.module, alias.name) for alias in node.names}
+    for statement in tree.body:
+        match statement:
+            case ast.FunctionDef(name=name):
+                names[name] = statement
+            case ast.ClassDef():
+                names |= _class_parts(statement)
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), value=ast.expr() as value):
+                names[name] = value
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                names.update(zip(map(ast.unparse, targets), values, strict=False))
+    return names
 
 
 def _class_parts(whole: ast.ClassDef) -> dict[str, ast.AST]:
@@ -68,17 +67,9 @@ def _class_parts(whole: ast.ClassDef) -> dict[str, ast.AST]:
     return {whole.name: rest} | {f"{whole.name}.{method.name}": method for method in apart if method.name != "explain"}
 
 
-def _assignments(target: ast.expr, value: ast.expr) -> Iterator[tuple[str, ast.expr]]:
-    if isinstance(target, ast.Name):
-        yield target.id, value
-    elif isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
-        for pair in zip(target.elts, value.elts, strict=False):
-            yield from _assignments(*pair)
-
-
 @cache
-def _ours(module: str) -> _Module:
-    return _parse(read_text(PACKAGE.parent / source_path(module)))
+def _source(module: str) -> str:
+    return read_text(PACKAGE.parent / source_path(module))
 
 
 def source_path(module: str) -> str:
@@ -94,31 +85,35 @@ def _mentions(definition: ast.AST) -> tuple[list[str], set[str]]:
 
 
 @cache
-def reached(metric: type[Metric]) -> dict[tuple[str, str], ast.AST]:
-    """By module and name: the metric's class and all that it refers to, however indirectly. A plugin's files whole."""
-    authors = {name: _parse(source) for name, source in author_sources(metric).items()}
+def reached(metric: type[Metric]) -> dict[Address, ast.AST]:
+    """The metric's class and all that it refers to, however indirectly. A plugin's files count whole."""
+    plugins = author_sources(metric)
     waiting = [(base.__module__, base.__name__) for base in metric.__mro__]
-    waiting += [(module, name) for module, parsed in authors.items() for name in parsed.definitions]
-    found: dict[tuple[str, str], ast.AST] = {}
-    methods: list[tuple[str, str]] = []
+    waiting += [(module, name) for module, source in plugins.items() for name in _defined(source)]
+    found: dict[Address, ast.AST] = {}
+    methods: list[Address] = []
     attributes: set[str] = set()
     while waiting:
         module, name = waiting.pop(0)
         if module.removeprefix(_ENGINE) in _PACKAGES:  # the name is a module's
-            waiting += [(f"{module}.{name}", other) for other in _ours(f"{module}.{name}").definitions]
-        elif (module, name) not in found and (module in authors or _MEASURING.match(module)):
-            definitions, imports = authors.get(module) or _ours(module)
-            if name in definitions:
-                found[module, name] = definitions[name]
-                names, named_attributes = _mentions(definitions[name])
+            waiting += [(f"{module}.{name}", other) for other in _defined(_source(f"{module}.{name}"))]
+        elif (module, name) not in found and (module in plugins or _MEASURING.match(module)):
+            in_module = _parse(plugins[module] if module in plugins else _source(module))
+            if isinstance(meaning := in_module.get(name), ast.AST):
+                found[module, name] = meaning
+                names, named_attributes = _mentions(meaning)
                 attributes |= named_attributes
-                waiting += [(module, other) for other in names if other in definitions or other in imports]
-                methods += [(module, other) for other in definitions if other.startswith(f"{name}.")]
-            elif name in imports:
-                waiting.append(imports[name])
+                waiting += [(module, other) for other in names if other in in_module]
+                methods += [(module, other) for other in in_module if other.startswith(f"{name}.")]
+            elif meaning:
+                waiting.append(meaning)
         if not waiting:
             waiting = [method for method in methods if method not in found and method[1].split(".")[1] in attributes]
     return found
+
+
+def _defined(source: str) -> list[str]:
+    return [name for name, meaning in _parse(source).items() if isinstance(meaning, ast.AST)]
 
 
 @cache
@@ -145,31 +140,20 @@ def _is_numeric(definition: ast.AST) -> bool:
     return isinstance(definition, ast.expr) and bool(kinds) and kinds <= {int, float}
 
 
-def _by_name(listed: Iterable[Constant], qualified: bool) -> dict[str, Constant]:
-    """As prose quotes them: `tracking.MOST_CORNERS` or `MOST_CORNERS`, without leading underscores."""
-
-    def name(constant: Constant) -> str:
-        file = constant.module.rpartition(".")[2].lstrip("_")
-        return f"{file}.{constant.name.lstrip('_')}" if qualified else constant.name.lstrip("_")
-
-    return {name(constant): constant for constant in listed}
-
-
-def _listed(metric: type[Metric]) -> list[Constant]:
-    return [constant for of_module in constants(metric).values() for constant in of_module]
+@cache
+def _quotable(metric: type[Metric]) -> dict[str, Constant]:
+    """By `file.NAME`, and those of the metric's own files by `NAME` too. Leading underscores are left out."""
+    own_files, by_name = {base.__module__ for base in metric.__mro__}, {}
+    for module, listed in constants(metric).items():
+        file = module.rpartition(".")[2].lstrip("_")
+        for prefix in (f"{file}.", "") if module in own_files else (f"{file}.",):
+            by_name |= {prefix + constant.name.lstrip("_"): constant for constant in listed}
+    return by_name
 
 
 @cache
 def _of_the_engine() -> dict[str, Constant]:
-    return _by_name((constant for metric in builtin().values() for constant in _listed(metric)), qualified=True)
-
-
-@cache
-def _quotable(metric: type[Metric]) -> dict[str, Constant]:
-    """Any constant by file and name, and those of the metric's own files by name alone."""
-    listed, own_files = _listed(metric), {base.__module__ for base in metric.__mro__}
-    own = _by_name((constant for constant in listed if constant.module in own_files), qualified=False)
-    return _of_the_engine() | _by_name(listed, qualified=True) | own
+    return {name: found for metric in builtin().values() for name, found in _quotable(metric).items() if "." in name}
 
 
 def with_values(text: str, metric: Metric | None = None) -> str:
@@ -177,7 +161,7 @@ def with_values(text: str, metric: Metric | None = None) -> str:
 
     One that names no number stays as it is written.
     """
-    values: dict[str, Any] = _quotable(type(metric)) | metric.parameters() if metric else _of_the_engine()
+    values: dict[str, Any] = _of_the_engine() | (_quotable(type(metric)) | metric.parameters() if metric else {})
 
     def filled(quote: re.Match[str]) -> str:
         try:
