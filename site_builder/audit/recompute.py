@@ -33,7 +33,8 @@ from worldatlas.site_builder.publish.explanations import example_views
 from worldatlas.site_builder.publish.media import MEDIA_FOLDER
 from worldatlas.site_builder.publish.metric_pages import cards
 from worldatlas.site_builder.publish.model_files import RowViews, suite_layout
-from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.render import leaderboard_page, overview
+from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.validity_page import audited_part
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.analysis import Analysis, analyse
@@ -170,10 +171,10 @@ class Audit(SiteReader):
         media = {path.name for path in (self.site / MEDIA_FOLDER).glob("*")}
         with_pages = columns_in_use(self.spec, self.boards)
         for language in LANGUAGES:
-            site = Renderer(self.spec, language)
+            site = Templates(self.spec, language)
             pages = {
-                "index": site.overview(self.boards, digest, examples, media),
-                "leaderboard": "".join([site.legend(), *site.boards(self.boards), site.citation(digest)]),
+                "index": overview(site, self.boards, digest, examples, media),
+                "leaderboard": leaderboard_page(site, self.boards, digest),
                 "metrics/validity": audited_part(site, analysis),
                 **{f"metrics/{column.id}": cards(site, column, examples, media) for column in with_pages},
             }

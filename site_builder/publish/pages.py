@@ -5,27 +5,21 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from worldatlas.metrics.surface.model import DIMENSIONS, GUARDS, Metric, builtin
-from worldatlas.site_builder.benchmark.config import Text, is_web_address
+from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.versions import is_in_version, joined_in
 from worldatlas.site_builder.exchange.kit import KIT_FILE, Kit
-from worldatlas.site_builder.publish.manual import MANUAL, manual_pages
-from worldatlas.site_builder.publish.metric_pages import (
-    cards,
-    guard_section,
-    metric_page,
-    shared_pages,
-    unmeasured_page,
-)
-from worldatlas.site_builder.publish.overall_text import factor_note
-from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish import overall_text
+from worldatlas.site_builder.publish.manual import manual_pages
+from worldatlas.site_builder.publish.metric_pages import cards, guard_section, metric_page, shared_pages
+from worldatlas.site_builder.publish.render import leaderboard_page, overview
+from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.validity_page import validity_page
 from worldatlas.site_builder.results import intervals
 from worldatlas.site_builder.results.analysis import Analysis
@@ -34,8 +28,6 @@ from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 from worldatlas.site_builder.validity.responses import FAULTS
 from worldatlas.site_builder.validity.site_probes import SiteProbes
 from worldatlas.site_builder.wording import catalogue, prose
-
-__all__ = ["MANUAL", "PageContent", "write_pages"]
 
 _END_OF_CELL = re.compile(r"</(?:td|th|dt|dd)>(?=<(?:td|th|dt|dd)\b)")
 
@@ -55,42 +47,34 @@ class PageContent:
 
 def write_pages(content: PageContent, language: str, folder: Path) -> list[Any]:
     """Gives the navigation."""
-    site = Renderer(content.spec, language)
+    site, boards = Templates(content.spec, language), content.analysis.boards
     t, metrics = site.t, {metric.id: metric for metric in content.benchmark.metrics}
-    columns = columns_in_use(content.spec, content.analysis.boards)
+    columns = columns_in_use(content.spec, boards)
     idle = [column.id for column in content.spec.scored_columns if column not in columns]
     unused = {name: found() for name, found in builtin().items() if name not in metrics}
     groups = {
         name: members for name in DIMENSIONS if (members := [column for column in columns if column.dimension == name])
     }
     texts = {name: prose(type(metric), language) for name, metric in (metrics | unused).items()}
-    overview = site.overview(content.analysis.boards, content.digest, content.examples, set(content.media))
+    leaders = overview(site, boards, content.digest, content.examples, set(content.media))
     pages: dict[str, str] = {
-        "index.md": site.render("home.md", overview=overview, groups=groups, texts=texts),
-        "leaderboard.md": site.render(
-            "leaderboard.md",
-            legend=site.legend(),
-            boards=site.boards(content.analysis.boards),
-            citation=site.citation(content.digest),
-        ),
+        "index.md": site.render("home.md", overview=leaders, groups=groups, texts=texts),
+        "leaderboard.md": leaderboard_page(site, boards, content.digest),
         "explore.md": site.render("explore.md"),
         "metrics/index.md": site.render("metrics.md", groups=groups, texts=texts, idle=idle, unused=unused),
-        "metrics/validity.md": validity_page(site, content.analysis, content.probed.profiles, content.probed.idle),
-        "submit.md": submit_page(site, content.kit, content.benchmark.config.kit.contact),
+        "metrics/validity.md": validity_page(site, content.analysis, content.probed),
+        "submit.md": submit_page(site, content.kit, content.benchmark.config.kit.contact[language]),
         "method.md": method_page(site, metrics),
     }
     for column in columns:
-        examples = _examples(site, content, column)
-        pages[f"metrics/{column.id}.md"] = metric_page(site, metrics[column.id], content.analysis.boards, examples)
+        examples = "" if column.compares_sets else _examples(site, content, column)
+        pages[f"metrics/{column.id}.md"] = metric_page(site, metrics[column.id], boards, examples)
     # These stay out of the navigation, where each page costs time on every other. The metrics' index links to them.
-    pages |= {f"metrics/{name}.md": unmeasured_page(site, metrics[name], "idle") for name in idle}
-    pages |= {f"metrics/{name}.md": unmeasured_page(site, metric, "unused") for name, metric in unused.items()}
+    pages |= {f"metrics/{name}.md": metric_page(site, metrics[name], {}, unmeasured="idle") for name in idle}
+    pages |= {f"metrics/{name}.md": metric_page(site, unused[name], {}, unmeasured="unused") for name in unused}
     shared = {f"metrics/{name}": text for name, text in shared_pages(language).items()}
-    pages |= shared
-    pages["metrics/validity.md"] = _found_by(t("search_words.validity"), pages["metrics/validity.md"])
-    pages["method.md"] = _found_by(t("search_words.method"), pages["method.md"])
     manual = manual_pages(content.benchmark.docs, language, folder / "manual" / "images")
-    pages |= {f"manual/{name}": text for name, text in manual.items()}
+    pages |= shared | {f"manual/{name}": text for name, text in manual.items()}
     for name, text in pages.items():
         spaced = _END_OF_CELL.sub(r"\g<0> ", str(text))  # or search would run two cells into one word
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -112,7 +96,7 @@ def write_pages(content: PageContent, language: str, folder: Path) -> list[Any]:
     ]
 
 
-def _examples(site: Renderer, content: PageContent, column: Column) -> Markup:
+def _examples(site: Templates, content: PageContent, column: Column) -> Markup:
     profile = content.probed.profiles.get(column.id)
     return site.render(
         "examples.md",
@@ -123,20 +107,9 @@ def _examples(site: Renderer, content: PageContent, column: Column) -> Markup:
     )
 
 
-def _found_by(words: str, page: str) -> str:
-    """Puts the page first in a search for any of these words. It must begin with front matter."""
-    return str(page).replace("---\n", f"---\ntags: [{words}]\n", 1)
-
-
-def method_page(site: Renderer, metrics: Mapping[str, Metric]) -> str:
+def method_page(site: Templates, metrics: Mapping[str, Metric]) -> str:
     guards = {name: guard_section(site, metrics[name]) for name in GUARDS}
-    return site.render(
-        f"method.{site.language}.md",
-        factor_note=partial(factor_note, site),
-        legend=site.legend(),
-        intervals=intervals,
-        guards=guards,
-    )
+    return site.render(f"method.{site.language}.md", overall_text=overall_text, intervals=intervals, guards=guards)
 
 
 class _Task(NamedTuple):
@@ -149,7 +122,7 @@ class _Task(NamedTuple):
     seeds: int
 
 
-def submit_page(site: Renderer, kit: Kit | None, contact: Text) -> str:
+def submit_page(site: Templates, kit: Kit | None, contact: str) -> str:
     tasks, words = list(_tasks(site)), catalogue(site.language)
     files = kit.contents.files if kit else []
     return site.render(
@@ -159,8 +132,8 @@ def submit_page(site: Renderer, kit: Kit | None, contact: Text) -> str:
         megabytes=f"{max(kit.size / 10**6, 0.1):.1f}" if kit else "",
         left_out=Counter(words.get(f"submit.kind.{file.kind}", file.kind) for file in files if not file.included),
         runs_code=any(file.kind == "plugin" and file.included for file in files),
-        contact=contact[site.language],
-        contact_link=_link(contact[site.language]),
+        contact=contact,
+        contact_link=_link(contact),
         tasks=tasks,
         has_stems=any(case.prediction_stem for suite in site.spec.suites for case in suite.cases),
         has_seeds=any(task.seeds > 1 for task in tasks),
@@ -169,7 +142,7 @@ def submit_page(site: Renderer, kit: Kit | None, contact: Text) -> str:
     )
 
 
-def _tasks(site: Renderer) -> Iterator[_Task]:
+def _tasks(site: Templates) -> Iterator[_Task]:
     for suite in (suite for suite in site.spec.suites if suite.cases):
         settings = suite.settings
         for version in settings.versions or [""]:

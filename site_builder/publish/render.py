@@ -11,7 +11,7 @@ from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.publish.charts import chart_data, chart_menus
 from worldatlas.site_builder.publish.display_table import DisplayRow, display_rows
 from worldatlas.site_builder.publish.exports.downloads import FORMATS, downloads
-from worldatlas.site_builder.publish.overall_text import rule_makeup, rule_sentences
+from worldatlas.site_builder.publish.overall_text import rule_makeup, table_sentences
 from worldatlas.site_builder.publish.previews import preview_name
 from worldatlas.site_builder.publish.rater_tables import rater_tables
 from worldatlas.site_builder.publish.table_columns import column_sets, table_columns
@@ -33,10 +33,14 @@ def view_prefix(number: int, position: int | None = None) -> str:
     return f"b{number}" if position is None else f"b{number}-slice{position}"
 
 
+def leaderboard_page(site: Templates, boards: Mapping[str, Board], digest: str) -> Markup:
+    sections = [board_section(site, board, number) for number, board in enumerate(boards.values())]
+    return site.render("leaderboard.md", boards=boards.values(), sections=sections, digest=digest)
+
+
 def board_section(site: Templates, board: Board, number: int) -> Markup:
     suite, table = board.scores.suite, board.whole
     columns = table_columns(site, table)
-    rows = display_rows(site, table, columns)
     published = {source for row in table.rows for cell in row.cells.values() for source, _ in sources(cell)}
     of_any_filter = [row for found in (table, *board.slices.values()) for row in found.rows]
     return site.render(
@@ -47,7 +51,7 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         number=number,
         view=view_prefix(number),
         title=site.board_title(board),
-        rule=_overall_sentences(site, board),
+        rule=table_sentences(site, table),
         marks=marks_of({cell.status for row in of_any_filter for cell in (row.overall_cell, *row.cells.values())}),
         too_close=is_too_close(table),
         makeup=rule_makeup(site, table.overall_rule) if table.cases else {},
@@ -56,10 +60,9 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         shown=columns,
         formats=FORMATS,
         column_sets=column_sets(columns),
-        raters=_raters(site, board, table),
+        tables=list(rater_tables(site, table.raters)),
         groups=[(name, list(members)) for name, members in groupby(columns, lambda column: column.group)],
-        body=_table_body(site, board, number, rows),
-        has_disqualified=any(row.disqualified for row in rows),
+        rows=display_rows(site, table, columns),
         sources=[(source, is_web_address(source)) for source in sorted(published) if source],
         charts=chart_menus(site, board, columns),
     )
@@ -94,44 +97,21 @@ def is_too_close(table: Table) -> bool:
     return len(ranges) > 1 and all((low, high) == (1, len(ranges)) for low, high in ranges)
 
 
-def _table_body(site: Templates, board: Board, number: int, rows: Sequence[DisplayRow]) -> Markup:
-    """Each row is on one line, where Markdown leaves it alone."""
-    rendered = (
-        site.render("rows.html", board=board, number=number, order=order, row=row) for order, row in enumerate(rows)
-    )
-    return Markup("\n").join(html.replace("\n", " ") for html in rendered)
-
-
-def _raters(site: Templates, board: Board, table: Table) -> Markup:
-    tables = list(rater_tables(site, table.raters))
-    return site.render("raters.html", board=board, title=site.board_title(board), tables=tables)
-
-
 def _slice(site: Templates, board: Board, number: int, table: Table, rows: Sequence[DisplayRow]) -> Markup:
     """All that a filter changes on the page."""
     kept = {row.model for row in table.rows}
     return site.render(
         "slice.html",
         board=board,
-        body=_table_body(site, board, number, rows),
-        raters=_raters(site, board, table),
+        number=number,
+        title=site.board_title(board),
+        rows=rows,
+        tables=list(rater_tables(site, table.raters)),
         cases=table.cases,
         too_close=is_too_close(table),
         has_history=any(cell.status == "historical" for row in board.whole.rows for cell in row.cells.values()),
         dropped=[site.model_name(row.model) for row in board.whole.rows if row.model not in kept],
     )
-
-
-def _overall_sentences(site: Templates, board: Board) -> list[str]:
-    t, table, rule = site.t, board.whole, board.whole.overall_rule
-    if all(row.overall is None for row in table.rows):
-        return [t("rule.none" if table.cases else "rule.none_published")]
-    if not table.cases:
-        return [t("rule.published", metrics=site.metric_titles(table.overall_metrics))]
-    sentences = list(rule_sentences(site, rule))
-    if table.earlier_revisions:
-        sentences.append(t("board.earlier_revisions", metrics=site.metric_titles(table.earlier_revisions)))
-    return [*sentences, t("board.stills_allowed")] if board.scores.suite.settings.allow_stills else sentences
 
 
 def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[str, Any]]]:
@@ -157,30 +137,13 @@ def _option(name: str, value: str) -> list[str]:
     return [f"{name}={value}"] if value.startswith("-") else [name, value]
 
 
-class Renderer(Templates):
-    def boards(self, boards: Mapping[str, Board]) -> list[Markup]:
-        """Each table with its charts. Several are headed by links to them."""
-        links = [self.render("jump.html", boards=boards.values())] if len(boards) > 1 else []
-        return [*links, *(board_section(self, board, number) for number, board in enumerate(boards.values()))]
-
-    def legend(self) -> Markup:
-        return self.render("legend.html", marks=MARKS)
-
-    def citation(self, digest: str) -> Markup:
-        return self.render("citation.html", digest=digest)
-
-    def overview(
-        self, boards: Mapping[str, Board], digest: str, examples: Examples = (), media: Collection[str] = ()
-    ) -> Markup:
-        """The home page's counts, its leaders, and a pair of videos."""
-        current = [board for board in boards.values() if board.is_current]
-        return self.render(
-            "overview.html",
-            counts=_counts(current),
-            leaders=[_leaders(self, board) for board in current],
-            pair=_clearest_pair(self, examples, media),
-            citation=self.citation(digest),
-        )
+def overview(
+    site: Templates, boards: Mapping[str, Board], digest: str, examples: Examples, media: Collection[str]
+) -> Markup:
+    """The home page's counts, its leaders, and a pair of videos."""
+    current = [board for board in boards.values() if board.is_current]
+    leaders, pair = [_leaders(site, board) for board in current], _clearest_pair(site, examples, media)
+    return site.render("overview.html", counts=_counts(current), leaders=leaders, pair=pair, digest=digest)
 
 
 def _counts(boards: Collection[Board]) -> dict[str, int]:
@@ -202,13 +165,7 @@ def _leaders(site: Templates, board: Board) -> dict[str, Any]:
     statuses = {row.result.overall_cell.status for row in rows}
     if not rows:
         statuses = {cell.status for row in table.rows for cell in row.cells.values()} & {"historical"}
-    return {
-        "board": board,
-        "rows": rows,
-        "too_close": is_too_close(table),
-        "marks": marks_of(statuses),
-        "title": site.board_title(board),
-    }
+    return {"board": board, "rows": rows, "too_close": is_too_close(table), "marks": marks_of(statuses)}
 
 
 def _clearest_pair(site: Templates, examples: Examples, media: Collection[str]) -> dict[str, Any] | None:

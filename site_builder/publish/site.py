@@ -28,7 +28,7 @@ from worldatlas.site_builder.publish.generator import finish_generator, start_ge
 from worldatlas.site_builder.publish.media import publish_media
 from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
 from worldatlas.site_builder.publish.pages import PageContent, write_pages
-from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.views import DataFile, json_file, pack_view
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.analysis import analyse
@@ -101,7 +101,7 @@ def _assets(content: PageContent) -> Iterator[DataFile]:
     for name, figures in content.probed.files.items():
         yield DataFile(f"data/probes/{name}.json", to_json(figures) + b"\n")
     yield DataFile("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())
-    site, words = Renderer(content.spec, "en"), {language: catalogue(language) for language in LANGUAGES}
+    site, words = Templates(content.spec, "en"), {language: catalogue(language) for language in LANGUAGES}
     yield DataFile("index.html", site.render("entrance.html").encode())
     yield DataFile("404.html", site.render("not_found.html", words=words).encode())
 

@@ -6,7 +6,7 @@ Users' text appears only inside raw HTML blocks, escaped and on one line, where 
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -19,6 +19,7 @@ from worldatlas.site_builder.benchmark.ratings import DEFAULT_QUESTION
 from worldatlas.site_builder.publish.formatting import figure
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.board import Board
+from worldatlas.site_builder.results.cells import MARKS
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 from worldatlas.site_builder.wording import catalogue
 
@@ -41,15 +42,16 @@ class _Unindented(FileSystemLoader):
 
 @cache
 def _environment() -> Environment:
-    loader = _Unindented(PACKAGE / "templates")
-    return Environment(
-        loader=loader,
+    environment = Environment(
+        loader=_Unindented(PACKAGE / "templates"),
         autoescape=True,
         finalize=_as_text,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals.update(figure=figure, explorer_link=explorer_link, table_id=table_id, MARKS=MARKS)
+    return environment
 
 
 def explorer_link(**state: str) -> str:
@@ -61,17 +63,15 @@ def table_id(board: Board) -> str:
     return f"table-{board.scores.suite.name}" + (f"@{board.version}" if board.version else "")
 
 
-class Templates:
-    def __init__(self, spec: BenchmarkSpec, language: str) -> None:
-        self.spec, self.language = spec, language
-        self._columns = {column.id: column for column in spec.columns}
+class Templates(NamedTuple):
+    spec: BenchmarkSpec
+    language: str
 
     def t(self, key: str, **values: Any) -> str:
         return catalogue(self.language)[key].format(**values)
 
     def render(self, template: str, **values: Any) -> Markup:
-        shared = {"t": self.t, "language": self.language, "spec": self.spec, "columns": self._columns, "figure": figure}
-        shared |= {"site": self, "explorer_link": explorer_link, "table_id": table_id}
+        shared = {"site": self, "t": self.t, "language": self.language, "spec": self.spec}
         return Markup(_environment().get_template(template).render(**shared, **values))
 
     def suite_title(self, suite: Suite) -> str:
@@ -97,4 +97,4 @@ class Templates:
         return self.spec.titles.questions.get(column_name(question), Title()).instead_of(untitled, self.language)
 
     def metric_titles(self, metric_ids: Iterable[str]) -> str:
-        return self.t("separator").join(self._columns[name].title[self.language] for name in metric_ids)
+        return self.t("separator").join(self.spec.column(name).title[self.language] for name in metric_ids)

@@ -13,8 +13,8 @@ from tests.folders import BRIGHTNESS, COLOUR, MODELS, STYLE, configure, contents
 from worldatlas.metrics.overall import OverallRule
 from worldatlas.metrics.registry import GUARDS, builtin
 from worldatlas.site_builder.publish.manual import manual_pages, with_anchors_of
-from worldatlas.site_builder.publish.metric_pages import place_in_overall
-from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.overall_text import place_in_overall
+from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.loading import site_scores
 from worldatlas.site_builder.results.spec import read_spec
@@ -86,7 +86,7 @@ def test_a_metrics_page_names_its_part_and_weight_or_calls_it_a_credit(read):
     rule = OverallRule(parts={"geometry": [COLOUR]}, credits=[BRIGHTNESS], weights={COLOUR: 0.25})
     suite = spec.suites[0] = spec.suites[0].model_copy(update={"overall": rule})
     boards = {suite.name: Board(spec, site_scores(read / "site", spec, suite.name))}
-    colour, brightness = (place_in_overall(Renderer(spec, "en"), builtin()[name](), boards) for name in rule.metrics)
+    colour, brightness = (place_in_overall(Templates(spec, "en"), builtin()[name](), boards) for name in rule.metrics)
     assert colour.chip == "in Overall" and re.search("part called Geometry.* weight of 0.25", colour.statements[0][1])
     assert brightness.chip == "multiplies Overall" and "as a credit" in brightness.statements[0][1]
 

@@ -36,7 +36,8 @@ from worldatlas.site_builder.publish.exports import exports
 from worldatlas.site_builder.publish.exports.latex import as_latex, tex
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions, sheets
 from worldatlas.site_builder.publish.exports.terminal import as_terminal_text
-from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.render import board_section
+from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
 HOSTILE = '=1+1 <b> "$m$" {x} *y* | #%_ ~^&'
@@ -307,7 +308,7 @@ def test_latex_bolds_what_the_screen_does(tmp_path):
     rows = [{"suite": "default", "model": model, "metric": COLOUR, "score": len(model)} for model in ("old", "older")]
     write_table(root / "historical/a.csv", rows)
     board = board_of(root)
-    (html,) = Renderer(board.spec, "en").boards({"default": board})
+    html = board_section(Templates(board.spec, "en"), board, 0)
     on_screen = re.findall(r'class="wa-best"[^>]*> *<button[^>]*>([\d.]+)', html)
     in_latex = re.findall(r"\\textbf\{(.*?)\}", exports(board.spec, {"default": board.whole})["tex"])
     assert in_latex == on_screen == ["87.86", "90.00"]

@@ -14,7 +14,7 @@ from worldatlas.metrics.overall import DEFAULT_OVERALL
 from worldatlas.metrics.registry import GUARDS, builtin
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.publish.pages import method_page
-from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.wording import prose
 
@@ -142,7 +142,7 @@ def test_the_method_page_gives_overall(tmp_path, settings):
     write_table(tmp_path / "cases.csv", [{"sample_id": "lake", "prompt": "A lake."}])
     configure(tmp_path, **settings)
     benchmark = open_benchmark(tmp_path)
-    page = method_page(Renderer(spec_of(benchmark), "en"), {metric.id: metric for metric in benchmark.metrics})
+    page = method_page(Templates(spec_of(benchmark), "en"), {metric.id: metric for metric in benchmark.metrics})
     rule, printed, draw = benchmark.overall_rule("default"), from_the_pages.printed_rule(page), Terms(0)
     scores = {name: np.array([draw.curve(1, 0.1)[0] ** 0.3 for _ in range(500)]) for name in rule.metrics}
     applies = {name: np.array([draw.random() < 0.5 for _ in range(500)]) for name in rule.metrics}

@@ -7,8 +7,9 @@ from tests.browser.leaderboards import PLUGINS, rich
 from tests.folders import board_of
 from worldatlas.site_builder.publish.charts import chart_data
 from worldatlas.site_builder.publish.display_table import display_rows
-from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.render import board_section
 from worldatlas.site_builder.publish.table_columns import table_columns
+from worldatlas.site_builder.publish.templating import Templates
 
 
 def test_a_table_of_23_models_and_30_metrics_stays_small(tmp_path):
@@ -17,20 +18,20 @@ def test_a_table_of_23_models_and_30_metrics_stays_small(tmp_path):
     board = board_of(rich(tmp_path, models, PLUGINS + more))
     assert len(board.whole.columns) >= 30
     for language in ("en", "zh"):
-        (html,) = Renderer(board.spec, language).boards({"default": board})
+        html = board_section(Templates(board.spec, language), board, 0)
         assert len(html.encode()) < 750_000
 
 
 @pytest.mark.parametrize(("seconds_away", "drawn"), [([2.5, 9], True), ([2.5, 2.5], False)])
 def test_a_score_is_drawn_against_time_only_where_it_has_several_moments(tmp_path, seconds_away, drawn):
     board = board_of(rich(tmp_path, {"one": {"level": 0.9, "seconds_away": seconds_away}}))
-    (html,) = Renderer(board.spec, "en").boards({"default": board})
+    html = board_section(Templates(board.spec, "en"), board, 0)
     assert ("Seconds away before returning" in html) is drawn and "Seconds into the video" in html
 
 
 def test_a_curve_has_no_band_where_it_rests_on_one_case(tmp_path):
     board = board_of(rich(tmp_path, {"one": {"level": 0.9}}))
-    site = Renderer(board.spec, "en")
+    site = Templates(board.spec, "en")
     columns = table_columns(site, board.whole)
     rows = display_rows(site, board.whole, columns)
     for count in (1, 2):
@@ -40,14 +41,14 @@ def test_a_curve_has_no_band_where_it_rests_on_one_case(tmp_path):
 
 def test_a_lone_model_is_not_told_that_it_leads_the_others(tmp_path):
     board = board_of(rich(tmp_path, {"one": {"level": 0.9}}))
-    (html,) = Renderer(board.spec, "en").boards({"default": board})
+    html = board_section(Templates(board.spec, "en"), board, 0)
     assert "the only ranked row" in html and "every other ranked row" not in html
 
 
 def test_a_metric_that_applies_to_none_of_a_filters_cases_is_not_called_unmeasured(tmp_path):
     only_a = "\nclass OnlyA(Given):\n    id = 'only_a'\n    def applies(self, case): return case.sample_id == 'c0'\n"
     board = board_of(rich(tmp_path, {"one": {"level": 0.9}}, PLUGINS + only_a))
-    site = Renderer(board.spec, "en")
+    site = Templates(board.spec, "en")
     columns = table_columns(site, board.whole)
     cells = [display_rows(site, table, columns)[0].cells["only_a"] for table in board.slices.values()]
     assert cells[0].text and cells[1].tooltip == ["This metric applies to none of these videos."]
@@ -58,7 +59,7 @@ def test_old_evidence_keeps_its_cells_and_says_what_to_rescore(tmp_path):
     shutil.rmtree(root / "evidence/default/motion_credit")
     (root / "extra.py").write_text(PLUGINS.replace('id, unit = "', 'revision = 2\n    id, unit = "'), encoding="utf-8")
     board = board_of(root)
-    (html,) = Renderer(board.spec, "en").boards({"default": board})
+    html = board_section(Templates(board.spec, "en"), board, 0)
     assert 'data-metric="decibels" data-status="earlier_revision"' in html and "decibels|rev:1|" in html
     assert "Its videos must be scored again on: Motion Credit." in html and "needs rescoring" in html
     assert 'data-sort="overall"' not in html and 'data-show="summary"' not in html

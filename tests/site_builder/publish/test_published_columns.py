@@ -10,7 +10,8 @@ from tests.folders import STYLE, board_of, without_videos, write_table
 from worldatlas import InputError
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.publish.exports import exports
-from worldatlas.site_builder.publish.render import Renderer
+from worldatlas.site_builder.publish.render import board_section
+from worldatlas.site_builder.publish.templating import Templates
 
 FID = {"a-worst": "48.7", "b-best": "12.3", "c-middle": "20.0"}
 
@@ -23,7 +24,7 @@ def published(root, figures, metric="FID", **columns):
 
 def shown(root):
     board = board_of(root, "paper")
-    (html,) = Renderer(board.spec, "en").boards({"paper": board})
+    html = board_section(Templates(board.spec, "en"), board, 0)
     return [row.model for row in board.whole.rows], html, exports(board.spec, {"paper": board.whole})
 
 
