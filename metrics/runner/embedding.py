@@ -51,9 +51,9 @@ class RealEmbeddings:
         saved = monotonic()
         try:
             with closing(execute(jobs, settings)) as results:
-                for job, outcome in results if jobs else ():
+                for job, outcome in results:
                     for metric in job.metrics:
-                        self._take(metric, str(job.label), outcome)
+                        self._take(metric, job.label, outcome)
                     if monotonic() - saved > _SECONDS_BETWEEN_SAVES:
                         self._save()
                         saved = monotonic()

@@ -112,7 +112,6 @@ def _run(evidence: Evidence, jobs: Sequence[Job], settings: Settings, report: Re
 
 
 def _change(evidence: Evidence, job: Job, outcome: Outcome) -> EvidenceChange:
-    assert isinstance(job.label, tuple)
     model, record = job.label
     rows = {}
     for metric in evidence.metrics:

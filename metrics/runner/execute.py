@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from itertools import chain, islice
+from time import monotonic
 from typing import Any
 
 import cv2
@@ -33,6 +34,8 @@ def execute(jobs: Sequence[Job], settings: Settings, use_idle_cores: bool = Fals
 
     Evidence must not use that, as it is the same to the byte on any machine, and threads change a sum's last digits.
     """
+    if not jobs:
+        return
     if settings.scheduler:
         results = score_on_cluster(jobs, settings)
     else:
@@ -109,12 +112,12 @@ def score_on_cluster(jobs: Sequence[Job], settings: Settings) -> Generator[tuple
 def _work(batch: Batch, settings: Settings) -> list[Outcome]:
     with _starting:
         prepare_worker()
-        run_network = _worker_networks(settings) if any(job.setup.networks for job in batch) else None
+        run_network = _worker_networks(settings) if any(job.setup.networks for job in batch) else run_locally
     parts = [batch] if any(job.shares_passes for job in batch) else [(job,) for job in batch]
     return [outcome for part in parts for outcome in _run_once_imported(part, run_network, settings.timeout)]
 
 
-def _run_once_imported(batch: Batch, run_network: RunNetwork | None, timeout: float) -> list[Outcome]:
+def _run_once_imported(batch: Batch, run_network: RunNetwork, timeout: float) -> list[Outcome]:
     metrics = [{(job.setup.pickled_metrics, metric_id) for metric_id in job.metric_ids} for job in batch]
     if not all(map(_used_metrics.issuperset, metrics)):
         with _first_use:  # a metric imports its libraries when it first runs, which threads must not do at once
@@ -125,17 +128,23 @@ def _run_once_imported(batch: Batch, run_network: RunNetwork | None, timeout: fl
     return _run_in_time(batch, run_network, timeout)
 
 
-def _run_in_time(batch: Batch, run_network: RunNetwork | None, timeout: float) -> list[Outcome]:
-    # A thread cannot be stopped, so a hung one takes its worker down, for the nanny to replace.
-    watchdog = threading.Timer(timeout * len(batch), os._exit, [1])
-    watchdog.start()
+def _run_in_time(batch: Batch, run_network: RunNetwork, timeout: float) -> list[Outcome]:
+    """A batch may take `timeout` for each of its videos, but not that long without progress."""
+    progress_times, finished = [monotonic()], threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(1):
+            if monotonic() > min(progress_times[0] + timeout * len(batch), progress_times[-1] + timeout):
+                os._exit(1)  # a thread cannot be stopped, so a hung one takes its worker down, for the nanny to replace
+
+    threading.Thread(target=watch, daemon=True).start()
     try:
-        return run_batch(batch, run_network or run_locally)
+        return run_batch(batch, run_network, on_progress=lambda: progress_times.append(monotonic()))
     finally:
-        watchdog.cancel()
+        finished.set()
 
 
 @cache
-def _worker_networks(settings: Settings) -> RunNetwork | None:
+def _worker_networks(settings: Settings) -> RunNetwork:
     """On a GPU, the worker's threads share batches."""
-    return own_batcher(gpus) if (gpus := settings.gpus()) else None
+    return own_batcher(gpus) if (gpus := settings.gpus()) else run_locally

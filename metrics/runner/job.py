@@ -5,7 +5,7 @@ import os
 import pickle
 import platform
 import threading
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -61,7 +61,7 @@ class JobSetup:
         video: Path,
         case: Case,
         only: Collection[str] | None = None,
-        label: Hashable = None,
+        label: Any = None,
         sha256: str | None = None,
         opener: Callable[[Path], Video] = open_video,
     ) -> "Job":
@@ -89,7 +89,7 @@ class Job:
     video: Path
     case: Case
     metric_ids: tuple[str, ...]
-    label: Hashable
+    label: Any
     """The caller's own, to tell the results apart."""
     sha256: str | None
     """What the video must still hash to once it is scored."""
@@ -121,15 +121,24 @@ def run_job(job: Job, run_network: RunNetwork = run_locally) -> Outcome:
     return outcome
 
 
-def run_batch(jobs: Sequence[Job], run_network: RunNetwork = run_locally) -> list[Outcome]:
+def run_batch(
+    jobs: Sequence[Job], run_network: RunNetwork = run_locally, on_progress: Callable[[], object] = lambda: None
+) -> list[Outcome]:
+    """`on_progress` is called as each video is opened, and after each forward pass."""
     networks = {weights: file for job in jobs for weights, file in job.setup.networks.items()}
+
+    def opened(job: Job) -> Video:
+        on_progress()
+        return job.opener(job.video)
 
     def infer(weights: Weights, batch: np.ndarray) -> np.ndarray:
         if weights not in networks:
             raise ValueError(f"the metric's networks() does not list these weights of {weights.network}")
-        return run_network((network_of(weights), *networks[weights]), batch)
+        vectors = run_network((network_of(weights), *networks[weights]), batch)
+        on_progress()
+        return vectors
 
-    videos = [Unscored(partial(job.opener, job.video), job.case, job.metrics, job.setup.root) for job in jobs]
+    videos = [Unscored(partial(opened, job), job.case, job.metrics, job.setup.root) for job in jobs]
     outcomes = score_together(videos, infer, frozenset(networks.values()))
     return [_unless_changed(job, outcome) for job, outcome in zip(jobs, outcomes, strict=True)]
 

@@ -1,18 +1,21 @@
 """A worker process for each core. One that hangs or crashes is replaced, and costs only its video."""
 
+import faulthandler
+import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack, suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any, Generic
 
 from pebble import ProcessExpired
 
 from worldatlas.metrics.errors import InputError, VideoError
-from worldatlas.metrics.runner.gpu import GpuServer, run_remotely
-from worldatlas.metrics.runner.job import Job, run_batch, run_locally
+from worldatlas.metrics.runner.gpu import gpu_server
+from worldatlas.metrics.runner.job import Job, RunNetwork, run_batch, run_locally
 from worldatlas.metrics.runner.processes import (
     MOST_TORCH_THREADS,
     allow_open_files,
@@ -24,6 +27,7 @@ from worldatlas.metrics.runner.scheduling import Batch, Task, batches_by_case, o
 from worldatlas.metrics.scoring import Outcome
 
 _MOST_FAILED_STARTS = 3
+_A_YEAR = 365 * 86400  # a timer refuses an endless --timeout
 
 
 def in_processes(
@@ -96,18 +100,28 @@ class _Worker(Generic[Task]):
 def score_jobs(
     jobs: Sequence[Job], workers: int, timeout: float, gpus: Sequence[str], use_idle_cores: bool = False
 ) -> Generator[tuple[Job, Outcome]]:
-    with ExitStack() as stack:
-        run_network = partial(run_remotely, stack.enter_context(GpuServer(gpus)).address) if gpus else run_locally
-        busy_workers = max(1, min(workers, len(jobs)))
-        torch_threads = min(workers // busy_workers, MOST_TORCH_THREADS) if use_idle_cores else 1
-        work = partial(run_batch, run_network=run_network)
+    busy_workers = max(1, min(workers, len(jobs)))
+    torch_threads = min(workers // busy_workers, MOST_TORCH_THREADS) if use_idle_cores else 1
 
-        def run(cases: Sequence[Sequence[Batch]]) -> Generator[tuple[Batch, Any]]:
-            return from_queues(
-                work, worker_queues(cases, busy_workers), lambda batch: timeout * len(batch), torch_threads
-            )
+    def run(cases: Sequence[Sequence[Batch]]) -> Generator[tuple[Batch, Any]]:
+        work = partial(_run_watched, run_network=run_network, timeout=timeout)
+        return from_queues(work, worker_queues(cases, busy_workers), lambda batch: timeout * len(batch), torch_threads)
 
+    with gpu_server(gpus) if gpus else nullcontext(run_locally) as run_network:
         yield from outcomes(run, batches_by_case(jobs, busy_workers))
+
+
+def _run_watched(batch: Batch, run_network: RunNetwork, timeout: float) -> list[Outcome]:
+    """Several videos may take `timeout` each, but their worker ends once that long passes without progress."""
+    if len(batch) == 1:
+        return run_batch(batch, run_network)
+    with Path(os.devnull).open("w") as unread:
+        # This timer runs in C, so it fires even where the code that hangs holds the interpreter's lock.
+        restart_timer = partial(faulthandler.dump_traceback_later, min(timeout, _A_YEAR), exit=True, file=unread)
+        try:
+            return run_batch(batch, run_network, on_progress=restart_timer)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 def _result(future: Future, timeout: float) -> Any:

@@ -31,8 +31,7 @@ def recheck_format_1(evidence: Evidence, settings: Settings) -> None:
             else:
                 case = evidence.cases[suite][video.sample_id]
                 jobs.append(setup.job(path, case, label=(model, record), sha256=record.video_sha256))
-    for job, outcome in execute(jobs, settings) if jobs else ():
-        assert isinstance(job.label, tuple)
+    for job, outcome in execute(jobs, settings):
         (model, record), suite, again = job.label, job.case.suite, outcome.measurements[STILL]
         old = old_rows[suite, model].get(record.video_id)
         same = old and old.status == "ok" and (old.terms, record.facts) == (again.terms, outcome.facts)

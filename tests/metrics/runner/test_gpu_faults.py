@@ -106,5 +106,5 @@ def test_a_long_tmpdir_does_not_break_the_socket(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(long))
     monkeypatch.setattr("multiprocessing.util.get_temp_dir", lambda: str(long))
     monkeypatch.setattr(gpu, "run_locally", lambda network, batch, device: 2 * batch)
-    with gpu.GpuServer(["cuda:0"]) as server:
-        assert gpu.run_remotely(server.address, "network", np.ones(2)).tolist() == [2, 2]
+    with gpu.gpu_server(["cuda:0"]) as run_network:
+        assert run_network("network", np.ones(2)).tolist() == [2, 2]

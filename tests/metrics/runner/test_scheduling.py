@@ -1,5 +1,6 @@
 """Workers stay on a case, none idles while work is left, and a batch that dies costs only the video that killed it."""
 
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -7,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests import clips
+from tests.folders import STYLE
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.runner.job import run_job
+from worldatlas.metrics.runner import execute
+from worldatlas.metrics.runner.job import run_batch, run_job, run_locally
 from worldatlas.metrics.runner.pool import score_jobs
 from worldatlas.metrics.runner.scheduling import batches_by_case, worker_queues
 from worldatlas.metrics.standalone.scorer import Scorer
@@ -78,3 +81,36 @@ def test_a_crash_in_a_batch_costs_only_its_own_video(tmp_path):
     found = {job.video.stem: outcome for job, outcome in score_jobs(jobs, 1, 120, gpus=[])}
     assert [found["1"], found["2"]] == [run_job(job) for job in jobs[:2]]
     assert found["255"].measurements["dies_in_the_dark"].reason == "crash"
+
+
+@pytest.mark.slow
+def test_a_hang_cannot_use_up_the_time_of_its_batchs_other_videos(tmp_path):
+    """Its two frames take 10 s of the batch's 20. It holds the interpreter's lock, as a stuck decoder would."""
+    (tmp_path / "stuck.py").write_text(FATAL_METRIC.replace("os._exit(3)", "__import__('ctypes').PyDLL(None).sleep(5)"))
+    scorer, frames = Scorer(["dies_in_the_dark"], plugins=[tmp_path / "stuck.py"]), clips.pan(count=2)
+    jobs = [scorer.job(clips.save(tmp_path / f"{name}.mp4", frames // name)) for name in (1, 255, 2, 3)]
+    found = {job.video.stem: outcome for job, outcome in score_jobs(jobs, 1, 5, gpus=[])}
+    reasons = {name: outcome.measurements["dies_in_the_dark"].reason for name, outcome in found.items()}
+    assert reasons == {"1": None, "255": "timeout", "2": None, "3": None}
+
+
+def test_a_dask_worker_ends_once_its_batch_makes_no_progress(monkeypatch):
+    def hang(*_, on_progress):
+        on_progress()
+        return ended.wait(30)
+
+    ended = threading.Event()
+    monkeypatch.setattr(execute, "os", SimpleNamespace(_exit=lambda _: ended.set()))
+    monkeypatch.setattr(execute, "run_batch", hang)
+    assert execute._run_in_time([None] * 1000, None, timeout=0.1)
+
+
+def test_each_video_and_each_forward_pass_counts_as_progress(vgg19, tmp_path):
+    def run_network(network, batch):
+        events.append("pass")
+        return run_locally(network, batch)
+
+    scorer, events = Scorer([STYLE], {STYLE: {"weights": vgg19, "size": 64}}), []
+    job = scorer.job(clips.save(tmp_path / "clip.mp4", clips.pan(count=2)))
+    run_batch([job, job], run_network, lambda: events.append("progress"))
+    assert events == ["progress", "pass", "progress", "pass", "progress"] * 2
