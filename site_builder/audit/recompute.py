@@ -27,7 +27,7 @@ from worldatlas.metrics.surface.evidence import (
 )
 from worldatlas.metrics.surface.model import GUARDS, Metric, Registry, overall_rule
 from worldatlas.site_builder.audit.compare import SiteReader, differences, page_differences
-from worldatlas.site_builder.examples.pairs import Pair, described, objection
+from worldatlas.site_builder.examples.pairs import ExamplePool, Pair, described
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
 from worldatlas.site_builder.publish.explanations import example_views
 from worldatlas.site_builder.publish.media import MEDIA_FOLDER
@@ -121,11 +121,11 @@ class Audit(SiteReader):
 
     def _check_examples(self) -> list[dict[str, Any]]:
         """Gives the examples as the evidence describes them."""
-        held, examples = [], []
+        held, examples, pools = [], [], {name: ExamplePool(scores) for name, scores in self.suites.items()}
         try:
             for shown in from_json(self.read(MANIFEST) or b"")["examples"]:
                 place, pair = f"{MANIFEST}: {shown['metric']} / {shown['sample_id']}", self._pair(shown)
-                if reason := objection(pair, self.spec.column(pair.metric), self.suites):
+                if reason := pools[pair.suite].objection(pair, self.spec.column(pair.metric)):
                     self.findings.append(f"{place}: {reason}")
                 else:
                     held.append((pair, shown, place))

@@ -4,7 +4,7 @@ Of a case's seeds, only the lowest can be shown: the widest gap among seeds woul
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ import numpy as np
 from worldatlas.metrics.surface.evidence import Row
 from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, STILL, mean
 from worldatlas.site_builder.results.agreement import rated_videos
-from worldatlas.site_builder.results.scores import ModelScores, SuiteScores
+from worldatlas.site_builder.results.scores import OVERALL, ModelScores, SuiteScores
 from worldatlas.site_builder.results.site_evidence import read_published
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
@@ -31,66 +31,66 @@ class Pair(NamedTuple):
     low: str
 
 
-def exclusions(model: ModelScores) -> dict[str, np.ndarray]:
-    """What keeps a video from being an example, each with the cases where it does."""
-    unmatched = model.applies[FIRST_FRAME] & (model.verdicts[FIRST_FRAME] != "verified")
-    by_slot = {
-        "the first frame of {model} is not verified against the input": unmatched,
-        "the video of {model} is still": model.scores[STILL] != 1,
-        "the score of {model} is self-reported": model.reported,
-    }
-    return {reason: barred[model.first_slots] for reason, barred in by_slot.items()}
+class ExamplePool:
+    """One suite's videos that could be examples. Its arrays are models x cases."""
 
+    def __init__(self, scores: SuiteScores) -> None:
+        self.scores, self.models = scores, list(scores.models)
+        has_input = self._by_case(lambda model: model.applies[FIRST_FRAME])
+        unverified = self._by_case(lambda model: model.verdicts[FIRST_FRAME] != "verified")
+        self.exclusions = {
+            "the first frame of {model} is not verified against the input": np.logical_and(has_input, unverified),
+            "the video of {model} is still": self._by_case(lambda model: model.scores[STILL] != 1),
+            "the score of {model} is self-reported": self._by_case(lambda model: model.reported),
+        }
+        self.overalls = np.nan_to_num(self.values(OVERALL), nan=-1)
+        self.ratings = self._mean_ratings()
 
-def example_scores(scores: SuiteScores, name: str, metric_id: str) -> np.ndarray:
-    """By case. An earlier revision's scores are no examples of today's formula."""
-    model = scores.models[name]
-    values = model.scores[metric_id][model.first_slots]
-    return np.full_like(values, np.nan) if metric_id in scores.suite.earlier.get(name, {}) else values
+    def _by_case(self, by_slot: Callable[[ModelScores], np.ndarray]) -> np.ndarray:
+        return np.array([by_slot(model)[model.first_slots] for model in self.scores.models.values()])
 
+    def values(self, metric_id: str) -> np.ndarray:
+        """An earlier revision's scores are no examples of today's formula, and are NaN."""
+        values = self._by_case(lambda model: model.scores[metric_id])
+        values[[metric_id in self.scores.suite.earlier.get(name, {}) for name in self.models]] = np.nan
+        return values
 
-def mean_ratings(scores: SuiteScores) -> np.ndarray:
-    """Of the videos that can be examples, as models x cases x questions. NaN where nobody rated one."""
-    order, answers = {name: number for number, name in enumerate(scores.models)}, defaultdict(list)
-    questions: dict[str, int] = {}
-    for rating in scores.ratings:
-        rated = rated_videos(scores, rating.model, rating.sample_id, rating.seed)
-        if rated and scores.models[rated.model].first_slots[rated.position] in rated.slots:
-            for question, answer in rating.marks.items():
-                column = questions.setdefault(question, len(questions))
-                answers[order[rated.model], rated.position, column].append(answer)
-    means = np.full((len(order), len(scores.positions), len(questions)), np.nan)
-    for place, of_video in answers.items():
-        means[place] = round(mean(of_video), 9)  # so that equal means tie
-    return means
+    def _mean_ratings(self) -> np.ndarray:
+        """With a third axis for the questions. NaN where nobody rated a video."""
+        scores, answers = self.scores, defaultdict(list)
+        questions: dict[str, int] = {}
+        for rating in scores.ratings:
+            rated = rated_videos(scores, rating.model, rating.sample_id, rating.seed)
+            if rated and scores.models[rated.model].first_slots[rated.position] in rated.slots:
+                for question, answer in rating.marks.items():
+                    column = questions.setdefault(question, len(questions))
+                    answers[self.models.index(rated.model), rated.position, column].append(answer)
+        means = np.full((len(self.models), len(scores.positions), len(questions)), np.nan)
+        for place, of_video in answers.items():
+            means[place] = round(mean(of_video), 9)  # so that equal means tie
+        return means
+
+    def objection(self, pair: Pair, column: Column) -> str | None:
+        """Why the pair does not hold, if it does not."""
+        if pair.high == pair.low:
+            return "both sides are the same model"
+        values, position = self.values(column.id), self.scores.positions[pair.sample_id]
+        for model in (pair.high, pair.low):
+            if model not in self.models or np.isnan(values[self.models.index(model), position]):
+                return f"{model} has no current score"
+            for reason, excluded in self.exclusions.items():
+                if excluded[self.models.index(model), position]:
+                    return reason.format(model=model)
+        high, low = ((self.models.index(model), position) for model in (pair.high, pair.low))
+        if raters_disagree(self.ratings[high], self.ratings[low]):
+            return f"the raters put {pair.low} above {pair.high}"
+        gap = values[high] - values[low]
+        return f"the gap is {gap:.4f}, under {column.min_gap:g}" if gap < column.min_gap else None
 
 
 def raters_disagree(high: np.ndarray, low: np.ndarray) -> np.ndarray:
     """Given mean ratings, whether the lower video is rated above the higher on any question."""
     return np.asarray((low > high).any(axis=-1))
-
-
-def objection(pair: Pair, column: Column, suites: Mapping[str, SuiteScores]) -> str | None:
-    """Why the pair does not hold, if it does not."""
-    scores = suites.get(pair.suite)
-    if scores is None or pair.sample_id not in scores.positions:
-        return "there is no such case"
-    if pair.high == pair.low:
-        return "both sides are the same model"
-    position, values = scores.positions[pair.sample_id], []
-    for model in (pair.high, pair.low):
-        value = example_scores(scores, model, pair.metric)[position] if model in scores.models else np.nan
-        if np.isnan(value):
-            return f"{model} has no current score"
-        for reason, barred in exclusions(scores.models[model]).items():
-            if barred[position]:
-                return reason.format(model=model)
-        values.append(value)
-    ratings = dict(zip(scores.models, mean_ratings(scores)[:, position], strict=True))
-    if raters_disagree(ratings[pair.high], ratings[pair.low]):
-        return f"the raters put {pair.low} above {pair.high}"
-    gap = values[0] - values[1]
-    return f"the gap is {gap:.4f}, under {column.min_gap:g}" if gap < column.min_gap else None
 
 
 def described(pairs: Sequence[Pair], suites: Mapping[str, SuiteScores], spec: BenchmarkSpec, site: Path) -> list[Any]:

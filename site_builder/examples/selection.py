@@ -12,18 +12,10 @@ from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import write_atomically
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.manifest import Manifest, Pick, Veto, read_manifest
-from worldatlas.site_builder.examples.pairs import (
-    CASE_FIELDS,
-    Pair,
-    example_scores,
-    exclusions,
-    mean_ratings,
-    objection,
-    raters_disagree,
-)
+from worldatlas.site_builder.examples.pairs import CASE_FIELDS, ExamplePool, Pair, raters_disagree
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.loading import folder_results
-from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
+from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.spec import Column
 
 PAIRS_PER_METRIC = 3
@@ -43,24 +35,19 @@ class Selection(NamedTuple):
 class _Candidates:
     """One suite's scores on one metric, as models x cases, NaN where a video may not be an example."""
 
-    def __init__(self, column: Column, scores: SuiteScores, vetoes: Sequence[Veto]) -> None:
-        self.column, self.scores, self.models = column, scores, list(scores.models)
-        measured = np.array([example_scores(scores, model, column.id) for model in self.models])
-        barred = np.array([np.any(list(exclusions(model).values()), axis=0) for model in scores.models.values()])
-        self.values = np.where(barred, np.nan, measured)
-        overalls = [model.scores[OVERALL][model.first_slots] for model in scores.models.values()]
-        self.overalls = np.nan_to_num(overalls, nan=-1)
-        self.ratings = mean_ratings(scores)
-        self.obstacle = self._obstacle(measured)
-        self.vetoed = np.zeros(measured.shape, bool)
+    def __init__(self, column: Column, pool: ExamplePool, vetoes: Sequence[Veto] = ()) -> None:
+        self.column, self.pool = column, pool
+        self.vetoed = np.zeros(pool.overalls.shape, bool)
         for veto in vetoes:
-            if veto.metric in (None, column.id) and veto.suite in (None, scores.suite.name):
-                models = [veto.model in (None, model) for model in self.models]
-                self.vetoed |= np.outer(models, [veto.sample_id in (None, name) for name in scores.positions])
-        self.values[self.vetoed] = np.nan
+            if veto.metric in (None, column.id) and veto.suite in (None, pool.scores.suite.name):
+                models = [veto.model in (None, model) for model in pool.models]
+                self.vetoed |= np.outer(models, [veto.sample_id in (None, name) for name in pool.scores.positions])
+        barred = np.any([self.vetoed, *pool.exclusions.values()], axis=0)
+        self.values = np.where(barred, np.nan, pool.values(column.id))
 
-    def _obstacle(self, measured: np.ndarray) -> str:
-        most_measured = np.isfinite(measured).sum(axis=0).max(initial=0)
+    def obstacle(self) -> str:
+        """Why none was chosen. Ask it of candidates without the vetoes: if those hold a pair, the vetoes are why."""
+        most_measured = np.isfinite(self.pool.values(self.column.id)).sum(axis=0).max(initial=0)
         if most_measured < 2:
             return "one_model" if most_measured else "unmeasured"
         if np.isfinite(self.values).sum(axis=0).max() < 2:
@@ -76,25 +63,21 @@ class _Candidates:
         Each pair comes with whether its high video is the case's best, and with its gap.
         The very highest on one metric is often faulty in another way: a clip that fades to black hardly flickers.
         """
-        lows = np.where(np.isnan(self.values), np.inf, self.values)
-        lows[[model in not_low for model in self.models]] = np.inf
+        pool, lows = self.pool, np.where(np.isnan(self.values), np.inf, self.values)
+        lows[[model in not_low for model in pool.models]] = np.inf
         gaps = self.values - lows.min(axis=0)
-        low_ratings = self.ratings[lows.argmin(axis=0), np.arange(lows.shape[1])]
-        far_enough = (gaps >= self.column.min_gap) & ~raters_disagree(self.ratings, low_ratings)
-        overalls = np.where(far_enough, self.overalls, -np.inf)
+        low_ratings = pool.ratings[lows.argmin(axis=0), np.arange(lows.shape[1])]
+        far_enough = (gaps >= self.column.min_gap) & ~raters_disagree(pool.ratings, low_ratings)
+        overalls = np.where(far_enough, pool.overalls, -np.inf)
         best_overall = far_enough & (overalls == overalls.max(axis=0))
         gaps = np.where(best_overall, gaps, -np.inf)
-        is_best_of_case = overalls.max(axis=0) >= np.where(np.isnan(self.values), -np.inf, self.overalls).max(axis=0)
-        widths, suite = gaps.max(axis=0), self.scores.suite
+        is_best_of_case = overalls.max(axis=0) >= np.where(np.isnan(self.values), -np.inf, pool.overalls).max(axis=0)
+        widths, suite = gaps.max(axis=0), pool.scores.suite
         for position in np.lexsort((-widths, ~is_best_of_case)):
             if np.isfinite(widths[position]):
-                high, low = self.models[gaps[:, position].argmax()], self.models[lows[:, position].argmin()]
+                high, low = pool.models[gaps[:, position].argmax()], pool.models[lows[:, position].argmin()]
                 pair = Pair(self.column.id, suite.name, suite.cases[position].sample_id, high, low)
                 yield pair, is_best_of_case[position], widths[position]
-
-    def is_vetoed(self, pair: Pair) -> bool:
-        sides = [self.models.index(pair.high), self.models.index(pair.low)]
-        return bool(self.vetoed[sides, self.scores.positions[pair.sample_id]].any())
 
 
 def select(columns: Sequence[Column], suites: Mapping[str, SuiteScores], manifest: Manifest) -> Selection:
@@ -102,10 +85,10 @@ def select(columns: Sequence[Column], suites: Mapping[str, SuiteScores], manifes
     measured = {None, "", *(column.id for column in columns)}
     for pick in (pick for pick in manifest.picks if pick.metric not in measured):
         selection.dropped.append(f"{pick.metric}, case {pick.sample_id}: this benchmark does not measure that metric")
-    with_models = {name: scores for name, scores in suites.items() if scores.models}
+    pools = {name: ExamplePool(scores) for name, scores in suites.items() if scores.models}
     own_first = sorted(manifest.picks, key=lambda pick: pick.proposed)
     for column in columns:
-        by_suite = {name: _Candidates(column, scores, manifest.vetoes) for name, scores in with_models.items()}
+        by_suite = {name: _Candidates(column, pool, manifest.vetoes) for name, pool in pools.items()}
         chosen: list[Pair] = []
         for pick in (pick for pick in own_first if pick.metric == column.id):
             found = _resolve(pick, by_suite, chosen)
@@ -118,7 +101,7 @@ def select(columns: Sequence[Column], suites: Mapping[str, SuiteScores], manifes
             chosen.append(pair)
         selection.pairs.extend(chosen)
         if not chosen:
-            obstacles = (candidates.obstacle for candidates in by_suite.values())
+            obstacles = (_Candidates(column, pool).obstacle() for pool in pools.values())
             selection.why_none[column.id] = max(obstacles, key=_OBSTACLES.index, default="unmeasured")
     return selection
 
@@ -137,19 +120,20 @@ def _propose(suites: Sequence[_Candidates], chosen: Sequence[Pair]) -> Pair | No
 
 def _resolve(pick: Pick, by_suite: Mapping[str, _Candidates], chosen: Sequence[Pair]) -> Pair | str:
     """The pair that a pick stands for, or why there is none."""
-    holders = [name for name, candidates in by_suite.items() if pick.sample_id in candidates.scores.positions]
+    holders = [name for name, candidates in by_suite.items() if pick.sample_id in candidates.pool.scores.positions]
     suite = holders[0] if len(holders) == 1 and "suite" not in pick.model_fields_set else pick.suite
     if suite not in holders:
         return "there is no such case with evidence"
-    candidates = by_suite[suite]
+    candidates, pool = by_suite[suite], by_suite[suite].pool
     best = next((pair for pair, _, _ in candidates.best_first() if pair.sample_id == pick.sample_id), None)
     high, low = pick.high or (best and best.high), pick.low or (best and best.low)
     if not (high and low):
         return "the case has no valid pair"
     pair = Pair(candidates.column.id, suite, pick.sample_id, high, low)
-    if reason := objection(pair, candidates.column, {suite: candidates.scores}):
+    if reason := pool.objection(pair, candidates.column):
         return reason
-    if candidates.is_vetoed(pair):
+    sides = [pool.models.index(high), pool.models.index(low)]
+    if candidates.vetoed[sides, pool.scores.positions[pick.sample_id]].any():
         return _VETOED
     if pair in chosen:
         return _TWICE
