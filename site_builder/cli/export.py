@@ -57,14 +57,14 @@ def export(
         say(read_text(site / "data" / f"leaderboard.{_SUFFIXES[form]}").rstrip("\n"))
         return
 
-    from worldatlas.site_builder.publish.exports import all_sheets, latex, markdown, raters, records
+    from worldatlas.site_builder.publish.exports import export_text, raters, records
     from worldatlas.site_builder.publish.exports.selection import ALL, PARTS, TableSelection
     from worldatlas.site_builder.publish.exports.sheet import ExportOptions
 
     selection = TableSelection(site, suites or [], filters or [])
     metrics = None if columns is None else selection.metrics(names(columns))
     parts = overall if columns is None else bool({PARTS, ALL} & set(names(columns)))
-    options = ExportOptions(selection.filters, metrics, parts, decimals, intervals, rank, overall, notes)
+    options = ExportOptions(selection.filters, metrics, parts, decimals, intervals, rank, overall, notes, votes)
     if per_video:
         say(records.frame_as_csv(selection.videos(options)).rstrip("\n"))
         return
@@ -73,14 +73,7 @@ def export(
         if not any(table.raters and (table.raters.votes or form != "csv") for table in tables.values()):
             raise InputError(f"{site}: no votes here; add a votes.csv or run `worldatlas study`, and build")
         list_on_stderr("warning", raters.all_vote_warnings(spec, tables))
-    if form == "csv":
-        text = records.votes_as_csv(tables, options) if votes else records.as_csv(spec, tables, options)
-    elif form == "json":
-        text = (records.raters_as_json if votes else records.as_json)(tables, options)
-    else:
-        write = latex.as_latex if form == "latex" else markdown.as_markdown
-        text = write(list((raters.rater_sheets if votes else all_sheets)(spec, tables, options)))
-    say(text.rstrip("\n"))
+    say(export_text(_SUFFIXES[form], spec, tables, options).removeprefix(records.UTF8_MARK).rstrip("\n"))
 
 
 def figure(

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.publish.charts import chart_data, chart_menus
 from worldatlas.site_builder.publish.display_table import DisplayRow, display_rows
-from worldatlas.site_builder.publish.exports.downloads import FORMATS, downloads
+from worldatlas.site_builder.publish.exports import FORMATS, downloads
 from worldatlas.site_builder.publish.overall_text import rule_makeup, table_sentences
 from worldatlas.site_builder.publish.previews import preview_name
 from worldatlas.site_builder.publish.rater_tables import rater_tables

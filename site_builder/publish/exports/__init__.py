@@ -1,23 +1,92 @@
-"""The leaderboard as CSV, Markdown and LaTeX. Every value keeps its provenance."""
+"""The leaderboard as CSV, JSON, Markdown and LaTeX: for `export`, the site's files and its download buttons."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from worldatlas.site_builder.publish.exports.latex import as_latex
-from worldatlas.site_builder.publish.exports.markdown import as_markdown
+from worldatlas.site_builder.publish.display_table import DisplayRow, display_rows
+from worldatlas.site_builder.publish.exports.document import Document, as_text
+from worldatlas.site_builder.publish.exports.latex import latex_document
+from worldatlas.site_builder.publish.exports.markdown import markdown_document
 from worldatlas.site_builder.publish.exports.raters import rater_sheets
-from worldatlas.site_builder.publish.exports.records import UTF8_MARK, as_csv
-from worldatlas.site_builder.publish.exports.sheet import ExportOptions, Sheet, sheets
-from worldatlas.site_builder.results.board import Table
+from worldatlas.site_builder.publish.exports.records import as_json, csv_document, json_document
+from worldatlas.site_builder.publish.exports.sheet import ExportOptions, sheet_of, sheets
+from worldatlas.site_builder.publish.table_columns import TableColumn, column_sets
+from worldatlas.site_builder.publish.templating import Templates
+from worldatlas.site_builder.results.board import Table, TableRow
+from worldatlas.site_builder.results.cells import Cell
+from worldatlas.site_builder.results.overall_cell import OverallCell
+from worldatlas.site_builder.results.slices import Choice
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
+FORMATS = {"csv": "CSV", "json": "JSON", "md": "Markdown", "tex": "LaTeX"}
+"""By suffix."""
 
-def all_sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> list[Sheet]:
-    """The raters' follow the scores', unless the columns were chosen."""
-    return [*sheets(spec, tables, options), *(rater_sheets(spec, tables, options) if options.with_raters else ())]
+
+def export_text(suffix: str, spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> str:
+    if options.metrics is not None:
+        tables = {name: _narrowed(table, options.metrics, with_raters=False) for name, table in tables.items()}
+    if suffix == "json":
+        return as_json(tables, options)
+    if suffix == "csv":
+        return as_text(csv_document(spec, tables, options))
+    of_scores = [] if options.only_raters else sheets(spec, tables, options)
+    all_sheets = [*of_scores, *rater_sheets(spec, tables, options)]
+    return as_text(latex_document(all_sheets) if suffix == "tex" else markdown_document(all_sheets))
 
 
 def exports(spec: BenchmarkSpec, tables: Mapping[str, Table]) -> dict[str, str]:
-    """The files that a site offers, by suffix."""
-    options = ExportOptions()
-    laid_out = all_sheets(spec, tables, options)
-    return {"csv": UTF8_MARK + as_csv(spec, tables, options), "md": as_markdown(laid_out), "tex": as_latex(laid_out)}
+    """The files that a site offers beside leaderboard.json, by suffix."""
+    return {suffix: export_text(suffix, spec, tables, ExportOptions()) for suffix in ("csv", "md", "tex")}
+
+
+def downloads(
+    site: Templates,
+    name: str,
+    table: Table,
+    columns: Sequence[TableColumn],
+    rows: Sequence[DisplayRow],
+    choice: Choice | None,
+) -> dict[str, Any]:
+    """What a table's buttons give, for each choice of columns that a reader can make.
+
+    `verified` is for "Verified only". It is None where that switch hides whole rows, and no single figure.
+    """
+    options = ExportOptions(filters=(choice,) if choice else ())
+    of_raters = list(rater_sheets(site.spec, {name: table}, options))
+
+    def documents(table: Table, rows: Sequence[DisplayRow]) -> dict[str, dict[str, Document]]:
+        by_column_set = {}
+        for key, metrics in column_sets(columns).items():
+            chosen, narrowed = replace(options, metrics=tuple(metrics)), _narrowed(table, metrics, with_raters=True)
+            all_sheets = [sheet_of(site, name, narrowed, columns, rows, chosen), *of_raters]
+            by_column_set[key] = {
+                "csv": csv_document(site.spec, {name: narrowed}, chosen),
+                "json": json_document(name, narrowed, chosen),
+                "md": markdown_document(all_sheets),
+                "tex": latex_document(all_sheets),
+            }
+        return by_column_set
+
+    verified = None
+    if any(cell.text and not cell.verified for row in rows if row.verified for cell in row.cells.values()):
+        blanked = table.model_copy(update={"rows": [_verified_figures(row) for row in table.rows]})
+        verified = documents(blanked, display_rows(site, blanked, columns))
+    return {"every": documents(table, rows), "verified": verified}
+
+
+def _verified_figures(row: TableRow) -> TableRow:
+    """Any other cell keeps its status, which says why it is blank."""
+    kept = {"status", "scored", "expected", "self_reported", "why", "to_rescore"}
+    cells = {name: cell if cell.complete else Cell(**cell.model_dump(include=kept)) for name, cell in row.cells.items()}
+    if row.overall_cell.complete:
+        return row.model_copy(update={"cells": cells})
+    overall = OverallCell(**row.overall_cell.model_dump(include=kept))
+    return row.model_copy(update={"cells": cells, "overall": None, "overall_cell": overall})
+
+
+def _narrowed(table: Table, metrics: Sequence[str], with_raters: bool) -> Table:
+    """With only these metrics, in this order."""
+    columns, raters = [name for name in metrics if name in table.columns], table.raters if with_raters else None
+    rows = [row.model_copy(update={"cells": {name: row.cells[name] for name in columns}}) for row in table.rows]
+    return table.model_copy(update={"columns": columns, "rows": rows, "raters": raters})

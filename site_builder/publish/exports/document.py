@@ -16,6 +16,10 @@ class RowTexts:
     before: str = ""
     after: str = "\n"
 
+    def text(self, models: Sequence[str]) -> str:
+        texts = [self.by_model[model] for model in models if model in self.by_model]
+        return self.before + self.between.join(texts) + self.after if texts else ""
+
 
 def if_any_shown(models: Sequence[str], text: str) -> RowTexts:
     return RowTexts(dict.fromkeys(models, ""), between="", after=text)
@@ -32,19 +36,13 @@ class TableText:
     sortable: bool = True
     """The raters' tables keep their own order, however the reader sorts the scores."""
 
+    def text(self) -> str:
+        models = self.models[self.start : self.stop]
+        return "".join(piece if isinstance(piece, str) else piece.text(models) for piece in self.pieces)
+
 
 Document = list[str | TableText]
 
 
 def as_text(document: Document) -> str:
-    return "".join(part if isinstance(part, str) else _table_text(part) for part in document)
-
-
-def _table_text(table: TableText) -> str:
-    models = table.models[table.start : table.stop]
-    return "".join(piece if isinstance(piece, str) else _rows_text(piece, models) for piece in table.pieces)
-
-
-def _rows_text(rows: RowTexts, models: Sequence[str]) -> str:
-    texts = [rows.by_model[model] for model in models if model in rows.by_model]
-    return rows.before + rows.between.join(texts) + rows.after if texts else ""
+    return "".join(part if isinstance(part, str) else part.text() for part in document)

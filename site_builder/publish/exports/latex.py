@@ -120,10 +120,6 @@ def _command(character: str) -> str | None:
     return None
 
 
-def as_latex(sheets: Sequence[Sheet]) -> str:
-    return as_text(latex_document(sheets))
-
-
 def latex_document(sheets: Sequence[Sheet]) -> Document:
     tables: list[TableText] = []
     label_uses: Counter[str] = Counter()
@@ -139,7 +135,7 @@ def latex_document(sheets: Sequence[Sheet]) -> Document:
             flush = [r"\clearpage"] if tables and len(tables) % _MOST_WAITING_TABLES == 0 else []
             lines = [*([""] if tables else []), *flush, *comment, *opening, *body, r"\end{table*}"]
             pieces = [f"{line}\n" if isinstance(line, str) else line for line in lines]
-            tables.append(TableText(sheet.models, pieces, page.start, page.stop, sheet.sortable))
+            tables.append(TableText(sheet.models, pieces, page.start, page.stop, not sheet.of_raters))
     return [f"{_PREAMBLE}\n", *tables]
 
 

@@ -12,13 +12,9 @@ _SIGNS = re.compile(r"[\\`*\[\]<>|&$~!#{}@]|:(?! )|(?<![^\W_])_|_(?![^\W_])")
 _LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= |$)")
 
 
-def as_markdown(sheets: Sequence[Sheet]) -> str:
-    return as_text(markdown_document(sheets))
-
-
 def markdown_document(sheets: Sequence[Sheet]) -> Document:
     return [
-        TableText(sheet.models, ["\n" if number else "", *_table(sheet), *_notes(sheet)], sortable=sheet.sortable)
+        TableText(sheet.models, ["\n" if number else "", *_table(sheet), *_notes(sheet)], sortable=not sheet.of_raters)
         for number, sheet in enumerate(sheets)
     ]
 

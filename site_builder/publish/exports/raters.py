@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 from worldatlas.site_builder.publish.display_table import DisplayCell
@@ -14,18 +15,12 @@ from worldatlas.site_builder.results.raters import Estimate, RaterResults
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 
-class RaterSheet(Sheet):
-    def notes(self, with_verified: bool = False) -> list[str]:
-        """Those on scales and provenance are about scores."""
-        return self.table_notes
-
-
 def rater_sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> Iterator[Sheet]:
     for name, table in tables.items():
         for found in rater_tables(Templates(spec, "en"), table.raters):
-            yield RaterSheet(
-                key=" ".join([name, *(word for choice in options.filters for word in choice), found.key]),
-                title=f"{spec.title['en']}: {table_title(spec, table, options)}. {found.title}",
+            yield Sheet(
+                key=" ".join(chain([name], *options.filters, [found.key])),
+                title=f"{table_title(spec, table, options)}. {found.title}",
                 noun="Model",
                 models=found.models,
                 names=found.names,
@@ -34,7 +29,7 @@ def rater_sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: Expo
                 options=replace(options, metrics=(), intervals=True),  # no column is left out for want of room
                 table_notes=[*(found.notes if options.notes else []), *found.warnings],
                 row_notes=[],
-                sortable=False,
+                of_raters=True,
             )
 
 

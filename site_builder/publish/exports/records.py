@@ -14,7 +14,7 @@ from worldatlas.site_builder.publish.exports.sheet import ExportOptions
 from worldatlas.site_builder.publish.row_notes import row_notes
 from worldatlas.site_builder.publish.tooltips import sources
 from worldatlas.site_builder.results.board import Table, TableRow
-from worldatlas.site_builder.results.cells import Cell
+from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 CsvRow = dict[str, object]
@@ -23,8 +23,11 @@ UTF8_MARK = "\ufeff"
 
 
 def as_json(tables: Mapping[str, Table], options: ExportOptions) -> str:
-    suites = {name: _narrowed(table, options).model_dump() for name, table in tables.items()}
-    return to_json(_json_file(_rounded(suites, options.decimals), options), indent=1).decode()
+    if options.only_raters:
+        content = {"suites": {name: table.raters.model_dump() for name, table in tables.items() if table.raters}}
+    else:
+        content = _json_file({name: table.model_dump() for name, table in tables.items()}, options)
+    return to_json(_rounded(content, options.decimals), indent=1).decode()
 
 
 def _json_file(suites: dict[str, Any], options: ExportOptions) -> dict[str, Any]:
@@ -35,7 +38,6 @@ def _json_file(suites: dict[str, Any], options: ExportOptions) -> dict[str, Any]
 
 def json_document(name: str, table: Table, options: ExportOptions) -> Document:
     """Whatever is about one model is on one line, which a page can leave out."""
-    table = _narrowed(table, options)
     fields = table.model_copy(update={"rows": []}).model_dump()
     fields["rows"] = _json_lines("[]", {row.model: row.model_dump_json() for row in table.rows}, sortable=True)
     if raters := fields.get("raters"):
@@ -74,29 +76,20 @@ def _json_pieces(value: Any, indent: str = "") -> Iterator[str | TableText]:
         yield to_json(value).decode()
 
 
-def as_csv(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> str:
-    return "".join(_table_lines(spec, tables, options))
-
-
-def csv_document(spec: BenchmarkSpec, name: str, table: Table, options: ExportOptions) -> Document:
-    header, *lines = _table_lines(spec, {name: table}, options)
-    by_model = {row.model: line for row, line in zip(table.rows, lines, strict=True)}
-    return [UTF8_MARK + header, TableText(list(by_model), [RowTexts(by_model, between="", after="")])]
-
-
-def votes_as_csv(tables: Mapping[str, Table], options: ExportOptions) -> str:
-    return "".join(_csv_lines([list(vote_records(tables))], options.decimals))
-
-
-def _table_lines(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> list[str]:
+def csv_document(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> Document:
+    if options.only_raters:
+        return [*_csv_lines([list(vote_records(tables))], options.decimals)]
     rows = [(name, table, row) for name, table in tables.items() for row in table.rows]
-    scores = [_scores(name, table, row, options) for name, table, row in rows]
+    scores = [_scores(name, row) for name, _, row in rows]
     explanations = [_explanation(spec, table, row, options) for _, table, row in rows]
-    of_raters = [
-        rater_fields(table.raters, row.model) if table.raters and options.with_raters else {} for _, table, row in rows
-    ]
-    of_sources = [_sources(table, row, options) for _, table, row in rows]
-    return _csv_lines([scores, explanations, of_raters, of_sources], options.decimals)
+    of_raters = [rater_fields(table.raters, row.model) if table.raters else {} for _, table, row in rows]
+    of_sources = [_sources(row) for _, _, row in rows]
+    lines = iter(_csv_lines([scores, explanations, of_raters, of_sources], options.decimals))
+    document: Document = [UTF8_MARK + next(lines)]
+    for table in tables.values():
+        by_model = {row.model: next(lines) for row in table.rows}
+        document.append(TableText(list(by_model), [RowTexts(by_model, between="", after="")]))
+    return document
 
 
 def _csv_lines(groups: Sequence[list[CsvRow]], decimals: int | None) -> list[str]:
@@ -109,25 +102,16 @@ def _csv_lines(groups: Sequence[list[CsvRow]], decimals: int | None) -> list[str
     return [csv_text([cells]) for cells in zip(*columns, strict=True)] or ["\n"]
 
 
-def raters_as_json(tables: Mapping[str, Table], options: ExportOptions) -> str:
-    suites = {name: table.raters.model_dump() for name, table in tables.items() if table.raters}
-    return to_json({"suites": _rounded(suites, options.decimals)}, indent=1).decode()
-
-
 def frame_as_csv(frame: Any) -> str:
     with_blanks = frame.astype(object).where(frame.notna(), None)
     return csv_text([frame.columns, *with_blanks.itertuples(index=False, name=None)])
 
 
-def _cells(table: Table, row: TableRow, options: ExportOptions) -> dict[str, Cell]:
-    return {"overall": row.overall_cell, **{name: row.cells[name] for name in options.columns_of(table)}}
-
-
-def _scores(suite: str, table: Table, row: TableRow, options: ExportOptions) -> CsvRow:
+def _scores(suite: str, row: TableRow) -> CsvRow:
     best, worst = row.rank_range or (None, None)
     record: CsvRow = {"suite": suite, "model": row.model, "rank": row.rank, "best_rank": best, "worst_rank": worst}
     record["self_reported"] = row.self_reported
-    for name, cell in _cells(table, row, options).items():
+    for name, cell in [(OVERALL, row.overall_cell), *row.cells.items()]:
         low, high = cell.interval or (None, None)
         record |= {name: cell.value, f"{name}_status": cell.status, f"{name}_low": low, f"{name}_high": high}
     return record
@@ -136,13 +120,13 @@ def _scores(suite: str, table: Table, row: TableRow, options: ExportOptions) -> 
 def _explanation(spec: BenchmarkSpec, table: Table, row: TableRow, options: ExportOptions) -> CsvRow:
     """The figures in customary units, and how Overall and the rank came about."""
     record: CsvRow = {}
-    for name in options.columns_of(table):
+    for name, cell in row.cells.items():
         column = spec.column(name)
         if column.dimension == "other":
             record |= {f"{name}_unit": column.unit, f"{name}_direction": column.direction}
         elif column.unit:
-            low, high = row.cells[name].raw_interval or (None, None)
-            record |= {f"{name}_raw": row.cells[name].raw, f"{name}_raw_low": low, f"{name}_raw_high": high}
+            low, high = cell.raw_interval or (None, None)
+            record |= {f"{name}_raw": cell.raw, f"{name}_raw_low": low, f"{name}_raw_high": high}
     overall = row.overall_cell
     parts = [part for part in table.overall_rule.part_names if options.parts and part != LISTED]
     record |= {f"overall_part_{part}": overall.parts.get(part) for part in parts}
@@ -155,19 +139,13 @@ def _explanation(spec: BenchmarkSpec, table: Table, row: TableRow, options: Expo
     return record | {"notes": " ".join(row_notes(row, spec, "en", why_unranked=bool(table.cases)))}
 
 
-def _sources(table: Table, row: TableRow, options: ExportOptions) -> CsvRow:
+def _sources(row: TableRow) -> CsvRow:
     """Of each historical figure. A historical Overall can rest on several, which are then in the same order in both."""
     record: CsvRow = {}
-    for name, cell in _cells(table, row, options).items():
+    for name, cell in [(OVERALL, row.overall_cell), *row.cells.items()]:
         if cell.status == "historical" and (cited := sources(cell)):
             record[f"{name}_source"], record[f"{name}_date"] = ("; ".join(words) for words in zip(*cited, strict=True))
     return record
-
-
-def _narrowed(table: Table, options: ExportOptions) -> Table:
-    columns, raters = options.columns_of(table), table.raters if options.with_raters else None
-    rows = [row.model_copy(update={"cells": {name: row.cells[name] for name in columns}}) for row in table.rows]
-    return table.model_copy(update={"columns": columns, "rows": rows, "raters": raters})
 
 
 def _rounded(value: Any, decimals: int | None) -> Any:

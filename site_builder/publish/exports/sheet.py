@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from worldatlas.metrics.surface.model import LISTED, WHOLE_RANGE, Factor
@@ -32,15 +33,7 @@ class ExportOptions:
     rank: bool = True
     overall: bool = True
     notes: bool = True
-    keep_raters: bool = False
-    """Choosing the metrics leaves out the raters' results, unless this is set."""
-
-    @property
-    def with_raters(self) -> bool:
-        return self.keep_raters or self.metrics is None
-
-    def columns_of(self, table: Table) -> list[str]:
-        return table.columns if self.metrics is None else [name for name in self.metrics if name in table.columns]
+    only_raters: bool = False
 
     @property
     def filter_text(self) -> str:
@@ -79,7 +72,7 @@ class Sheet:
     table_notes: list[str]
     row_notes: list[tuple[list[int], str]]
     """Each with the positions of the rows that it is about."""
-    sortable: bool = True
+    of_raters: bool = False
 
     def by_model(self, texts: Sequence[str], rows: Sequence[int] | None = None) -> dict[str, str]:
         """`texts` has one for each row. With `rows`, only those are kept."""
@@ -95,7 +88,9 @@ class Sheet:
         return f"[{formatting.interval(cell.interval, cell.column.decimals, ', ')}]"
 
     def notes(self, with_verified: bool = False) -> list[str]:
-        """Those that hold whichever rows are shown."""
+        """Those that hold whichever rows are shown. Those on scales and provenance are about scores alone."""
+        if self.of_raters:
+            return list(self.table_notes)
         notes = [*self._reading_notes(), *self.table_notes] if self.options.notes else []
         if self.options.notes and not with_verified and any("verified" in _statuses(cell) for cell in self.cells):
             notes.append("Unmarked figures rest on current evidence for every case.")
@@ -173,7 +168,7 @@ def in_blocks(series: Sequence[Series], width: Callable[[Series], float], room: 
 def sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> list[Sheet]:
     site, laid_out = Templates(spec, "en"), []
     for name, table in tables.items():
-        columns = _chosen(table_columns(site, table), table, options)
+        columns = table_columns(site, table)
         if options.decimals is not None:
             columns = [replace(column, decimals=options.decimals) for column in columns]
         laid_out.append(sheet_of(site, name, table, columns, display_rows(site, table, columns), options))
@@ -188,9 +183,11 @@ def sheet_of(
     rows: Sequence[DisplayRow],
     options: ExportOptions,
 ) -> Sheet:
-    """Of a display table in English, those columns that the options choose."""
+    """Of a display table in English, the metrics that `table` holds, and what the options ask of Overall."""
     spec, controls = site.spec, site.spec.suite(table.suite).settings.controls
-    series = [Series(column, [row.cells[column.key] for row in rows]) for column in _chosen(columns, table, options)]
+    wanted = {"overall": options.overall, "part": options.parts, "penalty": options.parts}
+    chosen = [column for column in columns if wanted.get(column.kind, column.key in table.columns)]
+    series = [Series(column, [row.cells[column.key] for row in rows]) for column in chosen]
     unfilled = [column.key for column, cells in series if not any(cell.text for cell in cells)]
     empty = unfilled if options.metrics is None else []
     notes = ["The rows are synthetic controls with known faults, not models."] if controls else []
@@ -207,8 +204,8 @@ def sheet_of(
         notes.append(site.t("board.history_not_filtered"))
     is_ranked = options.rank and any(row.rank for row in table.rows)
     return Sheet(
-        key=" ".join([name, *(word for choice in options.filters for word in choice)]),
-        title=f"{spec.title['en']}: {table_title(spec, table, options)}",
+        key=" ".join(chain([name], *options.filters)),
+        title=table_title(spec, table, options),
         noun="Control" if controls else "Model",
         models=[row.result.model for row in rows],
         names=[row.name for row in rows],
@@ -218,13 +215,6 @@ def sheet_of(
         table_notes=notes,
         row_notes=_row_notes(spec, table, series) if options.notes else [],
     )
-
-
-def _chosen(columns: Sequence[TableColumn], table: Table, options: ExportOptions) -> list[TableColumn]:
-    by_key = {column.key: column for column in columns}
-    wanted = {"overall": options.overall, "part": options.parts, "penalty": options.parts, "metric": False}
-    chosen = [column for column in columns if wanted[column.kind]]
-    return chosen + [by_key[name] for name in options.columns_of(table) if name in by_key]
 
 
 def _rank(row: DisplayRow) -> str:
@@ -237,7 +227,8 @@ def table_title(spec: BenchmarkSpec, table: Table, options: ExportOptions) -> st
     cases = f"{table.cases:,} {'case' if table.cases == 1 else 'cases'}" if table.cases else "published figures"
     if options.filters:
         cases += f" with {options.filter_text}"
-    return ", ".join(filter(None, [name, table.version and f"version {table.version}", cases]))
+    details = filter(None, [name, table.version and f"version {table.version}", cases])
+    return f"{spec.title['en']}: {', '.join(details)}"
 
 
 def _joined(words: Sequence[str]) -> str:

@@ -32,9 +32,9 @@ from tests.independent import hall_interval
 from worldatlas import load_results
 from worldatlas.metrics.overall import OverallRule
 from worldatlas.site_builder.benchmark.config import Text
-from worldatlas.site_builder.publish.exports import exports
-from worldatlas.site_builder.publish.exports.latex import as_latex, tex
-from worldatlas.site_builder.publish.exports.sheet import ExportOptions, sheets
+from worldatlas.site_builder.publish.exports import export_text, exports
+from worldatlas.site_builder.publish.exports.latex import tex
+from worldatlas.site_builder.publish.exports.sheet import ExportOptions
 from worldatlas.site_builder.publish.exports.terminal import as_terminal_text
 from worldatlas.site_builder.publish.render import board_section
 from worldatlas.site_builder.publish.templating import Templates
@@ -287,7 +287,7 @@ def test_the_default_latex_is_one_block_with_an_arrow_on_every_column_and_names_
 def test_chosen_columns_stay_one_table_while_they_fit_a_conference_paper(planted, tmp_path):
     spec, table = crowded(planted, 6, list("abcdef"))
     options = ExportOptions(metrics=tuple(f"m{number}" for number in range(4, 10)))
-    source = as_latex(sheets(spec, {"default": table}, options))
+    source = export_text("tex", spec, {"default": table}, options)
     (share,) = compiled_widths(source, tmp_path, r"{article}\setlength{\textwidth}{6.875in}")
     assert 0.8 < share < 8 / 6.8 and source.count("Brightness$") == 2
 
@@ -321,7 +321,7 @@ def test_latex_bolds_what_the_screen_does(tmp_path):
 def test_latex_compiles_and_fits_at_a_readable_size(planted, tmp_path, document_class, models, intervals):
     spec, table = crowded(planted, models)
     options = ExportOptions(metrics=tuple(table.columns), intervals=intervals)
-    source = as_latex(sheets(spec, {"default": table, "默认": table}, options))
+    source = export_text("tex", spec, {"default": table, "默认": table}, options)
     shares = compiled_widths(source, tmp_path, document_class)
     assert len(shares) > 5 and 8 / max(shares) > 6.8
     labels = re.findall(r"\\label\{(.*?)\}", source)

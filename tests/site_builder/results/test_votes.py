@@ -9,11 +9,22 @@ import pandas as pd
 import pytest
 
 from tests.command import run
-from tests.folders import BACKGROUND, board_of, contents, data_files, plant, read_json, without_videos, write_table
+from tests.folders import (
+    BACKGROUND,
+    board_of,
+    configure,
+    contents,
+    data_files,
+    plant,
+    read_json,
+    without_videos,
+    write_table,
+)
 from worldatlas.site_builder.benchmark.folder import read_benchmark
 from worldatlas.site_builder.publish.exports.document import as_text
 from worldatlas.site_builder.publish.exports.records import json_document
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions
+from worldatlas.site_builder.publish.views import unpack_view
 
 
 def vote(case, winner, rater="Ada Lovelace", pair="ab", **columns):
@@ -138,3 +149,14 @@ def test_a_case_of_two_suites_needs_its_suite(tmp_path):
     write_table(tmp_path / "votes.csv", [vote(0, "a", suite="y"), vote(0, "a")])
     benchmark = read_benchmark(tmp_path)
     assert [found.suite for found in benchmark.votes] == ["y"] and "line 3: x, y each have" in benchmark.problems[0]
+
+
+def test_a_download_gives_each_note_of_the_raters_tables_once(root):
+    configure(root, models={"a": {"name": "万相"}})
+    write_table(root / "historical/paper.csv", [{"suite": "default", "model": "a", "metric": "fvd", "score": 30}])
+    write_table(root / "votes.csv", [vote(0, "a"), vote(1, "b")])
+    by_columns = json.loads(unpack_view(data_files(root)[0]["data/views/b0-downloads.js"]))["every"]
+    assert len(by_columns) > 1
+    for documents in by_columns.values():
+        assert "Latin letters" not in str(documents["md"])
+        assert [str(table).count("Latin letters") for table in documents["tex"][1:]] == [1, 1, 1]
