@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from importlib import import_module
-from importlib.metadata import EntryPoints, entry_points
+from importlib.metadata import EntryPoint, EntryPoints, entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -61,7 +61,7 @@ OPTIONAL_METRICS = (
 )
 WITH_ACTIONS = "action_latency"
 """It runs unasked for cases with actions, though it is no part of Overall."""
-# The name of a dimension does not bring these: they are dear, for fixed cameras only, or made for the default Overall.
+# The name of a dimension does not bring these: they are slow, for fixed cameras only, or made for the default Overall.
 _ONLY_BY_NAME = {*LARGE_NETWORKS, "lpips", "spatial_iou", "spatiotemporal_iou", "weighted_spatial_iou"}
 _ONLY_BY_NAME |= {"length_credit", "motion_credit", "prompt_credit", "scene_persistence", "scene_rigidity"}
 GUARDS = STILL, FIRST_FRAME = ("still", "first_frame")
@@ -108,14 +108,25 @@ def load_plugin(path: Path) -> list[type[Metric]]:
     return found
 
 
-def _installed_metrics() -> EntryPoints:
+def _installed_metric(entry: EntryPoint) -> type[Metric]:
+    place = f"entry point {entry.name} ({entry.value})"
+    try:
+        found = entry.load()
+    except Exception as error:
+        raise InputError(f"{place}: {type(error).__name__}: {error}") from None
+    if not (isinstance(found, type) and issubclass(found, Metric) and hasattr(found, "id")):
+        raise InputError(f"{place}: is no subclass of worldatlas.Metric with an id")
+    return found
+
+
+def _entry_points() -> EntryPoints:
     """Finding them reads a file of every package, so it is repeated only when a folder of packages has changed."""
     folders = [Path(name).absolute() for name in sys.path if os.access(name or ".", os.R_OK)]
-    return _entry_points(tuple((folder, folder.stat().st_mtime_ns) for folder in folders))
+    return _entry_points_while(tuple((folder, folder.stat().st_mtime_ns) for folder in folders))
 
 
 @lru_cache(maxsize=1)
-def _entry_points(_folders: tuple[tuple[Path, int], ...]) -> EntryPoints:
+def _entry_points_while(_unchanged_folders: tuple[tuple[Path, int], ...]) -> EntryPoints:
     return entry_points(group=ENTRY_POINTS)
 
 
@@ -123,8 +134,8 @@ class Registry:
     def __init__(self, plugins: Iterable[Path] = ()) -> None:
         self.plugins = tuple(path.absolute() for path in plugins)
         self.classes = dict(builtin())
-        for entry in _installed_metrics():
-            self._add(entry.load(), f"entry point {entry.name}")
+        for entry in _entry_points():
+            self._add(_installed_metric(entry), f"entry point {entry.name}")
         self.from_files = {self._add(found, str(path)): path for path in self.plugins for found in load_plugin(path)}
 
     def _add(self, found: type[Metric], place: str) -> str:
