@@ -100,7 +100,7 @@ class Case(BaseModel):
 
     @property
     def prompt_digest(self) -> str:
-        """Of what a model is told."""
+        """A digest of what a model is told."""
         return _digest(self.prompt, self.camera_path, *filter(None, [self.action_text]))
 
     @property
@@ -113,7 +113,7 @@ class Case(BaseModel):
         return {name: getattr(self, name) for name in STANDARD_TAGS} | self.__pydantic_extra__
 
     def column(self, name: str) -> Any:
-        """Blank where the case has no such column."""
+        """The column's value, or a blank where the case has no such column."""
         return getattr(self, name) if name in _FIELDS else self.__pydantic_extra__.get(name, "")
 
 

@@ -80,7 +80,7 @@ class Metric(BaseModel):
     credit: ClassVar[Literal["motion", "other"] | None] = None
     """A credit multiplies Overall, and its verdict says why it is under 1. `allow_stills` waives those for motion."""
     void_verdict: ClassVar[str | None] = None
-    """A row with this verdict counts as not applicable, for where only scoring can tell."""
+    """A row with this verdict counts as not applicable. It is for metrics that can tell only by scoring."""
     reads: ClassVar[tuple[str, ...]] = ()
     """The case's columns that the score depends on."""
     switches: ClassVar[tuple[str, ...]]
@@ -89,7 +89,7 @@ class Metric(BaseModel):
     files: ClassVar[tuple[str, ...]] = ()
     """Columns of the user's own that name a file which the score depends on."""
     unit: ClassVar[str] = ""
-    """Set where papers report `raw` and not a score, such as "dB"."""
+    """The unit of `raw`, such as "dB". Set it where papers report `raw` and not a score."""
     direction: ClassVar[Direction] = "higher"
     """Which way `raw` is better. A score is always better higher."""
     axes: ClassVar[Mapping[str, str | None]] = {}
@@ -102,7 +102,7 @@ class Metric(BaseModel):
     """One of `arrays`, which is also measured on real videos, for `aggregate`. Those are the cases' references, or the
     videos in the folder that the metric's parameter `real` names."""
     is_biased: ClassVar[bool] = False
-    """Whether a distance from those grows as videos get fewer. It then needs a video for every case."""
+    """Whether its distance from the real videos grows as videos get fewer. If so, every case needs a video."""
     shares_passes: ClassVar[bool] = False
     """Whether its features call `context.compare`. A case's videos are then scored in batches."""
     preprocessing: ClassVar[str] = "native"
@@ -182,7 +182,7 @@ class Metric(BaseModel):
         return (*self.reads, *self.files)
 
     def parameters(self) -> dict[str, Any]:
-        """Without `weights`, whose digest is in the signature, and the real set, which no video's row depends on."""
+        """Those in the signature. It holds a digest in place of `weights`, and no video's row depends on `real`."""
         places = ("weights", "real") if self.real_array else ("weights",)
         return {name: value for name, value in self if name not in places}
 
@@ -202,7 +202,7 @@ class Metric(BaseModel):
         return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16] if values else None
 
     def file_columns(self) -> list[str]:
-        """Every score depends on the input video, as frames that repeat it are not scored."""
+        """The columns of the files that it depends on. The input video is one, as frames that repeat it go unscored."""
         columns = [name for name in self.case_fields() if name in (*FILE_FIELDS, *self.files)]
         return list(dict.fromkeys([*columns, "input_video"]))
 
@@ -217,12 +217,12 @@ def table_terms(curve: str, axes: Mapping[str, str | None], arrays: Sequence[str
 
 
 def real_folder(metric: Metric) -> str:
-    """Blank for the cases' references. As a property, it would hide a plugin's parameter of this name."""
+    """The folder of real videos, or a blank for the references. A property would hide a plugin's parameter."""
     return str(getattr(metric, "real", None) or "") if metric.real_array else ""
 
 
 def real_name(metric: Metric) -> str:
-    """What may be published of the folder."""
+    """The name of the folder of real videos. It may be published, and the rest of the path may not."""
     return real_folder(metric) and (PureWindowsPath(real_folder(metric)).name or ".")
 
 
@@ -235,13 +235,13 @@ def parameter_text(value: Any) -> str:
 
 @cache
 def code_digest(metric: type) -> str | None:
-    """Of a user's metric's module and the author's others that it uses, so that an edit outdates its scores."""
+    """A digest of a plugin's module and of the author's modules that it uses, so that an edit outdates its scores."""
     sources = author_sources(metric)
     return hashlib.sha256("\0".join(sorted(sources.values())).encode()).hexdigest()[:16] if sources else None
 
 
 def author_sources(metric: type) -> dict[str, str]:
-    """The text of those modules, by name. Our own metrics have a revision instead, and give none."""
+    """The text of a plugin's modules, by name. Our own metrics have a revision instead, and give none."""
     package = _package(metric.__module__)
     sources: dict[str, str] = {}
     waiting = [] if package == "worldatlas" else [sys.modules[metric.__module__]]

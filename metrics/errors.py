@@ -70,8 +70,8 @@ class WeightsError(Exception):
 
 @contextmanager
 def case_file(root: Path, name: str) -> Iterator[Path]:
-    """A fault while reading this path is the case's, not the video's."""
-    path = root / name
+    """A fault while reading this path is the case's, not the video's. The message is published, without the folder."""
+    path = (root / name).absolute()
     if not path.exists():
         raise VideoError("case_file", f"{path.name} is missing")
     try:
@@ -103,6 +103,6 @@ def some(names: Sequence[object], shown: int = 5) -> str:
 
 
 def shortened(text: str, most: int = 60) -> str:
-    """On one line, and in quotes."""
+    """The start of a text, on one line and in quotes."""
     line = " ".join(text.split())
     return f'"{line}"' if len(line) <= most else f'"{line[:most]}..."'

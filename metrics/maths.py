@@ -40,5 +40,5 @@ def significant(value: float, digits: int) -> float:
 
 
 def percents(shares: Sequence[float]) -> list[float]:
-    """Whole ones, for terms that only an explanation reads."""
+    """Rounded to whole percents, for terms that only an explanation reads."""
     return [round(100 * share) for share in shares]

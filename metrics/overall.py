@@ -8,7 +8,7 @@ import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_validator
 
 from worldatlas.metrics.definition import DIMENSIONS, Metric, Positive
-from worldatlas.metrics.errors import InputError, nearest
+from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.metrics.files import Record, refuse_unknown_keys
 from worldatlas.metrics.registry import FIRST_FRAME, GUARDS, STILL, Registry, canonical
 
@@ -47,7 +47,7 @@ class Factor(NamedTuple):
 
 
 class OverallScores(NamedTuple):
-    """Arrays over videos."""
+    """Each array has a value for each video."""
 
     value: np.ndarray
     """NaN where no part applies, or a metric that applies has no score."""
@@ -57,20 +57,20 @@ class OverallScores(NamedTuple):
     penalties: dict[str, np.ndarray]
     """What each credit took, in turn. With `value`, they add up to the mean of the parts."""
     costliest: np.ndarray
-    """The metric that has no score, or else the one whose full marks would raise Overall most."""
+    """The metric that has no score, or else the one whose perfect score would raise Overall most."""
 
 
 class OverallRule(Record):
-    """It is written like this in benchmark.yml, and in a site's data."""
+    """How scores add up to Overall. Its fields are written as they are in benchmark.yml, and in a site's data."""
 
     parts: dict[str, MetricIds]
     credits: MetricIds = []
     weights: dict[MetricId, Positive] = {}
-    """Of the metrics that do not weigh 1 within their part."""
+    """Only the metrics that do not weigh 1 within their part are listed."""
     ranges: dict[MetricId, Range] = Field({}, exclude_if=lambda ranges: not ranges)
     """The scores that count as 0 and as 1, for the metrics where those are not 0 and 1."""
     mean: Literal["arithmetic", "geometric"] = Field("arithmetic", exclude_if=lambda mean: mean == "arithmetic")
-    """Within each part, and of the parts."""
+    """How the metrics of each part are averaged, and then the parts."""
     floor: float = Field(0, ge=0, lt=1, exclude_if=lambda floor: not floor)
     """What the low end of a range counts as within a part, in place of 0."""
 
@@ -103,7 +103,7 @@ class OverallRule(Record):
         ]
 
     def members(self, part: str | None) -> list[Factor]:
-        """Of a part; or with None, the credits."""
+        """The metrics of a part, or with None, the credits."""
         return [factor for factor in self.factors if factor.part == part]
 
     @property
@@ -124,7 +124,7 @@ class OverallRule(Record):
 
     @property
     def is_plain_mean(self) -> bool:
-        """Whether a list of its metrics says all of it."""
+        """Whether it can be written as a list of metrics, with no weights, ranges or floor."""
         return self.is_listed and self == OverallRule(parts=self.parts, credits=self.credits)
 
     @property
@@ -152,7 +152,7 @@ class OverallRule(Record):
         return yaml.safe_dump({"overall": written}, sort_keys=False, default_flow_style=None, width=110)
 
     def applies(self, applies: Scores) -> np.ndarray:
-        """Where some part applies."""
+        """For each video, whether some part applies to it."""
         nowhere = np.zeros(len(next(iter(applies.values()), ())), bool)
         return np.any([nowhere, *(applies[name] for names in self.parts.values() for name in names)], axis=0)
 
@@ -189,7 +189,7 @@ class OverallRule(Record):
         return self._mean(np.array(list(parts.values())), np.array(part_applies, float)), parts
 
     def _mean(self, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """Down each column. NaN where nothing has weight."""
+        """The weighted mean of each column. It is NaN where nothing has weight."""
         values, total = np.where(weights > 0, values, 1), weights.sum(axis=0)
         total[total == 0] = np.nan
         if self.mean == "geometric":
@@ -197,14 +197,14 @@ class OverallRule(Record):
         return (weights * values).sum(axis=0) / total
 
     def _costliest(self, base: np.ndarray, mapped: Scores, applies: Scores) -> np.ndarray:
-        """Each metric leaves a share of the Overall that full marks on it would give. The smallest share cost most."""
+        """Each metric leaves a share of the Overall that a perfect score would give. The smallest share cost most."""
         shares = []
         for name in self.metrics:
             share = mapped[name]
             if name not in self.credits:
-                with_full_marks, _ = self._base_score({**mapped, name: np.ones(len(base))}, applies)
+                if_perfect, _ = self._base_score({**mapped, name: np.ones(len(base))}, applies)
                 # Where another metric leaves nothing to gain, this one's own score speaks for it.
-                share = np.divide(base, with_full_marks, out=share.copy(), where=with_full_marks > 0)
+                share = np.divide(base, if_perfect, out=share.copy(), where=if_perfect > 0)
                 share = np.where(np.isnan(base), mapped[name], share)
             shares.append(np.where(applies[name], np.nan_to_num(share, nan=-1).round(9), 2))
         return np.array(self.metrics, object)[np.argmin(shares, axis=0)]
@@ -249,17 +249,16 @@ def chosen_rule(setting: OverallRule | Sequence[str] | None, registry: Registry,
         names = registry.resolve(setting, place)
         credits = [name for name in names if name not in GUARDS and registry.classes[name].credit]
         rule = OverallRule(parts={LISTED: [name for name in names if name not in credits]}, credits=credits)
+    require_known(rule.metrics, registry.classes, f"{place}: unknown metric")
     for factor in rule.factors:
-        if factor.metric not in registry.classes:
-            raise InputError(f"{place}: unknown metric {factor.metric!r}; {nearest(factor.metric, registry.classes)}")
         if registry.classes[factor.metric].compares_sets:
             raise InputError(f"{place}: {factor.metric} compares sets and scores no video, so it cannot count in it")
         if factor.part is None and not registry.classes[factor.metric].credit:
             raise InputError(f"{place}: {factor.metric} is no credit; put it in a part")
         if factor.part is not None and factor.metric in GUARDS:
             raise InputError(f"{place}: {factor.metric} is a guard: it always runs, and is no part of `overall`")
-    if rule.part_names != [LISTED] and (unknown := [part for part in rule.parts if part not in DIMENSIONS]):
-        raise InputError(f"{place}: unknown part {unknown[0]!r}; {nearest(unknown[0], DIMENSIONS)}")
+    if rule.part_names != [LISTED]:
+        require_known(rule.parts, DIMENSIONS, f"{place}: unknown part")
     if rule is setting and not any(rule.parts.values()):
         raise InputError(f"{place}: `parts` names no metric")
     return rule

@@ -17,7 +17,7 @@ from worldatlas.metrics.matching.conditioning import TrimmedVideo, read_conditio
 from worldatlas.metrics.media.case_cache import cached_case_file, case_stamp
 from worldatlas.metrics.media.video import Video, open_video
 from worldatlas.metrics.motion.activity import Activity
-from worldatlas.metrics.poses.paths import Poses, poses_for_scoring
+from worldatlas.metrics.poses.paths import Poses, read_poses
 from worldatlas.metrics.sampling import Timeline, frame_indices
 
 POSE_COLUMNS = ("camera_poses", "pose_convention", "duration")
@@ -105,7 +105,7 @@ class TargetTrajectory(NamedTuple):
         return poses, frames_spanned(len(poses), context.timeline, self.duration, reference)
 
 
-_read_poses = cached_case_file(poses_for_scoring)
+_read_poses = cached_case_file(read_poses)
 
 
 def frames_spanned(pose_count: int, video: Timeline, duration: float | None, reference: Timeline | None) -> int:

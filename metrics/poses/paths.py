@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from worldatlas.metrics.errors import InputError, VideoError, require_known
+from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.metrics.files import read_json
 from worldatlas.metrics.media.array_file import read_arrays
 from worldatlas.metrics.poses.array_files import PoseArrays, is_read
@@ -85,14 +85,6 @@ def read_poses(path: Path, convention: str = "") -> Poses:
             f"set pose_convention to one of {', '.join(CONVENTIONS)}"
         )
     return interpret(file, file.convention or convention)
-
-
-def poses_for_scoring(path: Path, convention: str) -> Poses:
-    """For use inside `Context.case_file`: the message is published, so it holds no path."""
-    try:
-        return read_poses(path, convention)
-    except InputError as error:
-        raise VideoError("case_file", str(error).removeprefix(str(path)).lstrip(":, ")[:800]) from None
 
 
 def interpret(file: PoseFile, convention: str) -> Poses:

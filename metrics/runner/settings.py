@@ -35,7 +35,7 @@ class Settings:
         return max(1, int(min(cores, _cgroup_cores(), memory // _WORKER_BYTES)))
 
     def gpus(self) -> list[str]:
-        """Those to use. One that torch cannot run on is an error if it was asked for, and else is left out."""
+        """The GPUs to use. One that torch cannot run on is an error if it was asked for, and else is left out."""
         if self.device == "cpu" or (self.device == "auto" and not may_have_gpus()):
             return []
         from worldatlas.metrics.networks.loading import gpus, missing_kernels
@@ -83,7 +83,7 @@ def _cgroup_cores() -> float:
 
 
 def _cgroup_memory() -> float:
-    """The same for memory, in bytes."""
+    """How many bytes of memory a container or a batch scheduler lets this process use, on Linux."""
     limits = [math.inf]
     for group in _cgroups("memory"):
         limits += _numbers(group / "memory.max") + _numbers(group / "memory.limit_in_bytes")

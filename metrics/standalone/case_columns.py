@@ -73,7 +73,7 @@ def _has_one_for_each_clip(name: str, value: Any) -> bool:
 
 
 def _is_a_whole_log(item: Any) -> bool:
-    """As against one frame's action, which is a label or a mapping of keys to single values."""
+    """Otherwise it is one frame's action: a label, or a mapping of keys to single values."""
     if isinstance(item, str):
         return item.lower().endswith(ACTION_SUFFIXES) or is_timed_text(item)
     if isinstance(item, Mapping):

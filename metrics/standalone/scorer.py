@@ -49,21 +49,20 @@ class Scorer:
         registry = Registry(map(Path, [plugins] if isinstance(plugins, str | Path) else plugins))
         settings = without_aliases(parameters or {})
         off = registry.resolve((name for name, values in settings.items() if values is False), "parameters")
-        given = {name: _typed(registry, name, values) for name, values in settings.items() if values is not False}
+        typed = {name: _typed(registry, name, values) for name, values in settings.items() if values is not False}
         rule = chosen_rule(None if overall is None else _overall_setting(overall), registry, OVERALL)
         if guards := [name for name in GUARDS if name in off]:
             raise InputError(f"{guards[0]} is a guard: it always runs, and is no part of `overall`")
 
-        by_default = [*DEFAULT_METRICS, WITH_ACTIONS, *registry.from_files, *given, OVERALL]
+        by_default = [*DEFAULT_METRICS, WITH_ACTIONS, *registry.from_files, *typed, OVERALL]
         names = by_default if metrics is None else _as_list(metrics)
         self.named = registry.resolve((name for name in names if name != OVERALL), "metrics")
         # The rule also covers metrics that will not run, so that a result can say what its Overall lacks.
         known = {*self.named, *rule.metrics, *builtin()} - set(off)
-        self._known = registry.configure(known, given, "parameters")
+        self._known = registry.configure(known, typed, "parameters")
         self._rule = overall_rule(self._known, rule, allow_stills)
         wanted = {*self.named, *GUARDS, *(self._rule.metrics if OVERALL in names or overall is not None else ())}
         self.metrics = [metric for metric in self._known if metric.id in wanted]
-        self.weight_files = _weight_files
         self._plugins = registry.plugins
 
     def job(self, video: Path, fps: float | None = None, /, **columns: Any) -> Job:
@@ -73,9 +72,9 @@ class Scorer:
         case = self._case(video, columns)
         applying = [metric for metric in self.metrics if metric.applies(case) and not metric.compares_sets]
         with _finding_weights:
-            self.weight_files.look_for(applying)
-            runnable = [metric for metric in applying if self.weight_files.fetch(metric)]
-            setup = JobSetup.pack(Path(), self._plugins, runnable, self.weight_files)
+            _weight_files.look_for(applying)
+            runnable = [metric for metric in applying if _weight_files.fetch(metric)]
+            setup = JobSetup.pack(Path(), self._plugins, runnable, _weight_files)
         return setup.job(video, case, opener=partial(open_video, fps=fps))
 
     def result(self, job: Job, outcome: Outcome) -> VideoResult:
@@ -86,12 +85,10 @@ class Scorer:
 
     def _metric_result(self, metric: Metric, job: Job, outcome: Outcome) -> MetricResult:
         if measurement := outcome.measurements.get(metric.id):
-            if measurement.verdict and measurement.verdict == metric.void_verdict:
-                return MetricResult(
-                    "not_applicable", detail=f"it does not apply: {measurement.verdict.replace('_', ' ')}"
-                )
+            if (verdict := measurement.verdict) and verdict == metric.void_verdict:
+                return MetricResult("not_applicable", detail=f"it does not apply: {verdict.replace('_', ' ')}")
             fields = {name: value for name, value in measurement.as_dict().items() if name != "reason"}
-            return MetricResult(signature=self.weight_files.signature(metric), **fields)
+            return MetricResult(signature=_weight_files.signature(metric), **fields)
         if metric.compares_sets:
             return MetricResult("not_applicable", detail="it compares sets of videos, and so needs a benchmark")
         if not metric.applies(job.case):
@@ -103,9 +100,7 @@ class Scorer:
             return MetricResult("unavailable", detail=outcome.bad_weights[metric.id])
         if metric not in self.metrics:
             return MetricResult("not_measured")
-        if metric.id not in job.metric_ids:
-            return MetricResult("unavailable", detail=self.weight_files.problem(metric))
-        return MetricResult("not_applicable", detail="it does not apply to this video")
+        return MetricResult("unavailable", detail=_weight_files.problem(metric))
 
     def _case(self, video: Path, columns: Mapping[str, Any]) -> Case:
         read_by_metrics = {name for metric in self.metrics for name in metric.case_fields()}
