@@ -31,8 +31,14 @@ class Settings:
         import psutil
 
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        memory = min(psutil.virtual_memory().total, _cgroup_memory())
-        return max(1, int(min(cores, _cgroup_cores(), memory // _WORKER_BYTES)))
+        for allowance in _cgroup_limits("cpu", ["cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+            if len(allowance) == 2:  # no quota is written as "max" or -1
+                quota, period = allowance
+                cores = min(cores, math.ceil(quota / period))
+        memory = psutil.virtual_memory().total
+        for limits in _cgroup_limits("memory", ["memory.max", "memory.limit_in_bytes"]):
+            memory = min([memory, *limits])
+        return max(1, min(cores, memory // _WORKER_BYTES))
 
     def gpus(self) -> list[str]:
         """The GPUs to use. One that torch cannot run on is an error if it was asked for, and else is left out."""
@@ -70,38 +76,19 @@ def may_have_gpus() -> bool:
     return True
 
 
-def _cgroup_cores() -> float:
-    """How many cores a container or a batch scheduler lets this process use, on Linux."""
-    limits = [math.inf]
-    for group in _cgroups("cpu"):
-        version_2 = _numbers(group / "cpu.max")
-        version_1 = _numbers(group / "cpu.cfs_quota_us") + _numbers(group / "cpu.cfs_period_us")
-        if len(allowance := version_2 or version_1) == 2:  # no quota is written as "max" or -1
-            quota, period = allowance
-            limits.append(math.ceil(quota / period))
-    return min(limits)
+def _cgroup_limits(controller: str, file_names: list[str]) -> Iterator[list[int]]:
+    """The numbers in these files, where a container or a batch scheduler limits this process, on Linux.
 
-
-def _cgroup_memory() -> float:
-    """How many bytes of memory a container or a batch scheduler lets this process use, on Linux."""
-    limits = [math.inf]
-    for group in _cgroups("memory"):
-        limits += _numbers(group / "memory.max") + _numbers(group / "memory.limit_in_bytes")
-    return min(limits)
-
-
-def _cgroups(controller: str) -> Iterator[Path]:
-    """The folder of this process's group and of each above it, as any of them may hold the limit."""
+    There is a list for its group and for each above it, as any may hold the limit. A group has one version's files.
+    """
     for line in _text(_CGROUP_MEMBERSHIP).splitlines():
-        _, controllers, name = line.split(":", 2)
+        _, controllers, path = line.split(":", 2)
         if not controllers or controller in controllers.split(","):  # version 2 names none
             mount = _CGROUP_MOUNT / controller if controllers else _CGROUP_MOUNT
-            group = Path(name.lstrip("/"))
-            yield from (mount / level for level in (group, *group.parents))
-
-
-def _numbers(file: Path) -> list[int]:
-    return [int(word) for word in _text(file).split() if word.isdecimal()]
+            own_group = Path(path.lstrip("/"))
+            for group in (own_group, *own_group.parents):
+                words = [word for name in file_names for word in _text(mount / group / name).split()]
+                yield [int(word) for word in words if word.isdecimal()]
 
 
 def _text(file: Path) -> str:
