@@ -96,7 +96,7 @@ def display_rows(
             rank_tooltip=rank_tooltip(site, table, row),
             link=explorer_link(view="model", model=row.model, **where) if row.model in measured else "",
             flags=flags(site, row),
-            notes=notes_by_kind(row, site.spec, site.language),
+            notes=notes_by_kind(site, row),
         )
         for row in table.rows
     ]

@@ -4,7 +4,7 @@ There is an index, a list of cases for each suite, and two files for each model.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from worldatlas.site_builder.publish.display_table import row_names
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.model_files import SuiteLayout, suite_layout
 from worldatlas.site_builder.publish.overall_text import part_sentences, range_note
-from worldatlas.site_builder.publish.previews import preview_name, repeated_share
+from worldatlas.site_builder.publish.previews import SHOWN_CASE_FILES, WORST_VIDEOS, preview_name, repeated_share
 from worldatlas.site_builder.publish.row_notes import row_notes
 from worldatlas.site_builder.publish.score_command import case_pieces, metric_pieces, video_piece
 from worldatlas.site_builder.publish.table_columns import TableColumn, part_key, part_title, table_columns
@@ -25,72 +25,59 @@ from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
-from worldatlas.site_builder.results.comparisons import HeadToHead, PairedComparison, head_to_head
+from worldatlas.site_builder.results.comparisons import head_to_head
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores, VideoInfo
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 
-_SHOWN_FILES = ("input_image", "input_video", "reference_video")
-_WORST_VIDEOS = 8
 _SHAPES = 4
 
 
 def explorer_views(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> Iterator[DataFile]:
     suites = []
     for suite in (suite for suite in spec.suites if suite.models):
-        versions = [board for board in boards.values() if board.scores.suite.name == suite.name]
-        layout, commands = suite_layout(spec, suite.name), metric_pieces(spec, versions[0].scores)
-        yield view_file(f"{layout.view}-cases", _cases(versions, commands), f"{suite.name}: cases")
-        compared = [(board, head_to_head(board)) for board in versions]
+        versions = [BoardViews(board) for board in boards.values() if board.scores.suite.name == suite.name]
+        scores, layout = versions[0].board.scores, suite_layout(spec, suite.name)
+        commands = metric_pieces(spec, scores)
+        read = list(dict.fromkeys(name for command in commands.values() for name in command["columns"]))
+        cases = {
+            "cases": [_case_entry(suite, case, read) for case in suite.cases],
+            "on_boards": [np.flatnonzero(version.board.cases) for version in versions],
+        }
+        yield view_file(f"{layout.view}-cases", cases, f"{suite.name}: cases")
         for model in suite.models:
-            views, name = ModelViews(spec, versions[0].scores, model), layout.model_view(model)
-            yield view_file(name, views.summary(compared), f"{suite.name} / {model}")
-            yield view_file(f"{name}-videos", views.videos(), f"{suite.name} / {model}: videos")
-        suites.append(_suite_entry(spec, versions, layout) | {"commands": commands})
+            name, about = layout.model_view(model), f"{suite.name} / {model}"
+            yield view_file(name, _model_summary(spec, scores, model, versions), about)
+            yield view_file(f"{name}-videos", _model_videos(spec, scores, model), f"{about}: videos")
+        entries = [version.entry(layout) for version in versions]
+        suites.append(_suite_entry(spec, scores, layout) | {"boards": entries, "commands": commands})
     metrics = {column.id: metric_entry(column) for column in spec.measured_columns}
     yield view_file("index", {"release": spec.version, "suites": suites, "metrics": metrics}, "the list of suites")
 
 
-def _tags(suite: Suite) -> list[str]:
-    return list(dict.fromkeys([*STANDARD_TAGS, *suite.filters]))
+def _by_language(spec: BenchmarkSpec, words: Callable[..., Any], *about: Any) -> dict[str, Any]:
+    return {language: words(Templates(spec, language), *about) for language in LANGUAGES}
 
 
-def _cases(boards: Sequence[Board], commands: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-    suite = boards[0].scores.suite
-    tags, read = _tags(suite), list(dict.fromkeys(name for command in commands.values() for name in command["columns"]))
-    return {
-        "cases": [_case_entry(suite, case, tags, read) for case in suite.cases],
-        "on_boards": [np.flatnonzero(board.cases).tolist() for board in boards],
-    }
-
-
-def _suite_entry(spec: BenchmarkSpec, boards: Sequence[Board], layout: SuiteLayout) -> dict[str, Any]:
-    """The first board is the current version's."""
-    scores, suite = boards[0].scores, boards[0].scores.suite
-    sites = {language: Templates(spec, language) for language in LANGUAGES}
+def _suite_entry(spec: BenchmarkSpec, scores: SuiteScores, layout: SuiteLayout) -> dict[str, Any]:
+    suite, rule = scores.suite, scores.rule
     return {
         "name": suite.name,
         "view": layout.view,
-        "title": {language: site.suite_title(suite) for language, site in sites.items()},
+        "title": _by_language(spec, Templates.suite_title, suite),
         "controls": suite.settings.controls,
-        "tags": {language: _tag_titles(site, suite) for language, site in sites.items()},
-        "credits": scores.rule.credit_metrics,
-        "parts": {part_key(part): _part_entry(sites, scores.rule, part) for part in scores.rule.part_names},
-        "rescaling": {language: part_sentences(site, scores.rule) for language, site in sites.items()},
-        "boards": [_board_entry(spec, board, layout) for board in boards],
+        "tags": _by_language(spec, _tag_titles, suite),
+        "credits": rule.credit_metrics,
+        "parts": {part_key(part): _part_entry(spec, rule, part) for part in rule.part_names},
+        "rescaling": _by_language(spec, part_sentences, rule),
     }
 
 
-def _part_entry(sites: Mapping[str, Templates], rule: OverallRule, part: str) -> dict[str, Any]:
+def _part_entry(spec: BenchmarkSpec, rule: OverallRule, part: str) -> dict[str, Any]:
     members = [
-        {
-            "metric": factor.metric,
-            "weight": f"{factor.weight:g}",
-            "range": {language: range_note(site, factor) for language, site in sites.items()},
-        }
+        {"metric": factor.metric, "weight": f"{factor.weight:g}", "range": _by_language(spec, range_note, factor)}
         for factor in rule.members(part)
     ]
-    title = {language: part_title(site, part) for language, site in sites.items()}
-    return {"name": part, "title": title, "members": members}
+    return {"name": part, "title": _by_language(spec, part_title, part), "members": members}
 
 
 def _tag_titles(site: Templates, suite: Suite) -> dict[str, Any]:
@@ -100,144 +87,76 @@ def _tag_titles(site: Templates, suite: Suite) -> dict[str, Any]:
             "title": site.tag_title(tag),
             "values": [(value, site.value_title(tag, value)) for value in site.spec.titles.values.get(tag, ())],
         }
-        for tag in _tags(suite)
+        for tag in (*STANDARD_TAGS, *suite.filters)
     }
 
 
-def _board_entry(spec: BenchmarkSpec, board: Board, layout: SuiteLayout) -> dict[str, Any]:
-    scores, per_video = board.scores, {column.id for column in spec.per_video_columns}
-    names = {language: row_names(Templates(spec, language), board.whole) for language in LANGUAGES}
-    return {
-        "version": board.version,
-        "parts": [column.key for column in table_columns(Templates(spec, "en"), board.whole) if column.kind == "part"],
-        "columns": [name for name in board.whole.columns if name in per_video],
-        "filters": list(board.slices),
-        "models": [
-            {
-                "id": row.model,
-                "name": {language: names[language][row.model] for language in LANGUAGES},
-                "view": layout.model_view(row.model),
-                "card": spec.cards.get(row.model),
-            }
-            for row in board.whole.rows
-            if row.model in scores.models
-        ],
-    }
-
-
-def _case_entry(suite: Suite, case: Case, tags: list[str], read: list[str]) -> dict[str, Any]:
+def _case_entry(suite: Suite, case: Case, read: list[str]) -> dict[str, Any]:
     digests = suite.file_digests.get(case.sample_id, {})
     return {
         **case.model_dump(include={"sample_id", "prompt", "prompt_source"}),
-        "tags": {tag: str(value) for tag in tags if (value := case.column(tag))},
-        "previews": {name: preview_name(digests.get(name, "")) for name in _SHOWN_FILES if case.column(name)},
+        "tags": {tag: str(value) for tag in (*STANDARD_TAGS, *suite.filters) if (value := case.column(tag))},
+        "previews": {name: preview_name(digests.get(name, "")) for name in SHOWN_CASE_FILES if case.column(name)},
         "options": case_pieces(case, read),
     }
 
 
-class ModelViews:
-    def __init__(self, spec: BenchmarkSpec, scores: SuiteScores, name: str) -> None:
-        self._spec, self._scores, self._name, self._model = spec, scores, name, scores.models[name]
-        self._per_video = {OVERALL, *(column.id for column in spec.per_video_columns)}
-        self._notes = VideoNotes(spec, scores, name)
+class BoardViews:
+    """What the evidence page shows of one version's table."""
 
-    def summary(self, boards: Sequence[tuple[Board, HeadToHead]]) -> dict[str, Any]:
-        model, notes = self._model, self._notes
-        shown = dict.fromkeys([OVERALL, *(name for board, _ in boards for name in board.whole.columns)])
-        metrics = [name for name in shown if name in self._per_video]
-        by_slot = {name: model.scores[name] for name in metrics}
-        by_case = {name: model.case_scores(name) for name in metrics}
-        for part, values in model.parts.items():
-            by_slot[part_key(part)], by_case[part_key(part)] = values, self._part_by_case(values)
-        has_seeds = len(model.videos) > len(model.first_slots)
+    def __init__(self, board: Board) -> None:
+        self.board, self._versus = board, head_to_head(board)
+        self._columns = table_columns(Templates(board.spec, "en"), board.whole)
+        per_video = {column.id for column in board.spec.per_video_columns}
+        self.metrics = [name for name in board.whole.columns if name in per_video]
+
+    def entry(self, layout: SuiteLayout) -> dict[str, Any]:
+        board, names = self.board, _by_language(self.board.spec, row_names, self.board.whole)
         return {
-            "boards": [self._on_board(board, versus[self._name]) for board, versus in boards],
-            "first_slots": [*model.first_slots.tolist(), len(model.videos)],
-            # As text, since a seed can be too large for a number in JavaScript.
-            "seeds": [None if not video or video.id.seed is None else str(video.id.seed) for video in model.videos],
-            "previews": [video and video.facts and preview_name(video.sha256) for video in model.videos],
-            "repeated": [repeated_share(video.facts if video else None) for video in model.videos],
-            "scores": {name: _listed(scores) for name, scores in by_slot.items()},
-            "means": {name: _listed(means) for name, (means, _) in by_case.items()} if has_seeds else None,
-            "counted": {name: counted.astype(int).tolist() for name, (_, counted) in by_case.items()},
-            "notes": {name: notes.on_metric(name) for name in metrics},
-            "remarks": notes.on_every_metric(),
-            "unplayable": notes.unplayable(),
-            "phrases": notes.phrases.values,
+            "version": board.version,
+            "parts": [column.key for column in self._columns if column.kind == "part"],
+            "columns": self.metrics,
+            "filters": list(board.slices),
+            "models": [
+                {
+                    "id": row.model,
+                    "name": {language: names[language][row.model] for language in LANGUAGES},
+                    "view": layout.model_view(row.model),
+                    "card": board.spec.cards.get(row.model),
+                }
+                for row in board.whole.rows
+                if row.model in board.scores.models
+            ],
         }
 
-    def _part_by_case(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each case's mean, and whether it counts. As in the leaderboard, it does only if the case has an Overall."""
-        means = self._model.by_case(values, np.isfinite(values))
-        return means, np.isfinite(means) & np.isfinite(self._model.case_scores(OVERALL)[0])
-
-    def videos(self) -> dict[str, Any]:
-        model, suite, phrases = self._model, self._scores.suite, Numbering()
-        earlier = suite.earlier.get(self._name, {})
-        stale = [*earlier, OVERALL] if earlier.keys() & set(self._scores.rule.metrics) else list(earlier)
-        rule = self._scores.rule
-        first_frames = [verdict and phrase(f"explore.first_{verdict}") for verdict in model.verdicts[FIRST_FRAME]]
-        return {
-            "hashes": [video and video.sha256 for video in model.videos],
-            "commands": [video and video_piece(self._name, video) for video in model.videos],
-            "where": [phrases.number(video and self._where(slot, video)) for slot, video in enumerate(model.videos)],
-            "shapes": [phrases.number(video and video.facts and _shape(video.facts)) for video in model.videos],
-            "first_frames": [phrases.number(verdict) for verdict in first_frames],
-            "credits": {name: _listed(rule.rescaled(name, model.scores[name])) for name in rule.credit_metrics},
-            "costliest": self._notes.costliest(),
-            "files": {
-                name: self._spec.evidence_file(suite.name, self._name, name)
-                for name in model.failures
-                if model.has_rows(name)
-            },
-            "signatures": earlier,
-            "without_command": dict.fromkeys(stale, phrase("command.earlier")),
-            "phrases": phrases.values,
-        }
-
-    def _where(self, slot: int, video: VideoInfo) -> Bilingual:
-        if video.file is None:
-            return phrase("command.no_file")
-        if video.elsewhere:
-            return phrase("command.elsewhere")
-        return phrase("command.reported" if self._model.reported[slot] else "command.here")
-
-    def _on_board(self, board: Board, versus: dict[str, dict[str, PairedComparison]]) -> dict[str, Any]:
-        model, row = self._model, self._row(board.whole)
+    def of_model(self, name: str, notes: VideoNotes) -> dict[str, Any]:
+        board, model, row = self.board, self.board.scores.models[name], _row(self.board.whole, name)
         inside = board.cases[model.case_of]
         by_overall = np.argsort(model.scores[OVERALL], kind="stable")
         worst = by_overall[(inside & np.isfinite(model.scores[OVERALL]))[by_overall]]
         shapes = Counter(video.facts for slot, video in enumerate(model.videos) if video and inside[slot])
-        metrics = [name for name in board.whole.columns if name in self._per_video]
-        columns = table_columns(Templates(self._spec, "en"), board.whole)
         return {
-            "whole": self._figures(board.whole, columns),
-            "slices": self._slices(board, row, columns),
-            "notes": {language: row_notes(row, self._spec, language) for language in LANGUAGES},
-            "problems": self._notes.problems(board.cases, metrics),
-            "worst": worst[:_WORST_VIDEOS].tolist(),
+            "whole": self._figures(board.whole, row),
+            "slices": list(self._slices(row)),
+            "notes": {language: row_notes(row, board.spec, language) for language in LANGUAGES},
+            "problems": notes.problems(board.cases, self.metrics),
+            "worst": worst[:WORST_VIDEOS],
             "shapes": [(count, _shape(facts)) for facts, count in shapes.most_common(_SHAPES) if facts],
-            "versus": versus,
+            "versus": self._versus[name],
         }
 
-    def _slices(self, board: Board, whole: TableRow, columns: Sequence[TableColumn]) -> list[dict[str, Any]]:
+    def _slices(self, whole: TableRow) -> Iterator[dict[str, Any]]:
         """The weakest first."""
-        rows = {choice: self._row(table) for choice, table in board.slices.items()}
-        slices = []
-        for choice in sorted(rows, key=lambda choice: (rows[choice].overall is None, rows[choice].overall)):
-            own, entry = rows[choice].overall, {**choice._asdict(), **self._figures(board.slices[choice], columns)}
-            if own is not None and whole.overall is not None and whole.overall_cell.status != "historical":
-                entry["from_whole"] = formatting.signed(own - whole.overall)
-            slices.append(entry)
-        return slices
+        rows = {choice: _row(table, whole.model) for choice, table in self.board.slices.items()}
+        for choice, row in sorted(rows.items(), key=lambda item: (item[1].overall is None, item[1].overall)):
+            entry = choice._asdict() | self._figures(self.board.slices[choice], row)
+            if row.overall is not None and whole.overall is not None and whole.overall_cell.status != "historical":
+                entry["from_whole"] = formatting.signed(row.overall - whole.overall)
+            yield entry
 
-    def _row(self, table: Table) -> TableRow:
-        return next(row for row in table.rows if row.model == self._name)
-
-    def _figures(self, table: Table, columns: Sequence[TableColumn]) -> dict[str, Any]:
-        row = self._row(table)
-        cells = {column.key: _cell(column.cell(row), column) for column in columns if column.metric}
-        cells |= {column.key: _part_cell(row, column) for column in columns if column.kind == "part"}
+    def _figures(self, table: Table, row: TableRow) -> dict[str, Any]:
+        cells = {column.key: _cell(column.cell(row), column) for column in self._columns if column.metric}
+        cells |= {column.key: _part_cell(row, column) for column in self._columns if column.kind == "part"}
         return {
             "cases": table.cases,
             "rank": row.rank,
@@ -245,6 +164,10 @@ class ModelViews:
             "self_reported": row.self_reported,
             "cells": {OVERALL: _cell(row.overall_cell), **cells},
         }
+
+
+def _row(table: Table, model: str) -> TableRow:
+    return next(row for row in table.rows if row.model == model)
 
 
 def _cell(cell: Cell, column: TableColumn | None = None) -> dict[str, Any]:
@@ -264,6 +187,63 @@ def _cell(cell: Cell, column: TableColumn | None = None) -> dict[str, Any]:
 def _part_cell(row: TableRow, column: TableColumn) -> dict[str, Any]:
     value = column.value(row)
     return {"status": "missing"} if value is None else {"status": row.overall_cell.status, "value": column.text(value)}
+
+
+def _model_summary(spec: BenchmarkSpec, scores: SuiteScores, name: str, boards: list[BoardViews]) -> dict[str, Any]:
+    model, notes = scores.models[name], VideoNotes(spec, scores, name)
+    metrics = dict.fromkeys([OVERALL, *(metric for board in boards for metric in board.metrics)])
+    by_slot = {metric: model.scores[metric] for metric in metrics}
+    by_case = {metric: model.case_scores(metric) for metric in metrics}
+    for part, values in model.parts.items():
+        means = model.by_case(values, np.isfinite(values))
+        # As in the leaderboard, a case counts for a part only if it has an Overall.
+        counted = np.isfinite(means) & np.isfinite(model.case_scores(OVERALL)[0])
+        by_slot[part_key(part)], by_case[part_key(part)] = values, (means, counted)
+    return {
+        "boards": [board.of_model(name, notes) for board in boards],
+        "first_slots": [*model.first_slots.tolist(), len(model.videos)],
+        # As text, since a seed can be too large for a number in JavaScript.
+        "seeds": [None if not video or video.id.seed is None else str(video.id.seed) for video in model.videos],
+        "previews": [video and video.facts and preview_name(video.sha256) for video in model.videos],
+        "repeated": [repeated_share(video.facts if video else None) for video in model.videos],
+        "scores": {key: _listed(values) for key, values in by_slot.items()},
+        "means": {key: _listed(means) for key, (means, _) in by_case.items()} if model.has_seeds else None,
+        "counted": {key: counted.astype(int) for key, (_, counted) in by_case.items()},
+        "notes": {metric: notes.on_metric(metric) for metric in metrics},
+        "remarks": notes.on_every_metric(),
+        "unplayable": notes.unplayable(),
+        "phrases": notes.phrases.values,
+    }
+
+
+def _model_videos(spec: BenchmarkSpec, scores: SuiteScores, name: str) -> dict[str, Any]:
+    model, suite, rule, phrases = scores.models[name], scores.suite, scores.rule, Numbering()
+    earlier = suite.earlier.get(name, {})
+    stale = [*earlier, OVERALL] if earlier.keys() & set(rule.metrics) else list(earlier)
+    with_rows = [metric for metric in model.failures if model.has_rows(metric)]
+    where = [video and _where(video, reported) for video, reported in zip(model.videos, model.reported, strict=True)]
+    first_frames = [verdict and phrase(f"explore.first_{verdict}") for verdict in model.verdicts[FIRST_FRAME]]
+    return {
+        "hashes": [video and video.sha256 for video in model.videos],
+        "commands": [video and video_piece(name, video) for video in model.videos],
+        "where": [phrases.number(sentence) for sentence in where],
+        "shapes": [phrases.number(video and video.facts and _shape(video.facts)) for video in model.videos],
+        "first_frames": [phrases.number(verdict) for verdict in first_frames],
+        "credits": {credit: _listed(rule.rescaled(credit, model.scores[credit])) for credit in rule.credit_metrics},
+        "costliest": rule.apply(model.scores, model.applies).costliest.tolist(),
+        "files": {metric: spec.evidence_file(suite.name, name, metric) for metric in with_rows},
+        "signatures": earlier,
+        "without_command": dict.fromkeys(stale, phrase("command.earlier")),
+        "phrases": phrases.values,
+    }
+
+
+def _where(video: VideoInfo, is_self_reported: bool) -> Bilingual:
+    if video.file is None:
+        return phrase("command.no_file")
+    if video.elsewhere:
+        return phrase("command.elsewhere")
+    return phrase("command.reported" if is_self_reported else "command.here")
 
 
 def _listed(scores: np.ndarray) -> list[float]:

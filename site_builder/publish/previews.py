@@ -15,6 +15,10 @@ from worldatlas.metrics.surface.model import VideoFacts, spread
 
 VIDEO_FILES = (".mp4", ".jpg", ".strip.jpg")
 IMAGE_FILES = (".input.jpg",)
+SHOWN_CASE_FILES = {"input_image": False, "input_video": True, "reference_video": True}
+"""Whether each is a video."""
+WORST_VIDEOS = 8
+"""How many of a model's lowest-scoring videos its page shows."""
 UNKNOWN_FPS = 16
 """The rate at which frames that come without one are played."""
 _LONG_SIDE = 512

@@ -3,26 +3,25 @@
 Every sentence is plain text, and may hold users' words.
 """
 
+from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish.formatting import figure
 from worldatlas.site_builder.publish.templating import Templates
+from worldatlas.site_builder.publish.views import Bilingual, phrase
 from worldatlas.site_builder.results.board import TableRow
-from worldatlas.site_builder.results.overall_cell import Penalty
-from worldatlas.site_builder.results.spec import BenchmarkSpec
-from worldatlas.site_builder.wording import catalogue
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
 _LEAST_SHOWN = 0.005
 _LEAST_FLAGGED_POINTS = 1
 _FLAGGED_REASONS = ("partial", "zeroed", "copy", "rescore", "earlier_revision", "elsewhere")
 
 
-def notes_by_kind(row: TableRow, spec: BenchmarkSpec, language: str) -> dict[str, list[str]]:
-    writers = {"rank": rank_notes, "penalty": penalty_notes, "remark": remark_notes}
-    return {kind: write(row, spec, language) for kind, write in writers.items()}
+def notes_by_kind(site: Templates, row: TableRow) -> dict[str, list[str]]:
+    return {"rank": rank_notes(site, row), "penalty": penalty_notes(site, row), "remark": remark_notes(site, row)}
 
 
 def row_notes(row: TableRow, spec: BenchmarkSpec, language: str, why_unranked: bool = True) -> list[str]:
-    by_kind = notes_by_kind(row, spec, language)
-    return [note for kind, notes in by_kind.items() if why_unranked or kind != "rank" for note in notes]
+    site = Templates(spec, language)
+    return [*(rank_notes(site, row) if why_unranked else []), *penalty_notes(site, row), *remark_notes(site, row)]
 
 
 def flags(site: Templates, row: TableRow) -> list[str]:
@@ -33,7 +32,8 @@ def flags(site: Templates, row: TableRow) -> list[str]:
         words.append(t(f"rank.short_{reason}"))
     for penalty in row.overall_cell.lost[:1]:
         if penalty.points >= _LEAST_FLAGGED_POINTS:
-            fault, videos = penalty_reason(penalty, site.spec, site.language), row.overall_cell.videos
+            fault = penalty_reason(site.spec.column(penalty.metric), penalty.reason)[site.language]
+            videos = row.overall_cell.videos
             in_some = t("flag.in_some", reason=fault, count=penalty.videos, videos=videos)
             words.append(fault if penalty.videos == videos else in_some)
     for remark in ("same_videos_as", "references", "other_prompt", "shorter"):
@@ -52,49 +52,45 @@ def unranked_reason(row: TableRow) -> str | None:
     return "elsewhere" if overall.complete else overall.status
 
 
-def rank_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]:
+def rank_notes(site: Templates, row: TableRow) -> list[str]:
     """Nothing for a ranked row."""
-    words, reason = catalogue(language), unranked_reason(row)
-    if reason is None:
+    if (reason := unranked_reason(row)) is None:
         return []
-    notes = [words[f"rank.{reason}"]]
+    notes = [site.t(f"rank.{reason}")]
     if to_rescore := row.overall_cell.to_rescore:
-        titles = words["separator"].join(spec.column(name).title[language] for name in to_rescore)
-        notes.append(words["note.to_rescore"].format(metrics=titles))
+        notes.append(site.t("note.to_rescore", metrics=site.metric_titles(to_rescore)))
     return notes
 
 
-def penalty_reason(penalty: Penalty, spec: BenchmarkSpec, language: str) -> str:
+def penalty_reason(credit: Column, verdict: str | None) -> Bilingual | Text:
     """A few words. A plugin's verdict that has no label is given as it is, after its metric's name."""
-    words, column = catalogue(language), spec.column(penalty.metric)
-    if penalty.reason in column.verdicts:
-        return column.verdicts[penalty.reason][language]
-    key = "note.low_with_verdict" if penalty.reason else "note.low"
-    return words[key].format(metric=column.title[language], verdict=penalty.reason)
+    if not verdict:
+        return phrase("note.low", metric=credit.title)
+    return credit.verdicts.get(verdict) or phrase("note.low_with_verdict", metric=credit.title, verdict=verdict)
 
 
-def penalty_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]:
+def penalty_notes(site: Templates, row: TableRow) -> list[str]:
     """The largest first."""
-    words, overall = catalogue(language), row.overall_cell
     return [
-        words["note.penalty" if penalty.points >= _LEAST_SHOWN else "note.slight_penalty"].format(
+        site.t(
+            "note.penalty" if penalty.points >= _LEAST_SHOWN else "note.slight_penalty",
             points=figure(penalty.points),
-            reason=penalty_reason(penalty, spec, language),
+            reason=penalty_reason(site.spec.column(penalty.metric), penalty.reason)[site.language],
             count=penalty.videos,
-            videos=overall.videos,
+            videos=row.overall_cell.videos,
         )
-        for penalty in overall.lost
+        for penalty in row.overall_cell.lost
     ]
 
 
-def remark_notes(row: TableRow, spec: BenchmarkSpec, language: str) -> list[str]:
-    words, remarks, notes = catalogue(language), row.remarks, []
+def remark_notes(site: Templates, row: TableRow) -> list[str]:
+    remarks, notes = row.remarks, []
 
     def note(key: str, **values: object) -> None:
-        notes.append(words[f"note.{key}"].format(videos=remarks.videos, **values))
+        notes.append(site.t(f"note.{key}", videos=remarks.videos, **values))
 
     for other, count in remarks.same_videos_as.items():
-        note("same_videos", count=count, other=spec.display_name(other, language))
+        note("same_videos", count=count, other=site.model_name(other))
     if remarks.references:
         note("references", count=remarks.references)
     if remarks.other_prompt:

@@ -19,7 +19,7 @@ from worldatlas.site_builder.results.spec import Column, real_set_file
 
 def rank_tooltip(site: Templates, table: Table, row: TableRow) -> list[str]:
     if not row.rank_range:
-        return rank_notes(row, site.spec, site.language)
+        return rank_notes(site, row)
     if sum(bool(other.rank) for other in table.rows) == 1:
         return [site.t("rank.alone")]
     low, high = row.rank_range
@@ -63,7 +63,7 @@ def cell_tooltip(site: Templates, table: Table, row: TableRow, column: TableColu
     lines = [*_coverage_lines(site, cell, column.metric), *_figure_lines(site, row, column)]
     if column.kind == "overall" and row.overall_cell.lost:
         lines.append(t("tip.before_penalties", value=figure(row.overall_cell.how_well or 0)))
-        lines += penalty_notes(row, site.spec, site.language)
+        lines += penalty_notes(site, row)
     if cell.self_reported:
         lines.append(t("tip.reported"))
     if cell.status == "earlier_revision" and column.metric:
@@ -79,7 +79,7 @@ def _part_lines(site: Templates, table: Table, row: TableRow, column: TableColum
     if column.value(row) is None:
         return [t("tip.no_parts" if overall.how_well is None else "tip.part_does_not_apply")]
     if column.kind == "penalty":
-        lines = penalty_notes(row, site.spec, site.language) or [t("tip.no_penalty")]
+        lines = penalty_notes(site, row) or [t("tip.no_penalty")]
     else:
         metrics = member_titles(site, table.overall_rule, column.part)
         lines = [t("tip.listed" if column.part == LISTED else "tip.part", metrics=metrics)]

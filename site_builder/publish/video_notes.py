@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 
 from worldatlas.site_builder.publish.row_notes import penalty_reason
-from worldatlas.site_builder.publish.views import Bilingual, Numbering, in_both, joined, phrase, shared_label
-from worldatlas.site_builder.results.overall_cell import Penalty
+from worldatlas.site_builder.publish.views import Bilingual, Numbering, in_both, joined, phrase
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
+from worldatlas.site_builder.wording import catalogue
 
 _EXAMPLES = 3
 
 
+@cache
 def _why(gap: str) -> Bilingual:
-    return shared_label(f"why.{gap}", gap)
+    """A plugin can fail for a reason of its own, which is given as it is."""
+    return in_both(lambda language: catalogue(language).get(f"why.{gap}", gap))
 
 
 class VideoNotes:
@@ -72,10 +74,6 @@ class VideoNotes:
                 problems.append({"metric": metric_id, "note": note, "count": len(inside), "slots": inside[:_EXAMPLES]})
         return sorted(problems, key=lambda problem: -problem["count"])
 
-    def costliest(self) -> list[str]:
-        """For each video, the metric or credit that takes most from its Overall, or that leaves it without one."""
-        return self._scores.rule.apply(self._model.scores, self._model.applies).costliest.tolist()
-
     def _numbered(self, notes: dict[int, Bilingual]) -> list[int]:
         return [self.phrases.number(notes[slot]) if slot in notes else 0 for slot in range(len(self._model.videos))]
 
@@ -114,17 +112,11 @@ class VideoNotes:
         model = self._model
         zeroed: dict[int, list[Bilingual]] = defaultdict(list)
         reduced: dict[int, list[Bilingual]] = defaultdict(list)
-
-        @cache
-        def reason(credit: str, verdict: str | None) -> Bilingual:
-            loss = Penalty(metric=credit, reason=verdict or "", videos=1, points=0)
-            return in_both(lambda language: penalty_reason(loss, self._spec, language))
-
         for credit in self._scores.rule.credit_metrics:
-            factors = self._scores.rule.rescaled(credit, model.scores[credit])
+            column, factors = self._spec.column(credit), self._scores.rule.rescaled(credit, model.scores[credit])
             for slot in _slots(model.applies[OVERALL] & (factors < 1)):
                 notes, key = (reduced, "why.reduced") if factors[slot] else (zeroed, "why.zeroed")
-                notes[slot].append(phrase(key, reason=reason(credit, model.verdicts[credit][slot])))
+                notes[slot].append(phrase(key, reason=penalty_reason(column, model.verdicts[credit][slot])))
         return zeroed, reduced
 
 

@@ -83,12 +83,6 @@ def phrase(key: str, **values: Bilingual | Text | str | int) -> Bilingual:
 
 
 @lru_cache(maxsize=4096)
-def shared_label(key: str, otherwise: str) -> Bilingual:
-    """For names that users can add to, such as tags and terms."""
-    return in_both(lambda language: catalogue(language).get(key, otherwise))
-
-
-@lru_cache(maxsize=4096)
 def joined(*parts: Bilingual | Text, separator: str = "separator") -> Bilingual:
     return in_both(lambda language: catalogue(language)[separator].join(part[language] for part in parts))
 
