@@ -1,11 +1,10 @@
-/* A metric's page: its example pairs and its response curves. */
+/* Example pairs, on the home page and on a metric's, and a metric's response curves. */
 (function () {
   "use strict";
   const reason = atlas.t("card.reason");
+  for (const stage of document.querySelectorAll(".wa-stage, .wa-home-pair .wa-pair")) stage.after(atlas.inStep(stage));
   document.querySelectorAll(".wa-card").forEach(async (card, pair) => {
     const stage = card.querySelector(".wa-stage");
-    const videos = [...stage.querySelectorAll("video")];
-    if (videos.length) stage.after(atlas.inStep(videos, stage));
     const holder = card.querySelector("[data-charts]");
     const { view, about, rows } = JSON.parse(holder.dataset.charts);
     const explanations = await atlas.load(view);

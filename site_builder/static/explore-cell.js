@@ -33,15 +33,10 @@
       };
       const content = await atlas.explorer.videoDetail(view, results, entry, reopen).catch((error) => {
         console.error(error);
-        return h(
-          "div",
-          {},
-          heading,
-          failure(() => open(entry)),
-        );
+        return [heading, failure(() => open(entry))];
       });
       if (mine !== opened) return;
-      detail.replaceChildren(content);
+      detail.replaceChildren(h("div", {}, content));
       detail.style.minHeight = "";
     }
 
@@ -66,13 +61,9 @@
       [t("explore.scored"), view.part(metric) ? String(scored.length) : `${cell.scored} / ${cell.expected}`],
       [t("explore.status"), status(cell)],
     ]);
-    const chart = scored.length > 0 && atlas.histogram(scored.map((entry) => entry.score));
-    const left = h(
-      "div",
-      {},
-      chart && [h("h3", {}, t("explore.distribution")), chart],
-      caseList(view, results, cases, first, choose),
-    );
+    const scores = scored.map((entry) => entry.score);
+    const distribution = scores.length > 0 && [h("h3", {}, t("explore.distribution")), atlas.histogram(scores)];
+    const left = h("div", {}, distribution, caseList(view, results, cases, first, choose));
     const heading = [view.model.name, view.title(metric), tag && view.sliceName(tag, value)].filter(Boolean);
     return {
       controls: [view.modelSelect(), view.metricSelect(), view.filterSelect()],

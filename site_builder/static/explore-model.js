@@ -2,7 +2,7 @@
 (function () {
   "use strict";
   const { h, t, words } = atlas;
-  const { views, percent, facts, figures, status, table, tile, muted } = atlas.explorer;
+  const { views, percent, facts, figures, status, table, tile, split, muted } = atlas.explorer;
   const SLICES_SHOWN = 6;
   const EVERY_CASE = { view: "cell", case: "", seed: "" };
 
@@ -18,12 +18,6 @@
       [t("explore.status"), status(overall)],
     ]);
     const sentences = notes[atlas.language].map((note) => h("li", {}, note));
-    const columns = (...sides) =>
-      h(
-        "div",
-        { class: "wa-split" },
-        sides.filter(Boolean).map((side) => h("div", {}, side)),
-      );
     return {
       controls: view.modelSelect(),
       body: [
@@ -31,9 +25,9 @@
         links(view.model.card),
         headline,
         sentences.length > 0 && h("ul", { class: "wa-notes" }, sentences),
-        columns(weakestSlices(view, results), problems(view, results)),
+        split(weakestSlices(view, results), problems(view, results)),
         worstVideos(view, results),
-        columns(metrics(view, results), about(view, results)),
+        split(metrics(view, results), about(view, results)),
       ],
     };
   };
@@ -42,14 +36,8 @@
     const link = (name) => card?.[name] && h("a", { href: card[name], rel: "nofollow noopener" }, t(`explore.${name}`));
     const released = card?.released && t("explore.released", { date: card.released });
     const shown = [released, ...["paper", "code", "link"].map(link)].filter(Boolean);
-    return (
-      shown.length > 0 &&
-      h(
-        "p",
-        { class: "wa-sources" },
-        shown.map((item) => h("span", {}, item)),
-      )
-    );
+    const items = shown.map((item) => h("span", {}, item));
+    return items.length > 0 && h("p", { class: "wa-sources" }, items);
   }
 
   function weakestSlices(view, results) {
@@ -58,9 +46,8 @@
       const caveat = overall.scored < overall.expected && h("small", {}, ` ${status(overall)}`);
       return [[name, caveat], String(cases), overall.value ?? "–", from_whole ?? "–", rank ?? "–"];
     }
-    const heads = ["explore.slice", "explore.cases", "board.overall", "explore.from_overall", "board.rank"].map((key) =>
-      t(key),
-    );
+    const keys = ["explore.slice", "explore.cases", "board.overall", "explore.from_overall", "board.rank"];
+    const heads = keys.map((key) => t(key));
     const rows = results.board.slices.map(row);
     const rest = rows.splice(SLICES_SHOWN);
     const more = h("details", {}, h("summary", {}, t("explore.more", { count: rest.length })), table(heads, rest));
@@ -100,10 +87,8 @@
       return [view.anchor({ ...EVERY_CASE, metric }, view.title(metric)), status(cell), score];
     }
     const heads = [t("explore.metric"), t("explore.status"), t("explore.out_of_100")];
-    return [
-      h("h3", {}, t("explore.every_metric")),
-      table(heads, [...view.board.parts, ...view.board.columns].map(row)),
-    ];
+    const rows = [...view.board.parts, ...view.board.columns].map(row);
+    return [h("h3", {}, t("explore.every_metric")), table(heads, rows)];
   }
 
   function about(view, results) {

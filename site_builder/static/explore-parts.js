@@ -15,6 +15,9 @@ atlas.explorer = (function () {
   const status = (cell) => t(`status.${cell.status}`);
   const notice = (...text) => h("p", { class: "wa-notice" }, text);
   const muted = (...text) => h("p", { class: "wa-muted" }, text);
+  const under = (text) => text && h("small", { class: "wa-under" }, text);
+  const column = (content) => content && h("div", {}, content);
+  const split = (...sides) => h("div", { class: "wa-split" }, sides.map(column));
 
   function facts(pairs) {
     const entries = filled(pairs).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
@@ -133,5 +136,5 @@ atlas.explorer = (function () {
   }
 
   const formats = { fixed, percent, signed, status };
-  return { views: {}, ...formats, notice, muted, facts, figures, table, tile, failure, Results, Media };
+  return { views: {}, ...formats, notice, muted, under, split, facts, figures, table, tile, failure, Results, Media };
 })();

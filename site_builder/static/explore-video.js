@@ -2,15 +2,14 @@
 (function () {
   "use strict";
   const { h, t, words } = atlas;
-  const { percent, facts, table, tile, notice, muted } = atlas.explorer;
+  const { percent, facts, table, tile, under, notice, muted } = atlas.explorer;
   const DIGITS = 4;
 
   atlas.explorer.videoDetail = async function (view, results, entry, reopen) {
     const { metric } = view.state;
     const slots = results.slots(entry.position);
-    const lowestFirst = slots.toSorted(
-      (one, other) => (results.score(metric, one) ?? 2) - (results.score(metric, other) ?? 2),
-    );
+    const scoreOrLast = (slot) => results.score(metric, slot) ?? 2;
+    const lowestFirst = slots.toSorted((one, other) => scoreOrLast(one) - scoreOrLast(other));
     const slot = slots.find((found) => view.seedKey(results, found) === view.state.seed) ?? lowestFirst[0];
     const videos = await atlas.load(`${results.model.view}-videos`);
     const explained = metric === "overall" ? videos.costliest[slot] : metric;
@@ -18,16 +17,15 @@
     const phraseIn = (list) => list[slot] > 0 && words(videos.phrases[list[slot]]);
     const video = { view, results, entry, slot, videos, phraseIn, score: results.score(metric, slot) };
     const about = view.index.metrics[explained];
-    const file = row && videos.files[explained].split("/").map(encodeURIComponent).join("/");
+    const path = row && videos.files[explained].split("/");
+    const file = path && h("a", { href: atlas.url(path.map(encodeURIComponent).join("/")) }, path.at(-1));
     const everyResult = view.anchor({ view: "case", case: entry.sample_id, seed: "" }, t("explore.all_results"));
     const detail = row?.failure && h("small", { lang: "en" }, ` (${row.failure})`);
     // Overall has no evidence of its own, so what is shown is that of the metric which cost it most.
     const ofMetric = (key) =>
       row && explained !== metric ? t("explore.of_metric", { what: t(key), metric: view.title(explained) }) : t(key);
     const [stage, controls] = pictures(video, about);
-    return h(
-      "div",
-      {},
+    return [
       h("h3", {}, entry.sample_id, everyResult),
       seedButtons(video, slots, reopen),
       results.notes(metric, slot).map((note, number) => notice(note, number === 0 && detail)),
@@ -45,14 +43,11 @@
         [t("explore.frames"), metric !== "overall" && row?.frames?.join(" ")],
         [t("explore.hash"), videos.hashes[slot] && h("code", {}, videos.hashes[slot])],
         [ofMetric("metric.signature"), row && h("code", {}, videos.signatures[explained] ?? about.signature)],
-        [
-          ofMetric("explore.evidence_file"),
-          file && h("a", { href: atlas.url(file) }, videos.files[explained].split("/").at(-1)),
-        ],
+        [ofMetric("explore.evidence_file"), file],
       ]),
       row?.terms && termTable(about, row),
       (video.score !== null || row?.failure) && command(video),
-    );
+    ];
   };
 
   async function loadRow(name, slot) {
@@ -92,9 +87,8 @@
 
   function pictures({ view: { media }, results, entry, slot }, about) {
     const showsTruth = "input_video" in entry.previews || about?.against_reference;
-    const clips = [media.clip(entry, "input_video"), showsTruth && media.clip(entry, "reference_video")].filter(
-      Boolean,
-    );
+    const shown = showsTruth ? ["input_video", "reference_video"] : [];
+    const clips = shown.map((column) => media.clip(entry, column)).filter(Boolean);
     const stage = h(
       "div",
       { class: "wa-stage" },
@@ -103,7 +97,7 @@
       clips.length > 0 && h("div", { class: "wa-clips" }, clips),
     );
     const videos = [...stage.querySelectorAll("video")];
-    if (videos.length > 1) return [stage, atlas.inStep(videos, stage)];
+    if (videos.length > 1) return [stage, atlas.inStep(stage)];
     const failed = atlas.failure(t("explore.video_failed"), () => {
       failed.hidden = true;
       videos[0].load();
@@ -137,12 +131,7 @@
         : view.title(metric);
     const totalRow = (metric) => [h("b", {}, name(metric)), "", h("b", {}, percent(score(metric)))];
     function memberRow({ metric, weight, range }) {
-      const label = h(
-        "div",
-        { class: "wa-member" },
-        name(metric),
-        words(range) && h("small", { class: "wa-under" }, words(range)),
-      );
+      const label = h("div", { class: "wa-member" }, name(metric), under(words(range)));
       return [label, weight, percent(score(metric))];
     }
     function partRows(key) {
@@ -156,11 +145,8 @@
     const rows = onlyPart
       ? partRows(view.state.metric)
       : [...Object.keys(view.suite.parts).flatMap(partRows), ...view.suite.credits.map(creditRow), totalRow("overall")];
-    const heads = [
-      t(onlyPart ? "explore.part_breakdown" : "explore.breakdown"),
-      t("explore.weight"),
-      t("explore.score"),
-    ];
+    const title = t(onlyPart ? "explore.part_breakdown" : "explore.breakdown");
+    const heads = [title, t("explore.weight"), t("explore.score")];
     return h("div", { class: "wa-breakdown" }, table(heads, rows.filter(Boolean)), muted(words(view.suite.rescaling)));
   }
 
@@ -202,18 +188,14 @@
     const copy = navigator.clipboard && h("button", { type: "button", class: "wa-button", click }, t("explore.copy"));
     const prints = { release: view.index.release, printed: score?.toFixed(6), shown: percent(score, DIGITS) };
     const hasOwnLine = part && score !== results.score("overall", slot);
+    const expected = t(hasOwnLine ? "command.prints_part" : "command.prints", { ...prints, part: part.name });
     return h(
       "div",
       { class: "wa-command" },
       h("p", {}, h("strong", {}, t("command.heading")), copy),
       h("p", {}, phraseIn(videos.where)),
       code,
-      score !== null &&
-        h(
-          "p",
-          { class: "wa-prints" },
-          t(hasOwnLine ? "command.prints_part" : "command.prints", { ...prints, part: part.name }),
-        ),
+      score !== null && h("p", { class: "wa-prints" }, expected),
     );
   }
 })();

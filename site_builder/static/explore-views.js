@@ -2,7 +2,7 @@
 (function () {
   "use strict";
   const { h, t, words } = atlas;
-  const { views, fixed, percent, signed, facts, figures, table, tile, notice, muted } = atlas.explorer;
+  const { views, fixed, percent, signed, facts, figures, table, tile, split, under, notice, muted } = atlas.explorer;
   const WIDEST = 16;
 
   views.case = async function (view) {
@@ -17,7 +17,6 @@
     const clips = ["input_video", "reference_video"].map((column) => media.clip(entry, column));
     const tiles = everyModel.flatMap((results) => resultTiles(view, results, entry));
     const stage = h("div", { class: "wa-results" }, clips, tiles);
-    const videos = [...stage.querySelectorAll("video")];
     const label = t("card.input_image");
     const image = "input_image" in entry.previews && media.image(entry.previews.input_image, ".input.jpg", label);
     const about = facts([
@@ -31,7 +30,7 @@
       body: [
         h("h2", {}, entry.sample_id),
         h("div", { class: "wa-case" }, image && tile(image, label), about),
-        videos.length > 0 && atlas.inStep(videos, stage),
+        atlas.inStep(stage),
         stage,
       ],
     };
@@ -66,46 +65,35 @@
     const paired = comparisons[state.metric];
     const names = { one: model.name, other: other.name, metric: view.title(state.metric) };
     const opponents = others.map((found) => [found.name, { other: found.id }]);
-    const sides = h(
-      "div",
-      { class: "wa-split" },
-      everyMetric(view, comparisons, names),
-      paired && widest(view, ours, theirs),
-    );
     return {
       controls: [view.modelSelect(), view.select("other", t("explore.against"), opponents), view.metricSelect()],
       body: [
         h("h2", {}, t(`paired.${paired?.verdict ?? "nothing_shared"}`, names)),
         paired && summary(view, paired, names),
-        sides,
+        split(everyMetric(view, comparisons, names), paired && widest(view, ours, theirs)),
       ],
     };
   };
 
   function summary(view, paired, names) {
     const caveat = atlasText[`paired.${paired.verdict}_note`];
+    const [low, high] = paired.interval?.map(signed) ?? [];
     return [
       muted(t("paired.shared", { shared: paired.cases, cases: view.cases.length }), caveat && ` ${caveat}`),
       figures([
         [names.one, fixed(paired.own)],
         [names.other, fixed(paired.other)],
         [t("explore.difference"), signed(paired.difference)],
-        [
-          t("paired.interval"),
-          paired.interval && t("paired.from_to", { low: signed(paired.interval[0]), high: signed(paired.interval[1]) }),
-        ],
+        [t("paired.interval"), paired.interval && t("paired.from_to", { low, high })],
         [t("explore.won_lost"), `${paired.won}–${paired.lost}`],
       ]),
     ];
   }
 
   function everyMetric(view, comparisons, names) {
+    const fewerCases = (count) => count < view.cases.length && under(t("paired.cases", { count }));
     const row = ([metric, paired]) => [
-      [
-        view.anchor({ metric }, view.title(metric)),
-        paired.cases < view.cases.length &&
-          h("small", { class: "wa-under" }, t("paired.cases", { count: paired.cases })),
-      ],
+      [view.anchor({ metric }, view.title(metric)), fewerCases(paired.cases)],
       h(paired.verdict === "ahead" ? "b" : "span", {}, fixed(paired.own)),
       h(paired.verdict === "behind" ? "b" : "span", {}, fixed(paired.other)),
       signed(paired.difference),
@@ -113,7 +101,7 @@
     const heads = [t("explore.metric"), names.one, names.other, t("explore.difference")];
     const rows = Object.entries(comparisons).map(row);
     const key = muted(t("paired.scale"), t("between_sentences"), t("paired.bold"));
-    return h("div", {}, h("h3", {}, t("explore.every_metric")), key, table(heads, rows));
+    return [h("h3", {}, t("explore.every_metric")), key, table(heads, rows)];
   }
 
   function widest(view, ours, theirs) {
@@ -130,6 +118,6 @@
     ];
     const heads = [t("field.sample_id"), ours.model.name, theirs.model.name, t("explore.difference")];
     const heading = h("h3", {}, `${t("explore.widest")} · ${view.title(metric)}`);
-    return h("div", {}, heading, table(heads, cases.slice(0, WIDEST).map(row)));
+    return [heading, table(heads, cases.slice(0, WIDEST).map(row))];
   }
 })();

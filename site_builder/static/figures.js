@@ -9,6 +9,8 @@
   const extent = (values) =>
     values.reduce(([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
   const label = (x, y, anchor, text) => svg("text", { x, y, "text-anchor": anchor }, text);
+  const polyline = (points) => svg("polyline", { points: points.join(" ") });
+  const coloured = (shapes, number) => svg("g", { class: `wa-series-${number}` }, shapes);
 
   /* Drawn at the width it gets, so that text keeps its size on a phone. */
   function responsive(name, height, draw) {
@@ -62,21 +64,16 @@
       ];
       const dot = ([at, value]) =>
         svg("circle", { cx: x(at), cy: y(value), r: 3 }, svg("title", {}, `${along} ${place(at)}: ${short(value)}`));
-      const line = (entry, number) =>
-        svg(
-          "g",
-          { class: `wa-series-${number}` },
-          unbroken(entry.points).map((run) => [
-            svg("polyline", { points: run.map(([at, value]) => [x(at), y(value)]).join(" ") }),
-            (entry.points.length <= MOST_DOTS || run.length === 1) && run.map(dot),
-          ]),
-        );
+      const stretch = (run, entry) => [
+        polyline(run.map(([at, value]) => [x(at), y(value)])),
+        (entry.points.length <= MOST_DOTS || run.length === 1) && run.map(dot),
+      ];
+      const line = (entry) => unbroken(entry.points).map((run) => stretch(run, entry));
       function threshold({ threshold: mark }, number) {
         if (!mark || (number > 0 && mark.value === series[0].threshold?.value)) return null;
         const level = y(mark.value);
-        const words = number
-          ? label(left + 4, level - 4, "start", mark.label)
-          : label(right, level - 4, "end", mark.label);
+        const [at, anchor] = number ? [left + 4, "start"] : [right, "end"];
+        const words = label(at, level - 4, anchor, mark.label);
         return svg("g", { class: "wa-threshold" }, svg("line", { x1: left, x2: right, y1: level, y2: level }), words);
       }
       function moment({ moment: mark }, number) {
@@ -90,7 +87,14 @@
       const between = ticks(0, end).filter((at) => at > 0 && right - x(at) > 36);
       const axis = [0, ...between, end].map((at) => label(x(at), bottom + 17, "middle", place(at)));
       const title = label((left + right) / 2, bottom + 34, "middle", along);
-      return [levels.map(gridLine), axis, title, series.map(line), series.map(threshold), series.map(moment)];
+      return [
+        levels.map(gridLine),
+        axis,
+        title,
+        series.map(line).map(coloured),
+        series.map(threshold),
+        series.map(moment),
+      ];
     });
     return captioned("wa-curve", name, series, figure, hint);
   };
@@ -104,18 +108,17 @@
       const scale = Math.min((width - 120) / Math.max(east - west, 1), (height - 56) / Math.max(north - south, 1));
       const x = (right) => width / 2 + scale * (right - (west + east) / 2);
       const y = (forwards) => height / 2 - scale * (forwards - (south + north) / 2);
-      function line(entry, number) {
+      function line(entry) {
         const drawn = entry.points.map(([right, forwards]) => [x(right), y(forwards)]);
         const [cx, cy] = drawn.at(-1);
-        const finish = svg("circle", { cx, cy, r: 4 });
-        return svg("g", { class: `wa-series-${number}` }, svg("polyline", { points: drawn.join(" ") }), finish);
+        return [polyline(drawn), svg("circle", { cx, cy, r: 4 })];
       }
       return [
         svg("line", { x1: 0, x2: width, y1: y(0), y2: y(0) }),
         svg("line", { x1: x(0), x2: x(0), y1: 0, y2: height }),
         label(x(0) + 5, 12, "start", t("chart.forwards")),
         label(width - 2, y(0) - 5, "end", t("chart.right")),
-        series.map(line),
+        series.map(line).map(coloured),
         label(x(0) - 5, y(0) + 15, "end", t("chart.start")),
       ];
     });
@@ -151,12 +154,11 @@
     });
   };
 
-  Object.assign(atlas, { responsive, ticks });
+  Object.assign(atlas, { responsive, ticks, label });
 
   atlas.sparkline = function (scores) {
     const points = scores.map((score, index) => [3 + (94 * index) / (scores.length - 1), 41 - 38 * score]);
     const frame = [3, 41].map((y) => svg("line", { x1: 0, x2: 100, y1: y, y2: y }));
-    const line = svg("polyline", { points: points.join(" ") });
-    return svg("svg", { viewBox: "0 0 100 44", "aria-hidden": "true" }, frame, line);
+    return svg("svg", { viewBox: "0 0 100 44", "aria-hidden": "true" }, frame, polyline(points));
   };
 })();

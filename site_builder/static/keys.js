@@ -62,7 +62,7 @@
         });
       const rule = (lane + 1) * laneHeight;
       return [
-        svg("text", { x: LEFT - 8, y: rule - laneHeight / 2 + 4, "text-anchor": "end" }, name),
+        atlas.label(LEFT - 8, rule - laneHeight / 2 + 4, "end", name),
         svg("line", { x1: LEFT, x2: x(end), y1: rule, y2: rule }),
         timelines.map(bars),
       ];
@@ -70,7 +70,7 @@
     const figure = atlas.responsive(t("chart.keys"), bottom + AXIS, (width) => {
       x = (second) => LEFT + ((width - LEFT - 12) * second) / end;
       showPlayhead(played);
-      const below = (second, y, text) => svg("text", { x: x(second), y: bottom + y, "text-anchor": "middle" }, text);
+      const below = (second, y, text) => atlas.label(x(second), bottom + y, "middle", text);
       const ticks = atlas.ticks(0, end).filter((second) => second <= end);
       const axis = [ticks.map((second) => below(second, 16, String(second))), below(end / 2, 32, t("axis.second"))];
       return [lanes.map(drawLane), axis, stage.querySelector("video") && playhead];

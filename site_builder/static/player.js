@@ -35,19 +35,15 @@
     if (!video.error) seek(video, to);
   };
 
-  /* Gives the controls. They play while `stage` is on screen. */
-  atlas.inStep = function (videos, stage = videos[0].closest(".wa-stage, .wa-pair") ?? videos[0]) {
+  /* Gives the controls of the videos on `stage`, if it has any. They play while it is on screen. */
+  atlas.inStep = function (stage) {
+    const videos = [...stage.querySelectorAll("video")];
+    if (!videos.length) return "";
     let playing = false;
     let wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     const button = h("button", { type: "button", class: "wa-button" }, t("card.play"));
-    const slider = h("input", {
-      type: "range",
-      min: 0,
-      max: 1,
-      step: "any",
-      value: 0,
-      "aria-label": t("card.progress"),
-    });
+    const range = { min: 0, max: 1, step: "any", value: 0 };
+    const slider = h("input", { type: "range", ...range, "aria-label": t("card.progress") });
     sliders.set(stage, slider);
     const failure = atlas.failure(t("explore.video_failed"), () => run((wanted = true)));
     failure.hidden = true;

@@ -114,13 +114,8 @@
     }
     const options = curves.map((term) => h("option", { value: term, selected: term === first }, termName(about, term)));
     const picker = h("label", {}, t("explore.curve"), h("select", { change }, options));
-    return h(
-      "div",
-      {},
-      cameraPath(rows),
-      holder,
-      choice && curves.length > 1 && h("div", { class: "wa-filters" }, picker),
-    );
+    const controls = choice && curves.length > 1 && h("div", { class: "wa-filters" }, picker);
+    return h("div", {}, cameraPath(rows), holder, controls);
   }
 
   Object.assign(atlas, { termName, explained, findings, drawTerms });
