@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -15,19 +15,16 @@ from av.video.codeccontext import VideoCodecContext
 
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.limits import MAX_PIXELS
-from worldatlas.metrics.media.conversion import Converter, has_alpha
+from worldatlas.metrics.media.conversion import Converter, has_alpha, plane_rows
 from worldatlas.metrics.media.damage import check_container, check_disk, refusing_logged_errors, refusing_lost_clusters
 from worldatlas.metrics.media.images import check_size
 from worldatlas.metrics.media.packets import Packets
 from worldatlas.metrics.media.timing import Holds, Pixels, repeated
 
+_SIZE_LIMIT = {"max_pixels": str(2 * MAX_PIXELS)}
 # Playlists are left out: one named like a video would make FFmpeg open other files and addresses.
 # So are FLV, Ogg and the like, in which we could not tell a cut-off file from a shorter one.
-_OPTIONS = {
-    "format_whitelist": "mov,matroska,avi,gif,apng,mpegts",
-    "protocol_whitelist": "file",
-    "max_pixels": str(2 * MAX_PIXELS),
-}
+_OPTIONS = {"format_whitelist": "mov,matroska,avi,gif,apng,mpegts", "protocol_whitelist": "file"} | _SIZE_LIMIT
 # PyAV 18 refuses a file whose title is not UTF-8 unless told not to. PyAV 19 reads it, and has no such option.
 _ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 # These raise, or mark the frame that they have patched. Stricter settings would refuse sound files.
@@ -37,7 +34,6 @@ _CODECS_WITH_NOISY_LOGS = CODECS_THAT_REPORT_DAMAGE | {"hevc", "mjpeg"}
 # A second decoder for the same packets. libvpx sees damage and alpha, which FFmpeg's own VP8 and VP9 pass over.
 # With two threads, HEVC finds each row of blocks from an index, and with one by reading on. Damage makes them differ.
 _SECOND_DECODERS = {"vp8": ("libvpx", 1), "vp9": ("libvpx-vp9", 1), "hevc": ("hevc", 2)}
-_SIZE_LIMIT = {"max_pixels": str(2 * MAX_PIXELS)}
 _DAMAGED = "a frame is damaged or incomplete"
 
 
@@ -58,7 +54,7 @@ class ContainerVideo:
 
     def decode(self) -> Iterator[Pixels]:
         with self.open() as (container, stream):
-            frames = decode_stream(container, stream)
+            frames = _decode_stream(container, stream)
             if self.holds:
                 yield from self._evenly_spaced(frames, self.holds)
             else:
@@ -94,59 +90,46 @@ class ContainerVideo:
                 if not streams or streams[0].codec_context is None:
                     raise VideoError("undecodable", "the file has no video stream that FFmpeg can decode")
                 yield container, streams[0]
-        except VideoError:
+        except (VideoError, av.FFmpegError) as error:
             check_disk(self.path)
             check_container(self.path)  # a cut is the better explanation
-            raise
-        except av.FFmpegError as error:
-            if isinstance(error, MemoryError):
+            if isinstance(error, VideoError | MemoryError):
                 raise
-            check_disk(self.path)
-            check_container(self.path)
             formats = "MP4, MOV, MKV, WebM, AVI, MPEG-TS, GIF, WebP or PNG"
             raise VideoError("undecodable", f"not a readable video in {formats}: {error.strerror}") from None
 
 
-def decode_stream(container: InputContainer, stream: av.VideoStream) -> Iterator[tuple[int | None, Pixels]]:
+def _decode_stream(container: InputContainer, stream: av.VideoStream) -> Iterator[tuple[int | None, Pixels]]:
     """Each frame's presentation time and pixels."""
-    decoder = _Decoder(stream.codec_context)
-    convert = None
+    main, codec = stream.codec_context, stream.codec_context.codec.canonical_name
+    main.thread_count = 1  # workers supply the parallelism
+    strict = {} if codec in CODECS_THAT_REPORT_DAMAGE else {"err_detect": "crccheck+explode"}
+    main.options = _SIZE_LIMIT | strict
+    second, convert = _second_decoder(main), None
     for packet in container.demux(stream):
-        for frame, twin in decoder.decode(packet):
+        for frame, twin in _decode_packet(packet, codec, main, second):
             convert = convert or Converter(stream, frame)
             only_twin_has_alpha = has_alpha(twin) and not has_alpha(frame)
             yield frame.pts, partial(convert, twin if only_twin_has_alpha else frame)
 
 
-class _Decoder:
-    def __init__(self, context: VideoCodecContext) -> None:
-        self.codec = context.codec.canonical_name
-        self.main = context
-        context.thread_count = 1  # workers supply the parallelism
-        strict = {} if self.codec in CODECS_THAT_REPORT_DAMAGE else {"err_detect": "crccheck+explode"}
-        context.options = _SIZE_LIMIT | strict
-        self.second = _second_decoder(context)
-
-    def decode(self, packet: av.Packet) -> list[tuple[av.VideoFrame, av.VideoFrame]]:
-        """Each frame and its twin from the second decoder, or itself where there is none."""
-        try:
-            frames = self._decode_main(packet)
-            twins = self.second.decode(packet) if self.second else frames
-        except av.InvalidDataError:
-            raise VideoError("undecodable", _DAMAGED) from None
-        if any(frame.is_corrupt for frame in frames):
+def _decode_packet(
+    packet: av.Packet, codec: str, main: VideoCodecContext, second: VideoCodecContext | None
+) -> list[tuple[av.VideoFrame, av.VideoFrame]]:
+    """Each frame and its twin from the second decoder, or itself where there is none."""
+    try:
+        with nullcontext() if codec in _CODECS_WITH_NOISY_LOGS else refusing_logged_errors(main.name, _DAMAGED):
+            frames = main.decode(packet)
+        twins = second.decode(packet) if second else frames
+    except av.InvalidDataError:
+        raise VideoError("undecodable", _DAMAGED) from None
+    if len(twins) != len(frames):  # libvpx gives only the top layer of a layered stream
+        twins = frames
+    pairs = list(zip(frames, twins, strict=True))
+    for frame, twin in pairs:
+        if frame.is_corrupt or (codec == "hevc" and not np.array_equal(_luma_bytes(frame), _luma_bytes(twin))):
             raise VideoError("undecodable", _DAMAGED)
-        if len(twins) != len(frames):  # libvpx gives only the top layer of a layered stream
-            twins = frames
-        if self.codec == "hevc" and not all(map(_same_brightness, frames, twins)):
-            raise VideoError("undecodable", _DAMAGED)
-        return list(zip(frames, twins, strict=True))
-
-    def _decode_main(self, packet: av.Packet) -> list[av.VideoFrame]:
-        if self.codec in _CODECS_WITH_NOISY_LOGS:
-            return self.main.decode(packet)
-        with refusing_logged_errors(self.main.name, _DAMAGED):
-            return self.main.decode(packet)
+    return pairs
 
 
 def _second_decoder(main: VideoCodecContext) -> VideoCodecContext | None:
@@ -168,13 +151,7 @@ def _is_deep(pixel_format: av.VideoFormat) -> bool:
     return pixel_format.components[0].bits > 8
 
 
-def _same_brightness(one: av.VideoFrame, other: av.VideoFrame) -> bool:
-    return np.array_equal(_luma_bytes(one), _luma_bytes(other))
-
-
 def _luma_bytes(frame: av.VideoFrame) -> np.ndarray:
     """Without the padding after each row, which holds anything."""
-    plane = frame.planes[0]
     bytes_per_sample = 2 if _is_deep(frame.format) else 1
-    rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)
-    return rows[:, : plane.width * bytes_per_sample]
+    return plane_rows(frame.planes[0])[:, : frame.width * bytes_per_sample]

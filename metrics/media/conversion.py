@@ -66,11 +66,11 @@ class Converter:
 
 def _interleaved(planar: av.VideoFrame) -> np.ndarray:
     """As `to_ndarray`, which takes ten times as long."""
-    green, blue, red = (_rows(plane)[:, : plane.width] for plane in planar.planes)
+    green, blue, red = (plane_rows(plane)[:, : plane.width] for plane in planar.planes)
     return cv2.merge([red, green, blue])
 
 
-def _rows(plane: VideoPlane) -> np.ndarray:
+def plane_rows(plane: VideoPlane) -> np.ndarray:
     """A view of its bytes, with any padding at the end of each row."""
     return np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)
 
@@ -86,7 +86,7 @@ def _progressive(frame: av.VideoFrame) -> av.VideoFrame:
         setattr(copy, tag, getattr(frame, tag))
     for target, source in zip(copy.planes, frame.planes, strict=True):
         row_bytes = min(target.line_size, source.line_size)
-        _rows(target)[:, :row_bytes] = _rows(source)[:, :row_bytes]
+        plane_rows(target)[:, :row_bytes] = plane_rows(source)[:, :row_bytes]
     return copy
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import av
 import numpy as np
@@ -25,7 +26,7 @@ _JPEG_SUFFIXES = (".jpg", ".jpeg")
 _JFIF, _EXIF, _ADOBE, _COMMENT, _SCAN, _END = 0xE0, 0xE1, 0xEE, 0xFE, 0xDA, 0xD9
 _NEXT_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")  # the others occur inside a scan, or are padding
 
-_MUXERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska", ".webm": "webm"}
+_REMUXED_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm")
 _NO_TAGS = {"fflags": "+bitexact"}
 # For each codec whose packets may be kept: the filter that passes only slices and parameter sets.
 _PICTURE_UNITS = {
@@ -41,41 +42,40 @@ _HEVC_PARAMETER_SETS = (32, 33, 34)
 
 def encode_h264(pictures: Iterable[np.ndarray], fps: float, quality: int) -> bytes:
     """An MP4 of RGB pictures at the given CRF. An odd last row or column is cut, as 4:2:0 cannot hold it."""
+    # Without the last option, x264 now and then gives other bytes for the same frames on AVX-512 processors.
+    options = {"crf": str(quality), "preset": "veryfast", "x264-params": "cpu-independent=1"}
     with TemporaryDirectory() as folder:  # moving the index to the front needs a real file
         path = Path(folder, "video.mp4")
-        _write_h264(path, pictures, fps, quality)
+        with av.open(str(path), "w", container_options=_NO_TAGS | {"movflags": "+faststart"}) as output:
+            stream = output.add_stream("libx264", Fraction(fps).limit_denominator(1001), options=options)
+            stream.codec_context.colorspace, stream.codec_context.color_range = _BT601, ColorRange.MPEG
+            _encode(_as_yuv420(pictures), stream)
         return path.read_bytes()
 
 
-def _even(side: int) -> int:
-    return max(2, side - side % 2)
+def _as_yuv420(pictures: Iterable[np.ndarray]) -> Iterator[av.VideoFrame]:
+    for index, picture in enumerate(pictures):
+        if index == 0:
+            height, width = (max(2, side - side % 2) for side in picture.shape[:2])
+        yield av.VideoFrame.from_ndarray(np.ascontiguousarray(picture[:height, :width]), format="rgb24").reformat(
+            width,
+            height,
+            "yuv420p",
+            dst_colorspace=Colorspace.ITU601,
+            dst_color_range=ColorRange.MPEG,
+            interpolation=Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.BITEXACT,
+            threads=1,
+        )
 
 
-def _write_h264(path: Path, pictures: Iterable[np.ndarray], fps: float, quality: int) -> None:
-    with av.open(str(path), "w", container_options={"fflags": "+bitexact", "movflags": "+faststart"}) as container:
-        # Without the last option, x264 now and then gives other bytes for the same frames on AVX-512 processors.
-        options = {"crf": str(quality), "preset": "veryfast", "x264-params": "cpu-independent=1"}
-        stream = container.add_stream("libx264", rate=Fraction(fps).limit_denominator(1001), options=options)
-        codec = stream.codec_context
-        codec.pix_fmt = "yuv420p"
-        codec.thread_count = 1  # the bytes depend on it
-        codec.colorspace = _BT601
-        codec.color_range = ColorRange.MPEG
-        for index, picture in enumerate(pictures):
-            if index == 0:
-                codec.height, codec.width = _even(picture.shape[0]), _even(picture.shape[1])
-            even = np.ascontiguousarray(picture[: codec.height, : codec.width])
-            frame = av.VideoFrame.from_ndarray(even, format="rgb24").reformat(
-                codec.width,
-                codec.height,
-                "yuv420p",
-                dst_colorspace=Colorspace.ITU601,
-                dst_color_range=ColorRange.MPEG,
-                interpolation=Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.BITEXACT,
-                threads=1,
-            )
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
+def _encode(frames: Iterable[av.VideoFrame], stream: Any) -> None:
+    """The stream takes the first frame's size and pixel format."""
+    stream.thread_count = 1  # the bytes depend on it
+    for index, frame in enumerate(frames):
+        if index == 0:
+            stream.width, stream.height, stream.pix_fmt = frame.width, frame.height, frame.format.name
+        stream.container.mux(stream.encode(frame))
+    stream.container.mux(stream.encode())
 
 
 def rewrite_image(source: Path, target: Path) -> Path:
@@ -129,7 +129,7 @@ def rewrite_video(source: Path, target: Path) -> Path:
             rewrite_image(frame, target / frame.name)
         return target
     suffix = target.suffix.lower()
-    if isinstance(video, ContainerVideo) and video.codec in _PICTURE_UNITS and suffix in _MUXERS:
+    if isinstance(video, ContainerVideo) and video.codec in _PICTURE_UNITS and suffix in _REMUXED_SUFFIXES:
         # Keeping the packets keeps the file small. What a new container cannot express shows in the comparison.
         with suppress(av.FFmpegError, ValueError, VideoError):
             _remux(video, target)
@@ -185,14 +185,7 @@ def _encode_losslessly(video: Video, target: Path) -> Path:
         target = target.with_name(f"{target.name}.mp4")
     with av.open(str(target), "w", container_options=_NO_TAGS) as output:
         stream = output.add_stream("libx264rgb", Fraction(str(video.fps)), options={"qp": "0", "preset": "veryfast"})
-        assert isinstance(stream, av.VideoStream)
-        stream.codec_context.pix_fmt = "rgb24"
-        stream.codec_context.thread_count = 1  # the bytes depend on it
-        for index, picture in enumerate(_pictures(video)):
-            if index == 0:
-                stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
-            output.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
-        output.mux(stream.encode())
+        _encode((av.VideoFrame.from_ndarray(picture, format="rgb24") for picture in _pictures(video)), stream)
     return target
 
 
