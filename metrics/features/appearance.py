@@ -1,12 +1,12 @@
 """Appearance statistics of frames (brightness, colour, sharpness), and how they change on what stays in view."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.base import Context, Feature, Frame
+from worldatlas.metrics.features.base import Context, Frame, SeriesFeature, SeriesState
 from worldatlas.metrics.media.images import resize, with_long_side
 
 # The unit of each statistic: the root mean square difference between two of 50 filmed RealEstate10K and DL3DV clips.
@@ -45,34 +45,19 @@ class AppearanceSeries(NamedTuple):
     """How well the two frames' shapes correlate, once aligned."""
 
 
-@dataclass
-class _AppearanceState:
-    flow: cv2.DISOpticalFlow
-    earlier: _PreparedFrame | None = None
-    rows: list[tuple[float, np.ndarray, np.ndarray, np.ndarray, float]] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
-class AppearanceChanges(Feature):
+class AppearanceChanges(SeriesFeature):
     long_side: int
 
-    def start(self, context: Context) -> _AppearanceState:
-        flow = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-        flow.setFinestScale(1)
-        return _AppearanceState(flow)
-
-    def update(self, state: _AppearanceState, frame: Frame) -> None:
+    def update(self, series: SeriesState, frame: Frame) -> None:
         picture = _prepare(with_long_side(frame.rgb, self.long_side))
         whole = _statistics(picture.cells, np.ones(picture.cells.shape[:2], np.float32))
-        if state.earlier is None:
-            step = np.zeros_like(whole), np.zeros_like(whole), 1.0
-        else:
-            step = _step(state.earlier, picture, state.flow)
-        state.rows.append((frame.time or 0.0, whole, *step))
-        state.earlier = picture
+        step = _step(series.earlier, picture) if series.earlier else (np.zeros_like(whole), np.zeros_like(whole), 1.0)
+        series.values.append((frame.time or 0.0, whole, *step))
+        series.earlier = picture
 
-    def compute(self, state: _AppearanceState, context: Context) -> AppearanceSeries:
-        return AppearanceSeries(*map(np.array, zip(*state.rows, strict=True)))
+    def compute(self, series: SeriesState, context: Context) -> AppearanceSeries:
+        return AppearanceSeries(*map(np.array, zip(*series.values, strict=True)))
 
 
 def _prepare(rgb: np.ndarray) -> _PreparedFrame:
@@ -111,9 +96,9 @@ def _statistics(cells: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.array(statistics) / list(STATISTIC_UNITS.values())
 
 
-def _step(
-    earlier: _PreparedFrame, later: _PreparedFrame, flow: cv2.DISOpticalFlow
-) -> tuple[np.ndarray, np.ndarray, float]:
+def _step(earlier: _PreparedFrame, later: _PreparedFrame) -> tuple[np.ndarray, np.ndarray, float]:
+    flow = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+    flow.setFinestScale(1)
     motion = flow.calc(earlier.thumbnail, later.thumbnail, None)
     correlation = cv2.matchTemplate(earlier.thumbnail, _warped(later.thumbnail, motion), cv2.TM_CCOEFF_NORMED)
     rows, columns = later.cells.shape[:2]

@@ -31,7 +31,7 @@ class Frame:
         self.time = time
         """Seconds since the first frame; None where the video has no frame rate."""
         self._resampled: dict[object, np.ndarray] = {}
-        self._measured: dict[Hashable, tuple[Feature, Any]] = {}
+        self._measured: dict[Hashable, Any] = {}
 
     @cached_property
     def grey(self) -> np.ndarray:
@@ -49,10 +49,8 @@ class Frame:
         """Another feature's value for this frame, which is worked out once."""
         key = identity(feature)
         if key not in self._measured:
-            # The feature is kept too: where its key is its address, no other may come to lie there.
-            self._measured[key] = feature, feature.measure(self)
-        _, value = self._measured[key]
-        return value
+            self._measured[key] = feature.measure(self)
+        return self._measured[key]
 
 
 @dataclass(frozen=True)
@@ -98,8 +96,8 @@ def identity(feature: Feature) -> Hashable:
     try:
         pickler.dump(feature)
     except Exception:  # it holds a lambda or the like, so it shares with nobody
-        return id(feature)
-    return pickled.getvalue()
+        return feature.start  # a bound method equals only its own object's, and keeps that object alive
+    return type(feature), pickled.getvalue()
 
 
 class FrameFeature(Feature):
@@ -113,12 +111,24 @@ class FrameFeature(Feature):
 
 
 @dataclass
-class _PairState:
+class SeriesState:
+    context: Context
     values: list[Any] = field(default_factory=list)
     earlier: Any = None
+    """What is kept of an earlier frame, to compare later ones with."""
 
 
-class PairFeature(Feature):
+class SeriesFeature(Feature):
+    """A list of values, to which `update` adds."""
+
+    def start(self, context: Context) -> SeriesState:
+        return SeriesState(context)
+
+    def compute(self, series: SeriesState, context: Context) -> Any:
+        return series.values
+
+
+class PairFeature(SeriesFeature):
     """One value for each two neighbouring sampled frames."""
 
     def prepare(self, frame: Frame) -> Any:
@@ -127,17 +137,11 @@ class PairFeature(Feature):
     def compare(self, earlier: Any, later: Any) -> Any:
         raise NotImplementedError
 
-    def start(self, context: Context) -> _PairState:
-        return _PairState()
-
-    def update(self, pairs: _PairState, frame: Frame) -> None:
+    def update(self, series: SeriesState, frame: Frame) -> None:
         later = self.prepare(frame)
-        if pairs.earlier is not None:
-            pairs.values.append(self.compare(pairs.earlier, later))
-        pairs.earlier = later
-
-    def compute(self, pairs: _PairState, context: Context) -> list[Any]:
-        return pairs.values
+        if series.earlier is not None:
+            series.values.append(self.compare(series.earlier, later))
+        series.earlier = later
 
 
 class FramelessFeature(Feature):
@@ -155,10 +159,7 @@ class CaseFeature(FramelessFeature):
 
     def find(self, context: Context) -> Any:
         """For another feature that needs it. What it gives is shared, and must not be changed."""
-        # The feature is kept too: where its key is its address, no other may come to lie there.
-        key: tuple[type, Hashable] = type(self), identity(self)
-        _, value = once(key, lambda: (self, self.measure(context)))
-        return value
+        return once(identity(self), lambda: self.measure(context))
 
     def compute(self, state: Any, context: Context) -> Any:
         return self.find(context)
@@ -181,6 +182,14 @@ class _Batches:
     vectors: np.ndarray = field(default_factory=lambda: np.empty(0))
     done: int = 0
 
+    def run(self, weights: Weights) -> None:
+        found = self.context.infer(weights, np.stack(self.waiting))
+        if not self.done:  # one array, as many small ones would pin the heap between the forward passes' buffers
+            self.vectors = np.empty((len(self.context.indices), *found.shape[1:]), found.dtype)
+        self.vectors[self.done : self.done + len(found)] = found
+        self.done += len(found)
+        self.waiting.clear()
+
 
 @dataclass(frozen=True)
 class NetworkFeature(Feature):
@@ -198,19 +207,13 @@ class NetworkFeature(Feature):
 
     def update(self, batches: _Batches, frame: Frame) -> None:
         batches.waiting.append(self.prepare(frame))
-        indices = batches.context.indices
-        is_last = frame.index == indices[-1]
-        if len(batches.waiting) < self.batch and not is_last:
-            return
-        found = batches.context.infer(self.weights, np.stack(batches.waiting))
-        if not batches.done:  # one array, as many small ones would pin the heap between the forward passes' buffers
-            batches.vectors = np.empty((len(indices), *found.shape[1:]), found.dtype)
-        batches.vectors[batches.done : batches.done + len(found)] = found
-        batches.done += len(found)
-        batches.waiting.clear()
+        if len(batches.waiting) == self.batch:
+            batches.run(self.weights)
 
     def compute(self, batches: _Batches, context: Context) -> np.ndarray:
-        return batches.vectors
+        if batches.waiting:
+            batches.run(self.weights)
+        return batches.vectors[: batches.done]
 
 
 def columns(records: list[Any]) -> dict[str, list[float]]:

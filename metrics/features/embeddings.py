@@ -1,10 +1,18 @@
 """What the networks see in frames and prompts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from worldatlas.metrics.features.base import Context, Feature, Frame, Infer, NetworkFeature
+from worldatlas.metrics.features.base import (
+    Context,
+    Feature,
+    Frame,
+    FramelessFeature,
+    NetworkFeature,
+    SeriesFeature,
+    SeriesState,
+)
 from worldatlas.metrics.networks.definition import Weights
 from worldatlas.metrics.sampling import spread
 
@@ -49,7 +57,7 @@ class ClipEmbedding(Feature):
 
 
 @dataclass(frozen=True)
-class TextEmbeddings(Feature):
+class TextEmbeddings(FramelessFeature):
     weights: Weights
     texts: tuple[str, ...]
 
@@ -57,32 +65,19 @@ class TextEmbeddings(Feature):
         return context.infer(self.weights, np.array(self.texts))
 
 
-@dataclass
-class _Styles:
-    infer: Infer
-    first: np.ndarray | None = None
-    distances: list[float] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
-class GramDistances(Feature):
+class GramDistances(SeriesFeature):
     """The style distance of each later frame from the first."""
 
     weights: Weights
     size: int
     keep_aspect: bool
 
-    def start(self, context: Context) -> _Styles:
-        return _Styles(context.infer)
-
-    def update(self, styles: _Styles, frame: Frame) -> None:
+    def update(self, series: SeriesState, frame: Frame) -> None:
         size = _with_short_side(frame, self.size) if self.keep_aspect else (self.size, self.size)
         picture = frame.resampled(size, cubic=False)
-        (grams,) = styles.infer(self.weights, picture[None]).astype(np.float64)
-        if styles.first is None:
-            styles.first = grams
+        (grams,) = series.context.infer(self.weights, picture[None]).astype(np.float64)
+        if series.earlier is None:
+            series.earlier = grams
         else:
-            styles.distances.append(float(np.square(grams - styles.first).sum()))
-
-    def compute(self, styles: _Styles, context: Context) -> list[float]:
-        return styles.distances
+            series.values.append(float(np.square(grams - series.earlier).sum()))

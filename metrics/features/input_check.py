@@ -8,10 +8,11 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.features.alignment import Aligner, Alignment, View, best_resemblance
-from worldatlas.metrics.features.base import CaseFeature, Context, Feature, Frame
+from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.matching.conditioning import read_clip, read_conditioning
 from worldatlas.metrics.matching.framing import GreyThumbnail
 from worldatlas.metrics.matching.keypoints import match
+from worldatlas.metrics.media.case_cache import once
 from worldatlas.metrics.media.images import with_long_side
 
 InputFault = Literal["swapped_channels", "greyscale", "negative", "side_by_side"]
@@ -128,33 +129,21 @@ class InputMatch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class InputView(CaseFeature):
-    """The end of the case's input video, or else its input image."""
+class InputAlignment(Feature):
+    """The video's first frame, against the end of the case's input video, or else its input image."""
 
     aligner: Aligner
     input_image: str
     input_video: str
-
-    def measure(self, context: Context) -> View:
-        conditioning = read_conditioning(context.root, self.input_video, self.input_image)
-        assert conditioning
-        return self.aligner.view(conditioning.last_frames[-1])
-
-
-@dataclass(frozen=True)
-class InputAlignment(Feature):
-    """The video's first frame, against the case's input."""
-
-    aligner: Aligner
-    input_image: str
-    input_video: str = ""
 
     def update(self, frames: list[Frame], frame: Frame) -> None:
         if not frames:
             frames.append(frame)
 
     def compute(self, frames: list[Frame], context: Context) -> InputMatch:
-        original = InputView(self.aligner, self.input_image, self.input_video).find(context)
+        conditioning = read_conditioning(context.root, self.input_video, self.input_image)
+        assert conditioning
+        original = once((self, conditioning), lambda: self.aligner.view(conditioning.last_frames[-1]))
         picture = self.aligner.view(frames[0].rgb)
         alignment, overlap = self.aligner.align_with_overlap(original, picture)
         return InputMatch(alignment, find_input_fault(self.aligner, original, picture, alignment, overlap))
@@ -170,18 +159,6 @@ class Continuation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LastInputStep(CaseFeature):
-    """The input video's last frame, against its frame two earlier."""
-
-    aligner: Aligner
-    input_video: str
-
-    def measure(self, context: Context) -> Alignment:
-        frames = read_clip(context.root, self.input_video).last_frames
-        return self.aligner.align(self.aligner.view(frames[0]), self.aligner.view(frames[-1]))
-
-
-@dataclass(frozen=True)
 class ContinuationCheck(Feature):
     """Whether a continuation replays the input video, and how fast that video moves as it ends."""
 
@@ -192,6 +169,8 @@ class ContinuationCheck(Feature):
         thumbnails.append(GreyThumbnail(frame.rgb))
 
     def compute(self, thumbnails: list[GreyThumbnail], context: Context) -> Continuation:
-        own_step = LastInputStep(self.aligner, self.input_video).find(context)
-        replay = read_clip(context.root, self.input_video).replayed_by(thumbnails, context.timeline.fps)
-        return Continuation(int(replay), own_step.distinct, own_step.resemblance)
+        clip = read_clip(context.root, self.input_video)
+        ends = clip.last_frames[0], clip.last_frames[-1]
+        last_step = once((self, clip), lambda: self.aligner.align(*map(self.aligner.view, ends)))
+        replay = clip.replayed_by(thumbnails, context.timeline.fps)
+        return Continuation(int(replay), last_step.distinct, last_step.resemblance)

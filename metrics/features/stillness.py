@@ -1,11 +1,11 @@
 """How much of a picture changes, once noise and overall brightness are set aside."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.base import Context, Feature, Frame
+from worldatlas.metrics.features.base import Frame, SeriesFeature, SeriesState
 from worldatlas.metrics.features.pixels import Thumbnail
 
 _BLUR = 1.5
@@ -47,35 +47,24 @@ def _samples(picture: np.ndarray) -> np.ndarray:
     return _sparse(picture).astype(np.float64).ravel()
 
 
-@dataclass
-class _Changes:
-    reference_index: int
-    reference: _Baseline | None = None
-    shares: list[float] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
-class ChangedShare(Feature):
-    """For each frame after the reference, the share of its pixels that differ from it."""
+class ChangedShare(SeriesFeature):
+    """For each frame after the baseline, the share of its pixels that differ from it."""
 
     long_side: int
     least_change: float
     noise_factor: float
 
-    def start(self, context: Context) -> _Changes:
+    def wants(self, series: SeriesState, index: int) -> bool:
         # Many models paste the input as the first frame and redraw it in the second. That step is not motion.
-        return _Changes(reference_index=context.indices[1 if len(context.indices) > 3 else 0])
+        indices = series.context.indices
+        return index > indices[0] or len(indices) <= 3
 
-    def update(self, changes: _Changes, frame: Frame) -> None:
-        if frame.index < changes.reference_index:
-            return
+    def update(self, series: SeriesState, frame: Frame) -> None:
         is_large = max(frame.rgb.shape[:2]) > self.long_side
         picture = (frame.measured(Thumbnail(self.long_side)) if is_large else frame.rgb).astype(np.float32)
-        if changes.reference is None:
-            changes.reference = _Baseline(picture)
+        if series.earlier is None:
+            series.earlier = _Baseline(picture)
         else:
-            change, noise = changes.reference.change_and_noise(picture)
-            changes.shares.append(float(np.mean(change > self.least_change + self.noise_factor * noise)))
-
-    def compute(self, changes: _Changes, context: Context) -> list[float]:
-        return changes.shares
+            change, noise = series.earlier.change_and_noise(picture)
+            series.values.append(float(np.mean(change > self.least_change + self.noise_factor * noise)))

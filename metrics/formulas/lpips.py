@@ -1,10 +1,7 @@
-from collections.abc import Callable
-from dataclasses import dataclass, field
-
-import numpy as np
+from dataclasses import dataclass
 
 from worldatlas.metrics.definition import Pixels, Score, Terms
-from worldatlas.metrics.features.base import Context, Receiver
+from worldatlas.metrics.features.base import Context, Receiver, SeriesFeature, SeriesState
 from worldatlas.metrics.features.reference_pairs import FramePair, ReferencePairs
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.maths import clip, mean
@@ -23,28 +20,19 @@ VGG16 = Network(
 _LEAST_SIDE = 16  # VGG16 halves a picture four times
 
 
-@dataclass
-class _Distances:
-    context: Context
-    answers: list[Callable[[], np.ndarray]] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
-class PerceptualDistance(Receiver):
+class PerceptualDistance(Receiver, SeriesFeature):
     weights: Weights
     most_side: int
 
-    def start(self, context: Context) -> _Distances:
-        return _Distances(context)
-
-    def receive(self, distances: _Distances, pair: FramePair) -> None:
+    def receive(self, series: SeriesState, pair: FramePair) -> None:
         factor = min(1, self.most_side / max(pair.truth.shape))
         height, width = (max(_LEAST_SIDE, round(side * factor)) for side in pair.truth.shape[:2])
         truth, prediction = (resize(picture, width, height) for picture in (pair.truth, pair.prediction))
-        distances.answers.append(distances.context.compare(self.weights, truth, prediction))
+        series.values.append(series.context.compare(self.weights, truth, prediction))
 
-    def compute(self, distances: _Distances, context: Context) -> list[float]:
-        return [float(answer()) for answer in distances.answers]
+    def compute(self, series: SeriesState, context: Context) -> list[float]:
+        return [float(answer()) for answer in series.values]
 
 
 class Lpips(ReferenceMetric):

@@ -1,13 +1,18 @@
 """A network that a user's file defines is fetched, signed and run as ours are."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
 from tests import clips
-from worldatlas import InputError, score_frames
+from worldatlas import InputError, NetworkFeature, score_frames
+from worldatlas.metrics.features.extraction import Extraction
+from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.metrics.networks.definition import Network
 from worldatlas.metrics.runner.pool import score_jobs
+from worldatlas.metrics.sampling import Timeline
 from worldatlas.metrics.standalone.scorer import Scorer
 
 PLUGIN = """
@@ -95,3 +100,15 @@ def test_two_networks_cannot_share_a_name(tmp_path):
 def test_a_function_that_workers_could_not_find_is_refused():
     with pytest.raises(ValueError, match="top of its file"):
         Network("tint", lambda tensors, device: None)
+
+
+@pytest.mark.parametrize("indices", [(2, 0, 1), (0, 1, 2, 3)], ids=["out of order", "past the end"])
+def test_every_frame_that_is_shown_gets_its_row(indices):
+    class Red(NetworkFeature):
+        def prepare(self, frame):
+            return frame.rgb[0, 0, :1]
+
+    extraction = Extraction(Timeline(3), Path(), lambda _, batch: batch + 1)
+    reds = extraction.request(Red(None), indices)
+    extraction.run(ArrayVideo(REDDENING))
+    assert reds.result().tolist() == [[1], [52], [154]]
