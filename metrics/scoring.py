@@ -17,7 +17,7 @@ from worldatlas.metrics.features.shared_passes import SharedPasses
 from worldatlas.metrics.matching.conditioning import without_input_video
 from worldatlas.metrics.maths import significant
 from worldatlas.metrics.measurement import SCORE_DIGITS, TERM_DIGITS, Measurement, VideoFacts
-from worldatlas.metrics.media.case_cache import case_stamp, turn_to
+from worldatlas.metrics.media.case_cache import case_stamp, switch_case
 from worldatlas.metrics.media.video import Video, check_count
 from worldatlas.metrics.sampling import Timeline
 
@@ -46,7 +46,7 @@ def score_together(videos: Sequence[Unscored], infer: Infer, weight_files: Hasha
     passes, outcomes = SharedPasses(infer), []
     postponed: list[Callable[[], None]] = []
     for video in videos:
-        turn_to((weight_files, video.case.prompt, _file_stamps(video)))
+        switch_case((weight_files, video.case.prompt, _file_stamps(video)))
         passes.more_videos_follow = video is not videos[-1]
         outcomes.append(_scored(video, infer, passes.compare, postponed))
     for measure in postponed:

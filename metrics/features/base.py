@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.errors import case_file
-from worldatlas.metrics.media.case_cache import once
+from worldatlas.metrics.media.case_cache import cached
 from worldatlas.metrics.networks.definition import Weights
 from worldatlas.metrics.sampling import Timeline
 
@@ -159,7 +159,7 @@ class CaseFeature(FramelessFeature):
 
     def find(self, context: Context) -> Any:
         """For another feature that needs it. What it gives is shared, and must not be changed."""
-        return once(identity(self), lambda: self.measure(context))
+        return cached(identity(self), lambda: self.measure(context))
 
     def compute(self, state: Any, context: Context) -> Any:
         return self.find(context)

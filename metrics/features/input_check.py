@@ -12,7 +12,7 @@ from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.matching.conditioning import read_clip, read_conditioning
 from worldatlas.metrics.matching.framing import GreyThumbnail
 from worldatlas.metrics.matching.keypoints import match
-from worldatlas.metrics.media.case_cache import once
+from worldatlas.metrics.media.case_cache import cached
 from worldatlas.metrics.media.images import with_long_side
 
 InputFault = Literal["swapped_channels", "greyscale", "negative", "side_by_side"]
@@ -143,7 +143,7 @@ class InputAlignment(Feature):
     def compute(self, frames: list[Frame], context: Context) -> InputMatch:
         conditioning = read_conditioning(context.root, self.input_video, self.input_image)
         assert conditioning
-        original = once((self, conditioning), lambda: self.aligner.view(conditioning.last_frames[-1]))
+        original = cached((self, conditioning), lambda: self.aligner.view(conditioning.last_frames[-1]))
         picture = self.aligner.view(frames[0].rgb)
         alignment, overlap = self.aligner.align_with_overlap(original, picture)
         return InputMatch(alignment, find_input_fault(self.aligner, original, picture, alignment, overlap))
@@ -171,6 +171,6 @@ class ContinuationCheck(Feature):
     def compute(self, thumbnails: list[GreyThumbnail], context: Context) -> Continuation:
         clip = read_clip(context.root, self.input_video)
         ends = clip.last_frames[0], clip.last_frames[-1]
-        last_step = once((self, clip), lambda: self.aligner.align(*map(self.aligner.view, ends)))
+        last_step = cached((self, clip), lambda: self.aligner.align(*map(self.aligner.view, ends)))
         replay = clip.replayed_by(thumbnails, context.timeline.fps)
         return Continuation(int(replay), last_step.distinct, last_step.resemblance)

@@ -12,7 +12,7 @@ from worldatlas.metrics.features.base import Context, Frame, Receiver, Relay
 from worldatlas.metrics.matching.framing import Box
 from worldatlas.metrics.matching.reference import Pairing, ReferenceVideo, read_reference
 from worldatlas.metrics.matching.shared_view import SharedView
-from worldatlas.metrics.media.case_cache import replayed
+from worldatlas.metrics.media.case_cache import cached_arrays
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.sampling import frame_indices
 
@@ -97,7 +97,7 @@ class ReferencePairs(Relay):
 
     def prepare_references(self, frames: Iterator[np.ndarray], key: Hashable, shape: Shape) -> Iterator[np.ndarray]:
         """Each pair's `reference`, from these frames. `key` names them in the cache, and `shape` is their stack's."""
-        return frames if self.frames == "all" else replayed(key, frames, math.prod(shape))
+        return frames if self.frames == "all" else cached_arrays(key, frames, math.prod(shape))
 
     def _align_if_ready(self, state: _PairingState) -> None:
         """It trusts the reference's packets at first, so that one decode gives both its frames and its true count."""

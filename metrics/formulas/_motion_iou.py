@@ -15,7 +15,7 @@ from worldatlas.metrics.features.reference_pairs import FramePair, ReferencePair
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.matching.shared_view import PixelBox
 from worldatlas.metrics.maths import percents
-from worldatlas.metrics.media.case_cache import replayed
+from worldatlas.metrics.media.case_cache import cached_arrays
 
 _BLUR = (5, 5)
 _SPECK = 5  # pixels
@@ -81,7 +81,7 @@ class MaskPairs(ReferencePairs):
         height, width = (max(1, side // self.shrink) for side in shape[1:3])
         detector = self.detector()
         packed = (np.packbits(detector.mask(frame, width, height), axis=1) for frame in frames)
-        kept = replayed((self, key), packed, shape[0] * height * width // 8)
+        kept = cached_arrays((self, key), packed, shape[0] * height * width // 8)
         return (np.unpackbits(mask, axis=1, count=width).view(bool) for mask in kept)
 
 

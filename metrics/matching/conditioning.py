@@ -22,7 +22,7 @@ from worldatlas.metrics.matching.framing import (
     view_error,
 )
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with, repeated_run
-from worldatlas.metrics.media.case_cache import cached_case_file, once
+from worldatlas.metrics.media.case_cache import cached, cached_case_file
 from worldatlas.metrics.media.images import read_image
 from worldatlas.metrics.media.timing import Pixels
 from worldatlas.metrics.media.video import Video, open_video
@@ -107,7 +107,7 @@ class ConditioningFrames:
         return usual, fits[best] if convincing else usual
 
     def _fingerprints(self, box: Box) -> np.ndarray:
-        return once((self, box), lambda: fingerprints(self.thumbnails, box))
+        return cached((self, box), lambda: fingerprints(self.thumbnails, box))
 
     def _run_length(self, thumbnails: Iterable[GreyThumbnail], framing: Framing, fps: float | None) -> int:
         """How many of these frames, from the first on, play a part of the clip."""

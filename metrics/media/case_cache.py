@@ -22,42 +22,34 @@ MOST_BYTES = 192 << 20
 class _CaseCache(threading.local):
     def __init__(self) -> None:
         self.case: Hashable = None
-        self.files: dict[Callable, tuple[Hashable, Any]] = {}
-        """The last that each reader gave."""
         self.results: dict[Hashable, Any] = {}
         self.bytes = 0
-
-    def forget_results(self) -> None:
-        self.results, self.bytes = {}, 0
 
 
 _cache = _CaseCache()
 
 
-def turn_to(case: Hashable) -> None:
+def switch_case(case: Hashable) -> None:
     """Forgets the work on any other case."""
     if case != _cache.case:
-        _cache.case, _cache.files = case, {}
-        _cache.forget_results()
+        _cache.case, _cache.results, _cache.bytes = case, {}, 0
 
 
-def once(key: Hashable, work: Callable[[], Result]) -> Result:
-    """The result must not be changed. If it is too large to keep, or `work` raises, the next caller works again."""
+def cached(key: Hashable, work: Callable[[], Result]) -> Result:
+    """The result must not be changed. If there is no room for it, or `work` raises, the next caller works again."""
     if key in _cache.results:
         return _cache.results[key]
     result = work()
-    size = _size(result, set())
-    if size <= MOST_BYTES:
-        if _cache.bytes + size > MOST_BYTES:
-            _cache.forget_results()
+    size = _size(result, seen=set())
+    if _cache.bytes + size <= MOST_BYTES:
         _cache.results[key] = result
         _cache.bytes += size
     return result
 
 
-def replayed(key: Hashable, arrays: Iterator[np.ndarray], total_bytes: int) -> Iterator[np.ndarray]:
+def cached_arrays(key: Hashable, arrays: Iterator[np.ndarray], total_bytes: int) -> Iterator[np.ndarray]:
     """The arrays are made once if they leave half of the cache to others, and else afresh as each caller takes them."""
-    return iter(once(key, lambda: list(arrays))) if total_bytes <= MOST_BYTES // 2 else arrays
+    return iter(cached(key, lambda: list(arrays))) if total_bytes <= MOST_BYTES // 2 else arrays
 
 
 def case_stamp(root: Path, *names: str) -> Hashable:
@@ -73,14 +65,11 @@ def cached_case_file(read: Callable[..., Result]) -> Callable[..., Result]:
     """Turns `read(path, ...)` into a function of `(root, name, ...)`, whose faults count as the case's."""
 
     def read_once(root: Path, name: str, *arguments: Hashable) -> Result:
-        key = case_stamp(root, name), arguments
-        if read in _cache.files and _cache.files[read][0] != key:
-            del _cache.files[read]
-            _cache.forget_results()  # their keys may hold what was read
-        if read not in _cache.files:
+        key = read, case_stamp(root, name), arguments
+        if key not in _cache.results:  # kept whatever its size: a case has few files, and other results build on them
             with case_file(root, name) as path:
-                _cache.files[read] = key, read(path.absolute(), *arguments)
-        return _cache.files[read][1]
+                _cache.results[key] = read(path.absolute(), *arguments)
+        return _cache.results[key]
 
     return read_once
 

@@ -15,6 +15,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.features import shared_passes
 from worldatlas.metrics.formulas.psnr import Psnr
 from worldatlas.metrics.formulas.spatiotemporal_iou import SpatiotemporalIou
+from worldatlas.metrics.matching.conditioning import read_clip
 from worldatlas.metrics.media import case_cache
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.media.video import ArrayVideo
@@ -98,7 +99,7 @@ def test_a_reference_whose_packets_mislead_gives_the_same_rows(against_the_truth
     expected = score_together(videos, None)
     monkeypatch.setattr(ContainerVideo, "__init__", misleading)
     for order in (slice(None), slice(None, None, -1)):
-        case_cache.turn_to(None)
+        case_cache.switch_case(None)
         assert score_together(videos[order], None) == expected[order]
 
 
@@ -109,20 +110,29 @@ def test_a_row_depends_neither_on_the_other_models_nor_on_what_is_kept(against_t
     together = score_together(videos, None)
     assert [outcome.measurements["psnr"].status for outcome in together] == ["ok", "ok", "failed", "ok", "ok"]
     monkeypatch.setattr(case_cache, "MOST_BYTES", 0)
-    case_cache.turn_to(None)
+    case_cache.switch_case(None)
     assert [score_together([video], None)[0] for video in videos] == together
 
 
 def test_the_cache_holds_one_case_and_no_more_than_its_bytes(monkeypatch):
     def kept(key, size):
-        return weakref.ref(case_cache.once(key, lambda: {"nested": [np.zeros(size, np.uint8)]})["nested"][0])
+        return weakref.ref(case_cache.cached(key, lambda: {"nested": [np.zeros(size, np.uint8)]})["nested"][0])
 
     monkeypatch.setattr(case_cache, "MOST_BYTES", 25_000)
-    case_cache.turn_to("one case")
-    arrays = [kept(key, size) for key, size in enumerate([10_000, 10_000, 10_000, 30_000, 10_000])]
-    assert [array() is not None for array in arrays] == [False, False, True, False, True]
-    case_cache.turn_to("another")
+    case_cache.switch_case("one case")
+    arrays = [kept(key, size) for key, size in enumerate([10_000, 30_000, 10_000, 10_000, 1_000])]
+    assert [array() is not None for array in arrays] == [True, False, True, False, True]
+    case_cache.switch_case("another")
     assert all(array() is None for array in arrays)
+
+
+def test_a_cases_file_is_kept_whatever_its_size_until_the_next_case(tmp_path, monkeypatch):
+    np.save(tmp_path / "clip.npy", TRUTH[:3])
+    monkeypatch.setattr(case_cache, "MOST_BYTES", 0)
+    clip = weakref.ref(read_clip(tmp_path, "clip.npy"))
+    assert read_clip(tmp_path, "clip.npy") is clip()
+    case_cache.switch_case("the next")
+    assert clip() is None
 
 
 def differences(stacks, _, batch):

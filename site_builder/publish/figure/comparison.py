@@ -20,7 +20,15 @@ from rich.cells import cell_len, set_cell_size
 
 from worldatlas.metrics.errors import InputError, VideoError, require_known
 from worldatlas.metrics.files import write_atomically
-from worldatlas.metrics.surface.media import check_count, open_video, read_clip, read_image, scale, without_input_video
+from worldatlas.metrics.surface.media import (
+    check_count,
+    open_video,
+    read_clip,
+    read_image,
+    scale,
+    switch_case,
+    without_input_video,
+)
 from worldatlas.metrics.surface.model import Case, Timeline, canonical, spread
 from worldatlas.site_builder.publish.exports.latex import label_text, tex
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions, Sheet, one_line, sheets
@@ -170,6 +178,7 @@ class ComparisonFigure:
 
     def _block(self, position: int) -> dict[str, Any]:
         source, case, first_picture = self._source, self._source.cases[position], len(self._pictures)
+        switch_case(position)  # or every case's input video would stay in memory
         rows = [self._model_strip(position, model) for model in source.models]
         scores = [[self._score(position, model, column) for column in self._columns] for model in source.models]
         strips = [row for row in rows if isinstance(row, Filmstrip)]
