@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 from typing import Any
@@ -13,35 +13,36 @@ from torch import Tensor
 from torch.nn import functional
 
 from worldatlas.metrics.networks.definition import Forward
-from worldatlas.metrics.networks.layers import Tensors, attention, layer, layer_norm, linear, normalised, split_heads
+from worldatlas.metrics.networks.layers import Layers, Tensors, attention, linear, normalised
 
 _STATISTICS = ((0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711))
 _BLOCKS = 12
 _PATCH = 32
-
-_norm = partial(layer_norm, eps=1e-5)
+_EPS = 1e-5
 
 
 def clip_image(tensors: Tensors, device: str) -> Forward:
+    layers = Layers(tensors, _EPS)
+
     def forward(batch: np.ndarray) -> Tensor:
         pictures = normalised(batch, _STATISTICS, device)
         patch_tokens = functional.conv2d(pictures, tensors["visual.conv1.weight"], stride=_PATCH).flatten(2).mT
         class_token = tensors["visual.class_embedding"].expand(len(batch), 1, -1)
         x = torch.cat([class_token, patch_tokens], dim=1) + tensors["visual.positional_embedding"]
-        x = _norm(x, tensors, "visual.ln_pre")
-        x = _transformer(x, tensors, "visual.transformer", read=slice(1), causal=False)
-        return functional.normalize(_norm(x, tensors, "visual.ln_post") @ tensors["visual.proj"])
+        x = layers.norm(x, "visual.ln_pre")
+        x = _transformer(x, layers, "visual.transformer", read=slice(1), causal=False)
+        return functional.normalize(layers.norm(x, "visual.ln_post") @ tensors["visual.proj"])
 
     return forward
 
 
 def clip_text(tensors: Tensors, device: str) -> Forward:
-    tokenize = _tokenizer()
+    layers, tokenize = Layers(tensors, _EPS), _tokenizer()
 
     def encode(tokens: Tensor) -> Tensor:
         x = tensors["token_embedding.weight"][tokens.to(device)] + tensors["positional_embedding"][: tokens.shape[1]]
-        x = _transformer(x, tensors, "transformer", read=slice(-1, None), causal=True)
-        return functional.normalize(_norm(x, tensors, "ln_final") @ tensors["text_projection"])
+        x = _transformer(x, layers, "transformer", read=slice(-1, None), causal=True)
+        return functional.normalize(layers.norm(x, "ln_final") @ tensors["text_projection"])
 
     @lru_cache(maxsize=1024)  # every model's video comes with the same prompt, and with the same unrelated captions
     def embed(texts: tuple[str, ...]) -> Tensor:
@@ -71,23 +72,23 @@ def _tokenizer() -> Callable[[list[str]], Tensor]:
     return module.tokenize
 
 
-def _transformer(x: Tensor, tensors: Tensors, prefix: str, read: slice, causal: bool) -> Tensor:
+def _transformer(x: Tensor, layers: Layers, prefix: str, read: slice, causal: bool) -> Tensor:
     """Gives the one token that is read. The last block works out no other."""
     for index in range(_BLOCKS):
         block = f"{prefix}.resblocks.{index}"
         is_last = index == _BLOCKS - 1
         kept = read if is_last else slice(None)
-        tokens = _norm(x, tensors, f"{block}.ln_1")
-        x = x[:, kept] + _attend(tokens[:, kept], tokens, tensors, f"{block}.attn", causal and not is_last)
-        hidden = linear(_norm(x, tensors, f"{block}.ln_2"), *layer(tensors, f"{block}.mlp.c_fc"))
-        x += linear(_quick_gelu(hidden), *layer(tensors, f"{block}.mlp.c_proj"))
+        tokens = layers.norm(x, f"{block}.ln_1")
+        x = x[:, kept] + _attend(tokens[:, kept], tokens, layers, f"{block}.attn", causal and not is_last)
+        hidden = layers.linear(layers.norm(x, f"{block}.ln_2"), f"{block}.mlp.c_fc")
+        x += layers.linear(_quick_gelu(hidden), f"{block}.mlp.c_proj")
     return x[:, 0]
 
 
-def _attend(queries: Tensor, tokens: Tensor, tensors: Tensors, name: str, causal: bool) -> Tensor:
-    weights, biases = tensors[f"{name}.in_proj_weight"].chunk(3), tensors[f"{name}.in_proj_bias"].chunk(3)
-    query, key, value = map(split_heads, map(linear, (queries, tokens, tokens), weights, biases))
-    return linear(attention(query, key, value, causal), *layer(tensors, f"{name}.out_proj"))
+def _attend(queries: Tensor, tokens: Tensor, layers: Layers, name: str, causal: bool) -> Tensor:
+    weights, biases = (layers.tensors[f"{name}.in_proj_{kind}"].chunk(3) for kind in ("weight", "bias"))
+    query, key, value = map(linear, (queries, tokens, tokens), weights, biases)
+    return layers.linear(attention(query, key, value, causal), f"{name}.out_proj")
 
 
 def _quick_gelu(x: Tensor) -> Tensor:

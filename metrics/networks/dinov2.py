@@ -1,6 +1,6 @@
 """DINOv2-small, written out because importing timm or transformers takes three times as long as importing torch."""
 
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import torch
@@ -8,22 +8,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from worldatlas.metrics.networks.definition import Forward
-from worldatlas.metrics.networks.layers import (
-    IMAGENET,
-    Tensors,
-    attention,
-    layer,
-    layer_norm,
-    linear,
-    normalised,
-    split_heads,
-)
+from worldatlas.metrics.networks.layers import IMAGENET, Layers, Tensors, attention, layer, normalised
 
 _BLOCKS = 12
 _PATCH = 14
 _STORED_GRID = (37, 37)
-
-_norm = partial(layer_norm, eps=1e-6)
 
 
 def dinov2(tensors: Tensors, device: str) -> Forward:
@@ -37,6 +26,7 @@ def dinov2_patches(tensors: Tensors, device: str) -> Forward:
 
 def _encoder(tensors: Tensors, device: str, read: slice) -> Forward:
     """The tokens are the class token, then the patches row by row. The last block works out only those `read`."""
+    layers = Layers(tensors, eps=1e-6)
     positions = tensors["embeddings.position_embeddings"]
     class_token = tensors["embeddings.cls_token"] + positions[:, :1]
 
@@ -50,21 +40,18 @@ def _encoder(tensors: Tensors, device: str, read: slice) -> Forward:
         patches += patch_positions(patches.shape[2:])
         x = torch.cat([class_token.expand(len(batch), 1, -1), patches.flatten(2).mT], dim=1)
         for index in range(_BLOCKS):
-            x = _block(x, tensors, f"encoder.layer.{index}", kept=read if index == _BLOCKS - 1 else slice(None))
-        return functional.normalize(_norm(x, tensors, "layernorm"), dim=2)
+            x = _block(x, layers, f"encoder.layer.{index}", kept=read if index == _BLOCKS - 1 else slice(None))
+        return functional.normalize(layers.norm(x, "layernorm"), dim=2)
 
     return forward
 
 
-def _block(x: Tensor, tensors: Tensors, block: str, kept: slice) -> Tensor:
-    def dense(x: Tensor, name: str) -> Tensor:
-        return linear(x, *layer(tensors, f"{block}.{name}"))
-
-    tokens = _norm(x, tensors, f"{block}.norm1")
-    query = split_heads(dense(tokens[:, kept], "attention.attention.query"))
-    key = split_heads(dense(tokens, "attention.attention.key"))
-    value = split_heads(dense(tokens, "attention.attention.value"))
-    attended = dense(attention(query, key, value), "attention.output.dense")
-    x = x[:, kept].addcmul(attended, tensors[f"{block}.layer_scale1.lambda1"])
-    hidden = functional.gelu(dense(_norm(x, tensors, f"{block}.norm2"), "mlp.fc1"))
-    return x.addcmul_(dense(hidden, "mlp.fc2"), tensors[f"{block}.layer_scale2.lambda1"])
+def _block(x: Tensor, layers: Layers, block: str, kept: slice) -> Tensor:
+    tokens = layers.norm(x, f"{block}.norm1")
+    query = layers.linear(tokens[:, kept], f"{block}.attention.attention.query")
+    key = layers.linear(tokens, f"{block}.attention.attention.key")
+    value = layers.linear(tokens, f"{block}.attention.attention.value")
+    attended = layers.linear(attention(query, key, value), f"{block}.attention.output.dense")
+    x = x[:, kept].addcmul(attended, layers.tensors[f"{block}.layer_scale1.lambda1"])
+    hidden = functional.gelu(layers.linear(layers.norm(x, f"{block}.norm2"), f"{block}.mlp.fc1"))
+    return x.addcmul_(layers.linear(hidden, f"{block}.mlp.fc2"), layers.tensors[f"{block}.layer_scale2.lambda1"])

@@ -30,15 +30,20 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     return functional.linear(x, weight, bias)
 
 
-def layer_norm(x: Tensor, tensors: Tensors, name: str, eps: float) -> Tensor:
-    return functional.layer_norm(x, x.shape[-1:], *layer(tensors, name), eps=eps)
-
-
-def split_heads(x: Tensor) -> Tensor:
-    """From B x tokens x channels to B x heads x tokens x HEAD_WIDTH."""
-    return x.unflatten(2, (-1, HEAD_WIDTH)).transpose(1, 2)
-
-
 def attention(query: Tensor, key: Tensor, value: Tensor, causal: bool = False) -> Tensor:
-    """Takes its inputs by head, and joins the heads again."""
-    return functional.scaled_dot_product_attention(query, key, value, is_causal=causal).transpose(1, 2).flatten(2)
+    """B x tokens x channels, in and out."""
+    by_head = (x.unflatten(2, (-1, HEAD_WIDTH)).transpose(1, 2) for x in (query, key, value))
+    return functional.scaled_dot_product_attention(*by_head, is_causal=causal).transpose(1, 2).flatten(2)
+
+
+class Layers:
+    """Applies a checkpoint's layers by name. `eps` is that of its layer norms."""
+
+    def __init__(self, tensors: Tensors, eps: float) -> None:
+        self.tensors, self._eps = tensors, eps
+
+    def linear(self, x: Tensor, name: str) -> Tensor:
+        return linear(x, *layer(self.tensors, name))
+
+    def norm(self, x: Tensor, name: str) -> Tensor:
+        return functional.layer_norm(x, x.shape[-1:], *layer(self.tensors, name), eps=self._eps)

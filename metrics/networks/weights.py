@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -17,8 +18,8 @@ from worldatlas.metrics.networks.catalogue import CLIP, network_of
 from worldatlas.metrics.networks.definition import Network, Weights
 
 _CLIP_CONFIG = "open_clip_config.json"
-_Stored = tuple[list[str], Callable[[str], np.ndarray]]
-"""The names in a file, and a function that reads one tensor."""
+_Stored = tuple[list[str], Callable[[str], Any]]
+"""The names in a file, and a function that reads one tensor, as NumPy's or as torch's."""
 
 
 def find(weights: Weights, root: Path) -> Path | None:
@@ -90,21 +91,18 @@ def read_tensors(network: Network, path: Path) -> dict[str, np.ndarray]:
     return dict(_each_tensor(network, path, mapped=path.is_relative_to(HF_HUB_CACHE)))
 
 
-def _each_tensor(
-    network: Network, path: Path, by_name: bool = False, mapped: bool = False
-) -> Iterator[tuple[str, np.ndarray]]:
-    """One at a time, so that a digest never holds them all. Whether they fit the network is checked last."""
-    open_file = _open_safetensors if _is_safetensors(path) and not mapped else _open_torch
+def _each_tensor(network: Network, path: Path, mapped: bool = False) -> Iterator[tuple[str, np.ndarray]]:
+    """By name, one at a time, so that a digest never holds them all. Whether they fit the network is checked last."""
     try:
         path.open("rb").close()
     except OSError as error:
         raise WeightsError(f"{path}: {error.strerror}") from None
     values = 0
     try:
-        names, read = open_file(path)
-        wanted = [name for name in names if re.fullmatch(network.tensors, name)]
-        for name in sorted(wanted) if by_name else wanted:
-            tensor = _standard(read(name))
+        names, read = _open(path, mapped)
+        wanted = sorted(name for name in names if re.fullmatch(network.tensors, name))
+        for name in wanted:
+            tensor = _as_array(read(name))
             values += tensor.size
             yield name, tensor
     except ImportError:
@@ -123,7 +121,7 @@ def tensor_digest(weights: Weights, path: Path) -> str:
     network, digest = network_of(weights), hashlib.sha256()
     if network.whole_folder:
         return _folder_digest(*digested_files(weights, path))
-    for name, tensor in _each_tensor(network, path, by_name=True):
+    for name, tensor in _each_tensor(network, path):
         if not np.isfinite(tensor).all():
             raise WeightsError(f"{path} holds numbers that are not finite")
         digest.update(f"{name}{tensor.shape}".encode())
@@ -149,8 +147,17 @@ def check_activation(weights: Weights, path: Path, digest: str) -> None:
         )
 
 
-def _is_safetensors(path: Path) -> bool:
-    return path.suffix.lower() == ".safetensors"
+def _open(path: Path, mapped: bool) -> _Stored:
+    is_safetensors = path.suffix.lower() == ".safetensors"
+    if is_safetensors and not mapped:  # torch is slow to import, and a digest can do without it
+        return _open_safetensors(path)
+    import torch
+    from safetensors.torch import load_file
+
+    stored = load_file(path) if is_safetensors else torch.load(path, map_location="cpu", weights_only=True)
+    items = stored.items() if isinstance(stored, dict) else enumerate(stored)
+    named = {str(name): value for name, value in items}
+    return list(named), named.__getitem__
 
 
 def _open_safetensors(path: Path) -> _Stored:
@@ -158,30 +165,16 @@ def _open_safetensors(path: Path) -> _Stored:
         names = file.keys()
         types = {name: file.get_slice(name).get_dtype() for name in names}
 
-    def read(name: str) -> np.ndarray:
+    def read(name: str) -> Any:
         needs_torch = types[name].startswith(("BF16", "F8"))  # NumPy has no such numbers
         # Mapped anew each time, or the whole file would be in memory beside its copy.
         with safe_open(path, "pt" if needs_torch else "np") as file:
-            tensor = file.get_tensor(name)
-        return tensor.float().numpy() if needs_torch else tensor
+            return file.get_tensor(name)
 
     return names, read
 
 
-def _open_torch(path: Path) -> _Stored:
-    import torch
-    from safetensors.torch import load_file
-
-    stored = load_file(path) if _is_safetensors(path) else torch.load(path, map_location="cpu", weights_only=True)
-    items = stored.items() if isinstance(stored, dict) else enumerate(stored)
-    named = {str(name): value for name, value in items}
-
-    def read(name: str) -> np.ndarray:
-        tensor = named[name]
-        return (tensor.float() if tensor.is_floating_point() else tensor).detach().numpy()
-
-    return list(named), read
-
-
-def _standard(tensor: np.ndarray) -> np.ndarray:
+def _as_array(tensor: Any) -> np.ndarray:
+    if not isinstance(tensor, np.ndarray):
+        tensor = (tensor.float() if tensor.is_floating_point() else tensor).detach().numpy()
     return np.asarray(tensor, np.float32 if tensor.dtype.kind == "f" else None, order="C")
