@@ -9,14 +9,13 @@ import numpy as np
 
 from worldatlas.metrics.files import Record
 from worldatlas.site_builder.benchmark.ratings import Rating
-from worldatlas.site_builder.results.intervals import RESAMPLES, SEED
+from worldatlas.site_builder.results.intervals import CHUNK, RESAMPLES, SEED
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 LEAST_VIDEOS = 5
 LEAST_CASES = 3
 """For an interval."""
-_CHUNK = 100
 _DIGITS = 9  # so that equal means tie, in whatever order they were summed
 
 
@@ -176,7 +175,7 @@ def _times_drawn(cases: int) -> np.ndarray:
     """Chunks x resamples x cases. RandomState's streams are frozen, so an audit draws the same under any NumPy."""
     random = np.random.RandomState(SEED)
     draws = (np.bincount(random.randint(cases, size=cases, dtype=np.int64), minlength=cases) for _ in range(RESAMPLES))
-    return np.array([draw.astype(np.uint8) for draw in draws]).reshape(-1, _CHUNK, cases)
+    return np.array([draw.astype(np.uint8) for draw in draws]).reshape(-1, CHUNK, cases)
 
 
 def _spearman(pairs: _Pairs, times: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -61,12 +61,17 @@ def percent(value: float) -> float:
     return round(100 * float(value), 6)
 
 
+def percent_interval(ends: Iterable[float]) -> tuple[float, float]:
+    low, high = ends
+    return round(percent(low), 4), round(percent(high), 4)
+
+
 def from_evidence(model: ModelScores, name: str, cases: np.ndarray, rests_on: list[str], earlier: bool) -> Cell:
     """A metric's cell, or Overall's, over these cases. `rests_on` are the metrics whose failures explain a gap."""
     values, counted = model.case_scores(name)
     counted = counted & cases
     scored = counted & np.isfinite(values)
-    known, expected = values[scored], int(counted.sum())
+    known, expected = values[scored], int(np.count_nonzero(counted))
     cell = Cell(scored=len(known), expected=expected, gaps=_gaps(model, name, counted & ~scored, rests_on))
     if not len(known):
         cell.why = "no_evidence"
@@ -101,7 +106,7 @@ def _gaps(model: ModelScores, name: str, unscored_cases: np.ndarray, rests_on: l
 
 
 def _seed_spread(model: ModelScores, name: str, slots: np.ndarray) -> float | None:
-    freedom = slots.sum() - np.count_nonzero(model.count_by_case(slots))
+    freedom = model.has_seeds and slots.sum() - np.count_nonzero(model.count_by_case(slots))
     if not freedom:
         return None
     deviations = model.scores[name] - model.case_scores(name)[0][model.case_of]
@@ -111,7 +116,7 @@ def _seed_spread(model: ModelScores, name: str, slots: np.ndarray) -> float | No
 def add_interval(cell: Cell, model: ModelScores, name: str, cases: np.ndarray) -> None:
     values, counted = model.case_scores(name)
     if interval := cell_interval(values[counted & cases]):
-        cell.interval = round(percent(interval[0]), 4), round(percent(interval[1]), 4)
+        cell.interval = percent_interval(interval)
 
 
 def beside_summaries(cell: Cell, column: Column, summaries: Sequence[Summary]) -> Cell:
@@ -210,7 +215,7 @@ def aggregated(
         if interval := jackknife_interval(whole[0], raws):
             cell.raw_interval = round(interval[0], 6), round(interval[1], 6)
         if interval := jackknife_interval(whole[1], scores):
-            cell.interval = round(percent(max(interval[0], 0)), 4), round(percent(min(interval[1], 1)), 4)
+            cell.interval = percent_interval(np.clip(interval, 0, 1))
     return cell
 
 

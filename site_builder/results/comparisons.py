@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.results.intervals import NO_SPREAD, hall_intervals
+from worldatlas.site_builder.results.intervals import NO_SPREAD, hall_intervals, one_blas_thread
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
@@ -36,6 +36,7 @@ HeadToHead = dict[str, dict[str, dict[str, PairedComparison]]]
 """By model, other model and metric."""
 
 
+@one_blas_thread()
 def head_to_head(board: Board) -> HeadToHead:
     """On Overall, and on each metric whose cell is a mean over cases."""
     models, earlier = board.scores.models, board.scores.suite.earlier
@@ -90,6 +91,7 @@ def _points(shares: np.ndarray) -> np.ndarray:
     return (100 * shares).round(4) + 0.0  # adding 0 turns -0.0 into 0.0
 
 
+@one_blas_thread()
 def correlations(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> dict[str, dict[str, float | None]]:
     """Spearman's rank correlation, over the videos that have both scores."""
     models = [model for scores in suites for model in scores.models.values()]

@@ -1,6 +1,7 @@
 """95% intervals for means, and which models differ by more than noise. Arrays have a row for each case."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -10,22 +11,22 @@ from threadpoolctl import ThreadpoolController
 RESAMPLES = 2000
 SEED = 17
 NO_SPREAD = 1e-12  # a mean over seeds is not exact
-_CHUNK = 100
+CHUNK = 100
+"""How many resamples are held at once."""
 _thread_pools = cache(ThreadpoolController)
 
 
-def _draws(statistic: Callable[[np.random.RandomState], np.ndarray]) -> np.ndarray:
-    # RandomState's streams are frozen, so an audit draws the same numbers under any NumPy.
-    random = np.random.RandomState(SEED)
-    # These products are small, and on a busy machine threads that wait for each other make them many times slower.
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For small products. On a busy machine, threads that wait for each other make them many times slower."""
     with _thread_pools().limit(limits=1):
-        return np.concatenate([statistic(random) for _ in range(RESAMPLES // _CHUNK)])
+        yield
 
 
 def intervals(values: np.ndarray, lowest: float = 0, highest: float = 1) -> np.ndarray:
-    """Columns x (low, high), for each column's mean."""
+    """The low and the high end for the mean of the values, or a row of those for each of their columns."""
     if len(values) < 2:
-        return np.full((values.shape[1], 2), [lowest, highest], float)
+        return np.full((*values.shape[1:], 2), [lowest, highest], float)
     centred = values - (means := values.mean(axis=0))
     squares = centred * centred
     ends = hall_intervals(len(values), means, squares.sum(axis=0), (squares * centred).sum(axis=0))
@@ -56,7 +57,7 @@ def cell_interval(values: np.ndarray, lowest: float = 0, highest: float = 1) -> 
     """None where all the values are equal, which says nothing of how others would vary."""
     if np.ptp(values) <= NO_SPREAD:
         return None
-    low, high = intervals(values[:, None], lowest, highest)[0].tolist()
+    low, high = intervals(values, lowest, highest).tolist()
     return low, high
 
 
@@ -73,22 +74,25 @@ def jackknife_interval(estimate: float, with_one_left_out: np.ndarray) -> tuple[
 
 def paired_interval(differences: np.ndarray) -> tuple[float, float]:
     """For the mean of the differences between two models' scores on the same cases."""
-    low, high = intervals(differences[:, None], lowest=-1)[0].tolist()
+    low, high = intervals(differences, lowest=-1).tolist()
     return low, high
 
 
+@one_blas_thread()
 def permutation_test(scores: np.ndarray) -> np.ndarray:
     """[i, j] is 1 where model i is ahead of model j by more than noise, -1 where it is behind, and otherwise 0.
 
     If two models differ only by noise, each case's difference could as well have had the other sign. So the signs
     are redrawn, and a difference counts when it exceeds 95% of the largest that this gives among i's comparisons.
     """
-    flipped = _draws(lambda random: (2.0 * random.randint(2, size=(_CHUNK, len(scores)), dtype=np.int64) - 1) @ scores)
+    random = np.random.RandomState(SEED)  # its streams are frozen, so an audit draws the same under any NumPy
+    coins = (random.randint(2, size=(CHUNK, len(scores)), dtype=np.int64) for _ in range(RESAMPLES // CHUNK))
+    flipped = np.concatenate([(2.0 * heads - 1) @ scores for heads in coins]).T.copy()  # models x resamples
     centred = scores - scores.mean(axis=1, keepdims=True)
     products, totals = centred.T @ centred, scores.sum(axis=0)
     squares = products.diagonal()
     spreads = np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 1e-12))
-    noise = [(np.abs(flipped - flipped[:, [model]]) / spread).max(axis=1) for model, spread in enumerate(spreads)]
+    noise = [(np.abs(flipped - flipped[model]) / spread[:, None]).max(axis=0) for model, spread in enumerate(spreads)]
     bars = np.quantile(noise, 0.95, axis=1, method="higher") + 1e-6
     leads = (totals[:, None] - totals) / spreads
     # Both models' bars must be cleared, so that the two never disagree about each other.

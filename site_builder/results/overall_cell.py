@@ -63,12 +63,13 @@ def _lacks_rows(model: ModelScores, metric: str, counted: np.ndarray) -> bool:
 
 
 def _penalties(model: ModelScores, credit: str, scored: np.ndarray) -> list[Penalty]:
-    losing, verdicts = scored & (model.penalties[credit] > 0), model.verdicts[credit]
-    penalties = []
-    for verdict in sorted(set(verdicts[losing]), key=str):
-        slots = losing & (verdicts == verdict)
-        mean = mean_over(model, np.where(slots, model.penalties[credit], 0), scored) or 0
-        penalties.append(Penalty(metric=credit, reason=verdict or "", videos=int(slots.sum()), points=percent(mean)))
+    losing = np.flatnonzero(scored & (model.penalties[credit] > 0))
+    verdicts, penalties = model.verdicts[credit][losing], []
+    for verdict in sorted(set(verdicts), key=str):
+        slots, taken = losing[verdicts == verdict], np.zeros(len(scored))
+        taken[slots] = model.penalties[credit][slots]
+        points = percent(mean_over(model, taken, scored) or 0)
+        penalties.append(Penalty(metric=credit, reason=verdict or "", videos=len(slots), points=points))
     return penalties
 
 
