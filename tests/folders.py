@@ -19,6 +19,7 @@ from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.publish.data import presentation_files, result_files
 from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
+from worldatlas.site_builder.publish.render import board_views
 from worldatlas.site_builder.publish.views import json_file
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.analysis import analyse
@@ -165,7 +166,7 @@ def data_files(root, change_spec=lambda spec: spec):
     spec = change_spec(spec_of(benchmark))
     analysis = analyse(spec, suite_scores(spec, score_table(benchmark.evidence)))
     derived = [json_file(SPEC_FILE, spec), *result_files(analysis), *presentation_files(spec, analysis)]
-    files = {file.path: file.packed() for file in derived}
+    files = {file.path: file.packed() for file in (*derived, *board_views(spec, analysis.boards))}
     for _, made in for_each_model(benchmark.evidence, model_files_job(benchmark)):
         files |= {path: content for path, content in made.items() if path != DIGESTS}
     return files, spec, analysis.boards

@@ -126,20 +126,24 @@ class Evidence:
             found[suite] = {name: Requirements(*from_json(content)) for name, content in files.items()}
         return found
 
-    def states(self, *owners: tuple[str, str]) -> list[ModelState]:
-        """Of these suites and models, or of all. The videos are looked at once in a run, and the store every time."""
-        owners = owners or tuple(self.suites_and_models())
+    def states(self) -> list[ModelState]:
+        """The videos are looked at once in a run, and the store every time."""
+        owners, files = list(self.suites_and_models()), {suite: self.store.files(suite) for suite in self.suites}
         with ThreadPoolExecutor(1) as pool:  # another core hashes the evidence while this one goes through the videos
-            stored = pool.map(self._stored_digests, owners)
+            stored = pool.map(self._digests, [files[suite][model] for suite, model in owners])
             videos = [self._video_files(*owner) for owner in owners]
         found = zip(owners, stored, videos, strict=True)
         return [ModelState(self.store.root, *owner, digests, on_disk) for owner, digests, on_disk in found]
 
-    def _stored_digests(self, owner: tuple[str, str]) -> dict[str, str]:
-        return {str(path): self.hashes.of(path) for path in self.store.files_of(*owner)}
+    def state(self, suite: str, model: str) -> ModelState:
+        digests = self._digests(self.store.files_of(suite, model))
+        return ModelState(self.store.root, suite, model, digests, self._video_files(suite, model))
+
+    def _digests(self, paths: Sequence[Path]) -> dict[str, str]:
+        return {str(path): self.hashes.of(path) for path in paths}
 
     def of_model(self, suite: str, model: str, accept_edits: bool = False) -> ModelEvidence:
-        return ModelEvidence(self.states((suite, model))[0], self.prompt_digests[suite], accept_edits)
+        return ModelEvidence(self.state(suite, model), self.prompt_digests[suite], accept_edits)
 
     def video_hashes(self, suite: str, model: str) -> dict[VideoId, str]:
         """Of the videos at hand."""

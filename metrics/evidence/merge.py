@@ -81,7 +81,7 @@ def _weight_digests(stores: Sequence[Store]) -> dict[Weights, str]:
 
 def _lines(kind: type[AnyLine], path: Path) -> list[AnyLine]:
     """Both sides' lines, where git left a conflict."""
-    return [line for line, _ in parse_lines(kind, _CONFLICT_MARK.sub(b"", stored_content(path)), str(path))]
+    return parse_lines(kind, _CONFLICT_MARK.sub(b"", stored_content(path)), str(path))[0]
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Work that reads one model's evidence at a time, and is cached until that evidence changes."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,8 +10,10 @@ from worldatlas.metrics.evidence.cache import DiskCache, Files, fingerprint, sou
 from worldatlas.metrics.evidence.current import ModelEvidence, ModelState
 from worldatlas.metrics.evidence.folder import Evidence
 
-Mapper = Callable[[Callable[[Any], Any], Sequence[Any], int], Iterator[tuple[Any, Any]]]
-"""Takes a function, its tasks and the number of videos that they cover. Gives each task with its result."""
+Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
+"""Like `map`: it takes a function and its tasks, and gives their results in order."""
+Readers = Callable[[Sequence[int]], AbstractContextManager[Mapper]]
+"""Takes the number of cases of each model that is to be read, and lends a mapper fit for that much."""
 
 
 class ModelJob(NamedTuple):
@@ -21,15 +24,17 @@ class ModelJob(NamedTuple):
     by_suite: Mapping[str, Any]
 
 
-def in_series(work: Callable[[Any], Any], tasks: Sequence[Any], _videos: int) -> Iterator[tuple[Any, Any]]:
-    for task in tasks:
-        with collector_paused():  # rows hold no cycles, and looking for some would take as long as parsing them
-            result = work(task)
-        yield task, result
+def in_series(work: Callable[[Any], Any], tasks: Sequence[Any]) -> Iterator[Any]:
+    """Rows hold no cycles, and the collector would take as long to look for some as it takes to parse them."""
+    return map(collector_paused()(work), tasks)
+
+
+def no_workers(_cases_by_model: Sequence[int]) -> AbstractContextManager[Mapper]:
+    return nullcontext(in_series)
 
 
 def for_each_model(
-    evidence: Evidence, job: ModelJob, mapper: Mapper = in_series, alongside: Sequence[ModelJob] = ()
+    evidence: Evidence, job: ModelJob, readers: Readers = no_workers, alongside: Sequence[ModelJob] = ()
 ) -> Iterator[tuple[ModelState, Files]]:
     """In any order. Where a model has to be read, the jobs `alongside` are done and cached too, for later."""
     jobs, states = (job, *alongside), evidence.states()
@@ -40,12 +45,13 @@ def for_each_model(
             yield state, files
         else:
             missed.append(state)
-    videos = sum(len(evidence.suites[state.suite]) for state in missed)
-    for state, made in mapper(partial(_make, jobs, evidence.prompt_digests), missed, videos):
-        if [state] == evidence.states(state.owner):  # another run may have written evidence meanwhile
-            for cache, files in zip(caches, made, strict=True):
-                cache.write(state.owner, cache.key(state), files)
-        yield state, made[0]
+    cases_by_model = [len(evidence.suites[state.suite]) for state in missed]
+    with readers(cases_by_model) as mapper:
+        for state, made in zip(missed, mapper(partial(_make, jobs, evidence.prompt_digests), missed), strict=True):
+            if state == evidence.state(*state.owner):  # another run may have written evidence meanwhile
+                for cache, files in zip(caches, made, strict=True):
+                    cache.write(state.owner, cache.key(state), files)
+            yield state, made[0]
 
 
 class _JobCache(DiskCache):

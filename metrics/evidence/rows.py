@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
@@ -114,18 +115,18 @@ AnyLine = TypeVar("AnyLine", bound=Stored)
 VideoLine = TypeVar("VideoLine", VideoRecord, Row)
 
 
-def parse_lines(kind: type[AnyLine], content: bytes, place: str) -> Iterator[tuple[AnyLine, bytes]]:
-    """Each line that holds something, with its text, which ends in a line feed."""
-    content += b"" if content.endswith(b"\n") else b"\n"
-    decode, lines = msgspec.json.Decoder(kind).decode, io.BytesIO(content).readlines()
-    if len(lines) > MAX_ROWS:
+def parse_lines(kind: type[AnyLine], content: bytes, place: str) -> tuple[list[AnyLine], list[bytes]]:
+    """The lines that hold something, and the text of each, which ends in a line feed."""
+    every_text = io.BytesIO(content if content.endswith(b"\n") else content + b"\n").readlines()
+    if len(every_text) > MAX_ROWS:
         raise InputError(f"{place}: more than the limit of {MAX_ROWS:,} rows")
-    for number, line in enumerate(lines, 1):
-        try:
-            yield decode(line), line
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            if not line.isspace():
-                raise InputError(f"{place}, line {number}: {_cause(line, error)}") from None
+    lines, texts = list[AnyLine](), list(filterfalse(bytes.isspace, every_text))
+    try:
+        lines.extend(map(msgspec.json.Decoder(kind).decode, texts))
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        faulty = texts[len(lines)]
+        raise InputError(f"{place}, line {every_text.index(faulty) + 1}: {_cause(faulty, error)}") from None
+    return lines, texts
 
 
 def _cause(line: bytes, error: Exception) -> str:
@@ -146,7 +147,7 @@ def stored_content(path: Path) -> bytes:
 
 
 def read_lines(kind: type[AnyLine], path: Path) -> list[AnyLine]:
-    return [line for line, _ in parse_lines(kind, stored_content(path), str(path))]
+    return parse_lines(kind, stored_content(path), str(path))[0]
 
 
 class ByVideo(dict[VideoId, VideoLine], Generic[VideoLine]):
@@ -154,12 +155,13 @@ class ByVideo(dict[VideoId, VideoLine], Generic[VideoLine]):
 
     @collector_paused()  # lines hold no cycles, and looking for some would take as long as parsing them
     def __init__(self, kind: type[VideoLine], content: bytes, place: str) -> None:
-        self.texts: dict[VideoId, bytes] = {}
-        for line, text in parse_lines(kind, content, place):
-            video = tuple.__new__(VideoId, (line.sample_id, line.seed))  # a third of the time of `video_id`
-            if self.setdefault(video, line) != line:
+        lines, texts = parse_lines(kind, content, place)
+        videos = [tuple.__new__(VideoId, (line.sample_id, line.seed)) for line in lines]  # thrice as fast as `video_id`
+        super().__init__(zip(videos, lines, strict=True))
+        self.texts = dict(zip(videos, texts, strict=True))
+        for video, line in zip(videos, lines, strict=True) if len(self) < len(lines) else ():
+            if line != self[video]:
                 raise InputError(f"{place}: two different rows for {video}; `worldatlas merge` settles that")
-            self.texts[video] = text
 
 
 def serialise(lines: Iterable[VideoLine]) -> bytes:

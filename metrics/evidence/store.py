@@ -1,5 +1,6 @@
 """The evidence folder: rows for each suite, metric signature and model, and records of the files they are about."""
 
+import glob
 import json
 import sys
 import time
@@ -62,14 +63,19 @@ class Store:
         named = (self.root / suite / metric_id).glob(f"*/{SIGNATURE_FILE}")
         return sorted(read_text(path).strip() for path in named)
 
+    def files(self, suite: str, model: str = "") -> dict[str, list[Path]]:
+        """By model, its records and its rows under every signature. Of every model, unless one is named."""
+        name, found = glob.escape(model) or "[!.]*", defaultdict(list)
+        for folders in (VIDEOS_FOLDER, "*/*"):
+            for path in sorted((self.root / suite).glob(f"{folders}/{name}.jsonl"), key=str):
+                found[path.stem].append(path)
+        return found
+
     def models(self, suite: str) -> set[str]:
-        patterns = ("*/*/[!.]*.jsonl", f"{VIDEOS_FOLDER}/[!.]*.jsonl")
-        return {path.stem for pattern in patterns for path in (self.root / suite).glob(pattern)}
+        return set(self.files(suite))
 
     def files_of(self, suite: str, model: str) -> list[Path]:
-        """Its records, and its rows under every signature."""
-        rows = (named.with_name(f"{model}.jsonl") for named in (self.root / suite).glob(f"*/*/{SIGNATURE_FILE}"))
-        return [path for path in (self.root / videos_path(suite, model), *sorted(rows)) if path.exists()]
+        return self.files(suite, model)[model]
 
     def suites(self) -> list[str]:
         return sorted(path.name for path in self.root.glob("[!.]*") if self.models(path.name))

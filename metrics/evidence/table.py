@@ -10,7 +10,7 @@ from worldatlas.metrics.evidence.cache import Files
 from worldatlas.metrics.evidence.current import ModelEvidence, Requirements
 from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.layout import Key
-from worldatlas.metrics.evidence.per_model import Mapper, ModelJob, for_each_model, in_series
+from worldatlas.metrics.evidence.per_model import ModelJob, Readers, for_each_model, no_workers
 from worldatlas.metrics.evidence.rows import Records, Rows
 
 _Label = pl.Categorical()
@@ -97,10 +97,10 @@ def video_table(evidence: Evidence) -> pl.DataFrame:
     return _gathered(evidence, ModelJob("videos", _videos_of, {}), VIDEOS)
 
 
-def score_table(evidence: Evidence, mapper: Mapper = in_series, alongside: Sequence[ModelJob] = ()) -> ScoreTable:
+def score_table(evidence: Evidence, readers: Readers = no_workers, alongside: Sequence[ModelJob] = ()) -> ScoreTable:
     """Only a model whose videos or evidence changed has its files read."""
     job = ModelJob("scores", _scores_of, {suite: evidence.all_requirements(suite) for suite in evidence.suites})
-    return ScoreTable(video_table(evidence), _gathered(evidence, job, SCORES, mapper, alongside))
+    return ScoreTable(video_table(evidence), _gathered(evidence, job, SCORES, readers, alongside))
 
 
 def _gathered(evidence: Evidence, job: ModelJob, schema: Mapping[str, Any], *reading: Any) -> pl.DataFrame:

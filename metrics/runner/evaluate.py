@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from worldatlas.metrics.definition import Metric
@@ -16,7 +17,8 @@ from worldatlas.metrics.registry import GUARDS
 from worldatlas.metrics.runner.embedding import RealEmbeddings
 from worldatlas.metrics.runner.execute import environment, execute
 from worldatlas.metrics.runner.job import Job, JobSetup
-from worldatlas.metrics.runner.planning import WorkPlan, parallel_mapper, plan_work
+from worldatlas.metrics.runner.planning import WorkPlan, plan_work
+from worldatlas.metrics.runner.readers import reader_pool
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.runner.upgrading import recheck_format_1
 from worldatlas.metrics.scoring import Outcome
@@ -58,15 +60,15 @@ def evaluate(
     recover(evidence.store)
     save_records(evidence, accept_edits)
     recheck_format_1(evidence, settings)
-    weight_files, mapper = evidence.weight_files, parallel_mapper(settings, evidence.plugins)
+    weight_files, readers = evidence.weight_files, partial(reader_pool, settings, evidence.plugins)
     metrics = [metric for metric in evidence.metrics if only is None or metric.id in (*only, *GUARDS)]
-    plan = plan_work(evidence, score_table(evidence, mapper, alongside), metrics)
+    plan = plan_work(evidence, score_table(evidence, readers, alongside), metrics)
     # Weights are fetched only for work that needs them. Their digest may show that the work is done already.
     needed = {metric_id for due in plan.due.values() for metric_ids in due.values() for metric_id in metric_ids}
     lacking = [metric for metric in metrics if metric.id in needed and not weight_files.has(metric)]
     fetched = [metric for metric in lacking if weight_files.fetch(metric)]
     if fetched:
-        plan = plan_work(evidence, score_table(evidence, mapper, alongside), metrics)
+        plan = plan_work(evidence, score_table(evidence, readers, alongside), metrics)
     evidence.store.remember_weights(weight_files.digests)
     evidence.hashes.save()
 

@@ -1,31 +1,18 @@
 """Which videos need scoring, and on which metrics."""
 
-import pickle
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
-from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.definition import Metric
-from worldatlas.metrics.errors import PASSING_REASONS, InputError, VideoError
+from worldatlas.metrics.errors import PASSING_REASONS
 from worldatlas.metrics.evidence.folder import Evidence, Videos
-from worldatlas.metrics.evidence.per_model import Mapper, in_series
 from worldatlas.metrics.evidence.rows import VideoId
 from worldatlas.metrics.evidence.table import VIDEO_KEY, ScoreTable
 from worldatlas.metrics.registry import STILL
-from worldatlas.metrics.runner.job import unpickled
-from worldatlas.metrics.runner.pool import in_processes
-from worldatlas.metrics.runner.processes import started_early
-from worldatlas.metrics.runner.settings import Settings
-
-_LEAST_FOR_WORKERS = 20_000  # videos; fewer are read sooner than workers start
-_MOST_READERS = 4  # more would add memory, and wait for the one process that gathers their results
-_READING_SECONDS = 3600
 
 
 class WorkPlan(NamedTuple):
@@ -81,37 +68,3 @@ def shard_of(evidence: Evidence, number: int, shards: int) -> Videos:
         (suite, model): {video: path for video, path in videos.items() if (suite, video.sample_id) in ours}
         for (suite, model), videos in evidence.videos.items()
     }
-
-
-def parallel_mapper(settings: Settings, plugins: tuple[Path, ...] = ()) -> Mapper:
-    """For reading evidence, a model to a task. Results come in any order."""
-
-    def mapper(work: Callable[[Any], Any], tasks: Sequence[Any], videos: int) -> Iterator[tuple[Any, Any]]:
-        if not (workers := _reader_count(settings, len(tasks), videos)):
-            yield from in_series(work, tasks, videos)
-            return
-        packed = partial(_run_packed, plugins, pickle.dumps(work))
-        for task, result in in_processes(packed, tasks, workers, _READING_SECONDS):
-            if isinstance(result, VideoError):
-                raise InputError(f"the evidence could not be read: {result}; if memory is short, try --workers 1")
-            if isinstance(result, Exception):
-                raise result
-            yield task, result
-
-    return mapper
-
-
-def early_readers(settings: Settings, cases_by_model: Sequence[int], module: str) -> AbstractContextManager[None]:
-    """Starts the workers that the mapper will want for these models. `module` holds their work."""
-    return started_early(_reader_count(settings, len(cases_by_model), sum(cases_by_model)), 1, module)
-
-
-def _reader_count(settings: Settings, models: int, videos: int) -> int:
-    """0 where this process does the reading."""
-    workers = min(settings.worker_count(), models, _MOST_READERS)
-    return workers if workers > 1 and videos >= _LEAST_FOR_WORKERS else 0
-
-
-@collector_paused()
-def _run_packed(plugins: tuple[Path, ...], work: bytes, task: Any) -> Any:
-    return unpickled(plugins, work)(task)

@@ -17,7 +17,7 @@ from worldatlas.metrics.evidence.layout import (
     videos_path,
 )
 from worldatlas.metrics.evidence.merge import merge
-from worldatlas.metrics.evidence.per_model import Mapper, ModelJob, for_each_model, in_series
+from worldatlas.metrics.evidence.per_model import Mapper, ModelJob, Readers, for_each_model, no_workers
 from worldatlas.metrics.evidence.real_sets import RealSet, RealVideo, real_set_path, reference_digest, serialise_real
 from worldatlas.metrics.evidence.records import save_records
 from worldatlas.metrics.evidence.rows import (

@@ -1,7 +1,8 @@
 """Recomputing a published site from its own evidence, without torch and without its videos."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
@@ -9,38 +10,26 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from worldatlas.metrics.errors import InputError, some
+from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import validate
-from worldatlas.metrics.surface.evidence import (
-    ByVideo,
-    Mapper,
-    Row,
-    RowChecker,
-    ScoreTable,
-    VideoId,
-    VideoLine,
-    VideoRecord,
-    is_earlier,
-    requirements_of,
-    score_frame,
-    video_frame,
-)
+from worldatlas.metrics.surface.evidence import Mapper, ScoreTable
 from worldatlas.metrics.surface.model import GUARDS, Metric, Registry, overall_rule
+from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.audit.compare import SiteReader, differences, page_differences
+from worldatlas.site_builder.audit.evidence import EvidenceChecker
 from worldatlas.site_builder.examples.pairs import ExamplePool, Pair, described
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
 from worldatlas.site_builder.publish.explanations import example_views
 from worldatlas.site_builder.publish.media import MEDIA_FOLDER
 from worldatlas.site_builder.publish.metric_pages import cards
-from worldatlas.site_builder.publish.model_files import RowViews, suite_layout
-from worldatlas.site_builder.publish.render import leaderboard_page, overview
+from worldatlas.site_builder.publish.render import board_views, leaderboard_page, overview
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.validity_page import audited_part
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.analysis import Analysis, analyse
 from worldatlas.site_builder.results.board import Board, columns_in_use
 from worldatlas.site_builder.results.scores import SuiteScores, suite_scores
-from worldatlas.site_builder.results.spec import GZIPPED, SPEC_FILE, BenchmarkSpec, Column, Suite, read_spec
+from worldatlas.site_builder.results.spec import GZIPPED, SPEC_FILE, BenchmarkSpec, Column, read_spec
 
 
 class Audit(SiteReader):
@@ -54,7 +43,7 @@ class Audit(SiteReader):
         self.boards: dict[str, Board] = {}
         self.suites: dict[str, SuiteScores] = {}
 
-    def run(self, mapper: Mapper) -> None:
+    def run(self, settings: Settings) -> None:
         measured = {column.id for column in self.spec.columns if column.measured}
         if not measured >= {*GUARDS, *(name for suite in self.spec.suites for name in suite.overall.metrics)}:
             self.findings.append(f"{SPEC_FILE}: a guard, or a metric of Overall, is not among its columns")
@@ -64,12 +53,16 @@ class Audit(SiteReader):
                 self.metrics[column.id] = metric
         self.spec = self.spec.with_metrics(self.metrics)
         self._check_overall()
-        analysis = analyse(self.spec, suite_scores(self.spec, self._checked_table(mapper)))
-        self.suites, self.boards = analysis.suites, analysis.boards
-        self.compare(chain(result_files(analysis), presentation_files(self.spec, analysis)))
-        examples = self._check_examples()
-        self.compare(example_views(self.spec, examples))
-        self._check_pages(examples, analysis, self._check_digest())
+        cases_by_model = [len(suite.cases) for suite in self.spec.suites for _ in suite.models]
+        with reader_pool(settings, self.registry.plugins, cases_by_model, __name__) as mapper:
+            analysis = analyse(self.spec, suite_scores(self.spec, self._checked_table(mapper)))
+            self.suites, self.boards = analysis.suites, analysis.boards
+            in_a_worker = mapper(partial(_check_board_views, self.spec, self.boards), [self.site])
+            self.compare(chain(result_files(analysis), presentation_files(self.spec, analysis)))
+            examples = self._check_examples()
+            self.compare(example_views(self.spec, examples))
+            self._check_pages(examples, analysis, self._check_digest())
+            self.include(*in_a_worker)
         self._list_unverifiable()
         self.findings.sort(key=lambda finding: finding.startswith("data/views/"))
         cells = sum(1 + len(row.cells) for board in self.boards.values() for row in board.whole.rows)
@@ -111,10 +104,9 @@ class Audit(SiteReader):
     def _checked_table(self, mapper: Mapper) -> ScoreTable:
         tables = []
         for suite in self.spec.suites:
-            checker = ModelChecker(self.site, self.spec, suite)
+            checker = EvidenceChecker(self.site, self.spec, suite)
             self.findings += checker.wrongly_counted()
-            checked = dict(mapper(checker.check, suite.models, len(suite.models) * len(suite.cases)))
-            for table, reader in map(checked.__getitem__, suite.models):
+            for table, reader in mapper(checker.check, suite.models):
                 tables.append(table)
                 self.include(reader)
         return ScoreTable.joined(tables)
@@ -200,53 +192,7 @@ class Audit(SiteReader):
                     )
 
 
-class ModelChecker:
-    """One suite's. Its models can be checked in any order, and in any process."""
-
-    def __init__(self, site: Path, spec: BenchmarkSpec, suite: Suite) -> None:
-        self._site, self._spec, self._suite, self._layout = site, spec, suite, suite_layout(spec, suite.name)
-        cases = {case.sample_id: case for case in suite.cases}
-        self._without_code = RowChecker(cases)
-        metrics = {column.id: column.metric for column in spec.measured_columns if column.metric}
-        self._required = {name: requirements_of(metrics[name], suite.cases, suite.file_digests) for name in metrics}
-        self._checkers = {name: RowChecker(cases, metrics[name], self._required[name]) for name in metrics}
-
-    def wrongly_counted(self) -> Iterator[str]:
-        suite = self._suite
-        for name, required in self._required.items():
-            skipped = suite.prompt_digests.keys() - required.case_digests.keys()
-            if wrong := sorted(skipped.symmetric_difference(suite.not_applicable.get(name, ()))):
-                yield f"{suite.name} / {name}: wrongly counted or left out: {some(wrong)}"
-
-    def check(self, model: str) -> tuple[ScoreTable, SiteReader]:
-        spec, suite, reader = self._spec, self._suite, SiteReader(self._site)
-        path = spec.videos_file(suite.name, model)
-        records = _lines(reader, VideoRecord, path)
-        strays = [video for video in records if video.sample_id not in suite.prompt_digests]
-        reader.findings += [f"{path}: row {video}: there is no such case" for video in strays]
-        views, frames = RowViews(self._layout, model, records), []
-        for column in spec.measured_columns:
-            if not (key := spec.evidence_key(suite.name, model, column.id)):
-                continue
-            path, earlier = spec.published_path(key.path), column.id in suite.earlier.get(model, {})
-            if earlier and not is_earlier(key.signature, column.signature or "|rev:0"):
-                reader.findings.append(f"{path}: is shown as an earlier revision's, and is not")
-            # Today's formula is not the one that made an earlier revision's rows.
-            checker = self._without_code if earlier else self._checkers.get(column.id, self._without_code)
-            rows = _lines(reader, Row, path)
-            for video, row in rows.items():
-                if fault := checker.fault(row, records.get(video)):
-                    reader.findings.append(f"{path}: row {video}: {fault}")
-            reader.recomputed += len(rows) if checker.metric else 0
-            reader.compare(views.files(key, rows))
-            frames.append(score_frame(key, rows, column.table_terms))
-        videos = video_frame(suite.name, model, records, suite.prompt_digests)
-        return ScoreTable.stacked([videos], frames), reader
-
-
-def _lines(reader: SiteReader, kind: type[VideoLine], path: str) -> dict[VideoId, VideoLine]:
-    try:
-        return ByVideo(kind, reader.evidence(path), path)
-    except InputError as error:
-        reader.findings += error.problems
-        return {}
+def _check_board_views(spec: BenchmarkSpec, boards: dict[str, Board], site: Path) -> SiteReader:
+    reader = SiteReader(site)
+    reader.compare(board_views(spec, boards))
+    return reader

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from worldatlas.metrics.surface.scoring import Settings, parallel_mapper
+from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.results.board import Board, TableRow
 from worldatlas.site_builder.results.loading import published_tables, site_scores
@@ -24,7 +24,7 @@ class PublishedSite:
     def __init__(self, folder: Path) -> None:
         self.spec, self.tables = read_spec(folder), published_tables(folder)
         self.columns = {column.id: column for column in self.spec.columns}
-        self.scores = cache(partial(site_scores, folder, self.spec, mapper=parallel_mapper(Settings())))
+        self.scores = cache(partial(site_scores, folder, self.spec, readers=partial(reader_pool, Settings(), ())))
 
     def versions(self, suite: str) -> dict[str | None, str]:
         """The name of each version's table, oldest first."""

@@ -50,7 +50,7 @@ def build(
     timeout: Timeout = 1800,
 ) -> None:
     """Score what is outdated, write the site, and print the table."""
-    from worldatlas.metrics.surface.scoring import Settings, early_readers, evaluate
+    from worldatlas.metrics.surface.scoring import Settings, evaluate
     from worldatlas.site_builder.benchmark.check import unmatched_vetoes
     from worldatlas.site_builder.publish.destination import check_destination
     from worldatlas.site_builder.publish.exports.terminal import as_terminal_text
@@ -60,13 +60,9 @@ def build(
 
     benchmark, settings = open_for_scoring(folder), Settings(workers, device, timeout)
     out = check_destination(out or folder / "site", benchmark.root)
-    evidence = benchmark.evidence
-    is_first_build = not (evidence.cache_folder / "scores").exists()
-    unread = [len(evidence.suites[suite]) for suite, _ in evidence.suites_and_models() if is_first_build]
-    with early_readers(settings, unread, model_files_job.__module__):
-        warn_about(benchmark)
-        list_on_stderr("warning", unpublished_images(benchmark.docs))
-        report = evaluate(evidence, settings, alongside=[model_files_job(benchmark)])
+    warn_about(benchmark)
+    list_on_stderr("warning", unpublished_images(benchmark.docs))
+    report = evaluate(benchmark.evidence, settings, alongside=[model_files_job(benchmark)])
     published = publish(benchmark, out, settings, engine)
     for metric_id in published.unmeasured:
         report.unavailable.setdefault(metric_id, "it has no evidence, and its weights are not on this machine")
@@ -117,13 +113,11 @@ def audit(
     device: Device = "auto",
 ) -> None:
     """Recompute every number on a site from its evidence."""
-    from worldatlas.metrics.surface.scoring import Settings, early_readers, parallel_mapper
+    from worldatlas.metrics.surface.scoring import Settings
     from worldatlas.site_builder.audit.recompute import Audit
 
     checked, settings = Audit(site, plugins or []), Settings(workers, device)
-    cases_by_model = [len(suite.cases) for suite in checked.spec.suites for _ in suite.models]
-    with early_readers(settings, cases_by_model, Audit.__module__):
-        checked.run(parallel_mapper(settings, checked.registry.plugins))
+    checked.run(settings)
     if videos:
         from worldatlas.site_builder.audit.videos import check_videos
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from worldatlas.metrics.surface.evidence import serialise_real
 from worldatlas.site_builder.publish.explorer_views import explorer_views
 from worldatlas.site_builder.publish.exports import exports
-from worldatlas.site_builder.publish.render import board_views
 from worldatlas.site_builder.publish.views import DataFile, json_file
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.analysis import Analysis
@@ -48,10 +47,9 @@ def result_files(analysis: Analysis) -> Iterator[DataFile]:
 
 
 def presentation_files(spec: BenchmarkSpec, analysis: Analysis) -> Iterator[DataFile]:
-    """The exports, and the views that follow from more than one model."""
+    """The exports, and the evidence page's views that follow from more than one model."""
     for suffix, text in exports(spec, {name: board.whole for name, board in analysis.boards.items()}).items():
         yield DataFile(f"data/leaderboard.{suffix}", text.encode())
-    yield from board_views(spec, analysis.boards)
     yield from explorer_views(spec, analysis.boards)
     if names := [column.id for column in spec.columns if column.own_aggregate]:
         cells = {

@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib.resources import files
 from itertools import chain
 from pathlib import Path
@@ -15,7 +16,7 @@ from pydantic_core import from_json, to_json
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import naming
 from worldatlas.metrics.surface.evidence import for_each_model
-from worldatlas.metrics.surface.scoring import Settings, parallel_mapper
+from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.examples.pairs import described
 from worldatlas.site_builder.examples.selection import select
@@ -28,6 +29,7 @@ from worldatlas.site_builder.publish.generator import finish_generator, start_ge
 from worldatlas.site_builder.publish.media import publish_media
 from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
 from worldatlas.site_builder.publish.pages import PageContent, write_pages
+from worldatlas.site_builder.publish.render import board_views
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.views import DataFile, json_file, pack_view
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
@@ -50,13 +52,13 @@ class Published(NamedTuple):
 
 
 def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "mkdocs") -> Published:
-    evidence, mapper = benchmark.evidence, parallel_mapper(settings, benchmark.registry.plugins)
+    evidence, readers = benchmark.evidence, partial(reader_pool, settings, benchmark.registry.plugins)
     states = evidence.states()
     model_files = model_files_job(benchmark)
-    spec, suites = folder_results(benchmark, mapper, [model_files])
+    spec, suites = folder_results(benchmark, readers, [model_files])
     with replacing(out) as site:
         digests: dict[str, str] = {}
-        for _, made in for_each_model(evidence, model_files, mapper):
+        for _, made in for_each_model(evidence, model_files, readers):
             digests |= from_json(made.pop(DIGESTS))
             _write(site, (DataFile(*file) for file in made.items()))
         evidence.hashes.save()
@@ -79,7 +81,8 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
         probed, kit = SiteProbes(benchmark.workspace, spec), publish_kit(benchmark, spec, site)
         content = PageContent(benchmark, spec, analysis, examples, selection.why_none, media, probed, digest, kit)
         with _generating_pages(content, site, engine):
-            _write(site, chain(presentation_files(spec, analysis), example_views(spec, examples), _assets(content)))
+            _write(site, chain(board_views(spec, analysis.boards), presentation_files(spec, analysis)))
+            _write(site, chain(example_views(spec, examples), _assets(content)))
             shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
     in_use = [column for column in spec.scored_columns if any(scores.concerns(column.id) for scores in suites.values())]
     unmeasured = [column.id for column in in_use if not column.signature]

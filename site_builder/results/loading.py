@@ -1,6 +1,6 @@
 """Loading the scores from a benchmark folder or a published site: arranged for analysis, or as a row for each video."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,12 +10,15 @@ from pydantic import BaseModel
 
 from worldatlas.metrics.files import read_json, validate
 from worldatlas.metrics.surface.evidence import (
-    Mapper,
+    Key,
     ModelJob,
+    Readers,
+    Records,
     Row,
+    Rows,
     ScoreTable,
     VideoRecord,
-    in_series,
+    no_workers,
     score_frame,
     score_table,
     video_frame,
@@ -36,26 +39,34 @@ class LoadedScores(NamedTuple):
 
 
 def folder_results(
-    benchmark: Benchmark, mapper: Mapper = in_series, alongside: Sequence[ModelJob] = ()
+    benchmark: Benchmark, readers: Readers = no_workers, alongside: Sequence[ModelJob] = ()
 ) -> LoadedScores:
-    table = score_table(benchmark.evidence, mapper, alongside)
+    table = score_table(benchmark.evidence, readers, alongside)
     spec = spec_of(benchmark, table)
     return LoadedScores(spec, suite_scores(spec, table))
 
 
-def site_scores(site: Path, spec: BenchmarkSpec, suite_name: str, mapper: Mapper = in_series) -> SuiteScores:
+def site_scores(site: Path, spec: BenchmarkSpec, suite_name: str, readers: Readers = no_workers) -> SuiteScores:
     suite = spec.suite(suite_name)
-    tables = dict(mapper(partial(_model_table, site, spec, suite), suite.models, len(suite.models) * len(suite.cases)))
-    return SuiteScores(spec, suite, ScoreTable.joined([tables[model] for model in suite.models]))
+    with readers([len(suite.cases) for _ in suite.models]) as mapper:
+        tables = list(mapper(partial(_read_model, site, spec, suite), suite.models))
+    return SuiteScores(spec, suite, ScoreTable.joined(tables))
 
 
-def _model_table(site: Path, spec: BenchmarkSpec, suite: Suite, model: str) -> ScoreTable:
-    records, scores = read_published(VideoRecord, site, spec.videos_file(suite.name, model)), []
-    for column in spec.measured_columns:
-        if key := spec.evidence_key(suite.name, model, column.id):
-            scores.append(
-                score_frame(key, read_published(Row, site, spec.published_path(key.path)), column.table_terms)
-            )
+def _read_model(site: Path, spec: BenchmarkSpec, suite: Suite, model: str) -> ScoreTable:
+    def read_rows(key: Key) -> Rows:
+        return read_published(Row, site, spec.published_path(key.path))
+
+    records = read_published(VideoRecord, site, spec.videos_file(suite.name, model))
+    return model_table(spec, suite, model, records, read_rows)
+
+
+def model_table(
+    spec: BenchmarkSpec, suite: Suite, model: str, records: Records, read_rows: Callable[[Key], Rows]
+) -> ScoreTable:
+    """A model's part of a site's table of scores. Only one file's rows are held at a time."""
+    keys = filter(None, (spec.evidence_key(suite.name, model, column.id) for column in spec.measured_columns))
+    scores = [score_frame(key, read_rows(key), spec.column(key.metric).table_terms) for key in keys]
     return ScoreTable.stacked([video_frame(suite.name, model, records, suite.prompt_digests)], scores)
 
 

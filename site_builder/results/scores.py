@@ -5,8 +5,8 @@ Arrays run over *slots*: one for each video, case by case, and an empty one for 
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
-from itertools import chain, starmap
+from functools import cache, cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -100,6 +100,10 @@ def video_slots(sample_ids: Iterable[str], seeds: int, videos: Collection[VideoI
     return [[*found, *[None] * (seeds - len(found))] for found in map(by_case.__getitem__, sample_ids)]
 
 
+def _ids(videos: pl.DataFrame) -> list[VideoId]:
+    return list(map(VideoId, videos["sample_id"].to_list(), videos["seed"].to_list()))
+
+
 @cache
 def _facts(*values: Any) -> VideoFacts | None:
     """A model's videos mostly have the same size and length, and then share one object."""
@@ -110,25 +114,17 @@ class ModelScores:
     def __init__(
         self, suite: Suite, columns: Sequence[Column], applicable: Mapping[str, np.ndarray], table: ScoreTable
     ) -> None:
-        videos, scores = table
-
-        def listed(*names: str) -> list[list[Any]]:
-            return [videos[name].to_list() for name in names]
-
-        ids, facts = list(map(VideoId, *listed("sample_id", "seed"))), map(_facts, *listed(*FACTS))
-        infos = starmap(VideoInfo, zip(ids, *listed("video_sha256", "file", "elsewhere", "copied"), facts, strict=True))
+        ids = _ids(table.videos)
         cases = video_slots(suite.prompt_digests, suite.settings.seeds, ids)
         slot_of = {video: slot for slot, video in enumerate(chain.from_iterable(cases))}
-        by_id: dict[VideoId | None, VideoInfo] = dict(zip(ids, infos, strict=True))
-        self.videos = [by_id.get(video) for video in chain.from_iterable(cases)]
         sizes = [len(of_case) for of_case in cases]
         self.first_slots = np.cumsum([0, *sizes[:-1]])
         self.case_of = np.repeat(np.arange(len(sizes)), sizes)
-        self.has_seeds = len(self.videos) > len(cases)
-        self.present = np.array([video is not None for video in self.videos])
+        self.has_seeds = len(self.case_of) > len(cases)
 
-        videos = videos.with_columns(slot=pl.Series(list(map(slot_of.get, ids)), dtype=pl.Int64))
-        scores = scores.join(videos.select("sample_id", "seed", "slot"), on=("sample_id", "seed"), nulls_equal=True)
+        videos = self._videos = table.videos.with_columns(slot=pl.Series(list(map(slot_of.get, ids)), dtype=pl.Int64))
+        scores = table.scores.join(videos.select(*VideoId._fields, "slot"), on=VideoId._fields, nulls_equal=True)
+        self.present = self._by_slot(videos, pl.lit(True), False)
         self.durations = self._by_slot(videos, pl.col("frames") / pl.col("fps"), np.nan)
         """In seconds; NaN where unknown."""
         self.decoded = self._by_slot(videos, pl.col("frames").is_not_null(), False)
@@ -155,11 +151,19 @@ class ModelScores:
         self.copy_of: dict[int, str] = {}
         """By slot, the model that had this very video first."""
         self.shared_with: dict[int, list[str]] = {}
-        self.is_reference = np.zeros(len(self.videos), bool)
+        self.is_reference = np.zeros(len(self.case_of), bool)
         self._case_scores: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
+    @cached_property
+    def videos(self) -> list[VideoInfo | None]:
+        """By slot."""
+        files = (self._videos[name].to_list() for name in ("video_sha256", "file", "elsewhere", "copied"))
+        facts = map(_facts, *(self._videos[name].to_list() for name in FACTS))
+        by_slot = dict(zip(self._videos["slot"], map(VideoInfo, _ids(self._videos), *files, facts), strict=True))
+        return list(map(by_slot.get, range(len(self.case_of))))
+
     def _by_slot(self, rows: pl.DataFrame, value: str | pl.Expr, otherwise: object) -> np.ndarray:
-        values = np.full(len(self.videos), otherwise)
+        values = np.full(len(self.case_of), otherwise)
         found = rows[value] if isinstance(value, str) else rows.select(value).to_series()
         values[rows["slot"].to_numpy()] = found.to_numpy()
         return values
@@ -201,7 +205,7 @@ class ModelScores:
         return bool(self.failures[metric_id]) or bool(np.isfinite(self.scores[metric_id]).any())
 
     def slots_of(self, position: int) -> range:
-        end = self.first_slots[position + 1] if position + 1 < len(self.first_slots) else len(self.videos)
+        end = self.first_slots[position + 1] if position + 1 < len(self.first_slots) else len(self.case_of)
         return range(self.first_slots[position], end)
 
     def case_scores(self, name: str) -> tuple[np.ndarray, np.ndarray]:
@@ -223,8 +227,7 @@ class ModelScores:
 
     def gap(self, slot: int, metric_ids: list[str]) -> str:
         """Why a slot has no score on one of these metrics."""
-        video = self.videos[slot]
-        if video is None:
+        if not self.present[slot]:
             return "too_few_seeds" if self.present[self.first_slots[self.case_of[slot]]] else "no_video"
         failed = (self.failures[name][slot] for name in metric_ids if slot in self.failures[name])
         # An author's rows stop counting when the prompt is edited. Ours do not, so they leave some score behind.

@@ -1,6 +1,7 @@
 """From the words of `worldatlas export` to the tables, columns and videos that they ask for."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.metrics.surface.model import Case, canonical
-from worldatlas.metrics.surface.scoring import Settings, parallel_mapper
+from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions
@@ -78,7 +79,7 @@ class TableSelection:
 
     def _scores(self) -> dict[str, SuiteScores]:
         names = dict.fromkeys(table.suite for table in self._tables.values())
-        return {name: site_scores(self._site, self.spec, name, parallel_mapper(Settings())) for name in names}
+        return {name: site_scores(self._site, self.spec, name, partial(reader_pool, Settings(), ())) for name in names}
 
     def _cases(self, table: Table) -> np.ndarray:
         suite = self.spec.suite(table.suite)

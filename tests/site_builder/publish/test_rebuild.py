@@ -189,7 +189,7 @@ def test_worker_processes_give_the_same_site_and_the_same_findings(built, monkey
     configure(built, plugins=[plugin := write_plugin(built)])
     in_series = contents(build(built, built / "site"))
     shutil.rmtree(built / ".cache")
-    monkeypatch.setattr("worldatlas.metrics.runner.planning._LEAST_FOR_WORKERS", 1)
+    monkeypatch.setattr("worldatlas.metrics.runner.readers._LEAST_FOR_WORKERS", 1)
     monkeypatch.setattr(Store, "rows", None)  # here, and not in the workers
     run("build", built, "--workers", 2, mkdocs=False)
     assert contents(built / "site") == in_series
