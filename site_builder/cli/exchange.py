@@ -56,17 +56,14 @@ def pack(
 
     card = {"name": name, "organisation": organisation, "description": description, "released": released}
     card |= {"link": link, "paper": paper, "code": code}
-    submission = BundlePacker(folder, videos, model, card, out or Path(f"{model}.bundle"), since)
-    list_on_stderr("warning", submission.warnings)
-    gaps = submission.missing
-    if partial or not gaps:
-        report = submission.score(Settings(workers, device, timeout))
-        summarise(report)
-        gaps = [*gaps, *submission.gaps(report)]
-    if gaps and not partial:
-        say(*gaps, "No bundle was written. Mend these, or pass --partial for an unranked row.")
+    packer = BundlePacker(folder, videos, model, card, out or Path(f"{model}.bundle"), since)
+    list_on_stderr("warning", packer.warnings)
+    if partial or not packer.gaps:
+        summarise(packer.score(Settings(workers, device, timeout)))
+    if packer.gaps and not partial:
+        say(*packer.gaps, "No bundle was written. Mend these, or pass --partial for an unranked row.")
         raise Exit(1)
-    say(f"Wrote {submission.write()}. The maintainer takes it in with `worldatlas add`.")
+    say(f"Wrote {packer.write()}. The maintainer takes it in with `worldatlas add`.")
 
 
 def add(

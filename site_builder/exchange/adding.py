@@ -28,11 +28,10 @@ from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, re
 from worldatlas.site_builder.benchmark.versions import how_to_start_versions, joined_with
 from worldatlas.site_builder.exchange.bundle import BundledRow, Header, case_digests, read_bundle
 
-_Records = dict[tuple[str, VideoId], VideoRecord]
-_CheckedRows = dict[tuple[str, VideoId], dict[str, Row]]
-"""By suite and video, and then by signature."""
-_Metrics = dict[str, Metric | None]
-"""By id. None for an earlier revision: its rows are kept, though today's formula cannot check them."""
+_Videos = dict[tuple[str, VideoId], tuple[VideoRecord, dict[str, Row]]]
+"""By suite and video: its record, and its rows by signature."""
+_Metrics = dict[str, tuple[str, Metric | None]]
+"""By id, the bundle's signature and our metric. None for an earlier revision, whose rows we keep but cannot check."""
 
 
 def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> tuple[str, int, list[str]]:
@@ -44,13 +43,13 @@ def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> tuple[str, in
     replace = replace or is_unfinished(store, journal)  # a killed run of this very command
     recover(store)
     problems = list(_case_differences(header, benchmark))
-    metrics = _accepted_metrics(header, evidence, problems, notes)
+    metrics = _accepted_metrics(header, benchmark, problems, notes)
     if problems:
         raise InputError(*(f"{path}: {problem}" for problem in problems))
     _adopt_missing_digests(header, evidence)
     videos = _videos(header, evidence, path)
-    checked_rows = _checked_rows(rows, videos, metrics, header, evidence)
-    if not checked_rows:
+    _add_rows(videos, rows, metrics, evidence)
+    if not any(of_video for _, of_video in videos.values()):
         raise InputError(f"{path}: holds no evidence")
     _deletions(benchmark, header, replace, path, [])  # so that a refusal comes before anything is written
 
@@ -58,7 +57,7 @@ def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> tuple[str, in
     store.remember_weights(evidence.weight_files.digests)
     with store.locked():
         changes = _deletions(benchmark, header, replace, path, notes)  # again, as nobody else can write
-        changes += _new_videos(header, videos, checked_rows, store, notes)
+        changes += _new_videos(header, videos, store, notes)
         is_new = not any(store.files_of(suite, header.model) for suite in store.suites())
         _write_card(benchmark, header, overrule=replace or is_new)
         if header.model in (removed := removed_models(benchmark.root)):
@@ -89,18 +88,13 @@ def _case_differences(header: Header, benchmark: Benchmark) -> Iterator[str]:
             yield f"if it was made before those cases were added, {how_to_start_versions(suite)}"
 
 
-def _accepted_metrics(header: Header, evidence: Evidence, problems: list[str], notes: list[str]) -> _Metrics:
+def _accepted_metrics(header: Header, benchmark: Benchmark, problems: list[str], notes: list[str]) -> _Metrics:
     """Compares the signatures. A bundle from another release may lack what this release measures."""
-    weight_files, from_another_release = evidence.weight_files, header.release != version("worldatlas")
-    answered = [
-        case
-        for suite, cases in evidence.suites.items()
-        for case in cases
-        if case.sample_id in header.cases.get(suite, ())
-    ]
+    weight_files, from_another_release = benchmark.evidence.weight_files, header.release != version("worldatlas")
+    answered = [case for case in benchmark.cases if case.sample_id in header.cases.get(case.suite, ())]
     accepted: _Metrics = {}
     outdated = []
-    for metric in (metric for metric in evidence.metrics if any(map(metric.applies, answered))):
+    for metric in (metric for metric in benchmark.metrics if any(map(metric.applies, answered))):
         if not weight_files.signature(metric):
             weight_files.fetch(metric)
         ours, theirs = weight_files.signature(metric), header.signatures.get(metric.id)
@@ -108,19 +102,19 @@ def _accepted_metrics(header: Header, evidence: Evidence, problems: list[str], n
             if theirs:
                 notes.append(f"left out {metric.id}: this benchmark lacks its weights")
         elif theirs == ours:
-            accepted[metric.id] = metric
+            accepted[metric.id] = ours, metric
         elif theirs is None and from_another_release:
             outdated.append(metric.id)
         elif theirs is None:
             problems.append(f"another signature: the bundle was scored without {metric.id}")
         elif from_another_release and theirs.isprintable() and is_earlier(theirs, ours):
             outdated.append(metric.id)
-            accepted[metric.id] = None
+            accepted[metric.id] = theirs, None
         else:
             problems.append(_difference(metric.id, theirs, ours))
     if outdated:
         notes.append(f"it is from another release, and has no current scores for {some(outdated, 20)}")
-    if unused := sorted(header.signatures.keys() - {metric.id for metric in evidence.metrics}):
+    if unused := sorted(header.signatures.keys() - {metric.id for metric in benchmark.metrics}):
         notes.append(f"left out {some(unused)}: this benchmark does not measure it")
     return accepted
 
@@ -144,9 +138,9 @@ def _adopt_missing_digests(header: Header, evidence: Evidence) -> None:
         files.learn({name: digest for name, digest in names.items() if name})
 
 
-def _videos(header: Header, evidence: Evidence, path: Path) -> _Records:
+def _videos(header: Header, evidence: Evidence, path: Path) -> _Videos:
     """A file's name reaches a command that readers copy, so only its extension is taken on trust."""
-    videos = {}
+    videos: _Videos = {}
     for suite, records in header.videos.items():
         for record in records:
             if record.sample_id not in header.cases.get(suite, ()) or (suite, record.video_id) in videos:
@@ -156,32 +150,26 @@ def _videos(header: Header, evidence: Evidence, path: Path) -> _Records:
             seed = "" if record.seed is None else f"_seed{record.seed}"
             file = f"{folder}{case.stem}{seed}{suffix if suffix[1:].isalnum() else ''}"
             trusted = {"file": file, "elsewhere": None, "prompt_digest": case.prompt_digest}
-            videos[suite, record.video_id] = record.replace(**trusted)
+            videos[suite, record.video_id] = record.replace(**trusted), {}
     return videos
 
 
-def _checked_rows(
-    rows: Iterable[tuple[str, BundledRow]],
-    videos: _Records,
-    metrics: _Metrics,
-    header: Header,
-    evidence: Evidence,
-) -> _CheckedRows:
-    checked: _CheckedRows = defaultdict(dict)
+def _add_rows(videos: _Videos, rows: Iterable[tuple[str, BundledRow]], metrics: _Metrics, evidence: Evidence) -> None:
+    """Each is checked against its video's record, its case and its own terms."""
     for place, bundled in rows:
         if bundled.metric not in metrics:
             continue
-        row, metric, signature = bundled.row, metrics[bundled.metric], header.signatures[bundled.metric]
-        video, about = (bundled.suite, row.video_id), f"{place}: {bundled.metric}, case {row.sample_id[:60]}"
-        if video not in videos:
+        row, (signature, metric) = bundled.row, metrics[bundled.metric]
+        about = f"{place}: {bundled.metric}, case {row.sample_id[:60]}"
+        if (bundled.suite, row.video_id) not in videos:
             raise InputError(f"{about}: the bundle lists no such video")
-        if signature in checked[video]:
+        record, of_video = videos[bundled.suite, row.video_id]
+        if signature in of_video:
             raise InputError(f"{about}: it is given twice")
         required = evidence.requirements(bundled.suite, metric) if metric else None
-        if fault := RowChecker(evidence.cases[bundled.suite], metric, required).fault(row, videos[video]):
+        if fault := RowChecker(evidence.cases[bundled.suite], metric, required).fault(row, record):
             raise InputError(f"{about}: {fault}")
-        checked[video][signature] = row.replace(self_reported=True, video=None)
-    return checked
+        of_video[signature] = row.replace(self_reported=True, video=None)
 
 
 def _deletions(
@@ -215,16 +203,14 @@ def _deletions(
     return [EvidenceChange(suite=suite, model=model, forget=[video]) for suite, video in resent]
 
 
-def _new_videos(
-    header: Header, videos: _Records, rows: _CheckedRows, store: Store, notes: list[str]
-) -> list[EvidenceChange]:
+def _new_videos(header: Header, videos: _Videos, store: Store, notes: list[str]) -> list[EvidenceChange]:
     """Changes that store each video with its rows. One that another model already has is marked as a copy."""
     others = {suite: _hashes_of_other_models(header.model, suite, store) for suite in header.cases}
     changes = []
-    for (suite, video), record in videos.items():
+    for (suite, _), (record, rows) in videos.items():
         marked = record.replace(copied=record.video_sha256 in others[suite] or None)
-        changes.append(EvidenceChange(suite=suite, model=header.model, video=marked, rows=rows[suite, video]))
-    if copies := sum(record.video_sha256 in others[suite] for (suite, _), record in videos.items()):
+        changes.append(EvidenceChange(suite=suite, model=header.model, video=marked, rows=rows))
+    if copies := sum(record.video_sha256 in others[suite] for (suite, _), (record, _) in videos.items()):
         notes.append(f"{copies} of its videos are another model's, byte for byte; the site will say so")
     return changes
 

@@ -98,7 +98,7 @@ def _write_kit(benchmark: Benchmark, spec: BenchmarkSpec, out: Path, settings: K
         digests[weights.network][weights.public_name] = digest
         if weights.is_file:  # never the file itself, which is large and has a licence of its own
             files.listed[weights.public_name] = KitFile(path=weights.public_name, kind="weights", included=False)
-    contents = Contents(release=spec.version, files=[files.listed[path] for path in sorted(files.listed)])
+    contents = Contents(release=spec.version, files=sorted(files.listed.values(), key=lambda file: file.path))
     texts = {
         CONTENTS_FILE: contents.model_dump_json(indent=1, exclude_none=True) + "\n",
         "README.txt": _readme(spec, contents),
@@ -119,11 +119,10 @@ class _Files:
     def __init__(self, benchmark: Benchmark, inputs: bool) -> None:
         self._benchmark, self._inputs = benchmark, inputs
         self.listed: dict[str, KitFile] = {}
+        """By the path that each would have, were it written in its own format."""
         self.sources: dict[str, Path] = {}
         self.not_at_hand: set[str] = set()
         self.faults: list[str] = []
-        self._paths: dict[str, str] = {}
-        """By the path that a file would have, the one that it has in the format that it was written in."""
         self._hidden = Vetoes(benchmark).case_files
         if benchmark.config.media.withhold_videos:
             for files in benchmark.evidence.case_files.values():
@@ -140,43 +139,37 @@ class _Files:
             name = case.column(column)
             digest = known.digests.get(name)
             path = _kit_path(name, digest or case.sample_id)
-            if path not in self._paths:
+            if path not in self.listed:
                 file = KitFile(path=path, kind=column, digest=digest, included=False)
-                self._paths[path] = self._add_case_file(file, name, at_hand=name in known.on_disk)
-            columns[column] = self._paths[path]
+                is_allowed = column in _WITHOUT_FOOTAGE or (self._inputs and digest not in self._hidden)
+                if is_allowed and name not in known.on_disk:
+                    self.not_at_hand.add(path)
+                self.listed[path] = self._include(file, name) if is_allowed and name in known.on_disk else file
+            columns[column] = self.listed[path].path
         return columns
 
-    def _add_case_file(self, file: KitFile, name: str, at_hand: bool) -> str:
-        """Gives its path in the kit. A file that only a plugin reads is copied, as any byte of it may matter."""
+    def add_plugin(self, name: str, is_allowed: bool) -> str:
+        path = _kit_path(name, str(self._benchmark.config.plugins.index(name)))
+        file = KitFile(path=path, kind="plugin", included=False)
+        self.listed[path] = self._include(file, name) if is_allowed else file
+        return path
+
+    def _include(self, file: KitFile, name: str) -> KitFile:
+        """A plugin is copied, and so is a file that only a plugin reads, as any byte of it may matter."""
         source = self._benchmark.root / name
-        allowed = file.kind in _WITHOUT_FOOTAGE or (self._inputs and file.digest not in self._hidden)
-        if allowed and not at_hand:
-            self.not_at_hand.add(file.path)
-        elif allowed and file.kind not in FILE_FIELDS:
-            file = file.model_copy(update={"included": True})
-        elif allowed:
+        if file.kind in FILE_FIELDS:
             try:
                 source = _rewritten(source, file.kind, str(file.digest), self._benchmark.workspace)
             except (InputError, VideoError) as error:
                 self.faults.append(str(error) if isinstance(error, InputError) else f"{source}: {error}")
-            else:
-                path = PurePosixPath(file.path).with_name(source.name).as_posix()
-                digest = short_digest(sha256(source))
-                file = KitFile(path=path, kind=file.kind, digest=file.digest, rewritten_digest=digest, included=True)
-        self._add(file, source)
-        return file.path
-
-    def add_plugin(self, name: str, included: bool) -> str:
-        path = _kit_path(name, str(self._benchmark.config.plugins.index(name)))
-        self._add(KitFile(path=path, kind="plugin", included=included), self._benchmark.root / name)
-        return path
-
-    def _add(self, file: KitFile, source: Path) -> None:
-        self.listed[file.path] = file
-        if file.included and source.is_dir():
+                return file
+            path = PurePosixPath(file.path).with_name(source.name).as_posix()
+            file = file.model_copy(update={"path": path, "rewritten_digest": short_digest(sha256(source))})
+        if source.is_dir():
             self.sources |= {f"{file.path}/{frame.name}": frame for frame in frame_files(source)}
-        elif file.included:
+        else:
             self.sources[file.path] = source
+        return file.model_copy(update={"included": True})
 
 
 def _kit_path(name: str, distinction: str) -> str:
@@ -190,13 +183,13 @@ def _kit_path(name: str, distinction: str) -> str:
 
 def _settings(benchmark: Benchmark, plugins: list[str]) -> dict[str, Any]:
     """Settings are named one by one, so that a new one stays private until someone decides otherwise."""
-    config, given = benchmark.config, without_aliases(benchmark.config.metrics)
+    config, configured = benchmark.config, without_aliases(benchmark.config.metrics)
     shared = config.model_dump(include={"title", "overall", "filters", "reference_frames"}, exclude_defaults=True)
-    metrics: dict[str, Any] = {name: False for name, parameters in given.items() if parameters is False}
+    metrics: dict[str, Any] = {name: False for name, parameters in configured.items() if parameters is False}
     for metric in benchmark.metrics:
         public = {weights.source: weights.public_name for weights in metric.networks()}
         public[real_folder(metric)] = real_name(metric)
-        parameters = given.get(metric.id) or {}
+        parameters = configured.get(metric.id) or {}
         metrics[metric.id] = {name: public.get(str(value), value) for name, value in parameters.items()}
     suites = {name: config.suite(name).model_dump(exclude_defaults=True) for name in benchmark.suites}
     return shared | {"plugins": plugins, "metrics": metrics, "suites": suites}

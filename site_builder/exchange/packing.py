@@ -40,7 +40,8 @@ class BundlePacker:
         suites, outputs.videos = _answered(benchmark, outputs, since)
         if not suites:
             raise InputError(f"{videos}: holds no video for a case that joined in {since} or later")
-        self.missing = list(missing_videos(outputs, suites, benchmark.config))
+        self.gaps = list(missing_videos(outputs, suites, benchmark.config))
+        """Why the row would be unranked. Scoring adds to them."""
         # Apart from the benchmark's evidence, and kept, so that an interrupted run goes on where it stopped.
         store = Store(untracked_folder(benchmark.workspace / ".cache") / "packing")
         store.remember_weights(expected_weights := benchmark.evidence.store.weight_digests())
@@ -55,14 +56,12 @@ class BundlePacker:
     def score(self, settings: Settings) -> Report:
         report = evaluate(self.evidence, settings, accept_edits=True, real_sets=False)
         report.failures |= {path: f"it cannot be read: {why}" for path, why in self.evidence.unreadable.items()}
+        self.gaps += [f"{path} failed" for path in report.failures]
+        for metric in self.evidence.metrics:
+            # Without a signature, the maintainer lacks the weights too.
+            if metric.id in report.unavailable and self.evidence.weight_files.signature(metric):
+                self.gaps.append(f"{metric.id} is required, and was not measured")
         return report
-
-    def gaps(self, report: Report) -> list[str]:
-        """A metric whose weights the maintainer lacks too is no gap."""
-        weight_files = self.evidence.weight_files
-        ranked_on = [metric.id for metric in self.evidence.metrics if weight_files.signature(metric)]
-        unmeasured = [f"{name} is required, and was not measured" for name in ranked_on if name in report.unavailable]
-        return [*(f"{path} failed" for path in report.failures), *unmeasured]
 
     def write(self) -> Path:
         evidence, videos, rows = self.evidence, {}, []

@@ -15,19 +15,17 @@ from worldatlas.metrics.surface.model import builtin, clip, mean, without_aliase
 from worldatlas.site_builder.exchange.importing.figures import ImportedScore, is_number
 
 # The raw value is itself a score from 0 to 1.
-_RAW_IS_SCORE = frozenset(
-    (
-        "background_consistency",
-        "brightness_distribution_consistency",
-        "color_temperature_constraint",
-        "epipolar_inlier_rate",
-        "geometric_consistency",
-        "hpsv3_norm",
-        "photometric_consistency",
-        "sharpness_retention",
-        "temporal_flickering",
-    )
-)
+_RAW_IS_SCORE = {
+    "background_consistency",
+    "brightness_distribution_consistency",
+    "color_temperature_constraint",
+    "epipolar_inlier_rate",
+    "geometric_consistency",
+    "hpsv3_norm",
+    "photometric_consistency",
+    "sharpness_retention",
+    "temporal_flickering",
+}
 # The raw value is an error, which scores 0 at this bound.
 _ERROR_BOUNDS = {
     "epipolar_error": 5.0,
@@ -37,25 +35,23 @@ _ERROR_BOUNDS = {
     "style_consistency": 0.007,
 }
 _CAMERA_BOUNDS = {"rotation_error": 15.0, "translation_error": 0.5}
-_RESCALED = frozenset((*_RAW_IS_SCORE, *_ERROR_BOUNDS, "camera_error"))
+_RESCALED = {*_RAW_IS_SCORE, *_ERROR_BOUNDS, "camera_error"}
 # WorldAtlas's code computes our sharpness_energy_retention under this name.
 _OUR_NAMES = {"sharpness_retention": "sharpness_energy_retention", "overall": "worldatlas_overall"}
 # We follow WorldAtlas's formula for these. Any other name that we share, such as motion_magnitude, means another.
-_SAME_FORMULA = frozenset(
-    (
-        "background_consistency",
-        "brightness_distribution_consistency",
-        "color_temperature_constraint",
-        "epipolar_error",
-        "epipolar_inlier_rate",
-        "feature_match_coverage",
-        "prompt_alignment",
-        "segment_continuity",
-        "sharpness_retention",
-        "style_consistency",
-        "temporal_flickering",
-    )
-)
+_SAME_FORMULA = {
+    "background_consistency",
+    "brightness_distribution_consistency",
+    "color_temperature_constraint",
+    "epipolar_error",
+    "epipolar_inlier_rate",
+    "feature_match_coverage",
+    "prompt_alignment",
+    "segment_continuity",
+    "sharpness_retention",
+    "style_consistency",
+    "temporal_flickering",
+}
 _RAW_MEANS = ("raw_mean", "historical_mean")
 _SCORE_MEANS = ("published_score", "scored_mean")
 _UNSCORED = ("failed", "missing", "not_applicable")
@@ -118,11 +114,11 @@ def read_board(board: Any, notes: list[str]) -> Iterator[ImportedScore]:
         )
 
 
-def _rescaled_metrics(board: Any) -> frozenset[str]:
+def _rescaled_metrics(board: Any) -> set[str]:
     """Those whose `scores` are not means of linear scores."""
     if board.get("schema_version") == 2:  # every score was made again from the raw values
-        return frozenset({"hpsv3_norm"})
-    return _RESCALED if board.get("score_calibration") else frozenset()
+        return {"hpsv3_norm"}
+    return _RESCALED if board.get("score_calibration") else set()
 
 
 def _linear_mean(metric: str, details: dict[str, Any]) -> float | None:
