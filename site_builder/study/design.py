@@ -59,13 +59,6 @@ def find_candidates(benchmark: Benchmark, suites: Sequence[str], models: Sequenc
     return allowed, vetoed
 
 
-def by_case_and_model(videos: Sequence[Candidate]) -> dict[tuple[str, str], dict[str, list[str]]]:
-    grouped: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for video in videos:
-        grouped[video.suite, video.sample_id][video.model].append(video.sha256)
-    return grouped
-
-
 def design_study(candidates: Candidates, pairs: int, groups: int, seed: int) -> list[list[Trial]]:
     """No group sees two models on one case twice, so it gets fewer pairs where the videos allow no more."""
     random, designed = Random(seed), []

@@ -2,9 +2,11 @@
 
 import json
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from tqdm import tqdm
@@ -21,7 +23,7 @@ from worldatlas.site_builder.benchmark.studies import ID_LENGTH, STUDIES_FOLDER,
 from worldatlas.site_builder.publish.destination import check_destination, replacing
 from worldatlas.site_builder.publish.previews import UNKNOWN_FPS, jpeg, shrunk, shrunk_frames
 from worldatlas.site_builder.resources import LANGUAGES, PACKAGE
-from worldatlas.site_builder.study.design import INPUT_COLUMNS, Candidate, Source, by_case_and_model, design_study
+from worldatlas.site_builder.study.design import INPUT_COLUMNS, Candidate, Candidates, Source, design_study
 from worldatlas.site_builder.wording import catalogue
 
 # Raters judge quality, so these copies keep every frame, and far more detail than the site's previews.
@@ -39,14 +41,15 @@ def write_study(
         raise InputError(f"{out}: {STUDIES_FOLDER}/ holds the keys, which raters must not get; choose another --out")
     default_question = Text(**{language: catalogue(language)["study.question"] for language in LANGUAGES})
     questions = benchmark.config.study.questions or {DEFAULT_QUESTION: default_question}
-    with replacing(out, "study") as folder:
-        media = _Media(benchmark, videos, folder / "assets", settings)
+    with replacing(out, "study") as folder, TemporaryDirectory(dir=folder) as drafts:
+        shutil.copytree(PACKAGE / "study" / "page", folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        media = _Media(benchmark, videos, Path(drafts), settings)
         # Only the videos that were drawn are decoded. Where one fails, the study is drawn again without it.
         while True:
-            designed = design_study(by_case_and_model(media.playable()), pairs, groups, seed)
+            designed = design_study(media.playable(), pairs, groups, seed)
             if not designed[0]:
                 raise InputError(f"{benchmark.root}: no case has two models' videos to show", *media.faults.values())
-            if media.encode(trial for trials in designed for trial in trials):
+            if media.encode([trial for trials in designed for trial in trials]):
                 break
         key = StudyKey(questions=list(questions), groups=designed)
         study = short_digest(repr((key, questions)), ID_LENGTH)
@@ -55,8 +58,7 @@ def write_study(
             "text": {language: _words(language, questions.values()) for language in LANGUAGES},
             "groups": [[media.shown(trial, study) for trial in trials] for trials in designed],
         }
-        media.delete_unshown()
-        shutil.copytree(PACKAGE / "study" / "page", folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        media.move_shown(folder)
         (folder / "assets" / "pairs.js").write_text(f"var study = {json.dumps(data)};\n", encoding="utf-8")
         write_atomically(key_path(benchmark.root, study), key.as_line())
     return designed[0], key_path(benchmark.root, study), list(media.faults.values())
@@ -70,26 +72,27 @@ def _words(language: str, questions: Iterable[Text]) -> dict[str, Any]:
 class _Media:
     """The copies of videos and inputs. They are numbered in the order that they are shown."""
 
-    def __init__(self, benchmark: Benchmark, videos: Sequence[Candidate], folder: Path, settings: Settings) -> None:
-        self._benchmark, self._videos, self._folder, self._settings = benchmark, videos, folder, settings
+    def __init__(self, benchmark: Benchmark, videos: Sequence[Candidate], drafts: Path, settings: Settings) -> None:
+        self._benchmark, self._videos, self._drafts, self._settings = benchmark, videos, drafts, settings
         self._sources = {(video.suite, video.sample_id, video.sha256): video.source for video in videos}
         """Of a case's identical videos, only one is encoded."""
         self._encoded: dict[Source, Path] = {}
         self._names: dict[Source, str] = {}
         self.faults: dict[Source, str] = {}
 
-    def playable(self) -> list[Candidate]:
-        faulty = {key for key, source in self._sources.items() if source in self.faults}
-        return [video for video in self._videos if (video.suite, video.sample_id, video.sha256) not in faulty]
+    def playable(self) -> Candidates:
+        hashes: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for video in self._videos:
+            if self._sources[video.suite, video.sample_id, video.sha256] not in self.faults:
+                hashes[video.suite, video.sample_id][video.model].append(video.sha256)
+        return hashes
 
-    def encode(self, trials: Iterable[Trial]) -> bool:
+    def encode(self, trials: Sequence[Trial]) -> bool:
         """Whether every video could be."""
-        of_models, inputs = set(), set()
-        for trial in trials:
-            of_models |= set(self._sides(trial))
-            inputs |= set(self._inputs(trial).values())
+        of_models = {source for trial in trials for source in self._sides(trial)}
+        inputs = {source for trial in trials for source in self._inputs(trial).values()}
         new = sorted((of_models | inputs) - self._encoded.keys())
-        self._encoded |= {source: self._folder / f".{number}" for number, source in enumerate(new, len(self._encoded))}
+        self._encoded |= {source: self._drafts / str(number) for number, source in enumerate(new, len(self._encoded))}
         tasks = [(source, self._encoded[source]) for source in new]
         done = in_processes(_write_copy, tasks, self._settings.worker_count(), self._settings.timeout)
         for (source, _), error in tqdm(done, "Encoding", len(tasks), unit="file", delay=2, disable=None):
@@ -110,18 +113,14 @@ class _Media:
             "videos": [self._name(source, study) for source in self._sides(trial)],
         }
 
-    def delete_unshown(self) -> None:
-        for path in self._encoded.values():
-            path.unlink(missing_ok=True)
+    def move_shown(self, folder: Path) -> None:
+        for source, name in self._names.items():
+            self._encoded[source].rename(folder / name).touch()  # the times of encoding would group the files by model
 
     def _name(self, source: Source, study: str) -> str:
-        if source not in self._names:
-            # With the study's id in it, a browser never shows an earlier study's video from its cache.
-            path = self._folder / f"{study}-{len(self._names) + 1}.{'mp4' if source.is_video else 'jpg'}"
-            self._encoded[source].rename(path)
-            path.touch()  # the order of encoding would group the files by model
-            self._names[source] = f"assets/{path.name}"
-        return self._names[source]
+        """With the study's id in it, a browser never shows an earlier study's video from its cache."""
+        suffix = "mp4" if source.is_video else "jpg"
+        return self._names.setdefault(source, f"assets/{study}-{len(self._names) + 1}.{suffix}")
 
     def _sides(self, trial: Trial) -> list[Source]:
         return [self._sources[trial.suite, trial.sample_id, sha256] for sha256 in trial.videos]
