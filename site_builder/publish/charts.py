@@ -19,23 +19,19 @@ _MOTION = "motion_magnitude"
 _CONSISTENCY = ("quality", "geometry")
 
 
-def chart_menus(site: Templates, board: Board, columns: Sequence[TableColumn]) -> list[dict[str, Any]]:
-    """For each chart, its words and what it can be drawn on."""
+def chart_menus(site: Templates, board: Board, columns: Sequence[TableColumn]) -> dict[str, dict[str, Any]]:
+    """By the kind of chart, the figures that it can draw, each with its label and the titles of its axes."""
     t, plotted = site.t, _plotted(board, columns)
-    options = {key: _option(site, column) for key, column in plotted.items()}
-    menus = [{"kind": "compare", "options": options}]
-    if board.scores.models:
-        across = t("chart.motion_score" if _has_motion(board) else "chart.changed_pixels")
-        of_consistency = {
-            key: options[key] | {"across": across} for key, column in plotted.items() if _is_consistency(column)
-        }
-        menus.append({"kind": "motion", "options": of_consistency})
-    timed = {}
+    menus: dict[str, dict[str, Any]] = {"compare": {}, "motion": {}, "time": {}}
+    motion = t("chart.motion_score" if _has_motion(board) else "chart.changed_pixels")
+    for column in plotted:
+        menus["compare"][column.key] = _option(site, column)
+        if board.scores.models and _is_consistency(column):
+            menus["motion"][column.key] = _option(site, column) | {"across": motion}
     for metric in _timed(board):
         title, across = metric.title[site.language], t(f"chart.{metric.axes[metric.curve]}")
-        timed[metric.id] = {"label": title, "axis": t("chart.score", title=title), "across": across}
-    menus.append({"kind": "time", "options": timed})
-    return [menu for menu in menus if menu["options"]]
+        menus["time"][metric.id] = {"label": title, "axis": t("chart.score", title=title), "across": across}
+    return menus
 
 
 def chart_data(
@@ -43,14 +39,14 @@ def chart_data(
 ) -> dict[str, Any]:
     """The same in both languages."""
     return {
-        "figures": {key: _points(rows, column) for key, column in _plotted(board, columns).items()},
+        "figures": {column.key: _points(rows, column) for column in _plotted(board, columns)},
         "motion": [motion for row in rows if (motion := _motion(board, row.result.model, cases))],
         "curves": {metric.id: _curves(board, rows, cases, metric) for metric in _timed(board)},
     }
 
 
-def _plotted(board: Board, columns: Sequence[TableColumn]) -> dict[str, TableColumn]:
-    return {column.key: column for column in columns if any(column.value(row) is not None for row in board.whole.rows)}
+def _plotted(board: Board, columns: Sequence[TableColumn]) -> list[TableColumn]:
+    return [column for column in columns if any(column.value(row) is not None for row in board.whole.rows)]
 
 
 def _option(site: Templates, column: TableColumn) -> dict[str, str]:

@@ -1,21 +1,18 @@
 """A metric's page: its prose, with its formulas, its parameters, its place in Overall and its examples."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Literal
 
 from markupsafe import Markup
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from worldatlas.metrics.surface.model import Case, Metric, SetDistance, Timeline, VideoFacts, parameter_text
+from worldatlas.metrics.surface.model import Case, Metric, SetDistance, Timeline, parameter_text
 from worldatlas.site_builder.publish.constants import published_constants, source_path, with_values
-from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.overall_text import place_in_overall
-from worldatlas.site_builder.publish.previews import preview_name, repeated_share
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.results.spec import Column
 from worldatlas.site_builder.wording import catalogue, prose
 
 _EXAMPLE_VIDEOS = Timeline(81, 16), Timeline(1440, 24)
@@ -101,30 +98,3 @@ def shared_pages(language: str) -> dict[str, str]:
     """By file name, the pages on the methods that several metrics share."""
     paths = sorted((PACKAGE / "prose" / language / "shared").glob("*.md"))
     return {path.name: with_values(path.read_text(encoding="utf-8")) for path in paths}
-
-
-def cards(site: Templates, column: Column, examples: Sequence[dict[str, Any]], media: Collection[str]) -> Markup:
-    """The metric's example pairs."""
-
-    def url(digest: str | None, suffix: str) -> str:
-        name = f"{preview_name(digest or '')}{suffix}"
-        return f"../../assets/media/{name}" if name in media else ""
-
-    shown = [_card(site, column, example) for example in examples if example["metric"] == column.id]
-    return site.render("cards.html", column=column, examples=shown, url=url)
-
-
-def _card(site: Templates, column: Column, example: dict[str, Any]) -> dict[str, Any]:
-    suite, about = site.spec.suite(example["suite"]), metric_entry(column)
-    sides = {role: example[role] for role in ("high", "low")}
-    rows = [{name: side[name] for name in ("frames", "terms")} for side in sides.values()]
-    clips = {"input_video": example["input_video_digest"]} if example["input_video"] else {}
-    if example["reference_digest"] and (example["input_video"] or about["against_reference"]):
-        clips["reference_video"] = example["reference_digest"]
-    return example | {
-        "suite_title": site.suite_title(suite) if len(site.spec.suites) > 1 else "",
-        "controls": suite.settings.controls,
-        "clips": clips,
-        "starts": {role: repeated_share(side["facts"] and VideoFacts(**side["facts"])) for role, side in sides.items()},
-        "charts": to_json({"view": f"examples-{column.id}", "about": about, "rows": rows}).decode(),
-    }

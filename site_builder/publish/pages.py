@@ -16,8 +16,9 @@ from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.versions import is_in_version, joined_in
 from worldatlas.site_builder.exchange.kit import KIT_FILE, Kit
 from worldatlas.site_builder.publish import overall_text
+from worldatlas.site_builder.publish.example_pairs import Examples, cards
 from worldatlas.site_builder.publish.manual import manual_pages
-from worldatlas.site_builder.publish.metric_pages import cards, guard_section, metric_page, shared_pages
+from worldatlas.site_builder.publish.metric_pages import guard_section, metric_page, shared_pages
 from worldatlas.site_builder.publish.render import leaderboard_page, overview
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.validity_page import validity_page
@@ -37,7 +38,7 @@ class PageContent:
     benchmark: Benchmark
     spec: BenchmarkSpec
     analysis: Analysis
-    examples: Sequence[dict[str, Any]]
+    examples: Examples
     why_no_pair: Mapping[str, str]
     media: Sequence[str]
     probed: SiteProbes

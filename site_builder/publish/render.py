@@ -1,6 +1,7 @@
 """The parts of pages that show numbers, which an audit renders again, and the views that the leaderboard loads."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
@@ -10,9 +11,9 @@ from markupsafe import Markup
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.publish.charts import chart_data, chart_menus
 from worldatlas.site_builder.publish.display_table import DisplayRow, display_rows
+from worldatlas.site_builder.publish.example_pairs import Examples, home_pair
 from worldatlas.site_builder.publish.exports import FORMATS, downloads
 from worldatlas.site_builder.publish.overall_text import rule_makeup, table_sentences
-from worldatlas.site_builder.publish.previews import preview_name
 from worldatlas.site_builder.publish.rater_tables import rater_tables
 from worldatlas.site_builder.publish.table_columns import column_sets, table_columns
 from worldatlas.site_builder.publish.templating import Templates
@@ -25,7 +26,6 @@ from worldatlas.site_builder.results.slices import slices
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 _LEADERS = 5
-Examples = Sequence[dict[str, Any]]
 
 
 def view_prefix(number: int, position: int | None = None) -> str:
@@ -39,14 +39,13 @@ def leaderboard_page(site: Templates, boards: Mapping[str, Board], digest: str) 
 
 
 def board_section(site: Templates, board: Board, number: int) -> Markup:
-    suite, table = board.scores.suite, board.whole
-    columns = table_columns(site, table)
+    table, columns = board.whole, table_columns(site, board.whole)
     published = {source for row in table.rows for cell in row.cells.values() for source, _ in sources(cell)}
     of_any_filter = [row for found in (table, *board.slices.values()) for row in found.rows]
     return site.render(
         "board.html",
         board=board,
-        suite=suite,
+        suite=board.scores.suite,
         table=table,
         number=number,
         view=view_prefix(number),
@@ -116,19 +115,12 @@ def _slice(site: Templates, board: Board, number: int, table: Table, rows: Seque
 
 def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[str, Any]]]:
     """By the tag's label, each slice that a reader can choose."""
-    filters: dict[str, list[dict[str, Any]]] = {}
-    for position, ((tag, value), members) in enumerate(slices(board.scores.suite, board.cases).items()):
-        options = [*_option("--suite", board.name), *_option("--filter", f"{tag}={value}")]
-        filters.setdefault(site.tag_title(tag), []).append(
-            {
-                "tag": tag,
-                "value": value,
-                "title": site.value_title(tag, value),
-                "view": view_prefix(number, position),
-                "cases": int(members.sum()),
-                "command": shlex.join(["worldatlas", "export", "SITE", *options]),
-            }
-        )
+    filters = defaultdict(list)
+    for position, (choice, table) in enumerate(board.slices.items()):
+        options = [*_option("--suite", board.name), *_option("--filter", "=".join(choice))]
+        command = shlex.join(["worldatlas", "export", "SITE", *options])
+        about = {"title": site.value_title(*choice), "view": view_prefix(number, position), "cases": table.cases}
+        filters[site.tag_title(choice.tag)].append(choice._asdict() | about | {"command": command})
     return filters
 
 
@@ -142,7 +134,7 @@ def overview(
 ) -> Markup:
     """The home page's counts, its leaders, and a pair of videos."""
     current = [board for board in boards.values() if board.is_current]
-    leaders, pair = [_leaders(site, board) for board in current], _clearest_pair(site, examples, media)
+    leaders, pair = [_leaders(site, board) for board in current], home_pair(site, examples, media)
     return site.render("overview.html", counts=_counts(current), leaders=leaders, pair=pair, digest=digest)
 
 
@@ -166,22 +158,3 @@ def _leaders(site: Templates, board: Board) -> dict[str, Any]:
     if not rows:
         statuses = {cell.status for row in table.rows for cell in row.cells.values()} & {"historical"}
     return {"board": board, "rows": rows, "too_close": is_too_close(table), "marks": marks_of(statuses)}
-
-
-def _clearest_pair(site: Templates, examples: Examples, media: Collection[str]) -> dict[str, Any] | None:
-    """Real models before controls, and a metric of Overall before others; then the widest gap."""
-
-    def previews(example: dict[str, Any]) -> dict[str, str]:
-        return {role: preview_name(example[role]["video_sha256"]) for role in ("high", "low")}
-
-    def of_controls(example: dict[str, Any]) -> bool:
-        return site.spec.suite(example["suite"]).settings.controls
-
-    def preference(example: dict[str, Any]) -> tuple[bool, bool, float]:
-        return not of_controls(example), site.spec.counts_in_overall(example["metric"]), example["gap"]
-
-    playable = [example for example in examples if all(f"{name}.mp4" in media for name in previews(example).values())]
-    if not playable:
-        return None
-    best = max(playable, key=preference)
-    return {"example": best, "previews": previews(best), "controls": of_controls(best)}

@@ -138,8 +138,8 @@ def _metric_column(site: Templates, table: Table, metric: Column) -> TableColumn
     in_its_unit = replace(column, unit=metric.unit_label[site.language] or metric.unit, direction=metric.direction)
     cells = [row.cells[metric.id] for row in table.rows]
     if metric.dimension == "other":
-        given = [cell.summary.decimals for cell in cells if cell.summary and cell.value is not None]
-        return replace(in_its_unit, scale="published", decimals=min(max(given, default=0), _MOST_DECIMALS))
+        printed = [cell.summary.decimals for cell in cells if cell.summary and cell.value is not None]
+        return replace(in_its_unit, scale="published", decimals=min(max(printed, default=0), _MOST_DECIMALS))
     raws = [cell.raw for cell in cells if cell.raw is not None]
     if metric.compares_sets and any(raws):  # its scale is the network's, so the largest figure gets four digits
         decimals = 3 - math.floor(math.log10(max(map(abs, raws))))
