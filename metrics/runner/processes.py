@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from multiprocessing import get_context, resource_tracker
 
 from pebble import ProcessPool
@@ -17,8 +17,8 @@ MOST_TORCH_THREADS = 8
 _IMPORT_SECONDS = 1800
 _FILES_PER_WORKER, _OTHER_FILES = 10, 256
 
-_started_early: dict[int, list[ProcessPool]] = {}
-"""By their number of threads."""
+_started_early: dict[int, ProcessPool] = {}
+"""By its number of threads."""
 
 
 def one_process_pool(torch_threads: int) -> ProcessPool:
@@ -26,29 +26,24 @@ def one_process_pool(torch_threads: int) -> ProcessPool:
     if os.name == "posix":
         with interrupts_held():  # started along with a worker, the tracker would let Ctrl-C through to it
             resource_tracker.ensure_running()
-    early = _started_early.get(torch_threads)
-    return early.pop() if early else ProcessPool(1, 0, start_worker, [torch_threads], get_context("spawn"))
+    early = _started_early.pop(torch_threads, None)
+    return early or ProcessPool(1, 0, start_worker, [torch_threads], get_context("spawn"))
 
 
 @contextmanager
-def started_early(count: int, torch_threads: int, module: str) -> Iterator[None]:
-    """Workers that import a module on idle cores, while the block gets their work ready."""
-    pools = [one_process_pool(torch_threads) for _ in range(count)]
-    _started_early[torch_threads] = pools
-    try:
-        for pool in pools:
-            with interrupts_held(), suppress(RuntimeError):  # a broken pool is replaced when it is used
-                pool.schedule(load_module, [module], timeout=_IMPORT_SECONDS)
-        yield
-    finally:
-        stop(_started_early.pop(torch_threads, []))
-
-
-def early_worker(settings: Settings) -> AbstractContextManager[None]:
-    """For one video that needs networks, where there is a core to spare."""
+def early_worker(settings: Settings) -> Iterator[None]:
+    """Where there is a core to spare, a worker imports torch while the block gets its one video ready."""
     torch_threads = min(settings.worker_count(), MOST_TORCH_THREADS)
     runs_the_networks = settings.device == "cpu" or not may_have_gpus()
-    return started_early(int(torch_threads > 1 and runs_the_networks), torch_threads, "torch")
+    try:
+        if torch_threads > 1 and runs_the_networks:
+            pool = _started_early[torch_threads] = one_process_pool(torch_threads)
+            with interrupts_held(), suppress(RuntimeError):  # a broken pool is replaced when it is used
+                pool.schedule(load_module, ["torch"], timeout=_IMPORT_SECONDS)
+        yield
+    finally:
+        if unused := _started_early.pop(torch_threads, None):
+            stop([unused])
 
 
 def allow_open_files(workers: int) -> None:
