@@ -1,15 +1,15 @@
 """Scoring a video: one decode, every feature, every metric."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Metric, Score, Terms
+from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import VideoError, WeightsError
 from worldatlas.metrics.features.base import Compare, Infer
 from worldatlas.metrics.features.extraction import Extraction, RunningFeature
@@ -33,6 +33,16 @@ class Outcome:
     def failure(cls, metric_ids: Sequence[str], error: Exception) -> "Outcome":
         return cls(measurements=dict.fromkeys(metric_ids, _failed(error)))
 
+    @contextmanager
+    def keeping_errors_of(self, metric: Metric) -> Iterator[None]:
+        """An error in the block stops this metric, and no other."""
+        try:
+            yield
+        except WeightsError as error:
+            self.bad_weights[metric.id] = str(error)
+        except Exception as error:
+            self.measurements[metric.id] = _failed(error)
+
 
 class Unscored(NamedTuple):
     opener: Callable[[], Video]
@@ -42,7 +52,7 @@ class Unscored(NamedTuple):
 
 
 def score_together(videos: Sequence[Unscored], infer: Infer, weight_files: Hashable = None) -> list[Outcome]:
-    """One after another, except that metrics which share forward passes are measured after the last video."""
+    """Scores the videos in turn. Metrics that share forward passes are measured after the last video."""
     passes, outcomes = SharedPasses(infer), []
     postponed: list[Callable[[], None]] = []
     for video in videos:
@@ -71,44 +81,34 @@ def _scored(unscored: Unscored, infer: Infer, compare: Compare, postponed: list[
         timeline = Timeline(video.count, video.fps)
         while True:
             check_count(timeline.frame_count)
-            extraction = Extraction(timeline, root, infer, compare)
-            applying = [metric for metric in metrics if timeline.lasts(metric.least_duration())]
-            requested = {metric.id: _request(metric, timeline, case, extraction) for metric in applying}
-            decoded = extraction.run(video)
-            if decoded.frame_count == timeline.frame_count:
+            outcome, extraction, requested = Outcome(), Extraction(timeline, root, infer, compare), []
+            for metric in metrics:
+                with outcome.keeping_errors_of(metric):
+                    if timeline.lasts(metric.least_duration()):
+                        requested.append((metric, _request(metric, timeline, case, extraction)))
+            frames, width, height = extraction.run(video)
+            if frames == timeline.frame_count:
                 break
             if timeline.frame_count != video.count:
                 raise VideoError("changed", "two decodes gave different numbers of frames")
             # The packets misled us, so the wrong frames were sampled.
-            timeline = Timeline(decoded.frame_count, video.fps)
+            timeline = Timeline(frames, video.fps)
     except Exception as error:
         return Outcome.failure([metric.id for metric in metrics], error)
-    facts = VideoFacts(
-        frames=decoded.frame_count,
-        width=decoded.width,
-        height=decoded.height,
-        fps=video.fps,
-        given_frames=video.skipped or None,
+    outcome.facts = VideoFacts(
+        frames=frames, width=width, height=height, fps=video.fps, given_frames=video.skipped or None
     )
-    outcome = Outcome(facts)
-    for metric in applying:
-        measure = partial(_record, outcome, metric, timeline, case, requested[metric.id])
+
+    def measure(metric: Metric, features: Mapping[str, RunningFeature]) -> None:
+        with outcome.keeping_errors_of(metric):
+            outcome.measurements[metric.id] = _measurement(metric, timeline, case, features)
+
+    for metric, features in requested:
         if metric.shares_passes:
-            postponed.append(measure)
+            postponed.append(partial(measure, metric, features))
         else:
-            measure()
+            measure(metric, features)
     return outcome
-
-
-def _record(
-    outcome: Outcome, metric: Metric, timeline: Timeline, case: Case, features: Mapping[str, RunningFeature]
-) -> None:
-    try:
-        outcome.measurements[metric.id] = _measure(metric, timeline, case, features)
-    except WeightsError as error:
-        outcome.bad_weights[metric.id] = str(error)
-    except Exception as error:
-        outcome.measurements[metric.id] = _failed(error)
 
 
 def _request(metric: Metric, timeline: Timeline, case: Case, extraction: Extraction) -> dict[str, RunningFeature]:
@@ -116,25 +116,21 @@ def _request(metric: Metric, timeline: Timeline, case: Case, extraction: Extract
     return {name: extraction.request(feature, watched) for name, feature in metric.features(case).items()}
 
 
-def _measure(metric: Metric, timeline: Timeline, case: Case, features: Mapping[str, RunningFeature]) -> Measurement:
+def _measurement(metric: Metric, timeline: Timeline, case: Case, features: Mapping[str, RunningFeature]) -> Measurement:
     found = {name: feature.result() for name, feature in features.items()}
     # The score comes from the terms as stored, so that an audit arrives at the very same number.
     terms = {
         name: [significant(value, TERM_DIGITS) for value in values]
         for name, values in metric.terms(found, case).items()
     }
-    result = _rounded_score(metric, terms)
+    raw, score, verdict = metric.reduce(terms)
+    if not (math.isfinite(raw) and 0 <= score <= 1):
+        raise ValueError(f"the score must lie in [0, 1] and raw must be finite, not {score} and {raw}")
     if unbounded := [name for name, values in terms.items() if not all(map(math.isfinite, values))]:
         raise ValueError(f"every term must be finite, and {unbounded[0]} is not")
+    raw, score = significant(raw, SCORE_DIGITS), significant(score, SCORE_DIGITS)
     frames = [int(index) for index in metric.indices(timeline, case)]
-    return Measurement(status="ok", frames=frames, terms=terms, **result._asdict())
-
-
-def _rounded_score(metric: Metric, terms: Terms) -> Score:
-    raw, value, verdict = metric.reduce(terms)
-    if not (math.isfinite(raw) and 0 <= value <= 1):
-        raise ValueError(f"the score must lie in [0, 1] and raw must be finite, not {value} and {raw}")
-    return Score(significant(raw, SCORE_DIGITS), significant(value, SCORE_DIGITS), verdict)
+    return Measurement(status="ok", raw=raw, score=score, verdict=verdict, frames=frames, terms=terms)
 
 
 def _failed(error: Exception) -> Measurement:

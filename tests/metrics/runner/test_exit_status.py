@@ -25,13 +25,14 @@ def test_a_library_that_fails_is_not_held_against_the_videos(unscored, small, mo
     assert evidence_files(unscored) == evidence_files(small)
 
 
-def test_one_metric_that_raises_on_one_video_fails_the_run_and_loses_nothing_else(unscored, small, monkeypatch):
-    def terms(self, found, case, terms=ColorTemperatureConstraint.terms):
-        calls.append(case)
-        return broken() if len(calls) == 1 else terms(self, found, case)
+@pytest.mark.parametrize("step", ["watched", "features", "terms"])
+def test_one_metric_that_raises_on_one_video_fails_the_run_and_loses_nothing_else(unscored, small, monkeypatch, step):
+    def broken_once(*arguments):
+        calls.append(arguments)
+        return broken() if len(calls) == 1 else sound(*arguments)
 
-    calls = []
-    monkeypatch.setattr(ColorTemperatureConstraint, "terms", terms)
+    calls, sound = [], getattr(ColorTemperatureConstraint, step)
+    monkeypatch.setattr(ColorTemperatureConstraint, step, broken_once)
     assert run("evaluate", unscored, code=1).out.startswith("FAILED: 1 video(s)")
     ((metric, _, _),) = evidence(small).keys() - evidence(unscored).keys()
     assert metric == COLOUR
