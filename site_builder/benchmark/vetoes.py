@@ -1,4 +1,4 @@
-"""What the manifest's vetoes keep out of a kit, a study or a figure."""
+"""What the manifest's vetoes keep out of a site, a kit, a study or a figure."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,10 +10,12 @@ from worldatlas.site_builder.benchmark.folder import Benchmark
 class Vetoes:
     """Files are known by their digests, so that a copy in another case is hidden too."""
 
-    def __init__(self, benchmark: Benchmark) -> None:
+    def __init__(self, benchmark: Benchmark, of_cases_only: bool = False) -> None:
+        """A site shows the pictures of a vetoed model or suite, so it counts only the vetoes that name a case."""
         self._evidence = benchmark.evidence
         # One that names a metric is about that metric's examples alone.
-        self._vetoes = [veto for veto in benchmark.manifest.vetoes if veto.metric is None]
+        vetoes = [veto for veto in benchmark.manifest.vetoes if veto.metric is None]
+        self._vetoes = [veto for veto in vetoes if veto.sample_id is not None or not of_cases_only]
         ids = {veto.sample_id for veto in self._vetoes}
         cases = [case for case in benchmark.cases if case.sample_id in ids and self._match(case.suite, case.sample_id)]
         self.case_files = {digest for case in cases for digest in self._digests(case).values()}

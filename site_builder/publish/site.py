@@ -31,7 +31,7 @@ from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
 from worldatlas.site_builder.publish.pages import PageContent, write_pages
 from worldatlas.site_builder.publish.render import board_views
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.publish.views import DataFile, json_file, pack_view
+from worldatlas.site_builder.publish.views import DataFile, json_file
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.analysis import analyse
 from worldatlas.site_builder.results.board import Board
@@ -100,7 +100,6 @@ def _write(site: Path, data_files: Iterable[DataFile]) -> None:
 
 
 def _assets(content: PageContent) -> Iterator[DataFile]:
-    yield DataFile("assets/media/index.js", pack_view("media", to_json(sorted(content.media))))
     for name, figures in content.probed.files.items():
         yield DataFile(f"data/probes/{name}.json", to_json(figures) + b"\n")
     yield DataFile("assets/vendor/plotly.min.js", (files("plotly") / "package_data" / "plotly.min.js").read_bytes())

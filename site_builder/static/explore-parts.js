@@ -90,11 +90,11 @@ atlas.explorer = (function () {
 
   /* The previews that the site has, and why it lacks the others. */
   class Media {
-    constructor(files, absent) {
+    constructor({ files, vetoed, away, rest }) {
       this.files = new Set(files);
-      this.vetoed = new Set(absent.vetoed);
-      this.away = new Set(absent.away);
-      this.rest = absent.rest;
+      this.vetoed = new Set(vetoed);
+      this.away = new Set(away);
+      this.rest = rest;
     }
 
     url = (name, suffix) => this.files.has(`${name}${suffix}`) && atlas.url(`assets/media/${name}${suffix}`);

@@ -160,13 +160,9 @@
 
   /* Gives the page's content, and the part of it that the address points to. */
   async function draw() {
-    const [index, files, absent] = await Promise.all([
-      atlas.load("index"),
-      atlas.load("media", "assets/media/index.js"),
-      atlas.load("absent", "assets/absent-media.js"),
-    ]);
+    const [index, media] = await Promise.all([atlas.load("index"), atlas.load("media", "assets/media/index.js")]);
     if (!index.suites.length) return { content: notice(t("explore.nothing")) };
-    const view = new View(index, new Media(files, absent));
+    const view = new View(index, new Media(media));
     await view.settle();
     const { controls, body, target } = await views[view.state.view](view);
     const unknown = view.unknown.map((name) => notice(t("explore.unknown", { name })));
