@@ -31,7 +31,7 @@ class ActionLog(NamedTuple):
     holds: tuple[Hold, ...]
     unit: Unit = "frames"
     conditioning_frames: int = 0
-    """How many of its first frames the model was given, where the file says so."""
+    """How many of the log's first frames the model was conditioned on, where the file says so."""
 
     @property
     def length(self) -> float:

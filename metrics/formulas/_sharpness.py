@@ -39,5 +39,5 @@ class SharpnessMetric(Metric):
         return [self.brisque_bad if math.isnan(value) else value for value in found["brisque"]]
 
     def _measured_brisque(self, terms: Terms) -> Curve:
-        """With a gap for each frame that was too flat to be fitted."""
+        """The BRISQUE curve, with a gap for each frame that was too flat to be fitted."""
         return [None if value == self.brisque_bad else value for value in terms["brisque"]]

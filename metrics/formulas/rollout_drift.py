@@ -130,7 +130,7 @@ def _minmod(one: np.ndarray, other: np.ndarray) -> np.ndarray:
 
 
 def _decay(whole: np.ndarray, cropped: np.ndarray, aligned: np.ndarray) -> np.ndarray:
-    """Of each statistic, with its sign.
+    """How far each statistic has decayed, with its sign.
 
     It is the larger of two estimates: `cropped` misses decay in streaming scenery, and `aligned` in growing patterns.
     """
@@ -139,14 +139,14 @@ def _decay(whole: np.ndarray, cropped: np.ndarray, aligned: np.ndarray) -> np.nd
 
 
 def _worst_window(terms: Terms) -> int:
-    """Once decay has begun, if it does: a dip before that passed, and says nothing of the decay."""
+    """The lowest window from the start of any decay on. An earlier dip passed, and says nothing of the decay."""
     (began,) = terms.get("decay_began", [0])
     windows = [position for position, second in enumerate(terms["second"]) if second >= began]
     return min(windows, key=terms["kept"].__getitem__)
 
 
 def _main_changes(decay: list[float]) -> list[str]:
-    """Up to three, such as `saturation_up`, the costliest first."""
+    """Up to three changes, such as `saturation_up`, the costliest first."""
     costs = [weight * change**2 for weight, change in zip(_WEIGHTS, decay, strict=True)]
     by_cost = sorted(zip(costs, STATISTIC_UNITS, decay, strict=True), reverse=True)[:3]
     return [f"{name}_{'up' if change > 0 else 'down'}" for cost, name, change in by_cost if cost >= max(costs) / 4]

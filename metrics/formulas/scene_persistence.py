@@ -108,7 +108,7 @@ def _flicker(brightness: np.ndarray) -> np.ndarray:
 
 
 def _within_shots(terms: Terms, values: list[float]) -> Curve:
-    """With a gap at each cut that was asked for."""
+    """The values, with a gap at each cut that was asked for."""
     if (cuts := terms.get("asked_cut")) is None:
         return values
     return [None if is_cut else value for value, is_cut in zip(values, cuts, strict=True)]
@@ -121,7 +121,7 @@ def _similarity(terms: Terms) -> float:
 
 
 def _jumps(terms: Terms) -> list[float]:
-    """How much more the picture changes in each step than in the steps on either side. None where cuts are asked."""
+    """How much more the picture changes in each step than in the steps on either side; 0 where cuts are asked."""
     steps = terms["to_previous"]
     if "asked_cut" in terms or len(steps) < 2:
         return [0]

@@ -48,7 +48,7 @@ class SharpnessEnergyRetention(SharpnessMetric):
         return Explanation([finding], "brisque", threshold, drawn={"brisque": self._measured_brisque(video.terms)})
 
     def _energy_ratios(self, terms: Terms) -> list[float]:
-        """Of the frames after the opening, to the opening's. Empty where that has no edges."""
+        """Each later frame's energy over the opening frames'. The list is empty where those have no edges."""
         energies = terms["energy"]
         opening = min(self.baseline_frames, len(energies) - 1)
         baseline = median(energies[:opening])

@@ -17,7 +17,7 @@ _END_OF_QUESTION = re.compile(r"""[?？]+(?!["'”’)])[\s,;|，；、]*|[\r\n]
 
 
 def questions_of(case: Case) -> list[str]:
-    """Its own, or else one about its prompt. Each ends with a question mark."""
+    """The case's own questions, or else one about its prompt. Each ends with a question mark."""
     own = [f"{text.strip()}?" for text in _END_OF_QUESTION.split(case.column("questions")) if text.strip()]
     prompt = " ".join(case.prompt.split())
     return list(dict.fromkeys(own)) or ([f'Does this video show "{prompt}"?'] if prompt else [])

@@ -16,7 +16,7 @@ class PoseFile(NamedTuple):
     matrices: np.ndarray
     """One 3x4 or 4x4 matrix for each pose."""
     convention: str | None = None
-    """Where the format fixes it."""
+    """It is None unless the format fixes it."""
     intrinsics: np.ndarray | None = None
     """fx, fy, cx and cy for each pose, as shares of the width and the height."""
     stamps: np.ndarray | None = None
@@ -36,7 +36,7 @@ def as_matrices(array: np.ndarray) -> np.ndarray:
 
 
 def as_numbers(value: Any) -> np.ndarray:
-    """Empty, if the value is no array of numbers."""
+    """The value as an array of numbers, or an empty array if it is none."""
     if isinstance(value, np.ndarray) and value.dtype.kind in "iuf":
         return value
     try:
@@ -53,7 +53,7 @@ def as_shares(lenses: np.ndarray) -> np.ndarray:
 
 
 def in_right_handed_world(matrices: np.ndarray, convention: str) -> np.ndarray:
-    """For a format that fixes the camera's axes. If every pose mirrors, it is the world that is left-handed."""
+    """Where a format fixes the camera's axes and every pose mirrors, the world is left-handed, and is flipped."""
     if not (np.isfinite(matrices).all() and (np.linalg.det(matrices[:, :3, :3]) < 0).all()):
         return matrices
     mirror = np.diag([-1.0, 1, 1, 1])

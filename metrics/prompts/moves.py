@@ -28,7 +28,7 @@ _OPPOSITE_SIDES = {"left": "right", "right": "left", "up": "down", "down": "up"}
 
 
 def side_of(move: str) -> str:
-    """Blank for `fixed` and `orbit`."""
+    """Such as "left" or "in". It is blank for `fixed` and `orbit`."""
     return move.partition("_")[2]
 
 

@@ -49,7 +49,7 @@ class Statement(NamedTuple):
 
 
 def sentences(prompt: str) -> list[str]:
-    """In lower case, with plain punctuation and single spaces."""
+    """The prompt's sentences in lower case, with plain punctuation and single spaces."""
     return [sentence.strip() for sentence in _SENTENCE_END.split(_tidied(prompt))]
 
 

@@ -29,7 +29,7 @@ _PASSAGE_WORDS = 40  # with their punctuation, these fit in CLIP's 77 tokens
 
 @lru_cache(maxsize=65536)
 def why_unchecked(prompt: str) -> Literal["not_english", "no_subject"] | None:
-    """None where a video can be held to the prompt. In doubt it is not, so that no honest video loses."""
+    """Why a video cannot be held to the prompt, or None if it can. Doubt gives a reason, so no honest video loses."""
     if not prompt.strip():
         return "no_subject"
     import py3langid  # slow to load

@@ -36,7 +36,8 @@ class RealEmbeddings:
         self._failures: dict[tuple[str, str], str | None] = {}
 
     def update(self, settings: Settings) -> None:
-        evidence, files, due = self._evidence, dict[str, RealFile](), defaultdict(set)
+        evidence, due = self._evidence, defaultdict(set)
+        files: dict[str, RealFile] = {}
         for metric, digest, file in self._lacking():
             if not (file and file.path.exists()):
                 continue
@@ -61,7 +62,7 @@ class RealEmbeddings:
             self._save()
 
     def problems(self) -> dict[str, str]:
-        """By metric, why its real set is not whole."""
+        """By metric, why some of its real videos have no embedding."""
         faults = defaultdict(list)
         for metric, digest, file in self._lacking():
             cause = self._failures.get((metric.id, digest), "it is missing")

@@ -96,7 +96,7 @@ class Batcher:
                 self._queue([request for request in taken if not request.answer.done()])
 
     def _take(self, device: str) -> list[_Request]:
-        """Nothing, once the device's work is over."""
+        """Waits for a batch of requests. The list is empty once the device's work is over."""
         with self._changed:
             while not self._closed and device in self._working:
                 if untried := [request for request in self._waiting if device not in request.failed_on]:
@@ -126,7 +126,7 @@ class Batcher:
         return next(filter(None, faults), None)
 
     def _run(self, first: _Request, batch: np.ndarray, device: str) -> np.ndarray:
-        """In as few passes as the device's memory allows."""
+        """Runs the batch in as few passes as the device's memory allows."""
         key = device, first.kind
         while True:
             size = min(len(batch), self._largest_batches.get(key, len(batch)))

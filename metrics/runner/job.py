@@ -77,7 +77,7 @@ class JobSetup:
 
 @lru_cache(maxsize=8)
 def unpickled(plugins: tuple[Path, ...], pickled: bytes) -> Any:
-    """The plugins run first, as they define classes that it may hold."""
+    """Runs the plugins first, as they define classes that the pickle may hold."""
     for path in plugins:
         load_plugin(path)
     return pickle.loads(pickled)
@@ -90,7 +90,7 @@ class Job:
     case: Case
     metric_ids: tuple[str, ...]
     label: Any
-    """The caller's own, to tell the results apart."""
+    """Anything that the caller needs to tell the results apart."""
     sha256: str | None
     """What the video must still hash to once it is scored."""
     opener: Callable[[Path], Video]

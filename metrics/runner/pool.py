@@ -33,7 +33,7 @@ _A_YEAR = 365 * 86400  # a timer refuses an endless --timeout
 def in_processes(
     work: Callable[[Task], Any], tasks: Iterable[Task], workers: int, timeout: float
 ) -> Generator[tuple[Task, Any]]:
-    """Each task with its result or its error, as they finish. Tasks are drawn only as workers come free."""
+    """Gives each task with its result or its error, as they finish. Tasks are drawn only as workers come free."""
     return from_queues(work, [iter(tasks)] * workers, lambda _: timeout)
 
 
@@ -43,7 +43,7 @@ def from_queues(
     timeout: Callable[[Task], float],
     torch_threads: int = 1,
 ) -> Generator[tuple[Task, Any]]:
-    """The same, with a worker for each queue."""
+    """Like `in_processes`, but each queue has a worker of its own."""
     allow_open_files(len(queues))
     workers = [_Worker(work, queue, timeout, torch_threads) for queue in queues]
     try:
@@ -75,7 +75,7 @@ class _Worker(Generic[Task]):
             self._start(task)
 
     def collect(self) -> tuple[Task, Any] | None:
-        """Its task and the result, if that is done."""
+        """Gives its task and the result, if that is done, and starts the next task."""
         future, task = self.future, self._task
         if future and future.done() and not isinstance(future.exception(), BrokenProcessPool):
             self._failed_starts = 0

@@ -32,7 +32,7 @@ def batches_by_case(jobs: Sequence[Job], workers: int, batch_all: bool = False) 
 
 
 def _case_of(job: Job) -> Hashable:
-    """Not the id: `score` names each video's case after the video."""
+    """Cases are told apart by their inputs, as `score` gives each video's case the video's name for an id."""
     return job.case.prompt, *job.case.file_names
 
 
@@ -41,7 +41,7 @@ def _split(jobs: Sequence[Job], parts: int) -> list[Batch]:
 
 
 def _split_among(batches: list[Batch], workers: int) -> list[Batch]:
-    """The last few batches would leave workers idle. Each of those joins the batch whose parts are then the largest."""
+    """Splits the last few batches so that no worker idles. Each spare worker joins the one with the largest parts."""
     parts = [1] * len(batches)
     for _ in range(workers - len(batches) if batches else 0):
         largest = max(range(len(batches)), key=lambda place: len(batches[place]) / parts[place])
