@@ -11,6 +11,9 @@ from worldatlas.metrics.files import validate
 from worldatlas.metrics.surface.model import Metric
 from worldatlas.site_builder.resources import PACKAGE
 
+# libyaml's are ten times as fast, and PyYAML can be built without it.
+_TextLoader, _SafeLoader = getattr(yaml, "CBaseLoader", yaml.BaseLoader), getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
@@ -24,7 +27,7 @@ def catalogue(language: str) -> dict[str, str]:
 
     words: dict[str, str] = {}
     for path in sorted((PACKAGE / "text" / language).glob("*.yml")):
-        words |= flatten(yaml.load(path.read_text(encoding="utf-8"), yaml.BaseLoader))
+        words |= flatten(yaml.load(path.read_text(encoding="utf-8"), _TextLoader))
     return words
 
 
@@ -62,7 +65,7 @@ def prose(metric: type[Metric], language: str) -> Prose:
     if text.startswith("---\n"):
         matter, _, text = text[4:].partition("\n---")
         try:
-            front = yaml.safe_load(matter)
+            front = yaml.load(matter, _SafeLoader)
         except yaml.YAMLError as error:
             raise InputError(f"{place}: {error}") from None
     front = front if isinstance(front, dict) else {}

@@ -24,7 +24,11 @@ class WorkPlan(NamedTuple):
 def plan_work(evidence: Evidence, table: ScoreTable, metrics: Sequence[Metric]) -> WorkPlan:
     plan = WorkPlan(defaultdict(lambda: defaultdict(list)), {})
     at_hand = {owner: evidence.video_hashes(*owner) for owner in evidence.videos}
+    is_final = pl.col("score").is_not_null() & ~pl.col("self_reported")
+    final_scores = dict(table.scores.group_by("signature").agg(is_final.sum()).rows())
     for metric in metrics:
+        if metric.id != STILL and final_scores.get(evidence.weight_files.signature(metric)) == len(table.videos):
+            continue
         unsettled = _without_a_final_score(evidence, table, metric)
         for suite, model, sample_id, seed, reason, detail, self_reported in unsettled.iter_rows():
             if (video := VideoId(sample_id, seed)) not in at_hand.get((suite, model), ()):

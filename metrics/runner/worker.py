@@ -1,5 +1,6 @@
 """How a worker process starts. This file imports little, so that its settings hold while the libraries load."""
 
+import atexit
 import ctypes
 import gc
 import os
@@ -22,6 +23,7 @@ def start_worker(torch_threads: int) -> None:
         from worldatlas.metrics.runner.job import prepare_worker
 
         gc.freeze()  # all that was imported stays
+    atexit.register(gc.freeze)  # and the rest need not be searched for cycles at the end
     prepare_worker()
     if torch_threads > 1:  # torch reads these when it is imported; a thread that spins would slow a busy machine
         threads = str(torch_threads)

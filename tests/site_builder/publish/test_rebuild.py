@@ -177,10 +177,11 @@ def test_a_large_site_holds_the_same_evidence_gzipped(plain_and_gzipped):
     subprocess.run("gunzip -r data/evidence && sha256sum -c data/SHA256SUMS", shell=True, cwd=gzipped, check=True)
 
 
-def test_a_damaged_gzip_file_is_named(plain_and_gzipped):
+@pytest.mark.parametrize("damage", [lambda packed: packed[:-20], lambda packed: packed + gzip.compress(b"{}")])
+def test_a_damaged_gzip_file_is_named(plain_and_gzipped, damage):
     _, gzipped = plain_and_gzipped
     (path,) = gzipped.glob(f"data/evidence/default/{BACKGROUND}/*/poor.jsonl.gz")
-    path.write_bytes(path.read_bytes()[:-20])
+    path.write_bytes(damage(path.read_bytes()))
     audit, export = run("audit", gzipped, code=1), run("export", gzipped, "--per-video", "--format", "csv", code=2)
     assert all("poor.jsonl.gz: cannot be unpacked" in said.out + said.err for said in (audit, export))
 
