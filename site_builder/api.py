@@ -70,7 +70,9 @@ def compare(*compared: Any, metric: str = OVERALL, suite: str | None = None) -> 
 
 def _from_table(table: Any, metric: str, suite: str | None) -> dict[Any, float]:
     require_known([metric], table.columns, "compare: there is no metric")
-    table = table if suite is None else table[table["suite"] == suite]
+    if suite is not None:
+        require_known([suite], set(table["suite"]), "compare: there are no results in suite")
+        table = table[table["suite"] == suite]
     if table["model"].nunique() > 1:
         raise InputError("compare: a DataFrame should hold one model; or pass it with two models' names")
     if table["suite"].nunique() > 1:

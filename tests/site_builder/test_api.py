@@ -36,6 +36,8 @@ def test_compare_pairs_by_case_and_has_the_interval_of_the_differences(tmp_path)
     assert compare(table[table.model == "a"], table[table.model == "b"], metric=BACKGROUND) == found
     with pytest.raises(InputError, match="no model 'c'"):
         compare(table, "a", "c")
+    with pytest.raises(InputError, match="suite 'defualt'; did you mean 'default'"):
+        compare(table, "a", "b", suite="defualt")
 
 
 def test_two_checkpoints_are_compared_from_their_frames():
