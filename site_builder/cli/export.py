@@ -63,7 +63,8 @@ def export(
 
     selection = TableSelection(site, suites or [], filters or [])
     metrics = None if columns is None else selection.metrics(names(columns))
-    parts = overall if columns is None else bool({PARTS, ALL} & set(names(columns)))
+    asked = [ALL] if columns is None else names(columns)
+    parts = PARTS in asked or (overall and ALL in asked)
     options = ExportOptions(selection.filters, metrics, parts, decimals, intervals, rank, overall, notes, votes)
     if per_video:
         say(records.frame_as_csv(selection.videos(options)).rstrip("\n"))

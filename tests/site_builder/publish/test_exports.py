@@ -299,6 +299,8 @@ def test_rank_overall_and_notes_can_each_be_left_out_but_marks_stay_explained(ex
         assert words in export("--format", form).out and words not in export("--format", form, option).out
     bare = export("--format", form, *said_by).out
     assert "Overall" not in bare and "Points" not in bare and "Background" in bare and "historical: a publ" in bare
+    assert "Points" in export("--format", form, "--columns", "all").out
+    assert "Points" not in export("--format", form, "--columns", "all", *said_by).out
 
 
 def test_latex_bolds_what_the_screen_does(tmp_path):
