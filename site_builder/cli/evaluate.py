@@ -32,21 +32,19 @@ def evaluate(
     timeout: Timeout = 1800,
 ) -> None:
     """Write missing or outdated evidence."""
-    from worldatlas.metrics.surface.evidence import save_records
-    from worldatlas.metrics.surface.scoring import Settings, shard_of
-    from worldatlas.metrics.surface.scoring import evaluate as bring_up_to_date
+    from worldatlas.metrics.surface import evidence, scoring
 
     number, _, count = shard.partition("/")
     if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count)):
         raise InputError(f"--shard {shard}: should read I/N, with I from 1 to N")
     benchmark = open_for_scoring(folder)
     only = chosen_metrics(benchmark, metrics)
-    benchmark.evidence.videos = shard_of(benchmark.evidence, int(number), int(count))
+    benchmark.evidence.videos = scoring.shard_of(benchmark.evidence, int(number), int(count))
     if accept_edits:
-        save_records(benchmark.evidence, accept_edits=True)
+        evidence.save_records(benchmark.evidence, accept_edits=True)
     warn_about(benchmark)
-    settings = Settings(workers, device, timeout, scheduler)
-    report = bring_up_to_date(benchmark.evidence, settings, only, real_sets=int(number) == 1)
+    settings = scoring.Settings(workers, device, timeout, scheduler)
+    report = scoring.evaluate(benchmark.evidence, settings, only, real_sets=int(number) == 1)
     summarise(report)
     raise Exit(report.is_broken)
 
@@ -58,15 +56,14 @@ def merge(
     ] = None,
 ) -> None:
     """Take in evidence from other machines, and settle rows that git merged twice."""
-    from worldatlas.metrics.surface.evidence import Store
-    from worldatlas.metrics.surface.evidence import merge as merge_stores
+    from worldatlas.metrics.surface import evidence
 
-    stores = [Store(other / "evidence" if (other / "evidence").is_dir() else other) for other in others or []]
+    stores = [evidence.Store(other / "evidence" if (other / "evidence").is_dir() else other) for other in others or []]
     if empty := [f"{store.root}: holds no evidence" for store in stores if not store.holds_anything()]:
         raise InputError(*empty)
     benchmark = open_folder(folder)
     benchmark.require_writable()
-    merged = merge_stores(benchmark.evidence, stores)
+    merged = evidence.merge(benchmark.evidence, stores)
     say(f"The evidence now holds {merged.rows} rows.")
     if merged.to_rescore:
         say(f"{merged.to_rescore} row(s) disagreed and were left out; `worldatlas evaluate` rescores them.")
@@ -94,13 +91,13 @@ def probe(
 ) -> None:
     """Measure how each metric responds to graded faults, and what degenerate submissions would score."""
     from worldatlas.metrics.surface.scoring import Settings
-    from worldatlas.site_builder.validity import probe as probing
+    from worldatlas.site_builder.validity.probe import run_probe
     from worldatlas.site_builder.validity.responses import PROBE_FILE, profile
 
     benchmark = open_for_scoring(folder)
     require_known(names(models), {model for _, model in benchmark.evidence.videos}, "--models: there are no videos of")
     only = chosen_metrics(benchmark, metrics)
-    result = probing.probe(benchmark, videos, names(models), only, Settings(workers, device))
+    result = run_probe(benchmark, videos, names(models), only, Settings(workers, device))
     notes = [f"probed {video.model} on case {video.sample_id}" for video in result.videos]
     if len(result.videos) < videos:
         notes.append(f"only {len(result.videos)} case(s) have a sound video")

@@ -35,7 +35,7 @@ _Alteration = tuple[str, float]
 _UNALTERED = (UNALTERED, 0)
 
 
-def probe(
+def run_probe(
     benchmark: Benchmark, count: int, models: Collection[str], only: Collection[str] | None, settings: Settings
 ) -> Probe:
     """`only` limits the metrics that are given faults. Idle submissions are scored on all that Overall needs."""

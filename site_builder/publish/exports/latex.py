@@ -8,22 +8,30 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
+from string import ascii_letters
 
 from anyascii import anyascii
 
 from worldatlas.site_builder.publish.display_table import DisplayCell
-from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, as_text, if_any_shown
+from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, if_any_shown
 from worldatlas.site_builder.publish.exports.sheet import Series, Sheet, figure_text, in_blocks, marks, one_line
 
 LONGEST_WORD = 14
 """In ems. A longer one may break after a separator, or failing that wherever it reaches this width."""
 
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+_GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi"
+_GREEK_NAMES += " chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
-_SYMBOLS = {
+_COMMANDS = {
+    **{letter: f"$\\{name}$" for letter, name in zip(_GREEK, _GREEK_NAMES.split(), strict=True)},
+    **{
+        unicodedata.normalize("NFC", letter + accent): f"\\{command}{{{letter}}}"
+        for letter, (accent, command) in product(ascii_letters, _ACCENTS.items())
+    },
     **{character: f"\\{character}" for character in "&%$#_{}"},
     # After the end of a table's row, these would be read as its options.
     **{character: f"{{{character}}}" for character in "[]*"},
@@ -78,7 +86,7 @@ def label_text(text: str) -> str:
 def settable(text: str) -> str:
     """Scripts that the fonts lack, such as Chinese, are spelt in Latin letters."""
     composed = unicodedata.normalize("NFC", one_line(text))
-    return one_line("".join(character if _command(character) else anyascii(character) for character in composed))
+    return one_line("".join(sign if sign in _COMMANDS else anyascii(sign) for sign in composed))
 
 
 @lru_cache(maxsize=8192)
@@ -102,22 +110,8 @@ def _word(word: str) -> str:
         if is_long and (before in "-_/" or unbroken > LONGEST_WORD):
             commands.append(r"\allowbreak{}")
             unbroken = _character_width(character)
-        commands.append(_command(character) or "")
+        commands.append(_COMMANDS.get(character, character))
     return re.sub(r"([-'])(?=\1)", r"\1{}", "".join(commands))  # doubled, these would be set as one sign
-
-
-def _command(character: str) -> str | None:
-    if character in _SYMBOLS:
-        return _SYMBOLS[character]
-    if character.isascii():
-        return character
-    if character in _GREEK:
-        name = unicodedata.name(character).split()[-1].lower().replace("lamda", "lambda")
-        return f"$\\{name.capitalize() if character.isupper() else name}$"
-    letter, *accents = list(unicodedata.normalize("NFD", character))
-    if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
-    return None
 
 
 def latex_document(sheets: Sequence[Sheet]) -> Document:

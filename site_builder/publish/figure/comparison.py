@@ -106,13 +106,13 @@ class FigureOptions:
 class ComparisonFigure:
     def __init__(self, source: FigureSource, chosen: ChosenCases, options: FigureOptions) -> None:
         self._source, self._chosen, self._options = source, chosen, options
-        self._across = min(len(chosen.positions), 2 if options.width >= _WIDE_INCHES else 1)
-        self._case_width = options.width / self._across
+        self._cases_per_row = min(len(chosen.positions), 2 if options.width >= _WIDE_INCHES else 1)
+        self._case_width = options.width / self._cases_per_row
         fitting = max(3, min(6, math.ceil(self._case_width / _INCHES_PER_MOMENT)))
         self._moments = len(options.times) or options.moments or fitting
         # Names, units and decimals are the main table's.
         (sheet,) = sheets(source.spec, {source.suite: source.board.whole}, ExportOptions())
-        self._names = dict(zip((row.model for row in source.board.whole.rows), sheet.names, strict=True))
+        self._names = sheet.by_model(sheet.names)
         self._columns = _score_columns(source, sheet, options.scores)
         self._pictures: list[np.ndarray] = []
         self.warnings: list[str] = []
@@ -126,7 +126,7 @@ class ComparisonFigure:
             "width": self._options.width,
             "labels": ["Reference", *labels] if self._has_reference else labels,
             "scores": [one_line(f"{column.short} {column.arrow}") for column in self._columns],
-            "across": self._across,
+            "across": self._cases_per_row,
             "blocks": self._blocks,
         }
         with TemporaryDirectory(prefix="worldatlas-") as folder:
@@ -179,7 +179,10 @@ class ComparisonFigure:
     def _block(self, position: int) -> dict[str, Any]:
         source, case, first_picture = self._source, self._source.cases[position], len(self._pictures)
         switch_case(position)  # or every case's input video would stay in memory
-        rows = [self._model_strip(position, model) for model in source.models]
+        rows = [
+            "not shown" if source.is_vetoed(position, model) else self._strip(source.video(position, model), position)
+            for model in source.models
+        ]
         scores = [[self._score(position, model, column) for column in self._columns] for model in source.models]
         strips = [row for row in rows if isinstance(row, Filmstrip)]
         if not strips:
@@ -217,11 +220,6 @@ class ComparisonFigure:
             return read_image(image) if image else None
         except VideoError as error:
             raise InputError(f"{clip or image}: {error}") from None
-
-    def _model_strip(self, position: int, model: str) -> Filmstrip | str:
-        if self._source.is_vetoed(position, model):
-            return "not shown"
-        return self._strip(self._source.video(position, model), position)
 
     def _strip(self, path: Path | None, position: int) -> Filmstrip | str:
         """Or the words that stand in its place: a model that failed keeps its row."""
