@@ -9,7 +9,7 @@ from typing import Any
 from worldatlas.metrics.errors import InputError, collecting
 from worldatlas.metrics.files import validate
 from worldatlas.metrics.surface.model import FILE_FIELDS, MOVES, Case, is_timed_text
-from worldatlas.site_builder.benchmark.columns import Columns, Row, is_blank, misspelt, parse_number
+from worldatlas.site_builder.benchmark.columns import Columns, Row, is_blank, misspelt, parse_number, require_cells
 from worldatlas.site_builder.benchmark.tables import JSON_SUFFIXES, find_table, json_row, read_table
 
 # A user's own `camera_pose` or `durations` is as likely as a slip, so these get a warning and not a refusal.
@@ -110,24 +110,20 @@ def _merge_repeats(rows: Iterable[Row], problems: list[str]) -> list[Row]:
 
 def _from_worldatlas(cells: dict[str, str]) -> dict[str, str]:
     if "input_image" not in cells and "path" in cells:
-        cells |= _worldatlas_files(cells)
-        del cells["path"]
+        # That is the input of an image case. Of a video case it is the whole clip, from which the input was cut.
+        path, conditioning = cells.pop("path"), cells.get("conditioning_path", "")
+        if cells.get("modality") != "video":
+            cells["input_image"] = path
+        elif cells.get("conditioning_strategy") == "first_frame":
+            cells |= {"input_image": conditioning, "reference_video": path}
+        else:
+            cells |= {"input_image": "", "input_video": conditioning}
     moves = set(cells.get("camera_path", "").split(", "))
     if "prompt_target" in cells and moves & _UNSCORED_MOVES:
         cells["worldatlas_camera_path"] = cells.pop("camera_path")
     if not cells.get("prompt") and cells.get("prompt_target"):
         cells |= {"prompt": cells["prompt_target"], "prompt_source": "prompt_target"}
     return cells
-
-
-def _worldatlas_files(cells: dict[str, str]) -> dict[str, str]:
-    """`path` is the input of an image case. Of a video case it is the whole clip, from which the input was cut."""
-    if cells.get("modality") != "video":
-        return {"input_image": cells["path"]}
-    conditioning = cells.get("conditioning_path", "")
-    if cells.get("conditioning_strategy") == "first_frame":
-        return {"input_image": conditioning, "reference_video": cells["path"]}
-    return {"input_image": "", "input_video": conditioning}
 
 
 def _cases(rows: list[Row], problems: list[str]) -> list[Case]:
@@ -169,14 +165,15 @@ def _misnamed_inputs(rows: list[Row]) -> list[str]:
 
 
 def _case(cells: dict[str, str], place: str) -> Case:
-    if not cells.get("sample_id"):
-        raise InputError(f"{place}: no sample_id")
+    require_cells(cells, ["sample_id"], place)
     if _FOOTER.fullmatch(cells["sample_id"]) and not _has_conditioning(cells):
         raise InputError(f"{place}: {cells['sample_id']!r} has no input or prompt, so is no case; delete the row")
     fields: dict[str, Any] = {name: text for name, text in cells.items() if text or name not in Case.model_fields}
-    for name in FILE_FIELDS:
-        if name in fields and not (name == "actions" and is_timed_text(fields[name])):
-            fields[name] = _path(fields[name], f"{place}: {name}")
+    for name in filter(fields.get, FILE_FIELDS):
+        if not (name == "actions" and is_timed_text(fields[name])):
+            path = fields[name] = _slashed(fields[name])
+            if "\0" in path or any(len(part.encode()) > _MAX_FILE_NAME_BYTES for part in path.split("/")):
+                raise InputError(f"{place}: {name} cannot be a path")
     if "duration" in fields:
         fields["duration"] = _seconds(fields["duration"], place)
     return validate(Case, fields, place)
@@ -184,14 +181,6 @@ def _case(cells: dict[str, str], place: str) -> Case:
 
 def _slashed(path: str) -> str:
     return path.replace("\\", "/")
-
-
-def _path(text: str, place: str) -> str:
-    path = _slashed(text)
-    too_long = any(len(part.encode()) > _MAX_FILE_NAME_BYTES for part in path.split("/"))
-    if too_long or "\0" in path:
-        raise InputError(f"{place} cannot be a path")
-    return path
 
 
 def _seconds(text: str, place: str) -> float | None:

@@ -43,8 +43,9 @@ class Columns:
         return [name for name in self.required if name not in header]
 
     def likeness(self, header: Collection[str]) -> tuple[int, int]:
-        """Larger for the row that is more likely to be the header."""
-        return -len(self.lacking(header)), sum(name in header for name in self.known)
+        """Larger for the row that is more likely to be the header. All rows that lack nothing are equally likely."""
+        lacking = self.lacking(header)
+        return (-len(lacking), len(set(header) & set(self.known))) if lacking else (0, 0)
 
     def check(self, header: Sequence[str], place: str, lacks: str = "the header lacks") -> None:
         own = [name for name in header if name not in self.exact]
@@ -86,7 +87,7 @@ def is_blank(text: str) -> bool:
 
 
 def require_cells(cells: dict[str, str], names: Sequence[str], place: str) -> None:
-    if blank := [name for name in names if not cells[name]]:
+    if blank := [name for name in names if not cells.get(name)]:
         raise InputError(f"{place}: no {' or '.join(blank)}")
 
 
@@ -97,20 +98,14 @@ def parse_number(text: str) -> Decimal | None:
 
 
 def cells_by_column(header: Sequence[str], cells: Sequence[Cell], columns: Columns, place: str) -> dict[str, str]:
-    known = columns.known
     named: dict[str, str] = {}
     for name, cell in zip(header, cells, strict=True):
-        if isinstance(cell, Unreadable) and name in known:
+        if isinstance(cell, Unreadable) and name in columns.known:
             raise InputError(f"{place}: {name}: {cell.reason}")
+        unused_name, number = name, 1
+        while unused_name in named:  # a second `notes` is kept as `notes_2`
+            number += 1
+            unused_name = f"{name}_{number}"
         if name:
-            named[_unused_name(name, named)] = cell if isinstance(cell, str) else cell.text
+            named[unused_name] = cell if isinstance(cell, str) else cell.text
     return named
-
-
-def _unused_name(name: str, taken: Collection[str]) -> str:
-    """A second `notes` is kept as `notes_2`."""
-    unused, number = name, 1
-    while unused in taken:
-        number += 1
-        unused = f"{name}_{number}"
-    return unused

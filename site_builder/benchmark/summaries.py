@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
@@ -14,14 +14,7 @@ from pydantic import Field
 from worldatlas.metrics.errors import InputError, collecting
 from worldatlas.metrics.files import Record, validate
 from worldatlas.metrics.surface.model import GUARDS, Metric, Name, builtin, canonical
-from worldatlas.site_builder.benchmark.columns import (
-    Columns,
-    Row,
-    column_name,
-    parse_number,
-    require_cells,
-    says_no_value,
-)
+from worldatlas.site_builder.benchmark.columns import Columns, column_name, parse_number, require_cells, says_no_value
 from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, fewest_lacking, read_table, visible_files
 
 REQUIRED = ("suite", "model", "metric", "score")
@@ -86,19 +79,21 @@ def _is_other_table(path: Path) -> bool:
 
 
 def read_summaries(
-    folder: Path, problems: list[str], ours: Metrics | None = None, drafts: Mapping[Path, str] | None = None
+    folder: Path, problems: list[str], metrics: Metrics | None = None, drafts: Mapping[Path, str] | None = None
 ) -> list[Summary]:
-    """`ours` are the metrics that the benchmark can compute. `drafts` are the texts of files yet to be written."""
-    ours, by_cell = ours or builtin(), dict[tuple[str, ...], tuple[str, Summary]]()
+    """`metrics` are those that the benchmark can compute. `drafts` are the texts of files yet to be written."""
+    metrics = metrics or builtin()
+    by_cell: dict[tuple[str, ...], tuple[str, Summary]] = {}
     for path, text in {**dict.fromkeys(summary_files(folder)), **(drafts or {})}.items():
         with collecting(problems):
-            for place, summary in _summaries(list(read_table(path, _COLUMNS, problems, text)), problems, ours):
+            table = dict(read_table(path, _COLUMNS, problems, text))
+            for place, summary in _without_aliases(_summaries(table, problems, metrics)):
                 cell = (summary.suite, summary.model, summary.metric, summary.date, summary.signature)
                 first_place, first = by_cell.setdefault(cell, (place, summary))
                 if first.score != summary.score:
                     problems.append(f"{place}: another score for the same cell and date stands at {first_place}")
     rows = [by_cell[cell] for cell in sorted(by_cell)]
-    shared = _column_settings([row for row in rows if row[1].metric not in ours], problems)
+    shared = _column_settings([row for row in rows if row[1].metric not in metrics], problems)
     return [summary.model_copy(update=shared.get(summary.metric)) for _, summary in rows]
 
 
@@ -113,29 +108,30 @@ def _column_settings(rows: list[tuple[str, Summary]], problems: list[str]) -> di
     return settings
 
 
-def _summaries(table: list[Row], problems: list[str], ours: Metrics) -> list[tuple[str, Summary]]:
-    """Of one file, whose other rows show what a comma or a small number means."""
-    rows, typed = [], [cells["score"] for _, cells in table]
-    in_percent = any(score.endswith("%") for score in typed)
-    has_decimal_comma = any("," in score and not _COMMA_MAY_GROUP.fullmatch(score) for score in typed)
-    for place, cells in table:
+def _summaries(table: dict[str, dict[str, str]], problems: list[str], metrics: Metrics) -> dict[str, Summary]:
+    """Those of one file, by place. The file's other rows show what a comma or a small number means."""
+    typed_scores = [cells["score"] for cells in table.values()]
+    in_percent = any(score.endswith("%") for score in typed_scores)
+    has_decimal_comma = any("," in score and not _COMMA_MAY_GROUP.fullmatch(score) for score in typed_scores)
+    summaries, out_of_100 = {}, {}
+    for place, cells in table.items():
         with collecting(problems):
             summary = _summary(cells, place)
-            if metric := ours.get(canonical(summary.metric)):
+            if metric := metrics.get(canonical(summary.metric)):
                 _check_scale(summary, metric, place)
+                if summary.score and not summary.unit:
+                    out_of_100[place] = summary.score
             elif _COMMA_MAY_GROUP.fullmatch(cells["score"]) and not has_decimal_comma:
                 plain, decimal = (cells["score"].replace(",", mark) for mark in ("", "."))
                 raise InputError(f"{place}: score: {cells['score']!r} is ambiguous; write {plain} or {decimal}")
-            rows.append((place, summary))
-    scores = [(place, row.score) for place, row in rows if canonical(row.metric) in ours and not row.unit]
-    above_zero = [(place, score) for place, score in scores if score]
-    if above_zero and all(score <= 1 for _, score in above_zero) and not in_percent:
-        place, score = above_zero[0]
+            summaries[place] = summary
+    if out_of_100 and max(out_of_100.values()) <= 1 and not in_percent:
+        place, score = next(iter(out_of_100.items()))
         raise InputError(
             f"{place}: no score in this file is above 1, so it looks like the 0-1 scale; multiply by 100, "
             f"or write {score}% if that is what is meant"
         )
-    return _without_aliases(rows)
+    return summaries
 
 
 def _check_scale(summary: Summary, metric: type[Metric], place: str) -> None:
@@ -152,32 +148,30 @@ def _check_scale(summary: Summary, metric: type[Metric], place: str) -> None:
         raise InputError(f"{place}: direction: {metric.id} {what} is better {better}; {remedy}{otherwise}")
 
 
-def _without_aliases(rows: list[tuple[str, Summary]]) -> list[tuple[str, Summary]]:
+def _without_aliases(summaries: dict[str, Summary]) -> Iterator[tuple[str, Summary]]:
     """Where a model has a score under both a metric's id and its alias, the id wins."""
-    cells = {(summary.suite, summary.model, summary.metric) for _, summary in rows}
-    renamed = []
-    for place, summary in rows:
+    cells = {(summary.suite, summary.model, summary.metric) for summary in summaries.values()}
+    for place, summary in summaries.items():
         metric_id = canonical(summary.metric)
-        is_alias = metric_id != summary.metric
-        if not (is_alias and (summary.suite, summary.model, metric_id) in cells):
-            renamed.append((place, summary.model_copy(update={"metric": metric_id})))
-    return renamed
+        if metric_id == summary.metric or (summary.suite, summary.model, metric_id) not in cells:
+            yield place, summary.model_copy(update={"metric": metric_id})
 
 
 def _summary(cells: dict[str, str], place: str) -> Summary:
     require_cells(cells, ("suite", "model", "metric"), place)
     heading = _HEADING.fullmatch(unicodedata.normalize("NFKC", cells["metric"]))
     assert heading
-    metric_id, score = _metric_id(heading["name"], place), _number(cells["score"].removesuffix("%"), place, "score")
-    direction = _direction([cells.get("direction"), heading["arrow"]], place)
+    label, unit, arrow = heading.groups("")
+    metric_id, score = _metric_id(label, place), _number(cells["score"].removesuffix("%"), place, "score")
+    direction = _direction([cells.get("direction", ""), arrow], place)
     fields = {
         "suite": cells["suite"],
         "model": unicodedata.normalize("NFC", cells["model"]),  # as the names of folders are
         "metric": metric_id,
         "score": score,
         "error_ref": _number(cells.get("error_ref", ""), place, "error_ref"),
-        "label": heading["name"],
-        "unit": cells.get("unit") or heading["unit"] or "",
+        "label": label,
+        "unit": cells.get("unit") or unit,
         "direction": direction or ("higher" if metric_id.startswith(_IMPORTED) else "unknown"),
         "samples": _count(cells.get("samples", ""), place),
         "date": _iso_date(cells.get("date", ""), place),
@@ -199,7 +193,7 @@ def _metric_id(text: str, place: str) -> str:
     return metric_id
 
 
-def _direction(stated: list[str | None], place: str) -> str | None:
+def _direction(stated: list[str], place: str) -> str | None:
     directions = {_DIRECTIONS.get(text.lower(), text) for text in stated if text}
     if len(directions) > 1 or not directions <= {"higher", "lower"}:
         raise InputError(f"{place}: direction: {' and '.join(sorted(directions))[:40]!r} should be higher or lower")

@@ -98,34 +98,27 @@ def fewest_lacking(path: Path, columns: Columns) -> int:
 
 
 def _headers(path: Path, columns: Columns, problems: list[str], text: str | None = None) -> list[_Header]:
-    """One for each sheet."""
+    """One for each sheet: the first row that names the required columns, or else the nearest."""
     if path.suffix.lower() == ".xlsx":
-        return [_find_header(_sheet_headers(place, grid), columns, place) for place, grid in read_sheets(path).items()]
-    text = read_text(path) if text is None else text
+        candidates = {sheet: _sheet_headers(grid) for sheet, grid in read_sheets(path).items()}
+    else:
+        candidates = {f"{path}, line 1": _delimited_headers(path, read_text(path) if text is None else text, problems)}
+    return [
+        max(headers, key=lambda header: columns.likeness(header.names), default=_Header(start, [], []))
+        for start, headers in candidates.items()
+    ]
+
+
+def _sheet_headers(grid: Grid) -> Iterator[_Header]:
+    for position, (place, cells) in enumerate(grid[:_TITLE_ROWS]):
+        yield _Header(place, column_names(cells), islice(grid, position + 1, None))
+
+
+def _delimited_headers(path: Path, text: str, problems: list[str]) -> Iterator[_Header]:
+    """Each of the first lines under each delimiter, so that finding the header finds the delimiter too."""
     if text.count("\n") > MAX_ROWS:
         raise InputError(f"{path}: more than the limit of {MAX_ROWS:,} rows")
     lines = io.StringIO(text, newline=None).readlines()
-    return [_find_header(_delimited_headers(path, lines, problems), columns, f"{path}, line 1")]
-
-
-def _find_header(candidates: Iterable[_Header], columns: Columns, start: str) -> _Header:
-    """The first that names the required columns, or else the nearest."""
-    incomplete = []
-    for header in candidates:
-        if not columns.lacking(header.names):
-            return header
-        incomplete.append(header)
-    return max(incomplete, key=lambda header: columns.likeness(header.names), default=_Header(start, [], []))
-
-
-def _sheet_headers(sheet: str, grid: Grid) -> Iterator[_Header]:
-    rows = [(f"{sheet}, row {number}", cells) for number, cells in grid]
-    for position, (place, cells) in enumerate(rows[:_TITLE_ROWS]):
-        yield _Header(place, column_names(cells), islice(rows, position + 1, None))
-
-
-def _delimited_headers(path: Path, lines: list[str], problems: list[str]) -> Iterator[_Header]:
-    """Each of the first lines under each delimiter, so that finding the header finds the delimiter too."""
 
     def rows_below(start: int, delimiter: str, width: int) -> Iterator[tuple[str, list[Cell]]]:
         reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)

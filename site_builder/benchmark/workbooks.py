@@ -17,8 +17,8 @@ _LITERAL = r'"[^"]*"|\\.'
 _SPACER_OR_COLOUR = re.compile(rf"(?P<literal>{_LITERAL})|_.|\[[^]]*]")
 _PADDED = re.compile(rf"(?P<before>(?:{_LITERAL})*)(?P<whole>0+)(?:\.(?P<places>0+))?(?P<after>(?:{_LITERAL}|%)*)")
 
-Grid = list[tuple[int, list[Cell]]]
-"""Rows, each with its number."""
+Grid = list[tuple[str, list[Cell]]]
+"""Rows, each after its place for messages."""
 
 
 def read_sheets(path: Path) -> dict[str, Grid]:
@@ -28,12 +28,12 @@ def read_sheets(path: Path) -> dict[str, Grid]:
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
                 raise InputError(f"{path}: unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MB")
             # A script that writes formulas stores 0 as their results, and leaves this request for Excel.
-            awaits_calculation = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+            is_uncalculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         typed = _load(path, results=False)
-        has_formulas = any(cell.data_type == "f" for sheet in typed.worksheets for cell in _stored_cells(sheet))
+        has_formulas = any(cell.data_type == "f" for sheet in typed for cell in _stored_cells(sheet))
         results = _load(path, results=True) if has_formulas else typed
-        visible = [sheet.title for sheet in typed.worksheets if sheet.sheet_state == "visible"]
-        return {f"{path}, sheet {name!r}": _grid(typed[name], results[name], awaits_calculation) for name in visible}
+        visible = {f"{path}, sheet {sheet.title!r}": sheet for sheet in typed if sheet.sheet_state == "visible"}
+        return {place: _grid(sheet, results[sheet.title], is_uncalculated, place) for place, sheet in visible.items()}
     except InputError:
         raise
     except OSError as error:
@@ -55,14 +55,14 @@ def _stored_cells(sheet: Any) -> list[Any]:
     return list(sheet._cells.values())
 
 
-def _grid(typed: Any, results: Any, awaits_calculation: bool) -> Grid:
+def _grid(typed: Any, results: Any, is_uncalculated: bool, place: str) -> Grid:
     rows: dict[int, dict[int, Cell]] = defaultdict(dict)
     for cell in _stored_cells(typed):
         if cell.value is None:
             continue
         result = results.cell(cell.row, cell.column)
         no_result = result.value is None and result.data_type == "n"
-        placeholder = result.value == 0 and awaits_calculation
+        placeholder = result.value == 0 and is_uncalculated
         if cell.data_type == "f" and (no_result or placeholder):
             reason = "the formula has no stored result; open the workbook in a spreadsheet program and save it"
             rows[cell.row][cell.column] = Unreadable("", reason)
@@ -76,7 +76,7 @@ def _grid(typed: Any, results: Any, awaits_calculation: bool) -> Grid:
             if number in rows:
                 rows[number][merged.min_col] = value
     return [
-        (number, [cells.get(column, "") for column in range(1, max(cells) + 1)])
+        (f"{place}, row {number}", [cells.get(column, "") for column in range(1, max(cells) + 1)])
         for number, cells in sorted(rows.items())
     ]
 
