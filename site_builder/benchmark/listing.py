@@ -24,9 +24,14 @@ class ListedFile:
     path: Path
 
 
-def entries(folder: Path) -> list[os.DirEntry[str]]:
-    with os.scandir(folder) as found:
-        visible = [entry for entry in found if not entry.name.startswith(".") and entry.name not in _CLUTTER]
+def entries(folder: Path, unreadable: list[str]) -> list[os.DirEntry[str]]:
+    """A folder that cannot be listed goes to `unreadable`, and counts as empty."""
+    try:
+        with os.scandir(folder) as found:
+            visible = [entry for entry in found if not entry.name.startswith(".") and entry.name not in _CLUTTER]
+    except OSError as error:
+        unreadable.append(f"{folder}: {error.strerror}")
+        return []
     return sorted(visible, key=lambda entry: entry.name)
 
 
@@ -46,18 +51,14 @@ def list_videos(
     enters: Callable[[Sequence[str]], bool] = lambda _: True,
     suffixes: frozenset[str] = SUFFIXES,
 ) -> Iterator[ListedFile]:
-    """`enters` is given the names that lead to each subfolder. A folder that cannot be listed goes to `unreadable`."""
+    """`enters` is given the names that lead to each subfolder."""
     stills = IMAGE_SUFFIXES - suffixes  # a WebP file is a frame only where it is not sought as a video
 
     def walk(here: Path, names: tuple[str, ...], above: tuple[str, ...]) -> Iterator[ListedFile]:
         real = os.path.realpath(here)
         if real in above:  # a link back up
             return
-        try:
-            found = entries(here)
-        except OSError as error:
-            unreadable.append(f"{here}: {error.strerror}")
-            return
+        found = entries(here, unreadable)
         frames = [entry for entry in found if suffix_of(entry.name) in stills and re.search(r"\d", entry.name)]
         if names and len(frames) >= 2:
             yield ListedFile("/".join(names), FRAMES, here)

@@ -1,6 +1,7 @@
 """Every model's videos: in outputs/<model>/, or wherever its patterns say."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,8 +10,7 @@ from worldatlas.metrics.surface.evidence import VideoId, collector_paused
 from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, VIDEO_SUFFIXES, frame_files, is_video_file
 from worldatlas.metrics.surface.model import Case, check_name
 from worldatlas.site_builder.benchmark.listing import FRAMES, SUFFIXES, ListedFile, composed, entries, suffix_of
-from worldatlas.site_builder.benchmark.lookup import DIMENSION, ID_NUMBER, INDEX
-from worldatlas.site_builder.benchmark.matching import Matcher, Matches, Slot
+from worldatlas.site_builder.benchmark.matching import DIMENSION, ID_NUMBER, INDEX, Matcher, Matches, Slot
 from worldatlas.site_builder.benchmark.patterns import SEED, Field, Pattern, parse_pattern, parse_place
 
 
@@ -34,15 +34,11 @@ class Outputs:
             hint = nearest(unknown[0], known)
             self.problems.append(f"{model}: {pattern.text}: the cases have no column {unknown[0]!r}; {hint}")
             return
-        try:
-            entries(pattern.folder)
-        except OSError as error:
-            unreadable.append(f"{pattern.folder}: {error.strerror}")
+        if pattern.parts:
+            files = list(pattern.list_videos(unreadable, lookup.prompts_hold_slashes))
         else:
-            if pattern.parts:
-                files = pattern.list_videos(unreadable, lookup.prompts_hold_slashes)
-            else:
-                files = _default_layout(pattern.folder, matcher)
+            files = list(_default_layout(pattern.folder, matcher, unreadable))
+        if files or not unreadable:
             self._add_matches(model, pattern, matcher.match(pattern.parts, files), matcher)
         for cause in unreadable:
             self.warnings.append(f"{model}: cannot list {cause}; any evidence for the videos there stands")
@@ -90,9 +86,10 @@ def locate_videos(
         for text in patterns[model]:
             outputs.add_pattern(model, parse_pattern(text, root), matcher)
     taken = folders_under_patterns(root, patterns, outputs)
-    free = [Path(entry) for entry in entries(home) if entry.name not in taken] if home.is_dir() else []
-    for model, folder in _model_folders(free, outputs).items():
-        if model in removed:
+    listed = entries(home, outputs.problems) if home.is_dir() else []
+    for folder in (Path(entry) for entry in listed if entry.name not in taken):
+        model = _model_name(folder, outputs)
+        if not model or model in removed:
             continue
         if model not in patterns:
             outputs.add_pattern(model, Pattern("", folder), matcher)
@@ -120,36 +117,37 @@ def folders_under_patterns(root: Path, patterns: Mapping[str, Sequence[str]], ou
     return folders
 
 
-def _model_folders(paths: Iterable[Path], outputs: Outputs) -> dict[str, Path]:
-    folders = {}
-    for path in paths:
-        try:
-            if path.is_dir():
-                folders[check_name(path.name)] = path
-            elif path.suffix.lower() in VIDEO_SUFFIXES:
-                outputs.problems.append(f"{path}: a video belongs in its model's folder, outputs/<model>/")
-            elif not path.exists():
-                outputs.warnings.append(f"{path}: the link leads nowhere; any evidence for the videos there stands")
-        except ValueError as error:
-            outputs.problems.append(f"{path.parent}: {error}")
-    return folders
+def _model_name(path: Path, outputs: Outputs) -> str | None:
+    """None for anything in outputs/ that is no model's folder."""
+    try:
+        if path.is_dir():
+            return check_name(path.name)
+    except ValueError as error:
+        outputs.problems.append(f"{path.parent}: {error}")
+    if path.suffix.lower() in VIDEO_SUFFIXES:
+        outputs.problems.append(f"{path}: a video belongs in its model's folder, outputs/<model>/")
+    elif not path.exists():
+        outputs.warnings.append(f"{path}: the link leads nowhere; any evidence for the videos there stands")
+    return None
 
 
-def _default_layout(folder: Path, matcher: Matcher, prefix: str = "") -> Iterator[ListedFile]:
+def _default_layout(folder: Path, matcher: Matcher, unreadable: list[str], prefix: str = "") -> Iterator[ListedFile]:
     """The videos in a model's folder and its subfolders. Folders of frames are sought only where a case's can lie."""
     suites = matcher.lookup.suites
-    for entry in entries(folder):
+    for entry in entries(folder, unreadable):
         path, name, suffix = folder / entry.name, prefix + composed(entry.name), suffix_of(entry.name)
         if not entry.is_dir():
             if suffix in SUFFIXES or is_video_file(path):
                 yield ListedFile(name[: -len(suffix)], suffix, path)
         elif not prefix or prefix[:-1] in suites:
+            names_a_case, frames = matcher.parses((), name), []
+            with suppress(OSError):  # listing it for videos then reports the cause
+                frames = frame_files(path)
             # One picture is a video that is too short only where a case expects it.
-            names_a_case = matcher.parses((), name)
-            if (names_a_case or name not in suites) and len(frame_files(path)) >= (1 if names_a_case else 2):
+            if (names_a_case or name not in suites) and len(frames) >= (1 if names_a_case else 2):
                 yield ListedFile(name, FRAMES, path)
             else:
-                yield from _default_layout(path, matcher, f"{name}/")
+                yield from _default_layout(path, matcher, unreadable, f"{name}/")
 
 
 def _ambiguity(pattern: Pattern, slots: list[Slot], cases: Sequence[Case]) -> str:

@@ -28,7 +28,7 @@ from worldatlas.metrics.surface.model import (
 )
 from worldatlas.site_builder.benchmark.config import KitSettings
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.benchmark.lookup import INDEX
+from worldatlas.site_builder.benchmark.matching import INDEX
 from worldatlas.site_builder.benchmark.summaries import public_path
 from worldatlas.site_builder.benchmark.vetoes import Vetoes
 from worldatlas.site_builder.resources import LANGUAGES

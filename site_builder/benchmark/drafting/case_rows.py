@@ -17,7 +17,7 @@ from worldatlas.site_builder.benchmark.drafting.pairing import TIME
 from worldatlas.site_builder.benchmark.drafting.prompt_files import Cells, read_prompts
 from worldatlas.site_builder.benchmark.drafting.request import MultipleChoice, Request
 from worldatlas.site_builder.benchmark.listing import ListedFile, composed, natural_order
-from worldatlas.site_builder.benchmark.lookup import DIMENSION, INDEX
+from worldatlas.site_builder.benchmark.matching import DIMENSION, INDEX
 from worldatlas.site_builder.benchmark.tables import csv_text
 
 _ID_LETTERS = 40

@@ -119,7 +119,7 @@ def _named_models(request: Request) -> tuple[dict[str, list[str]], list[Model]]:
         except (ValueError, InputError) as error:
             raise InputError(f"--videos {text}: {error}") from None
         if pattern.parts:
-            patterns[name].append(_from_root(pattern.folder, pattern.text_below_folder, request))
+            patterns[name].append(_from_root(pattern.folder, pattern.rest, request))
         else:
             models.append(Model(name, pattern.folder, _videos_under(pattern.folder, (), request)))
     return dict(patterns), models

@@ -12,8 +12,7 @@ from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, VIDEO_SUFFIXES
 from worldatlas.site_builder.benchmark.drafting.pairing import Pairing, find_pairings, is_dimension
 from worldatlas.site_builder.benchmark.drafting.request import MultipleChoice, Request
 from worldatlas.site_builder.benchmark.listing import FRAMES, ListedFile
-from worldatlas.site_builder.benchmark.lookup import INDEX, CaseLookup
-from worldatlas.site_builder.benchmark.matching import Matcher
+from worldatlas.site_builder.benchmark.matching import INDEX, CaseLookup, Matcher
 from worldatlas.site_builder.benchmark.outputs import Outputs
 from worldatlas.site_builder.benchmark.patterns import Pattern, escaped
 

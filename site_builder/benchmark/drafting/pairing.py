@@ -14,8 +14,7 @@ from statistics import mode
 from worldatlas.metrics.errors import shortened
 from worldatlas.metrics.surface.model import Case
 from worldatlas.site_builder.benchmark.listing import ListedFile, natural_order
-from worldatlas.site_builder.benchmark.lookup import DIMENSION, ID_NUMBER, INDEX, CaseLookup, is_number
-from worldatlas.site_builder.benchmark.matching import Matcher, Slot
+from worldatlas.site_builder.benchmark.matching import DIMENSION, ID_NUMBER, INDEX, CaseLookup, Matcher, Slot, is_number
 from worldatlas.site_builder.benchmark.patterns import escaped, parse_parts
 
 # Marks, which no file's name holds. All but the last become fields of the pattern.

@@ -6,7 +6,7 @@ from typing import Any
 from worldatlas.metrics.errors import InputError, raising_together
 from worldatlas.metrics.files import numbered_lines, read_json, read_json_lines, read_text
 from worldatlas.site_builder.benchmark.columns import Columns, column_name
-from worldatlas.site_builder.benchmark.listing import composed, entries, natural_order
+from worldatlas.site_builder.benchmark.listing import composed, natural_order
 from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, fewest_lacking, json_cell, read_table
 
 Cells = dict[str, str]
@@ -37,8 +37,8 @@ def read_prompts(path: Path, notes: list[str]) -> list[Cells]:
 def _rows(path: Path, notes: list[str]) -> list[Cells]:
     suffix = path.suffix.lower()
     if path.is_dir():
-        files = [Path(entry) for entry in entries(path) if entry.name.lower().endswith(".txt")]
-        files.sort(key=lambda file: natural_order(file.name))
+        files = [file for file in path.glob("[!.]*") if file.suffix.lower() == ".txt"]
+        files.sort(key=lambda file: (natural_order(file.name), file))
         return [{"sample_id": composed(file.stem), "prompt": read_text(file).strip()} for file in files]
     if suffix == ".jsonl":
         return [_json_row(value, place) for place, value in read_json_lines(path)]

@@ -1,6 +1,7 @@
 """`videos:` in benchmark.yml. Matching goes by names alone, so most of these files are empty."""
 
 import gzip
+import os
 import shutil
 import zipfile
 
@@ -55,6 +56,7 @@ def matched(benchmark):
         ("r/{sample_id}_{seed}_.webp", {"r/cat_00001_.webp": "cat (seed 1)", "r/cat_2_00002_.webp": "cat_2 (seed 2)"}),
         ("r/{sample_id}.*", {"r/7.gif": "007", "r/cat.npz": "cat", "r/cat_2.mov": "cat_2", "r/cat_2.npy": None}),
         ("r/{sample_id}", {"r/cat/": "cat", "r/007.npy": "007"}),
+        ("r/{sample_id}/**/*.jpg", {"r/cat/": "cat"}),
         ("r/{sample_id}/frames/*.png", {"r/cat/frames/": "cat", "r/cat/depth/": None}),
         ("r/{Scene}/{sample_id}.mp4", {"r/park/007.mp4": "007", "r/park/cat.mp4": None}),
         ("r/{input_image}.mp4", {"r/first.png.mp4": "cat", "r/second.mp4": "cat_2"}),
@@ -141,6 +143,25 @@ def test_what_a_pattern_passes_over_is_said(tmp_path):
     assert "expected a name like r/v_{sample_id}.mp4, found r/cat.mp4" in said and "outputs/m: not read" in said
     touch(tmp_path, "r/v_cat.mp4", "r/v_dog.mp4")
     assert "m: 1 stray video(s) match no case: v_dog.mp4" in scoring_warnings(open_benchmark(tmp_path))
+
+
+def test_a_forbidden_subfolder_costs_a_model_none_of_its_videos(tmp_path, monkeypatch):
+    lay_out(tmp_path, [], ["outputs/m/cat.mp4", "outputs/m/lost+found/"])
+
+    def forbidding(list_folder):
+        def listing(path):
+            if str(path).endswith("lost+found"):
+                raise PermissionError(13, "Permission denied")
+            return list_folder(path)
+
+        return listing
+
+    for name in ("listdir", "scandir"):  # a mode forbids nothing to root
+        monkeypatch.setattr(os, name, forbidding(getattr(os, name)))
+    benchmark = open_benchmark(tmp_path)
+    assert matched(benchmark) == {"outputs/m/cat.mp4": "cat"}
+    (warning,) = benchmark.outputs.warnings
+    assert "lost+found: Permission denied" in warning
 
 
 def test_sorting_the_table_never_gives_a_video_to_another_case(tmp_path):
