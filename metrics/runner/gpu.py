@@ -174,14 +174,14 @@ def gpu_server(devices: Sequence[str]) -> Iterator[RunNetwork]:
     listener = Listener(address, backlog=256, authkey=current_process().authkey)
     run_is_over = threading.Event()
 
-    def accept() -> None:
+    def accept(batcher: Batcher) -> None:
         while not run_is_over.is_set():
             # A worker died while connecting, the caller is no worker of ours, or the run is over.
             with suppress(OSError, EOFError, AuthenticationError):
                 threading.Thread(target=_serve_worker, args=[listener.accept(), batcher], daemon=True).start()
 
     with closing(own_batcher(devices)) as batcher, listener:
-        threading.Thread(target=accept, daemon=True).start()
+        threading.Thread(target=accept, args=[batcher], daemon=True).start()
         try:
             yield partial(_run_remotely, address or listener.address)
         finally:

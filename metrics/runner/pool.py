@@ -102,12 +102,13 @@ def score_jobs(
 ) -> Generator[tuple[Job, Outcome]]:
     busy_workers = max(1, min(workers, len(jobs)))
     torch_threads = min(workers // busy_workers, MOST_TORCH_THREADS) if use_idle_cores else 1
-
-    def run(cases: Sequence[Sequence[Batch]]) -> Generator[tuple[Batch, Any]]:
-        work = partial(_run_watched, run_network=run_network, timeout=timeout)
-        return from_queues(work, worker_queues(cases, busy_workers), lambda batch: timeout * len(batch), torch_threads)
-
     with gpu_server(gpus) if gpus else nullcontext(run_locally) as run_network:
+        work = partial(_run_watched, run_network=run_network, timeout=timeout)
+
+        def run(cases: Sequence[Sequence[Batch]]) -> Generator[tuple[Batch, Any]]:
+            queues = worker_queues(cases, busy_workers)
+            return from_queues(work, queues, lambda batch: timeout * len(batch), torch_threads)
+
         yield from outcomes(run, batches_by_case(jobs, busy_workers))
 
 
