@@ -42,7 +42,7 @@ class ArrayFile:
     def __init__(self, path: Path, zipped: bool) -> None:
         try:
             array, self.fps = _read_npz(path) if zipped else (_map_npy(path), None)
-        except UNREADABLE:
+        except (*UNREADABLE, OSError):  # a damaged offset makes zipfile seek before the start
             check_disk(path)
             raise VideoError("undecodable", "not a readable NumPy file: damaged or cut off") from None
         self._frames = _with_four_axes(array)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -24,7 +25,7 @@ _Stored = tuple[list[str], Callable[[str], Any]]
 
 def find(weights: Weights, root: Path) -> Path | None:
     """The file, if it is on this machine already. Of a whole folder, the first file of its weights."""
-    path = root / Path(weights.source).expanduser()
+    path = root / os.path.expanduser(weights.source)  # noqa: PTH111 (pathlib's raises for an unknown user)
     if network_of(weights).whole_folder:
         config = path / "config.json" if weights.is_file or path.is_dir() else hub.cached(weights.source, "config.json")
         return min(_shards(config.parent), default=None) if config else None

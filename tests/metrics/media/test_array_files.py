@@ -113,6 +113,13 @@ def test_a_cut_or_damaged_file_is_refused(name, tmp_path):
         assert "damaged" in refusal(path)
 
 
+def test_an_archive_whose_index_points_before_its_start_is_damaged(tmp_path):
+    np.savez(path := tmp_path / "a.npz", FRAMES)
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-3] + b"\x7f" + whole[-2:])  # the top byte of the index's offset
+    assert "damaged" in refusal(path)
+
+
 def test_a_header_cannot_ask_for_any_amount_of_memory(tmp_path):
     header = {"descr": "|u1", "fortran_order": False, "shape": (90_000, 4000, 4000, 3)}
     with zipfile.ZipFile(tmp_path / "a.npz", "w") as archive, archive.open("frames.npy", "w") as entry:

@@ -101,6 +101,11 @@ def test_a_remembered_digest_follows_every_file_of_a_models_folder(tmp_path, mon
     assert signature() not in (first, None)
 
 
+def test_weights_in_the_home_of_an_unknown_user_are_unavailable():
+    found = style_with("~no-such-user/vgg.pth")
+    assert found.status == "unavailable" and "there is no file '~no-such-user/vgg.pth'" in found.detail
+
+
 def test_loading_weights_runs_no_code(tmp_path):
     class Trap:
         def __reduce__(self):
