@@ -2,7 +2,7 @@
 
 import io
 import pickle
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -23,14 +23,13 @@ Compare = Callable[[Weights, np.ndarray, np.ndarray], Callable[[], np.ndarray]]
 
 
 class Frame:
-    """One decoded frame. Its conversions are made once, for all the features that ask."""
+    """One decoded frame. Its grey copy and its measurements are made once, for all the features that ask."""
 
     def __init__(self, index: int, rgb: np.ndarray, time: float | None = None) -> None:
         self.index = index
         self.rgb = rgb
         self.time = time
         """Seconds since the first frame; None where the video has no frame rate."""
-        self._resampled: dict[object, np.ndarray] = {}
         self._measured: dict[Hashable, Any] = {}
 
     @cached_property
@@ -40,10 +39,7 @@ class Frame:
     def resampled(self, size: tuple[int, int], cubic: bool, centre: int | None = None) -> np.ndarray:
         from worldatlas.metrics.features.resampling import resample  # numba is slow to import
 
-        key = size, cubic, centre
-        if key not in self._resampled:
-            self._resampled[key] = resample(self.rgb, size, cubic, centre)
-        return self._resampled[key]
+        return resample(self.rgb, size, cubic, centre)
 
     def measured(self, feature: "FrameFeature") -> Any:
         """Another feature's value for this frame, which is worked out once."""
@@ -64,6 +60,8 @@ class Context:
     """The frames that the feature will be shown."""
     infer: Infer
     compare: Compare
+    receivers: list[Callable[[Any], None]] = field(default_factory=list)
+    """For a `Receiver`'s sender: the functions to call with each item that it makes."""
 
     def case_file(self, name: str) -> AbstractContextManager[Path]:
         """Read a case's file inside this, so that a fault counts as the case's and not the video's."""
@@ -221,22 +219,14 @@ def columns(records: list[Any]) -> dict[str, list[float]]:
     return {name: [getattr(record, name) for record in records] for name in records[0]._fields}
 
 
-class Relay(Feature):
-    """Makes something of each frame, and hands it to its receivers, so that they share the work.
-
-    A metric lists it before its receivers, so that its error is the one reported.
-    """
-
-    def relay(self, state: Any, frame: Frame) -> Iterable[Any]:
-        """Called in place of `update`. Gives what is ready for the receivers."""
-        raise NotImplementedError
-
-
 @dataclass(frozen=True)
 class Receiver(FramelessFeature):
-    """It is given what a relay hands on, in place of frames."""
+    """Its `update` is given what `sender` makes of each frame, so that several features share that work.
 
-    sender: Relay
+    A metric lists the sender first, so that the sender's error is the one reported.
+    """
 
-    def receive(self, state: Any, item: Any) -> None:
+    sender: Feature
+
+    def update(self, state: Any, item: Any, /) -> None:
         raise NotImplementedError

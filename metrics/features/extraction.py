@@ -6,17 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from worldatlas.metrics.features.base import (
-    Compare,
-    Context,
-    DerivedFeature,
-    Feature,
-    Frame,
-    Infer,
-    Receiver,
-    Relay,
-    identity,
-)
+from worldatlas.metrics.features.base import Compare, Context, DerivedFeature, Feature, Frame, Infer, Receiver, identity
 from worldatlas.metrics.features.shared_passes import SharedPasses
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.media.video import Video
@@ -33,29 +23,19 @@ class RunningFeature:
     """A feature under way. Its error stops the metrics that need it, and no others."""
 
     def __init__(self, feature: Feature, context: Context, sources: dict[str, "RunningFeature"]) -> None:
-        self._feature, self._context, self._sources = feature, context, sources
+        self._feature, self.context, self._sources = feature, context, sources
         self._error: Exception | None = None
         self._found: list[Any] = []
-        self.receivers: list[RunningFeature] = []
         with self._keeping_the_error():
             self._state = feature.start(context)
 
     def wants(self, index: int) -> bool:
         return not self._error and self._feature.wants(self._state, index)
 
-    def show(self, frame: Frame) -> None:
-        with self._keeping_the_error():
-            if not isinstance(self._feature, Relay):
-                self._feature.update(self._state, frame)
-                return
-            for item in self._feature.relay(self._state, frame):
-                for receiver in self.receivers:
-                    receiver.receive(item)
-
-    def receive(self, item: Any) -> None:
-        if isinstance(self._feature, Receiver) and not self._error:
+    def update(self, item: Any) -> None:
+        if not self._error:
             with self._keeping_the_error():
-                self._feature.receive(self._state, item)
+                self._feature.update(self._state, item)
 
     def result(self) -> Any:
         """What it found; or raises what stopped it."""
@@ -76,8 +56,8 @@ class RunningFeature:
     def _compute(self) -> Any:
         if isinstance(self._feature, DerivedFeature):
             found = {name: source.result() for name, source in self._sources.items()}
-            return self._feature.derive(found, self._context)
-        return self._feature.compute(self._state, self._context)
+            return self._feature.derive(found, self.context)
+        return self._feature.compute(self._state, self.context)
 
 
 class Extraction:
@@ -98,7 +78,7 @@ class Extraction:
             context = Context(self._root, self._timeline, indices, self._infer, self._compare)
             self._running[key] = RunningFeature(feature, context, sources)
             if isinstance(feature, Receiver):
-                self.request(feature.sender, indices).receivers.append(self._running[key])
+                self.request(feature.sender, indices).context.receivers.append(self._running[key].update)
             for index in indices:
                 self._watchers[index].append(self._running[key])
         return self._running[key]
@@ -114,5 +94,5 @@ class Extraction:
                     height, width = rgb.shape[:2]
                 frame = Frame(index, resize(rgb, width, height), self._timeline.time(index))
                 for watcher in watchers:
-                    watcher.show(frame)
+                    watcher.update(frame)
         return Decoded(count, width, height)

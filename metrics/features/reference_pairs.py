@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.features.base import Context, Frame, Receiver, Relay
+from worldatlas.metrics.features.base import Context, Feature, Frame, Receiver
 from worldatlas.metrics.matching.framing import Box
 from worldatlas.metrics.matching.reference import Pairing, ReferenceVideo, read_reference
 from worldatlas.metrics.matching.shared_view import SharedView
@@ -59,8 +59,8 @@ class _PairingState:
 
 
 @dataclass(frozen=True)
-class ReferencePairs(Relay):
-    """Hands on a FramePair for each compared frame. It picks these itself, so it must watch every frame."""
+class ReferencePairs(Feature):
+    """Sends its receivers a FramePair for each compared frame. It picks those itself, so it must watch every frame."""
 
     reference_video: str
     input_video: str
@@ -75,7 +75,7 @@ class ReferencePairs(Relay):
     def wants(self, state: _PairingState, index: int) -> bool:
         return state.view is None or index in state.reference_indices
 
-    def relay(self, state: _PairingState, frame: Frame) -> Iterator[FramePair]:
+    def update(self, state: _PairingState, frame: Frame) -> None:
         ready = [frame]
         if state.view is None:
             state.opening.append(frame)
@@ -86,7 +86,9 @@ class ReferencePairs(Relay):
         box = state.view.reference.box(*state.reference.size)
         for waiting in ready:
             if waiting.index in state.reference_indices:
-                yield FramePair(waiting.rgb, next(state.references), state.view, box)
+                pair = FramePair(waiting.rgb, next(state.references), state.view, box)
+                for receive in state.context.receivers:
+                    receive(pair)
         if frame.index >= next(reversed(state.reference_indices)):
             state.references = iter(())  # closes the reference's decoder, while other videos are scored
 
@@ -137,5 +139,5 @@ class PairMeasure(Receiver):
 
     measure: Callable[[np.ndarray, np.ndarray], float]
 
-    def receive(self, values: list[Any], pair: FramePair) -> None:
+    def update(self, values: list[Any], pair: FramePair) -> None:
         values.append(self.measure(pair.prediction, pair.truth))
