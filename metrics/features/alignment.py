@@ -27,7 +27,7 @@ class Alignment(NamedTuple):
     overlap: float
     """The share of the original or of the picture, whichever is less, that both show; 0 without a plausible fit."""
     ssim: float
-    """On the overlap; without one, on the whole of both."""
+    """It is taken on the overlap or, if there is none, on the whole of both."""
     resemblance: float
     """The correlation of coarse thumbnails: of the overlap, or without one, at the best of several crops."""
     contrast: float
@@ -51,7 +51,7 @@ class View:
 
     @cached_property
     def coarse(self) -> Keypoints:
-        """Found at half size, in a quarter of the time."""
+        """The keypoints at half size, which are found in a quarter of the time."""
         half = scale(self.grey, 0.5)
         points, descriptors = _keypoints(half)
         stretch_y, stretch_x = np.divide(self.grey.shape, half.shape, dtype=np.float32)
@@ -79,7 +79,7 @@ class Aligner:
         return self.align_with_overlap(original, picture)[0]
 
     def align_with_overlap(self, original: View, picture: View) -> tuple[Alignment, tuple[np.ndarray, np.ndarray]]:
-        """Also the part of each that both show, in RGB and of one size; without a fit, the whole of both."""
+        """Also gives the part of each that both show, in RGB and of one size. Without a fit, that is all of both."""
         height, width = picture.grey.shape
         fit = self._fit(original, picture, original.coarse, picture.coarse)
         if not fit.beyond_doubt:
@@ -191,10 +191,10 @@ def best_resemblance(original: np.ndarray, picture: np.ndarray) -> float:
     ]
     if thumbnail.std(axis=(0, 1)).max() < 1:
         return 0.0
-    shapes = _shapes(thumbnail)
-    return max(float(cv2.matchTemplate(_shapes(crop), shapes, cv2.TM_CCOEFF_NORMED).max()) for crop in candidates)
+    detail = _high_pass(thumbnail)
+    return max(float(cv2.matchTemplate(_high_pass(crop), detail, cv2.TM_CCOEFF_NORMED).max()) for crop in candidates)
 
 
-def _shapes(thumbnail: np.ndarray) -> np.ndarray:
-    """Without the broad gradients, such as bright sky over dark land, that unrelated pictures share."""
+def _high_pass(thumbnail: np.ndarray) -> np.ndarray:
+    """Removes the broad gradients, such as bright sky over dark land, that unrelated pictures share."""
     return thumbnail - cv2.GaussianBlur(thumbnail.astype(np.float32), (0, 0), 3)

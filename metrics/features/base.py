@@ -87,7 +87,7 @@ class Feature:
 
 
 def identity(feature: Feature) -> Hashable:
-    """Equal only for features of one class with the same parameters, whatever the class says of equality."""
+    """A key that is equal only for features of one class with the same parameters, whatever its `__eq__` says."""
     pickled = io.BytesIO()
     pickler = pickle.Pickler(pickled)
     pickler.fast = True  # without back references, equal values give equal bytes
@@ -156,7 +156,7 @@ class CaseFeature(FramelessFeature):
         raise NotImplementedError
 
     def find(self, context: Context) -> Any:
-        """For another feature that needs it. What it gives is shared, and must not be changed."""
+        """Gives the result to another feature. It is shared, and must not be changed."""
         return cached(identity(self), lambda: self.measure(context))
 
     def compute(self, state: Any, context: Context) -> Any:
@@ -215,7 +215,7 @@ class NetworkFeature(Feature):
 
 
 def columns(records: list[Any]) -> dict[str, list[float]]:
-    """Named tuples, one for each frame, as terms."""
+    """Turns named tuples, one for each frame, into a term for each field."""
     return {name: [getattr(record, name) for record in records] for name in records[0]._fields}
 
 

@@ -20,7 +20,7 @@ _SIDE = 224
 
 
 def _with_short_side(frame: Frame, pixels: int) -> tuple[int, int]:
-    """Rounded down, as in torchvision's Resize."""
+    """The width and height that give this short side, rounded down as in torchvision's Resize."""
     height, width = frame.rgb.shape[:2]
     short_side = min(width, height)
     return pixels * width // short_side, pixels * height // short_side

@@ -20,7 +20,7 @@ class Decoded(NamedTuple):
 
 
 class RunningFeature:
-    """A feature under way. Its error stops the metrics that need it, and no others."""
+    """A feature with its state for one video. Its error stops the metrics that need it, and no others."""
 
     def __init__(self, feature: Feature, context: Context, sources: dict[str, "RunningFeature"]) -> None:
         self._feature, self.context, self._sources = feature, context, sources

@@ -34,17 +34,20 @@ _MOST_PANELS = 6  # along a side
 _PADDING = 0.04  # of a panel
 
 
-def find_input_fault(
-    aligner: Aligner, original: View, picture: View, alignment: Alignment, overlap: tuple[np.ndarray, np.ndarray]
-) -> InputFault | None:
-    """`alignment` and `overlap` are what the aligner found for these two."""
+class InputMatch(NamedTuple):
+    alignment: Alignment
+    fault: InputFault | None
+
+
+def match_input(aligner: Aligner, original: View, picture: View) -> InputMatch:
+    alignment, overlap = aligner.align_with_overlap(original, picture)
     same_shapes = alignment.resemblance >= _SAME_SHAPES
     fills_the_frame = same_shapes and alignment.overlap > _LARGEST_PANEL
     if not fills_the_frame and _is_one_panel(aligner, original, picture):
-        return "side_by_side"
+        return InputMatch(alignment, "side_by_side")
     if not same_shapes and best_resemblance(original.rgb, 255 - picture.rgb) >= _SAME_SHAPES:
-        return "negative"
-    return _colour_fault(*overlap)
+        return InputMatch(alignment, "negative")
+    return InputMatch(alignment, _colour_fault(*overlap))
 
 
 def _colour_fault(expected: np.ndarray, shown: np.ndarray) -> InputFault | None:
@@ -92,7 +95,7 @@ def _is_one_panel(aligner: Aligner, original: View, picture: View) -> bool:
 
 
 def _is_one_column(grey: np.ndarray, warped: np.ndarray, covered: np.ndarray, input_width: float) -> bool:
-    """The same, for panels of equal width from left to right. `warped` is the input, laid where it was found."""
+    """Whether the input is one of several equal columns. `warped` is the input, laid where it was found."""
     rows = covered.any(axis=1)
     if not rows.any():
         return False
@@ -119,13 +122,8 @@ def _is_one_column(grey: np.ndarray, warped: np.ndarray, covered: np.ndarray, in
 
 
 def _column_steps(grey: np.ndarray) -> np.ndarray:
-    """Across each inner column. An edge in a scene rarely runs down the whole picture, so the median ignores it."""
+    """The median step across each inner column. An edge in the scene rarely runs far enough down to move that."""
     return np.median(np.abs(grey[:, 2:] - grey[:, :-2]), axis=0)
-
-
-class InputMatch(NamedTuple):
-    alignment: Alignment
-    fault: InputFault | None
 
 
 @dataclass(frozen=True)
@@ -144,9 +142,7 @@ class InputAlignment(Feature):
         conditioning = read_conditioning(context.root, self.input_video, self.input_image)
         assert conditioning
         original = cached((self, conditioning), lambda: self.aligner.view(conditioning.last_frames[-1]))
-        picture = self.aligner.view(frames[0].rgb)
-        alignment, overlap = self.aligner.align_with_overlap(original, picture)
-        return InputMatch(alignment, find_input_fault(self.aligner, original, picture, alignment, overlap))
+        return match_input(self.aligner, original, self.aligner.view(frames[0].rgb))
 
 
 class Continuation(NamedTuple):

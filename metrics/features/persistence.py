@@ -33,25 +33,26 @@ def sampled_frames(timeline: Timeline, least: int | Literal["all"], per_second: 
 
 
 class SceneComparison(NamedTuple):
-    """Of a frame with earlier ones."""
+    """How a frame compares with earlier ones."""
 
     similarity: float
-    """With the earliest frame of the window that shares its view."""
+    """Its similarity to the earliest frame of the window that shares its view."""
     to_previous: float
     fading: float
     """The logarithm of how many times more contrast the shared view had in that earliest frame."""
     asked_cut: float = 0
 
 
-@dataclass
 class _View:
-    second: float
-    patches: np.ndarray
-    brightness: np.ndarray
-    centres: np.ndarray
-    """Of the patches, from the middle of the picture."""
-    to_latest: np.ndarray = field(default_factory=lambda: np.eye(3))
-    """From its coordinates to those of the latest frame."""
+    """One frame's patches."""
+
+    def __init__(self, second: float, picture: np.ndarray, patches: np.ndarray) -> None:
+        rows, columns = (side // _PATCH for side in picture.shape[:2])
+        self.second, self.patches = second, patches
+        self.brightness = picture.reshape(rows, _PATCH, columns, _PATCH, 3).mean(axis=(1, 3, 4)).ravel()
+        places = np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))).reshape(-1, 2)
+        self.centres = places - places.mean(axis=0)  # from the middle of the picture
+        self.to_latest = np.eye(3)  # from this frame's coordinates to those of the latest frame
 
 
 @dataclass
@@ -96,7 +97,7 @@ class Persistence(Feature):
     def _compare_waiting(self, window: _Window) -> None:
         embedded = window.infer(self.weights, np.stack(list(window.waiting.values())))
         for (index, picture), patches in zip(window.waiting.items(), embedded, strict=True):
-            latest = _view(index / window.fps, picture, patches)
+            latest = _View(index / window.fps, picture, patches)
             if window.views:
                 window.comparisons.append(self._compare(window, latest))
             window.views.append(latest)
@@ -123,13 +124,6 @@ class Persistence(Feature):
         return latest.second - earlier.second <= self.window and overlap >= _LEAST_OVERLAP and abs(roll) < _MOST_ROLL
 
 
-def _view(second: float, picture: np.ndarray, patches: np.ndarray) -> _View:
-    rows, columns = (side // _PATCH for side in picture.shape[:2])
-    brightness = picture.reshape(rows, _PATCH, columns, _PATCH, 3).mean(axis=(1, 3, 4)).ravel()
-    places = np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))).reshape(-1, 2)
-    return _View(second, patches, brightness, places - places.mean(axis=0))
-
-
 def _mutual_matches(earlier: _View, latest: _View) -> tuple[np.ndarray, np.ndarray]:
     """The patches of either frame that are each other's nearest."""
     cosines = earlier.patches @ latest.patches.T
@@ -139,7 +133,7 @@ def _mutual_matches(earlier: _View, latest: _View) -> tuple[np.ndarray, np.ndarr
 
 
 def _view_motion(earlier: _View, latest: _View) -> np.ndarray:
-    """The shift, zoom and roll between two frames. None is granted where the matches do not agree on one."""
+    """The shift, zoom and roll between two frames. It is the identity where the matches do not agree on one."""
     before, after = _mutual_matches(earlier, latest)
     motion = np.eye(3)
     if len(before) >= _LEAST_INLIERS:

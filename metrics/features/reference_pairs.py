@@ -44,7 +44,7 @@ class ComparedFrames(NamedTuple):
     frames: list[int]
     reference_frames: list[int]
     view: float
-    """The share of the reference's picture."""
+    """The share of the reference's picture that is compared."""
 
 
 @dataclass
@@ -102,23 +102,23 @@ class ReferencePairs(Feature):
         return frames if self.frames == "all" else cached_arrays(key, frames, math.prod(shape))
 
     def _align_if_ready(self, state: _PairingState) -> None:
-        """It trusts the reference's packets at first, so that one decode gives both its frames and its true count."""
+        """The reference's frame count is verified only afterwards, so that one decode gives both frames and count."""
         reference = state.reference
         needed = reference.frames_to_align(state.context.timeline, self.pairing)
         if len(state.opening) < needed:
             return
         try:
             self._align(state, [frame.rgb for frame in state.opening[:needed]])
-        except Exception:  # a wrong count can go wrong in any way
-            if self._counted(state) is reference:
+        except Exception:  # a wrong frame count can cause any error
+            if self._verified(state) is reference:
                 raise
-        if self._counted(state) is not reference:
-            state.reference, state.view = self._counted(state), None
+        if self._verified(state) is not reference:
+            state.reference, state.view = self._verified(state), None
             self._align_if_ready(state)
 
-    def _counted(self, state: _PairingState) -> ReferenceVideo:
+    def _verified(self, state: _PairingState) -> ReferenceVideo:
         with state.context.case_file(self.reference_video):
-            return state.reference.counted()
+            return state.reference.verified()
 
     def _align(self, state: _PairingState, opening: list[np.ndarray]) -> None:
         reference = state.reference

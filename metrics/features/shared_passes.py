@@ -10,7 +10,7 @@ import numpy as np
 from worldatlas.metrics.features.base import Infer
 from worldatlas.metrics.networks.definition import Weights
 
-# Of pictures. With these, a worker that runs LPIPS and the default networks on 1080p stays within 2 GiB.
+# With these limits on pictures, a worker that runs LPIPS and the default networks on 1080p stays within 2 GiB.
 _MOST_WAITING_BYTES = 144 << 20
 _FULL_PASS_BYTES = 22 << 20  # nine frames of 720p, or four of 1080p
 _FULL_PASS_ANSWERS = 8  # where a reference stands still, all its frames would join one pass

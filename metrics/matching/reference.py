@@ -28,7 +28,7 @@ _CLEARLY_BETTER = 4  # times smaller an error
 
 
 class PairedVideo(NamedTuple):
-    """The video or its reference."""
+    """What pairing needs to know of the video, or of its reference."""
 
     timeline: Timeline
     repeat_counts: RepeatCounts = (0,)
@@ -37,7 +37,7 @@ class PairedVideo(NamedTuple):
 def pair_frames(
     video: PairedVideo, reference: PairedVideo, pairing: Pairing, from_an_image: bool
 ) -> list[tuple[int, int]]:
-    """Indices into both, for each frame of the slower one in the part that both have."""
+    """Pairs of a frame and a reference frame: one for each frame at the lower rate, for as long as both last."""
     skipped, reference_skipped = _repeated_counts(video, reference)
     count = video.timeline.frame_count - skipped
     reference_count = reference.timeline.frame_count - reference_skipped
@@ -54,9 +54,9 @@ def pair_frames(
     else:
         raise _unpaired(video, reference, "pairing by time needs both rates")
     if speed >= 1:
-        pairs = _nearest(count, reference_count, speed, lead)
+        pairs = _nearest_in_time(count, reference_count, speed, lead)
     else:
-        pairs = [(index, other) for other, index in _nearest(reference_count, count, 1 / speed, lead)]
+        pairs = [(index, other) for other, index in _nearest_in_time(reference_count, count, 1 / speed, lead)]
     if len(pairs) < min(2, count, reference_count):
         raise _unpaired(video, reference, "at these rates they have too little time in common")
     return [(skipped + index, reference_skipped + other) for index, other in pairs]
@@ -78,7 +78,7 @@ def _repeated_counts(video: PairedVideo, reference: PairedVideo) -> tuple[int, i
     return video.repeat_counts[0], reference.repeat_counts[0]
 
 
-def _nearest(slow_count: int, fast_count: int, speed: float, lead: int) -> list[tuple[int, int]]:
+def _nearest_in_time(slow_count: int, fast_count: int, speed: float, lead: int) -> list[tuple[int, int]]:
     nearest = (math.floor((index + lead) * speed + 0.5) - lead for index in range(slow_count))
     return [(index, other) for index, other in enumerate(nearest) if other < fast_count]
 
@@ -95,7 +95,7 @@ def _length(timeline: Timeline) -> str:
 
 
 class ReferenceVideo:
-    """Its timeline is the one that its packets promise. Only `counted` gives one that a decode has proved."""
+    """Its frame count comes from the file's packets, which can be wrong. `verified` checks it by decoding."""
 
     def __init__(self, path: Path, conditioning: ConditioningFrames | None, frame_count: int | None = None) -> None:
         self._path, self._decoded_count = path, frame_count
@@ -114,7 +114,7 @@ class ReferenceVideo:
         self.size = width, height
 
     def frames(self, wanted: Set[int]) -> Iterator[np.ndarray]:
-        """Until they are counted, it goes on to the last frame of all, which saves `counted` a decode."""
+        """The wanted frames. The first call decodes on to the end and counts, which saves `verified` a decode."""
         end = None if self._decoded_count is None else max(wanted) + 1
         count = 0
         for pixels in islice(self.video.decode(), end):
@@ -126,8 +126,8 @@ class ReferenceVideo:
         elif count < end:
             raise VideoError("changed", "two decodes gave different numbers of frames")
 
-    def counted(self) -> "ReferenceVideo":
-        """Itself, unless its packets misled."""
+    def verified(self) -> "ReferenceVideo":
+        """This reference if its frame count is right, and else one opened again with the right count."""
         if self._decoded_count is None:
             list(self.frames(frozenset()))
         if self._decoded_count != self.timeline.frame_count and not self._corrected:
@@ -142,11 +142,11 @@ class ReferenceVideo:
     def align(
         self, opening: list[np.ndarray], timeline: Timeline, pairing: Pairing
     ) -> tuple[list[tuple[int, int]], SharedView]:
-        """For a video that opens with these frames: which frames are compared, and which of their pixels."""
+        """Which frames are compared, and which of their pixels, for a video that opens with these frames."""
         thumbnails = [GreyThumbnail(frame) for frame in opening]
-        places = self._candidate_offsets(timeline.frame_count)
+        candidates = self._candidate_pairs(timeline.frame_count)
         input_error = self._input_error(thumbnails[0])
-        match = find_framing(self._thumbnails, thumbnails, places, input_error, lambda: self._temporal_deviation)
+        match = find_framing(self._thumbnails, thumbnails, candidates, input_error, lambda: self._temporal_deviation)
         view = refined_view(match.framing, self._opening[match.reference], opening[match.frame])
         repeats, own_repeats = self._repeat_counts(thumbnails[:OPENING_FRAMES], match.framing)
         from_an_image = bool(self.conditioning and not self.conditioning.is_clip)
@@ -162,7 +162,7 @@ class ReferenceVideo:
         sides: tuple[PairedVideo, PairedVideo],
         from_an_image: bool,
     ) -> list[tuple[int, int]]:
-        """The two lengths say which pairing is likelier. The other counts only if the pictures clearly follow it."""
+        """The lengths say which pairing is likelier. The other is taken only if it fits the frames far better."""
         video, reference = sides[0].timeline, self.timeline
         assert video.duration and reference.duration
         frames_apart = abs(video.frame_count - reference.frame_count)
@@ -185,7 +185,7 @@ class ReferenceVideo:
         rival_error = min(mean_error(trials[0]), mean_error(standing_still))
         return other if _CLEARLY_BETTER * mean_error(trials[1]) < rival_error else likelier
 
-    def _candidate_offsets(self, frame_count: int) -> list[tuple[int, int]]:
+    def _candidate_pairs(self, frame_count: int) -> list[tuple[int, int]]:
         """Pairs of a reference frame and a video frame that may show the same moment, the likeliest first."""
         together, reference_earlier, video_earlier = (0, 0), (1, 0), (0, 1)
         if not self.conditioning:
@@ -198,7 +198,7 @@ class ReferenceVideo:
         return [together, reference_earlier]
 
     def _input_error(self, frame: GreyThumbnail) -> float:
-        """Conditioning frames of another shape say nothing of how the video frames the reference."""
+        """The distance to the nearest conditioning frame. Infinite if those have another shape than the reference."""
         if not self.conditioning:
             return math.inf
         framings = usual_framings(self._thumbnails[0], self.conditioning.thumbnails[0])
@@ -215,12 +215,12 @@ class ReferenceVideo:
             last_input, first_new = self.conditioning.thumbnails[-1], self._thumbnails[0]
             framings = [framing, *usual_framings(last_input, opening[0])]
             input_framing = min(framings, key=lambda framing: view_error(last_input, opening[0], framing))
-        input_print = last_input.fingerprint(input_framing.original)
-        new_print = first_new.fingerprint(framing.original)
+        input_fingerprint = last_input.fingerprint(input_framing.original)
+        new_fingerprint = first_new.fingerprint(framing.original)
         error_to_input = view_error(last_input, opening[0], input_framing)
         error_to_new = view_error(first_new, opening[0], framing)
-        matches_input = error_to_input <= copy_tolerance(input_print)
-        reference_moves = has_motion(np.stack([input_print, new_print]))
+        matches_input = error_to_input <= copy_tolerance(input_fingerprint)
+        reference_moves = has_motion(np.stack([input_fingerprint, new_fingerprint]))
 
         if self.conditioning.is_clip:
             # Repeats that can be recognised without the reference were trimmed before scoring.
@@ -228,12 +228,12 @@ class ReferenceVideo:
             whole_clip = [len(self.conditioning.thumbnails)] if matches_input and self.conditioning.is_static else []
             return (0, *one_frame, *whole_clip), self.repeats
 
-        if opens_with(fingerprints(opening, input_framing.copy), input_print):
+        if opens_with(fingerprints(opening, input_framing.copy), input_fingerprint):
             # An image that is an unusual crop of the reference is found there only through the video's copy.
-            own_prints = fingerprints(self._thumbnails, framing.original)
-            in_both = not self.repeats[0] and opens_with(own_prints, opening[0].fingerprint(framing.copy))
+            own_opening = fingerprints(self._thumbnails, framing.original)
+            in_both = not self.repeats[0] and opens_with(own_opening, opening[0].fingerprint(framing.copy))
             return ((1,), (1,)) if in_both else ((1,), self.repeats)
-        if reference_moves and error_to_new < min(error_to_input, copy_tolerance(new_print)):
+        if reference_moves and error_to_new < min(error_to_input, copy_tolerance(new_fingerprint)):
             return (0,), self.repeats
         # A first frame that is redrawn or ruined still stands for the image, where the reference begins with that.
         may_be_the_image = matches_input or self.repeats[0] > 0

@@ -46,7 +46,7 @@ class SharedView(NamedTuple):
 
 
 class FramingMatch(NamedTuple):
-    """A frame of the reference and one of the video, by their places in the opening, under a framing."""
+    """A frame of the reference and one of the video, by their indices, and their error under a framing."""
 
     error: float
     framing: Framing
@@ -57,38 +57,40 @@ class FramingMatch(NamedTuple):
 def find_framing(
     references: list[GreyThumbnail],
     frames: list[GreyThumbnail],
-    places: list[tuple[int, int]],
+    candidates: list[tuple[int, int]],
     input_error: float,
-    change: Callable[[], np.ndarray],
+    motion_map: Callable[[], np.ndarray],
 ) -> FramingMatch:
     """How a video frames its reference, from the first frames of both.
 
-    `places` says which reference frame and which frame may show one moment, the likeliest first. `input_error` is how
-    near the video's first frame is to a conditioning frame, and `change` maps the reference's motion.
+    `candidates` pairs a reference frame with a frame that may show the same moment, the likeliest first. `input_error`
+    is how near the video's first frame is to a conditioning frame, and `motion_map` shows where the reference moves.
     """
 
     def penalised_error(match: FramingMatch) -> float:
-        # In a steady pan, a later frame looks like another crop, so an unlikely place must match far better.
-        likeliest = (match.reference, match.frame) == places[0]
+        # In a steady pan, a later frame looks like another crop, so an unlikely pair must match far better.
+        likeliest = (match.reference, match.frame) == candidates[0]
         return match.error if likeliest else 2 * match.error + _NEGLIGIBLE_ERROR / 4
 
     def match(framing: Framing, one: int, other: int) -> FramingMatch:
         return FramingMatch(view_error(references[one], frames[other], framing), framing, one, other)
 
-    framings = usual_framings(references[0], frames[0])
-    squeezed, *others = (min((match(framing, *place) for place in places), key=penalised_error) for framing in framings)
+    def best_match(framing: Framing) -> FramingMatch:
+        return min((match(framing, *pair) for pair in candidates), key=penalised_error)
+
+    squeezed, *others = map(best_match, usual_framings(references[0], frames[0]))
     usual = min([other for other in others if other.error < _CLEARLY_BETTER * squeezed.error], default=squeezed)
     # A free fit would also line up a replay, or a camera that is ahead, so it must explain far more than anything else.
     least_error = min(usual.error, input_error)
     if least_error < _NEGLIGIBLE_ERROR:
         return usual
     fits = []
-    for one, other in places:
+    for one, other in candidates:
         framing = fitted_framing(references[one], frames[other])
         if framing and _is_no_camera_move(framing, frames[other].grey):
             fits.append(match(framing, one, other))
     fit = min(fits, key=penalised_error, default=usual)
-    return fit if fit.error < least_error / 4 and _keeps_the_action(fit.framing.original, change) else usual
+    return fit if fit.error < least_error / 4 and _keeps_the_motion(fit.framing.original, motion_map()) else usual
 
 
 def _is_no_camera_move(fit: Framing, frame: np.ndarray) -> bool:
@@ -102,9 +104,9 @@ def _is_no_camera_move(fit: Framing, frame: np.ndarray) -> bool:
     return spans_an_axis or crop.area < _SLIGHT_ZOOM
 
 
-def _keeps_the_action(crop: Box, change: Callable[[], np.ndarray]) -> bool:
+def _keeps_the_motion(crop: Box, motion_map: np.ndarray) -> bool:
     """A crop of the part where nothing happens would be a perfect prediction for free."""
-    moving = change() > _MOVING_DEVIATION
+    moving = motion_map > _MOVING_DEVIATION
     return bool(PixelBox.of(crop, moving).cut(moving).mean() >= moving.mean() / 2)
 
 
@@ -133,7 +135,7 @@ def refined_view(framing: Framing, reference: np.ndarray, frame: np.ndarray) -> 
 
 
 def _nudged(window: PixelBox, picture: np.ndarray) -> Iterator[PixelBox]:
-    """With one edge, or two opposite ones, moved by a pixel."""
+    """Each window that has one edge, or two opposite ones, moved by a pixel."""
     height, width = picture.shape
     for start, end in ((-1, -1), (1, 1), (-1, 0), (1, 0), (0, -1), (0, 1), (-1, 1), (1, -1)):
         if 0 <= window.left + start < window.right + end <= width:

@@ -103,7 +103,7 @@ def _channels_last(array: np.ndarray, axes: str, name: str) -> np.ndarray:
 
 
 def _pixels(array: np.ndarray, name: str) -> np.ndarray:
-    """A read-only view, where the array is uint8 already."""
+    """The array as read-only uint8 RGB. One that is uint8 already is not copied."""
     if array.dtype.kind == "f":
         _check_range(float(array.min()), float(array.max()), name)
         levels = np.empty(array.shape, np.uint8)

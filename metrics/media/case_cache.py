@@ -53,7 +53,7 @@ def cached_arrays(key: Hashable, arrays: Iterator[np.ndarray], total_bytes: int)
 
 
 def case_stamp(root: Path, *names: str) -> Hashable:
-    """Equal only while these files of a case are unchanged. Blank names are passed over."""
+    """A key that changes when any of these files of a case does. Blank names are passed over."""
     stamps = []
     for name in filter(None, names):
         with case_file(root, name) as path:
@@ -75,7 +75,7 @@ def cached_case_file(read: Callable[..., Result]) -> Callable[..., Result]:
 
 
 def _size(value: Any, seen: set[int]) -> int:
-    """In bytes, with its items and attributes."""
+    """Its size in bytes, with its items and attributes."""
     if id(value) in seen or callable(value):
         return 0
     seen.add(id(value))

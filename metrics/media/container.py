@@ -116,7 +116,7 @@ def _decode_stream(container: InputContainer, stream: av.VideoStream) -> Iterato
 def _decode_packet(
     packet: av.Packet, codec: str, main: VideoCodecContext, second: VideoCodecContext | None
 ) -> list[tuple[av.VideoFrame, av.VideoFrame]]:
-    """Each frame and its twin from the second decoder, or itself where there is none."""
+    """Each frame, with its twin: the same frame from the second decoder or, without one, itself again."""
     try:
         with nullcontext() if codec in _CODECS_WITH_NOISY_LOGS else refusing_logged_errors(main.name, _DAMAGED):
             frames = main.decode(packet)
@@ -152,6 +152,6 @@ def _is_deep(pixel_format: av.VideoFormat) -> bool:
 
 
 def _luma_bytes(frame: av.VideoFrame) -> np.ndarray:
-    """Without the padding after each row, which holds anything."""
+    """The luma plane, without the padding after each row, whose bytes are arbitrary."""
     bytes_per_sample = 2 if _is_deep(frame.format) else 1
     return plane_rows(frame.planes[0])[:, : frame.width * bytes_per_sample]

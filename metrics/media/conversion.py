@@ -21,7 +21,7 @@ _BT2020_TO_BT709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.00
 
 
 class Converter:
-    """For one stream. Every picture has the size and orientation of the first frame."""
+    """Converts one stream's frames. Every picture has the size and orientation of the first frame."""
 
     def __init__(self, stream: av.VideoStream, first: av.VideoFrame) -> None:
         self.width = max(1, round(first.width * (stream.sample_aspect_ratio or 1)))
@@ -65,7 +65,7 @@ class Converter:
 
 
 def _interleaved(planar: av.VideoFrame) -> np.ndarray:
-    """As `to_ndarray`, which takes ten times as long."""
+    """Gives the same as `to_ndarray`, in a tenth of the time."""
     green, blue, red = (plane_rows(plane)[:, : plane.width] for plane in planar.planes)
     return cv2.merge([red, green, blue])
 
@@ -76,7 +76,7 @@ def plane_rows(plane: VideoPlane) -> np.ndarray:
 
 
 def _has_uneven_fields(frame: av.VideoFrame) -> bool:
-    """As interlaced 4:2:0 has at 486 rows, whose chroma does not split in two. PyAV 19 refuses to convert that."""
+    """Whether its chroma does not split into two fields, as in interlaced 4:2:0 of 486 rows. PyAV 19 refuses that."""
     return frame.interlaced_frame and any(plane.height % 2 for plane in frame.planes)
 
 
@@ -111,7 +111,7 @@ def _light(hybrid_log_gamma: bool) -> np.ndarray:
 
 
 def _hlg_nits(signal: np.ndarray) -> np.ndarray:
-    """On a display of 1,000 nits. The constants have the standard's names."""
+    """The HLG curve, on a display of 1,000 nits. The constants have the standard's names."""
     a, b, c, gamma = 0.17883277, 0.28466892, 0.55991073, 1.2
     shadows = signal**2 / 3
     highlights = (np.exp((signal - c) / a) + b) / 12
@@ -119,7 +119,7 @@ def _hlg_nits(signal: np.ndarray) -> np.ndarray:
 
 
 def _pq_nits(signal: np.ndarray) -> np.ndarray:
-    """The constants have the standard's names."""
+    """The PQ curve. The constants have the standard's names."""
     m1, m2, c1, c2, c3 = 0.1593017578125, 78.84375, 0.8359375, 18.8515625, 18.6875
     root = signal ** (1 / m2)
     return 10000 * (np.maximum(root - c1, 0) / (c2 - c3 * root)) ** (1 / m1)

@@ -86,14 +86,16 @@ def rewrite_image(source: Path, target: Path) -> Path:
     with open_image(source) as image:
         pixels = to_rgb(image)
         if image.format in ("JPEG", "MPO"):
-            target.write_bytes(_bare_jpeg(source.read_bytes(), image.getexif().get(ExifTags.Base.Orientation)))
+            target.write_bytes(
+                _jpeg_without_metadata(source.read_bytes(), image.getexif().get(ExifTags.Base.Orientation))
+            )
         else:
             Image.fromarray(pixels).save(target, _LOSSLESS_FORMATS.get(suffix, "PNG"), lossless=True)
     return target
 
 
-def _bare_jpeg(jpeg: bytes, orientation: object) -> bytes:
-    """The first picture's tables and scans. Encoding its pixels again would change them."""
+def _jpeg_without_metadata(jpeg: bytes, orientation: object) -> bytes:
+    """Keeps only the first picture's tables and scans. Encoding its pixels again would change them."""
     parts, position = [jpeg[:2]], 2
     while (found := _NEXT_MARKER.search(jpeg, position)) and (marker := found[0][1]) != _END:
         start = found.end() + 2
@@ -161,7 +163,7 @@ def _remux(video: ContainerVideo, target: Path) -> None:
 
 
 def _parameter_sets_only(header: bytes) -> bytes:
-    """HEVC's header may hold the encoder's notes too. The filter leaves its units apart by start codes."""
+    """HEVC's header may hold the encoder's notes too. After the filter, start codes separate its units."""
     units = header.split(_START_CODE)[1:]
     return b"".join(_START_CODE + unit for unit in units if unit and unit[0] >> 1 in _HEVC_PARAMETER_SETS)
 

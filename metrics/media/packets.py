@@ -1,4 +1,4 @@
-"""What a stream's packets tell undecoded: how many frames there are, when each is shown, and some damage."""
+"""What a stream's packets show without decoding: how many frames there are, when each is shown, and some damage."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -21,9 +21,9 @@ _PIPED_AVI_LENGTH = 1 << 30
 _USUAL_B_FRAMES = 3
 
 
-class _Stamp(NamedTuple):
-    shown: int | None
-    decoded: int | None
+class _Timestamps(NamedTuple):
+    pts: int | None
+    dts: int | None
     duration: int
 
 
@@ -41,7 +41,7 @@ class Packets:
         self.holds = self._find_holds(stream) if len(self.times) > 1 else None
 
     def _times_as_stored(self) -> list[int]:
-        stated = [stamp.shown if self.has_presentation_times else stamp.decoded for stamp in self._stamps]
+        stated = [stamp.pts if self.has_presentation_times else stamp.dts for stamp in self._stamps]
         times = [time for time in stated if time is not None]
         if len(times) < len(stated) or not self._tick or self.count > MAX_FRAMES or self._clock_jumps():
             return []
@@ -50,7 +50,7 @@ class Packets:
     def _clock_jumps(self) -> bool:
         if self._format != "mpegts":
             return False
-        seconds = [stamp.decoded * self._tick for stamp in self._stamps if stamp.decoded is not None]
+        seconds = [stamp.dts * self._tick for stamp in self._stamps if stamp.dts is not None]
         return not all(0 <= later - earlier <= _CLOCK_JUMP_SECONDS for earlier, later in pairwise(seconds))
 
     def _find_holds(self, stream: av.VideoStream) -> Holds | None:
@@ -61,7 +61,7 @@ class Packets:
         return find_holds([*steps, last], self._tick)
 
     def _last_duration(self, stream: av.VideoStream, steps: list[int]) -> int:
-        """No later frame tells it, and each container records it differently."""
+        """How long the last frame lasts. No later frame shows that, and each container records it differently."""
         stated = self._stamps[self._stored_times.index(self.times[-1])].duration
         if self._format in ("gif", "apng"):
             return stated or min(steps)
@@ -88,7 +88,7 @@ class Packets:
         return gaps_fit and not stated_as_held and find_holds(steps[:-tail], self._tick) is None
 
 
-def _read_stamps(container: InputContainer, stream: av.VideoStream) -> Iterator[_Stamp]:
+def _read_stamps(container: InputContainer, stream: av.VideoStream) -> Iterator[_Timestamps]:
     codec, extradata = stream.codec_context.codec.canonical_name, stream.codec_context.extradata
     # Taken first, as reading adds to the index.
     indexed = sum(entry.size > 0 for entry in stream.index_entries) if container.format.name == "avi" else 0
@@ -103,7 +103,7 @@ def _read_stamps(container: InputContainer, stream: av.VideoStream) -> Iterator[
         count += 1
         only_a_reference = codec == "vp8" and not bytes(packet)[0] & _VP8_SHOW_FRAME
         if not only_a_reference:
-            yield _Stamp(packet.pts, packet.dts, packet.duration or 0)
+            yield _Timestamps(packet.pts, packet.dts, packet.duration or 0)
         if count > MAX_FRAMES:
             return
     if count < indexed:

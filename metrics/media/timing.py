@@ -13,6 +13,7 @@ from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.limits import MAX_FRAMES
 
 Pixels = Callable[[], np.ndarray]
+"""Converts a decoded frame to RGB. A frame that nobody looks at is spared that work."""
 
 # In periods. A frame may be this early or late and still keep its turn.
 _JITTER = 0.75
@@ -24,7 +25,7 @@ _DRIFT = 0.01
 _HICCUP_SECONDS, _HICCUP_SHARE = 0.008, 0.05
 # A unit that divides every duration is no frame period if it is shorter than this.
 _FINEST_COMMON_SECONDS = 1 / 60
-# A GIF's. A longer tick is the frame period itself, so one tick more is a held frame.
+# A GIF's tick. A longer tick is the frame period itself, so one tick more is a held frame.
 _COARSEST_ROUNDING_SECONDS = 0.01
 
 
@@ -36,7 +37,7 @@ class Holds:
 
 
 def find_holds(durations: Sequence[int], tick: float) -> Holds | None:
-    """None for a constant rate. Durations are positive, and count ticks of `tick` seconds."""
+    """Gives None for a constant rate. Durations are positive, and count ticks of `tick` seconds."""
     if len(durations) < 2 or _only_rounded(durations, tick):
         return None
     period = _period(durations, tick)

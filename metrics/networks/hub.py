@@ -43,7 +43,7 @@ def download(repository: str, filename: str, suspect: Path | None = None) -> Pat
 
 
 def download_folder(repository: str) -> None:
-    """What transformers loads a model from, without the copies of its weights in other formats."""
+    """Downloads what transformers loads a model from, without the copies of its weights in other formats."""
     from huggingface_hub import snapshot_download
 
     download(repository, "config.json")  # this says why, if the hub cannot be reached

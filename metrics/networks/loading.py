@@ -18,7 +18,7 @@ from worldatlas.metrics.networks.weights import read_tensors
 def load(network: Network, path: Path, _digest: str, device: str) -> Callable[[np.ndarray], np.ndarray]:
     stored = {} if network.whole_folder else read_tensors(network, path)
     tensors = {name: torch.from_numpy(values).to(device) for name, values in stored.items()}
-    del stored
+    del stored  # on a GPU, this frees the copies in main memory
     try:
         with plain_torch():
             build = resolve_name(network.build) if isinstance(network.build, str) else network.build

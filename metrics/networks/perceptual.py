@@ -30,7 +30,7 @@ class _BandedPass:
         self._kept: dict[VggConvolution, Tensor] = {}
 
     def activations(self, band: Tensor, is_last: bool) -> Iterator[Tensor]:
-        """Of each stage, the rows that this band completes."""
+        """Yields the rows of each stage that this band completes."""
         for stage in self._stages:
             for convolution in stage:
                 band = self._convolved(convolution, band, is_last)

@@ -27,7 +27,7 @@ def plain_torch() -> Iterator[None]:
 
 
 def disable_cudnn_tf32() -> None:
-    """For a process of our own, which then keeps cuDNN's speed inside `plain_torch`."""
+    """Call it only in a process of our own. `plain_torch` can then leave cuDNN on."""
     torch.backends.cudnn.allow_tf32 = False
 
 

@@ -29,6 +29,6 @@ class VggConvolution:
 
 
 def max_pooled(pictures: Tensor) -> Tensor:
-    """2x2. torch's max_pool2d also finds where each maximum is, and takes several times as long on the CPU."""
+    """2x2 max pooling. torch's own also finds where each maximum is, and takes several times as long on the CPU."""
     rows = torch.maximum(pictures[:, :-1:2], pictures[:, 1::2])
     return torch.maximum(rows[:, :, :-1:2], rows[:, :, 1::2])

@@ -16,7 +16,7 @@ _PROJECTIONS = ("query", "key", "value")
 
 
 def _rotary_angles(grid: torch.Size, device: str) -> Tensor:
-    """For each token and channel. The frequencies are tiled and not paired, as the network was trained so."""
+    """An angle for each token and channel. The frequencies are tiled and not paired, as they were in training."""
     frequencies = 10000 ** (-torch.arange(0, _AXIS_WIDTH, 2, device=device) / _AXIS_WIDTH)
     positions = torch.cartesian_prod(*(torch.arange(side, device=device) for side in grid))
     angles = (positions[:, :, None] * frequencies.repeat(2)).flatten(1)

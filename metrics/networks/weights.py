@@ -24,7 +24,7 @@ _Stored = tuple[list[str], Callable[[str], Any]]
 
 
 def find(weights: Weights, root: Path) -> Path | None:
-    """The file, if it is on this machine already. Of a whole folder, the first file of its weights."""
+    """The file, if it is on this machine already. For a whole folder, that is the first file of its weights."""
     path = root / os.path.expanduser(weights.source)  # noqa: PTH111 (pathlib's raises for an unknown user)
     if network_of(weights).whole_folder:
         config = path / "config.json" if weights.is_file or path.is_dir() else hub.cached(weights.source, "config.json")
@@ -82,7 +82,7 @@ def _folder_digest(config: Path, *shards: Path) -> str:
 
 
 def read_tensors(network: Network, path: Path) -> dict[str, np.ndarray]:
-    """Those that the network reads, with floats of any width as float32.
+    """The tensors that the network reads, with floats of any width as float32.
 
     A file in the hub's cache is mapped, which takes no time and lets workers share it. Any other is copied, as its
     owner may write to it during a run.
@@ -93,7 +93,7 @@ def read_tensors(network: Network, path: Path) -> dict[str, np.ndarray]:
 
 
 def _each_tensor(network: Network, path: Path, mapped: bool = False) -> Iterator[tuple[str, np.ndarray]]:
-    """By name, one at a time, so that a digest never holds them all. Whether they fit the network is checked last."""
+    """Yields them in order of name, so that a digest never holds them all. Whether they fit is checked last."""
     try:
         path.open("rb").close()
     except OSError as error:
@@ -118,7 +118,7 @@ def _each_tensor(network: Network, path: Path, mapped: bool = False) -> Iterator
 
 
 def tensor_digest(weights: Weights, path: Path) -> str:
-    """Of the tensors that are read, so the same weights have one digest in any file format."""
+    """The digest covers only the tensors that are read, so the same weights have one digest in any file format."""
     network, digest = network_of(weights), hashlib.sha256()
     if network.whole_folder:
         return _folder_digest(*digested_files(weights, path))
