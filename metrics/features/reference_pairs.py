@@ -110,27 +110,19 @@ class ReferencePairs(Feature):
         try:
             self._align(state, [frame.rgb for frame in state.opening[:needed]])
         except Exception:  # a wrong frame count can cause any error
-            if self._verified(state) is reference:
+            if reference.verified() is reference:
                 raise
-        if self._verified(state) is not reference:
-            state.reference, state.view = self._verified(state), None
+        if reference.verified() is not reference:
+            state.reference, state.view = reference.verified(), None
             self._align_if_ready(state)
-
-    def _verified(self, state: _PairingState) -> ReferenceVideo:
-        with state.context.case_file(self.reference_video):
-            return state.reference.verified()
 
     def _align(self, state: _PairingState, opening: list[np.ndarray]) -> None:
         reference = state.reference
         pairs, state.view = reference.align(opening, state.context.timeline, self.pairing)
         state.reference_indices = dict(pairs[position] for position in frame_indices(len(pairs), self.frames))
         wanted, (width, height) = frozenset(state.reference_indices.values()), reference.size
-
-        def frames() -> Iterator[np.ndarray]:
-            with state.context.case_file(self.reference_video):
-                yield from reference.frames(wanted)
-
-        state.references = self.prepare_references(frames(), (reference, wanted), (len(wanted), height, width, 3))
+        shape = len(wanted), height, width, 3
+        state.references = self.prepare_references(reference.frames(wanted), (reference, wanted), shape)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.errors import VideoError, case_file
 from worldatlas.metrics.matching.conditioning import ConditioningFrames, read_conditioning
 from worldatlas.metrics.matching.framing import Framing, GreyThumbnail, fingerprints, usual_framings, view_error
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with
@@ -99,7 +99,6 @@ class ReferenceVideo:
 
     def __init__(self, path: Path, conditioning: ConditioningFrames | None, frame_count: int | None = None) -> None:
         self._path, self._decoded_count = path, frame_count
-        self._corrected: ReferenceVideo | None = None
         self.video, self.conditioning = open_video(path), conditioning
         self.timeline = Timeline(self.video.count if frame_count is None else frame_count, self.video.fps)
         check_count(self.timeline.frame_count)
@@ -117,22 +116,23 @@ class ReferenceVideo:
         """The wanted frames. The first call decodes on to the end and counts, which saves `verified` a decode."""
         end = None if self._decoded_count is None else max(wanted) + 1
         count = 0
-        for pixels in islice(self.video.decode(), end):
-            if count in wanted:
-                yield resize(pixels(), *self.size)
-            count += 1
-        if end is None:
-            self._decoded_count = count
-        elif count < end:
-            raise VideoError("changed", "two decodes gave different numbers of frames")
+        with case_file(self._path.parent, self._path.name):
+            for pixels in islice(self.video.decode(), end):
+                if count in wanted:
+                    yield resize(pixels(), *self.size)
+                count += 1
+            if end is None:
+                self._decoded_count = count
+            elif count < end:
+                raise VideoError("changed", "two decodes gave different numbers of frames")
 
     def verified(self) -> "ReferenceVideo":
         """This reference if its frame count is right, and else one opened again with the right count."""
         if self._decoded_count is None:
             list(self.frames(frozenset()))
-        if self._decoded_count != self.timeline.frame_count and not self._corrected:
-            self._corrected = ReferenceVideo(self._path, self.conditioning, self._decoded_count)
-        return self._corrected or self
+        if self._decoded_count == self.timeline.frame_count:
+            return self
+        return _read_reference(self._path.parent, self._path.name, self.conditioning, self._decoded_count)
 
     def frames_to_align(self, timeline: Timeline, pairing: Pairing) -> int:
         """How many of a video's first frames `align` needs."""
