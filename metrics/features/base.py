@@ -95,7 +95,8 @@ def identity(feature: Feature) -> Hashable:
         pickler.dump(feature)
     except Exception:  # it holds a lambda or the like, so it shares with nobody
         return feature.start  # a bound method equals only its own object's, and keeps that object alive
-    return type(feature), pickled.getvalue()
+    kind: type = type(feature)  # a plugin that is loaded again has new classes under the old names
+    return kind, pickled.getvalue()
 
 
 class FrameFeature(Feature):
@@ -221,12 +222,12 @@ def columns(records: list[Any]) -> dict[str, list[float]]:
 
 @dataclass(frozen=True)
 class Receiver(FramelessFeature):
-    """Its `update` is given what `sender` makes of each frame, so that several features share that work.
+    """In place of frames, it is given what `sender` makes of them, so that several features share that work.
 
     A metric lists the sender first, so that the sender's error is the one reported.
     """
 
     sender: Feature
 
-    def update(self, state: Any, item: Any, /) -> None:
+    def receive(self, state: Any, item: Any) -> None:
         raise NotImplementedError

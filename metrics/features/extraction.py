@@ -33,9 +33,10 @@ class RunningFeature:
         return not self._error and self._feature.wants(self._state, index)
 
     def update(self, item: Any) -> None:
+        take = self._feature.receive if isinstance(self._feature, Receiver) else self._feature.update
         if not self._error:
             with self._keeping_the_error():
-                self._feature.update(self._state, item)
+                take(self._state, item)
 
     def result(self) -> Any:
         """What it found; or raises what stopped it."""

@@ -131,5 +131,5 @@ class PairMeasure(Receiver):
 
     measure: Callable[[np.ndarray, np.ndarray], float]
 
-    def update(self, values: list[Any], pair: FramePair) -> None:
+    def receive(self, values: list[Any], pair: FramePair) -> None:
         values.append(self.measure(pair.prediction, pair.truth))

@@ -100,7 +100,7 @@ class MotionOverlap(Receiver):
     def start(self, context: Context) -> _Masks:
         return _Masks(self.sender.detector())
 
-    def update(self, masks: _Masks, pair: FramePair) -> None:
+    def receive(self, masks: _Masks, pair: FramePair) -> None:
         truth = pair.reference
         # The whole reference counts, or a crop could leave out the motion that is hard to predict.
         predicted = np.zeros_like(truth)

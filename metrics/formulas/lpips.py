@@ -25,7 +25,7 @@ class PerceptualDistance(Receiver, SeriesFeature):
     weights: Weights
     most_side: int
 
-    def update(self, series: SeriesState, pair: FramePair) -> None:
+    def receive(self, series: SeriesState, pair: FramePair) -> None:
         factor = min(1, self.most_side / max(pair.truth.shape))
         height, width = (max(_LEAST_SIDE, round(side * factor)) for side in pair.truth.shape[:2])
         truth, prediction = (resize(picture, width, height) for picture in (pair.truth, pair.prediction))

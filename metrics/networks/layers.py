@@ -32,8 +32,8 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 def attention(query: Tensor, key: Tensor, value: Tensor, causal: bool = False) -> Tensor:
     """B x tokens x channels, in and out."""
-    by_head = (x.unflatten(2, (-1, HEAD_WIDTH)).transpose(1, 2) for x in (query, key, value))
-    return functional.scaled_dot_product_attention(*by_head, is_causal=causal).transpose(1, 2).flatten(2)
+    query, key, value = (x.unflatten(2, (-1, HEAD_WIDTH)).transpose(1, 2) for x in (query, key, value))
+    return functional.scaled_dot_product_attention(query, key, value, is_causal=causal).transpose(1, 2).flatten(2)
 
 
 class Layers:
