@@ -63,7 +63,8 @@ class _Candidates:
         Each pair comes with whether its high video is the case's best, and with its gap.
         The very highest on one metric is often faulty in another way: a clip that fades to black hardly flickers.
         """
-        pool, lows = self.pool, np.where(np.isnan(self.values), np.inf, self.values)
+        pool = self.pool
+        lows = np.where(np.isnan(self.values), np.inf, self.values)
         lows[[model in not_low for model in pool.models]] = np.inf
         gaps = self.values - lows.min(axis=0)
         low_ratings = pool.ratings[lows.argmin(axis=0), np.arange(lows.shape[1])]

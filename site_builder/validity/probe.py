@@ -17,22 +17,13 @@ from worldatlas.site_builder.results.scores import suite_scores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 from worldatlas.site_builder.validity.altered import open_altered
 from worldatlas.site_builder.validity.idle import SUBMISSIONS
-from worldatlas.site_builder.validity.responses import (
-    CHANGES,
-    FAULTS,
-    PROBE_FILE,
-    STRENGTHS,
-    UNALTERED,
-    Probe,
-    ProbedVideo,
-)
+from worldatlas.site_builder.validity.responses import ALTERATIONS, PROBE_FILE, UNALTERED, Probe, ProbedVideo
 from worldatlas.site_builder.validity.site_probes import overall_digest
 from worldatlas.site_builder.validity.source_videos import LEAST_CREDIT, LEAST_SCORES, SourceVideo, choose
 
 _DIGITS = 5
 _Alteration = tuple[str, float]
-"""What is done to a video, and how strongly."""
-_UNALTERED = (UNALTERED, 0)
+"""A name and a strength."""
 
 
 def run_probe(
@@ -81,10 +72,11 @@ def measure(
 
     def jobs_of(source: SourceVideo) -> dict[_Alteration, Job]:
         suite, video = source.scores.suite.name, source.video
+        assert video.facts
         path, case = evidence.videos[suite, source.model][video.id], evidence.cases[suite][video.id.sample_id]
         submissions = SUBMISSIONS if idling and np.isfinite(source.overall) else ()
         jobs = {}
-        for name, strength in [_UNALTERED, *product(FAULTS, STRENGTHS), *product([*CHANGES, *submissions], [1])]:
+        for name, strength in [*ALTERATIONS, *product(submissions, [1])]:
             only = source.scores.rule.metrics if name in submissions else metric_ids
             label, opener = (suite, video.id, name, strength), partial(open_altered, name, strength, video.facts)
             jobs[name, strength] = setup.job(path, case, only, label, video.sha256, opener)
@@ -101,7 +93,7 @@ def measure(
 
 def _probed(spec: BenchmarkSpec, source: SourceVideo, outcomes: Mapping[_Alteration, Outcome]) -> ProbedVideo:
     suite, video = source.scores.suite, source.video
-    curves: dict[str, dict[str, list[float | None]]] = {name: {} for name in _scores(spec, outcomes[_UNALTERED])}
+    curves: dict[str, dict[str, list[float | None]]] = {name: {} for name in _scores(spec, outcomes[UNALTERED, 0])}
     overalls = {}
     for (alteration, _), outcome in outcomes.items():
         if alteration in SUBMISSIONS:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -29,6 +30,8 @@ FAULTS = (
 )
 CHANGES = ("re_encoding", "resolution", "frame_rate")
 STRENGTHS = (0.25, 0.5, 0.75, 1.0)
+ALTERATIONS = ((UNALTERED, 0), *product(FAULTS, STRENGTHS), *product(CHANGES, [1]))
+"""What is done to a video for each metric's curves, and how strongly."""
 # A metric sees a fault if its score falls steadily, and by enough to notice.
 STEADY_FALL = -0.9
 LEAST_FALL = 0.02
