@@ -81,7 +81,7 @@ def run(*arguments, code=0, mkdocs=True):
         patch("worldatlas.metrics.features.alignment.detect", _detect_once),
         patch("worldatlas.metrics.runner.execute.score_jobs", score_here),
         patch("worldatlas.site_builder.publish.media.in_processes", _work_here),
-        patch("worldatlas.site_builder.study.writing.in_processes", _work_here),
+        patch("worldatlas.site_builder.study.write.in_processes", _work_here),
         redirect_stdout(io.StringIO()) as out,
         redirect_stderr(io.StringIO()) as err,
     ):

@@ -72,7 +72,7 @@ def _print_version(is_asked: bool) -> None:
 def make_app() -> "typer.Typer":
     import typer
 
-    from worldatlas.site_builder.cli import evaluate, exchange, export, score, site, starting, upkeep
+    from worldatlas.site_builder.cli import evaluate, exchange, export, init, score, site, upkeep
 
     app = typer.Typer(
         help="Score video and world models, and publish a leaderboard whose every number can be traced and recomputed.",
@@ -90,8 +90,8 @@ def make_app() -> "typer.Typer":
         pass
 
     for command in (
-        starting.init,
-        starting.check,
+        init.init,
+        init.check,
         score.score,
         evaluate.evaluate,
         evaluate.merge,

@@ -52,7 +52,7 @@ def pack(
 ) -> None:
     """Check and score your videos, and write one bundle to submit."""
     from worldatlas.metrics.surface.scoring import Settings
-    from worldatlas.site_builder.exchange.packing import BundlePacker
+    from worldatlas.site_builder.exchange.pack import BundlePacker
 
     card = {"name": name, "organisation": organisation, "description": description, "released": released}
     card |= {"link": link, "paper": paper, "code": code}
@@ -72,7 +72,7 @@ def add(
     replace: Annotated[bool, Option("--replace", help="Replace the model's earlier self-reported rows.")] = False,
 ) -> None:
     """Take in a bundle, as a self-reported row."""
-    from worldatlas.site_builder.exchange.adding import add_bundle
+    from worldatlas.site_builder.exchange.add import add_bundle
 
     model, videos, notes = add_bundle(open_folder(folder), bundle, replace)
     list_on_stderr("warning", notes)
@@ -89,7 +89,7 @@ def import_results(
     date: Annotated[str, Option(metavar="YYYY-MM-DD", help="When.")] = "",
 ) -> None:
     """Import other benchmarks' results, as historical summaries."""
-    from worldatlas.site_builder.exchange.importing import import_file
+    from worldatlas.site_builder.exchange.importers import import_file
 
     path, rows, notes = import_file(folder, file, {"model": model, "suite": suite, "source": source, "date": date})
     list_on_stderr("note", notes)
@@ -110,7 +110,7 @@ def study(
     from worldatlas.metrics.surface.scoring import Settings
     from worldatlas.site_builder.benchmark.check import unmatched_vetoes
     from worldatlas.site_builder.study.design import find_candidates
-    from worldatlas.site_builder.study.writing import write_study
+    from worldatlas.site_builder.study.write import write_study
 
     benchmark = open_for_scoring(folder)
     list_on_stderr("warning", list(unmatched_vetoes(benchmark)))

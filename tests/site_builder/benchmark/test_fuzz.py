@@ -18,8 +18,8 @@ from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.benchmark.ratings import read_ratings
 from worldatlas.site_builder.benchmark.summaries import read_summaries
-from worldatlas.site_builder.exchange.adding import add_bundle
-from worldatlas.site_builder.exchange.importing import import_file
+from worldatlas.site_builder.exchange.add import add_bundle
+from worldatlas.site_builder.exchange.importers import import_file
 from worldatlas.site_builder.resources import MANIFEST
 
 AWKWARD = [

@@ -158,7 +158,7 @@ def test_models_may_share_each_case_s_folder():
 def test_on_a_terminal_it_puts_the_question(monkeypatch):
     make("m/1.mp4", "m/2.mp4")
     answers = iter(["0", "7", "2"])
-    monkeypatch.setattr("worldatlas.site_builder.cli.starting._has_terminal", lambda: True)
+    monkeypatch.setattr("worldatlas.site_builder.cli.init._has_terminal", lambda: True)
     monkeypatch.setattr("typer.prompt", lambda _: next(answers))
     run("init", "b", "--outputs", "m", "--prompts", "prompts.txt", code=2)
     assert not Path("b").exists()

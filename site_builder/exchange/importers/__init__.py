@@ -10,8 +10,8 @@ from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import read_json, read_json_lines, write_atomically
 from worldatlas.site_builder.benchmark.summaries import OPTIONAL, REQUIRED, public_path, read_summaries
 from worldatlas.site_builder.benchmark.tables import csv_text
-from worldatlas.site_builder.exchange.importing import vbench, worldatlas_results, worldscore
-from worldatlas.site_builder.exchange.importing.figures import ImportedScore
+from worldatlas.site_builder.exchange.importers import vbench, worldatlas_results, worldscore
+from worldatlas.site_builder.exchange.importers.scores import ImportedScore
 
 _MAX_NAME_LENGTH = 80
 

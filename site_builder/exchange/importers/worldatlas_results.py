@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from worldatlas.metrics.surface.model import builtin, clip, mean, without_aliases
-from worldatlas.site_builder.exchange.importing.figures import ImportedScore, is_number
+from worldatlas.site_builder.exchange.importers.scores import ImportedScore, is_number
 
 # The raw value is itself a score from 0 to 1.
 _RAW_IS_SCORE = {

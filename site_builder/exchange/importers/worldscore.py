@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from worldatlas.site_builder.exchange.importing.figures import ImportedScore, is_number
+from worldatlas.site_builder.exchange.importers.scores import ImportedScore, is_number
 
 STATIC, _DYNAMIC = "WorldScore-Static", "WorldScore-Dynamic"
 _MOTION_ASPECTS = {"motion_accuracy", "motion_magnitude", "motion_smoothness"}
