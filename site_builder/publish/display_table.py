@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from worldatlas.site_builder.publish import formatting
 from worldatlas.site_builder.publish.row_notes import flags, notes_by_kind
 from worldatlas.site_builder.publish.table_columns import TableColumn
-from worldatlas.site_builder.publish.templating import Templates, explorer_link
-from worldatlas.site_builder.publish.tooltips import cell_links, cell_tooltip, rank_tooltip
+from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import MARKS, Status
-from worldatlas.site_builder.results.slices import Choice
 
 
 @dataclass
@@ -26,8 +24,6 @@ class DisplayCell:
     """None for a figure that rests on raters, and not on evidence."""
     complete: bool
     self_reported: bool
-    tooltip: list[str]
-    links: list[tuple[str, str]]
     set_sizes: tuple[int, int] | None = None
     small_print: str = ""
     heat: float = 0
@@ -57,8 +53,6 @@ class DisplayRow:
     cells: dict[str, DisplayCell]
     """By the column's key."""
     rank_range: str
-    rank_tooltip: list[str]
-    link: str
     flags: list[str]
     notes: dict[str, list[str]]
 
@@ -81,20 +75,14 @@ def row_names(site: Templates, table: Table) -> dict[str, str]:
     return {model: name if uses[name] == 1 or name == model else f"{name} ({model})" for model, name in names.items()}
 
 
-def display_rows(
-    site: Templates, table: Table, columns: Sequence[TableColumn], choice: Choice | None = None
-) -> list[DisplayRow]:
-    """`choice` is the slice that the table is of, which its links keep."""
-    where = {"suite": table.suite, "version": table.version or "", **(choice._asdict() if choice else {})}
-    measured, names = site.spec.suite(table.suite).models, row_names(site, table)
+def display_rows(site: Templates, table: Table, columns: Sequence[TableColumn]) -> list[DisplayRow]:
+    names = row_names(site, table)
     rows = [
         DisplayRow(
             result=row,
             name=names[row.model],
-            cells={column.key: _cell(site, table, row, column, where) for column in columns},
+            cells={column.key: _cell(site, row, column) for column in columns},
             rank_range=formatting.rank_range(row.rank_range),
-            rank_tooltip=rank_tooltip(site, table, row),
-            link=explorer_link(view="model", model=row.model, **where) if row.model in measured else "",
             flags=flags(site, row),
             notes=notes_by_kind(site, row),
         )
@@ -107,7 +95,7 @@ def display_rows(
     return rows
 
 
-def _cell(site: Templates, table: Table, row: TableRow, column: TableColumn, where: dict[str, str]) -> DisplayCell:
+def _cell(site: Templates, row: TableRow, column: TableColumn) -> DisplayCell:
     cell, value = column.cell(row), column.value(row)
     shown = DisplayCell(
         column=column,
@@ -117,8 +105,6 @@ def _cell(site: Templates, table: Table, row: TableRow, column: TableColumn, whe
         status=cell.status,
         complete=cell.complete,
         self_reported=cell.self_reported,
-        tooltip=cell_tooltip(site, table, row, column),
-        links=cell_links(site, row, column, where),
         set_sizes=cell.set_sizes,
     )
     if column.kind == "overall" and cell.interval:

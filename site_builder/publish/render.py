@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -17,12 +17,11 @@ from worldatlas.site_builder.publish.overall_text import rule_makeup, table_sent
 from worldatlas.site_builder.publish.rater_tables import rater_tables
 from worldatlas.site_builder.publish.table_columns import column_sets, table_columns
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.publish.tooltips import sources
+from worldatlas.site_builder.publish.tooltips import Tooltips, sources
 from worldatlas.site_builder.publish.views import DataFile, view_file
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.board import Board, Table
-from worldatlas.site_builder.results.cells import MARKS
-from worldatlas.site_builder.results.slices import slices
+from worldatlas.site_builder.results.slices import Choice, slices
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 _LEADERS = 5
@@ -51,7 +50,7 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         view=view_prefix(number),
         title=site.board_title(board),
         rule=table_sentences(site, table),
-        marks=marks_of({cell.status for row in of_any_filter for cell in (row.overall_cell, *row.cells.values())}),
+        statuses={cell.status for row in of_any_filter for cell in (row.overall_cell, *row.cells.values())},
         too_close=is_too_close(table),
         makeup=rule_makeup(site, table.overall_rule) if table.cases else {},
         left_out=site.metric_titles(table.overall_left_out),
@@ -62,6 +61,7 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         tables=list(rater_tables(site, table.raters)),
         groups=[(name, list(members)) for name, members in groupby(columns, lambda column: column.group)],
         rows=display_rows(site, table, columns),
+        tips=Tooltips(site, table),
         sources=[(source, is_web_address(source)) for source in sorted(published) if source],
         charts=chart_menus(site, board, columns),
     )
@@ -76,18 +76,14 @@ def board_views(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> Iterator[Da
             about = f"{board.name}, filtered to {choice.tag}: {choice.value}" if choice else board.name
             for site in (Templates(spec, language) for language in LANGUAGES):
                 columns = table_columns(site, board.whole)
-                rows = display_rows(site, table, columns, choice)
+                rows = display_rows(site, table, columns)
                 if choice:
-                    yield view_file(f"{prefix}-{site.language}", _slice(site, board, number, table, rows), about)
+                    yield view_file(f"{prefix}-{site.language}", _slice(site, board, number, choice, rows), about)
                 if site.language == "en":
                     documents = downloads(site, board.name, table, columns, rows, choice)
                     yield view_file(f"{prefix}-downloads", documents, f"{about}, downloads")
             cases = members[choice] if choice else board.cases
             yield view_file(f"{prefix}-charts", chart_data(board, rows, cases, columns), f"{about}, charts")
-
-
-def marks_of(statuses: Collection[str]) -> dict[str, str]:
-    return {status: mark for status, mark in MARKS.items() if status in statuses}
 
 
 def is_too_close(table: Table) -> bool:
@@ -96,8 +92,9 @@ def is_too_close(table: Table) -> bool:
     return len(ranges) > 1 and all((low, high) == (1, len(ranges)) for low, high in ranges)
 
 
-def _slice(site: Templates, board: Board, number: int, table: Table, rows: Sequence[DisplayRow]) -> Markup:
+def _slice(site: Templates, board: Board, number: int, choice: Choice, rows: list[DisplayRow]) -> Markup:
     """All that a filter changes on the page."""
+    table = board.slices[choice]
     kept = {row.model for row in table.rows}
     return site.render(
         "slice.html",
@@ -105,6 +102,7 @@ def _slice(site: Templates, board: Board, number: int, table: Table, rows: Seque
         number=number,
         title=site.board_title(board),
         rows=rows,
+        tips=Tooltips(site, table, choice),
         tables=list(rater_tables(site, table.raters)),
         cases=table.cases,
         too_close=is_too_close(table),
@@ -157,4 +155,4 @@ def _leaders(site: Templates, board: Board) -> dict[str, Any]:
     statuses = {row.result.overall_cell.status for row in rows}
     if not rows:
         statuses = {cell.status for row in table.rows for cell in row.cells.values()} & {"historical"}
-    return {"board": board, "rows": rows, "too_close": is_too_close(table), "marks": marks_of(statuses)}
+    return {"board": board, "rows": rows, "too_close": is_too_close(table), "statuses": statuses}

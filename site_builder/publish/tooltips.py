@@ -14,17 +14,8 @@ from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
 from worldatlas.site_builder.results.overall_cell import OverallCell
 from worldatlas.site_builder.results.scores import OVERALL
+from worldatlas.site_builder.results.slices import Choice
 from worldatlas.site_builder.results.spec import Column, real_set_file
-
-
-def rank_tooltip(site: Templates, table: Table, row: TableRow) -> list[str]:
-    if not row.rank_range:
-        return rank_notes(site, row)
-    if sum(bool(other.rank) for other in table.rows) == 1:
-        return [site.t("rank.alone")]
-    low, high = row.rank_range
-    key = "rank.exact" if low == high else "rank.range"
-    return [site.t(key, rank=row.rank, low=low, high=high, cases=row.overall_cell.expected)]
 
 
 def sources(cell: Cell) -> list[tuple[str, str]]:
@@ -34,56 +25,75 @@ def sources(cell: Cell) -> list[tuple[str, str]]:
     return [(cell.summary.source, cell.summary.date)] if cell.summary else []
 
 
-def cell_links(site: Templates, row: TableRow, column: TableColumn, where: dict[str, str]) -> list[tuple[str, str]]:
-    """Words and addresses: the cell's videos, its evidence file, and the sources of its published figures."""
-    t, cell, links = site.t, column.cell(row), []
-    if cell.scored or set(cell.gaps) - {"no_video", "unscored"}:
-        metric_id = OVERALL if column.kind == "penalty" else column.key
-        if column.metric and column.metric.compares_sets:
-            if cell.set_sizes:
-                real = real_set_file(where["suite"], column.metric.signature or "")
-                links.append((t("tip.real_set_file"), f"../{quote(real)}"))
+class Tooltips:
+    """Of a table's rows. `choice` is the slice that the table is of, which its links keep."""
+
+    def __init__(self, site: Templates, table: Table, choice: Choice | None = None) -> None:
+        self._site, self._table = site, table
+        self._where = {"suite": table.suite, "version": table.version or "", **(choice._asdict() if choice else {})}
+
+    def model_link(self, model: str) -> str:
+        return explorer_link(view="model", model=model, **self._where)
+
+    def of_rank(self, row: TableRow) -> list[str]:
+        if not row.rank_range:
+            return rank_notes(self._site, row)
+        if sum(bool(other.rank) for other in self._table.rows) == 1:
+            return [self._site.t("rank.alone")]
+        low, high = row.rank_range
+        key = "rank.exact" if low == high else "rank.range"
+        return [self._site.t(key, rank=row.rank, low=low, high=high, cases=row.overall_cell.expected)]
+
+    def links(self, row: TableRow, column: TableColumn) -> list[tuple[str, str]]:
+        """Words and addresses: the cell's videos, its evidence file, and the sources of its published figures."""
+        t, cell, links = self._site.t, column.cell(row), []
+        has_failures = bool(cell.gaps.keys() - {"no_video", "unscored"})
+        if cell.scored or has_failures:
+            metric_id = OVERALL if column.kind == "penalty" else column.key
+            if column.metric and column.metric.compares_sets:
+                if cell.set_sizes:
+                    real = real_set_file(self._table.suite, column.metric.signature or "")
+                    links.append((t("tip.real_set_file"), f"../{quote(real)}"))
+            else:
+                address = explorer_link(view="cell", model=row.model, metric=metric_id, **self._where)
+                links.append((t("tip.open_evidence"), address))
+            if column.metric and (path := self._site.spec.evidence_file(self._table.suite, row.model, metric_id)):
+                links.append((t("tip.evidence_file"), f"../{quote(path)}"))
+        addresses = dict.fromkeys(source for source, _ in sources(cell) if is_web_address(source))
+        for number, address in enumerate(addresses, 1):
+            links.append((t("tip.open_source") + (f" {number}" if len(addresses) > 1 else ""), address))
+        return links
+
+    def of_cell(self, row: TableRow, column: TableColumn) -> list[str]:
+        if column.kind in ("part", "penalty"):
+            return self._of_part(row, column)
+        t, cell = self._site.t, column.cell(row)
+        if cell.why == "unpublished" and column.metric and column.metric.measured and row.overall_cell.scored:
+            return [t("tip.metric_does_not_apply")]
+        lines = [*_coverage_lines(self._site, cell, column.metric), *_figure_lines(self._site, row, column)]
+        if column.kind == "overall" and row.overall_cell.lost:
+            lines.append(t("tip.before_penalties", value=figure(row.overall_cell.how_well or 0)))
+            lines += penalty_notes(self._site, row)
+        if cell.self_reported:
+            lines.append(t("tip.reported"))
+        if cell.status == "earlier_revision" and column.metric:
+            lines.append(self._site.spec.suite(self._table.suite).earlier[row.model][column.key])
+        if cell.summary and column.metric:
+            lines += _summary_lines(self._site, cell, cell.summary, column.metric)
+        for source, date in sources(cell):
+            lines.append(t("tip.source", source=source or t("tip.not_given"), date=date or t("tip.not_given")))
+        return lines
+
+    def _of_part(self, row: TableRow, column: TableColumn) -> list[str]:
+        t, overall = self._site.t, row.overall_cell
+        if column.value(row) is None:
+            return [t("tip.no_parts" if overall.how_well is None else "tip.part_does_not_apply")]
+        if column.kind == "penalty":
+            lines = penalty_notes(self._site, row) or [t("tip.no_penalty")]
         else:
-            address = explorer_link(view="cell", model=row.model, metric=metric_id, **where)
-            links.append((t("tip.open_evidence"), address))
-        if column.metric and (path := site.spec.evidence_file(where["suite"], row.model, metric_id)):
-            links.append((t("tip.evidence_file"), f"../{quote(path)}"))
-    addresses = dict.fromkeys(source for source, _ in sources(cell) if is_web_address(source))
-    for number, address in enumerate(addresses, 1):
-        links.append((t("tip.open_source") + (f" {number}" if len(addresses) > 1 else ""), address))
-    return links
-
-
-def cell_tooltip(site: Templates, table: Table, row: TableRow, column: TableColumn) -> list[str]:
-    if column.kind in ("part", "penalty"):
-        return _part_lines(site, table, row, column)
-    t, cell = site.t, column.cell(row)
-    if cell.why == "unpublished" and column.metric and column.metric.measured and row.overall_cell.scored:
-        return [t("tip.metric_does_not_apply")]
-    lines = [*_coverage_lines(site, cell, column.metric), *_figure_lines(site, row, column)]
-    if column.kind == "overall" and row.overall_cell.lost:
-        lines.append(t("tip.before_penalties", value=figure(row.overall_cell.how_well or 0)))
-        lines += penalty_notes(site, row)
-    if cell.self_reported:
-        lines.append(t("tip.reported"))
-    if cell.status == "earlier_revision" and column.metric:
-        lines.append(site.spec.suite(table.suite).earlier[row.model][column.key])
-    if cell.summary and column.metric:
-        lines += _summary_lines(site, cell, cell.summary, column.metric)
-    unknown = t("tip.not_given")
-    return lines + [t("tip.source", source=source or unknown, date=date or unknown) for source, date in sources(cell)]
-
-
-def _part_lines(site: Templates, table: Table, row: TableRow, column: TableColumn) -> list[str]:
-    t, overall = site.t, row.overall_cell
-    if column.value(row) is None:
-        return [t("tip.no_parts" if overall.how_well is None else "tip.part_does_not_apply")]
-    if column.kind == "penalty":
-        lines = penalty_notes(site, row) or [t("tip.no_penalty")]
-    else:
-        metrics = member_titles(site, table.overall_rule, column.part)
-        lines = [t("tip.listed" if column.part == LISTED else "tip.part", metrics=metrics)]
-    return [*lines, *_coverage_lines(site, overall, None)]
+            metrics = member_titles(self._site, self._table.overall_rule, column.part)
+            lines = [t("tip.listed" if column.part == LISTED else "tip.part", metrics=metrics)]
+        return [*lines, *_coverage_lines(self._site, overall, None)]
 
 
 def _coverage_lines(site: Templates, cell: Cell, metric: Column | None) -> list[str]:

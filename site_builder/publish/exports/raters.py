@@ -42,7 +42,7 @@ def _series(found: RaterColumn, decimals: int | None) -> Series:
         found.title, "metric", found.title, found.title, scale="published", direction=direction, decimals=decimals
     )
     cells = [
-        DisplayCell(column, value, "" if value is None else column.text(value), interval, None, True, False, [], [])
+        DisplayCell(column, value, "" if value is None else column.text(value), interval, None, True, False)
         for value, interval in found.cells
     ]
     return Series(column, cells)

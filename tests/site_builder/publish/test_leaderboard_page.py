@@ -10,6 +10,7 @@ from worldatlas.site_builder.publish.display_table import display_rows
 from worldatlas.site_builder.publish.render import board_section
 from worldatlas.site_builder.publish.table_columns import table_columns
 from worldatlas.site_builder.publish.templating import Templates
+from worldatlas.site_builder.publish.tooltips import Tooltips
 
 
 def test_a_table_of_23_models_and_30_metrics_stays_small(tmp_path):
@@ -51,7 +52,9 @@ def test_a_metric_that_applies_to_none_of_a_filters_cases_is_not_called_unmeasur
     site = Templates(board.spec, "en")
     columns = table_columns(site, board.whole)
     cells = [display_rows(site, table, columns)[0].cells["only_a"] for table in board.slices.values()]
-    assert cells[0].text and cells[1].tooltip == ["This metric applies to none of these videos."]
+    _, without = board.slices.values()
+    tooltip = Tooltips(site, without).of_cell(without.rows[0], cells[1].column)
+    assert cells[0].text and tooltip == ["This metric applies to none of these videos."]
 
 
 def test_old_evidence_keeps_its_cells_and_says_what_to_rescore(tmp_path):
