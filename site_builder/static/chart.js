@@ -36,7 +36,7 @@
     const status = holder.querySelector(".wa-chart-status");
     const download = holder.querySelector("[data-download]");
     let table; // what the table shows now, and the figure chosen for this chart
-    let inView = false;
+    let drawnWidth; // it has none until it has come into view
 
     async function figure(look) {
       const asked = table;
@@ -62,7 +62,7 @@
     }
 
     async function draw() {
-      if (!inView) return;
+      if (drawnWidth === undefined) return;
       const asked = table;
       try {
         const drawn = await figure(onScreen(plot));
@@ -85,14 +85,13 @@
       Plotly.downloadImage({ ...drawn, config: CONFIG }, { format: "svg", width, height, filename });
     });
     select.addEventListener("change", () => choices.set(kind, select.value));
-    atlas.whenVisible(plot, () => {
-      inView = true;
-      let width;
-      new ResizeObserver(() => {
-        if (width !== plot.clientWidth) draw();
-        width = plot.clientWidth;
-      }).observe(plot);
+    const resizes = new ResizeObserver(() => {
+      if (drawnWidth === plot.clientWidth) return;
+      drawnWidth = plot.clientWidth;
+      draw();
     });
+    const startInView = (entries) => entries.some((entry) => entry.isIntersecting) && resizes.observe(plot);
+    new IntersectionObserver(startInView).observe(plot);
     new MutationObserver(draw).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
 
     return (shown) => {

@@ -90,15 +90,6 @@ var atlas = (function () {
     return command.split(/(--[a-z]+)/).map(whole);
   }
 
-  function whenVisible(element, action) {
-    const observer = new IntersectionObserver((entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      observer.disconnect();
-      action();
-    });
-    observer.observe(element);
-  }
-
   for (const code of document.querySelectorAll("article :not(pre) > code")) {
     if (code.textContent.includes("--")) code.replaceChildren(...withWholeOptions(code.textContent));
   }
@@ -115,7 +106,6 @@ var atlas = (function () {
     script,
     receive,
     typeset,
-    whenVisible,
     withWholeOptions,
     failure,
   };
