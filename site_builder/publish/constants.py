@@ -59,8 +59,11 @@ def _parse(source: str) -> dict[str, ast.AST | Address]:
 
 
 def _class_parts(whole: ast.ClassDef) -> dict[str, ast.AST]:
-    """The class, and as `Class.method` the methods that run only where code names them. `explain` is left out."""
-    has_hooks = any(ast.unparse(base) != "NamedTuple" for base in whole.bases)  # as a metric or a feature has
+    """The class, and under `Class.method` each method that counts only if some code that is reached names it.
+
+    The engine calls a metric's or a feature's methods, so those always count, except `explain`, which moves no score.
+    """
+    has_hooks = any(ast.unparse(base) != "NamedTuple" for base in whole.bases)
     methods = [part for part in whole.body if isinstance(part, ast.FunctionDef) and not part.name.startswith("__")]
     apart = [method for method in methods if method.name == "explain" or not has_hooks]
     rest = ast.Module([part for part in whole.body if part not in apart], type_ignores=[])
@@ -143,7 +146,8 @@ def _is_numeric(definition: ast.AST) -> bool:
 @cache
 def _quotable(metric: type[Metric]) -> dict[str, Constant]:
     """By `file.NAME`, and those of the metric's own files by `NAME` too. Leading underscores are left out."""
-    own_files, by_name = {base.__module__ for base in metric.__mro__}, {}
+    own_files = {base.__module__ for base in metric.__mro__}
+    by_name: dict[str, Constant] = {}
     for module, listed in constants(metric).items():
         file = module.rpartition(".")[2].lstrip("_")
         for prefix in (f"{file}.", "") if module in own_files else (f"{file}.",):
@@ -159,7 +163,7 @@ def _of_the_engine() -> dict[str, Constant]:
 def with_values(text: str, metric: Metric | None = None) -> str:
     """Fills `{{ name }}`, `{{ name[0] }}` and `{{ name:% }}` from the constants and the metric's parameters.
 
-    One that names no number stays as it is written.
+    One that names no number or single word stays as it is written.
     """
     values: dict[str, Any] = _of_the_engine() | (_quotable(type(metric)) | metric.parameters() if metric else {})
 
@@ -169,6 +173,8 @@ def with_values(text: str, metric: Metric | None = None) -> str:
             value = value.value if isinstance(value, Constant) else value
             if key := quote["key"]:
                 value = value[int(key) if key.isdecimal() else key]
+            if isinstance(value, str) and value.isalnum():  # a parameter such as `frames: all`
+                return value
             numbers = value if isinstance(value, Iterable) else [value]
             return ", ".join(f"{100 * number:g}%" if quote["percent"] else f"{number:g}" for number in numbers)
         except (LookupError, TypeError, ValueError):

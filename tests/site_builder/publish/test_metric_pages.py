@@ -18,7 +18,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.prompts.subject import unrelated_captions
 from worldatlas.metrics.registry import GUARDS, Registry, builtin
 from worldatlas.metrics.sampling import Timeline
-from worldatlas.site_builder.publish.constants import constants, reached
+from worldatlas.site_builder.publish.constants import constants, reached, with_values
 from worldatlas.site_builder.wording import prose
 
 PROSE = PROJECT / "site_builder/prose"
@@ -209,6 +209,10 @@ def test_every_quoted_constant_is_filled_in(small):
     pages = [*(small / "site").glob("*/metrics/*.html"), *(small / "site").glob("*/method.html")]
     left = {quote for page in pages for quote in re.findall(QUOTE, page.read_text(encoding="utf-8"))}
     assert len(pages) > 80 and not left
+
+
+def test_a_quoted_parameter_can_be_a_word():
+    assert with_values("On {{ frames }} frames.", builtin()["psnr"](frames="all")) == "On all frames."
 
 
 def evenly(count, taken):
