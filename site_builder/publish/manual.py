@@ -1,4 +1,4 @@
-"""The manual, and the maintainer's own pages, which join it. Of their pictures, only pixels or shapes are published."""
+"""The manual, and the maintainer's own pages, which join it. Their images are published without metadata."""
 
 import base64
 import hashlib
@@ -51,7 +51,7 @@ def with_images(page: Path, docs: Path, images: Path) -> str:
         source = _source(page, docs, found["target"])
         if not source:
             return found["lead"] + _NO_PICTURE
-        content, suffix = _bare_drawing(source) if source.suffix.lower() == ".svg" else _bare_picture(source)
+        content, suffix = _stripped_svg(source) if source.suffix.lower() == ".svg" else _stripped_image(source)
         name = f"{hashlib.sha256(content).hexdigest()[:16]}.{suffix}"
         images.mkdir(parents=True, exist_ok=True)
         (images / name).write_bytes(content)
@@ -76,7 +76,7 @@ def _source(page: Path, docs: Path, target: str) -> Path | None:
     return path if path.is_file() and path.resolve().is_relative_to(docs.resolve()) else None
 
 
-def _bare_picture(path: Path) -> tuple[bytes, str]:
+def _stripped_image(path: Path) -> tuple[bytes, str]:
     content = io.BytesIO()
     try:
         with open_image(path) as image:
@@ -97,20 +97,20 @@ def _bare_picture(path: Path) -> tuple[bytes, str]:
     return content.getvalue(), "webp"
 
 
-def _bare_embedded(address: str) -> str:
-    """A picture inside a drawing. One that is only linked would not show, and its path may be private."""
+def _stripped_data_url(address: str) -> str:
+    """An image inside an SVG. One that is only linked would not show, and its path may be private."""
     kind, _, encoded = address.partition(";base64,")
     if not kind.startswith("data:image/"):
         return _NO_PICTURE
     with TemporaryDirectory() as folder, suppress(ValueError, InputError):
         path = Path(folder, "picture")
         path.write_bytes(base64.b64decode(encoded))
-        content, suffix = _bare_drawing(path) if "svg" in kind else _bare_picture(path)
+        content, suffix = _stripped_svg(path) if "svg" in kind else _stripped_image(path)
         return f"data:{mimetypes.types_map.get(f'.{suffix}', 'image/webp')};base64,{base64.b64encode(content).decode()}"
     return _NO_PICTURE
 
 
-def _bare_drawing(path: Path) -> tuple[bytes, str]:
+def _stripped_svg(path: Path) -> tuple[bytes, str]:
     """Editors keep authors and paths in comments, in <metadata> and under namespaces of their own."""
     try:
         root = ElementTree.fromstring(path.read_bytes())
@@ -123,7 +123,7 @@ def _bare_drawing(path: Path) -> tuple[bytes, str]:
             if name == "content" or (name.startswith("{") and not name.startswith(_SVG_ATTRIBUTES)):
                 del element.attrib[name]
             elif element.tag == f"{_SVG}image" and name.endswith("href"):
-                element.set(name, _bare_embedded(element.attrib[name]))
+                element.set(name, _stripped_data_url(element.attrib[name]))
     return ElementTree.tostring(root, encoding="utf-8"), "svg"
 
 

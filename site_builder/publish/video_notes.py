@@ -17,7 +17,7 @@ _EXAMPLES = 3
 
 @cache
 def _why(gap: str) -> Bilingual:
-    """A plugin can fail for a reason of its own, which is given as it is."""
+    """A reason that the site has no words for is given as it is stored."""
     return in_both(lambda language: catalogue(language).get(f"why.{gap}", gap))
 
 

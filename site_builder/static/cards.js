@@ -2,7 +2,8 @@
 (function () {
   "use strict";
   const reason = atlas.t("card.reason");
-  for (const stage of document.querySelectorAll(".wa-stage, .wa-home-pair .wa-pair")) stage.after(atlas.inStep(stage));
+  for (const stage of document.querySelectorAll(".wa-stage, .wa-home-pair .wa-pair"))
+    stage.after(atlas.syncedControls(stage));
   document.querySelectorAll(".wa-card").forEach(async (card, pair) => {
     const stage = card.querySelector(".wa-stage");
     const holder = card.querySelector("[data-charts]");

@@ -38,11 +38,11 @@
     let table; // what the table shows now, and the figure chosen for this chart
     let drawnWidth; // it has none until it has come into view
 
-    async function figure(look) {
+    async function figure(theme) {
       const asked = table;
       const [data] = await Promise.all([atlas.load(`${asked.view}-charts`), atlas.script(PLOTLY)]);
       const choice = { key: select.value, ...select.selectedOptions[0].dataset };
-      return atlas.plots[kind](data, choice, asked, look);
+      return atlas.plots[kind](data, choice, asked, theme);
     }
 
     function showInstead(explanation) {

@@ -86,8 +86,8 @@
   }
 
   function pictures({ view: { media }, results, entry, slot }, about) {
-    const showsTruth = "input_video" in entry.previews || about?.against_reference;
-    const shown = showsTruth ? ["input_video", "reference_video"] : [];
+    const showsReference = "input_video" in entry.previews || about?.against_reference;
+    const shown = showsReference ? ["input_video", "reference_video"] : [];
     const clips = shown.map((column) => media.clip(entry, column)).filter(Boolean);
     const stage = h(
       "div",
@@ -97,7 +97,7 @@
       clips.length > 0 && h("div", { class: "wa-clips" }, clips),
     );
     const videos = [...stage.querySelectorAll("video")];
-    if (videos.length > 1) return [stage, atlas.inStep(stage)];
+    if (videos.length > 1) return [stage, atlas.syncedControls(stage)];
     const failed = atlas.failure(t("explore.video_failed"), () => {
       failed.hidden = true;
       videos[0].load();

@@ -30,7 +30,7 @@
       body: [
         h("h2", {}, entry.sample_id),
         h("div", { class: "wa-case" }, image && tile(image, label), about),
-        atlas.inStep(stage),
+        atlas.syncedControls(stage),
         stage,
       ],
     };

@@ -1,4 +1,4 @@
-/* Videos that play in step. Clips differ in length, so each runs at the rate that makes all of them end together. */
+/* Synchronised playback. Clips differ in length, so each runs at the rate that makes all of them end together. */
 (function () {
   "use strict";
   const { h, t } = atlas;
@@ -36,7 +36,7 @@
   };
 
   /* Gives the controls of the videos on `stage`, if it has any. They play while it is on screen. */
-  atlas.inStep = function (stage) {
+  atlas.syncedControls = function (stage) {
     const videos = [...stage.querySelectorAll("video")];
     if (!videos.length) return "";
     let playing = false;

@@ -25,36 +25,36 @@
     return shown.map((point) => ({ ...point, name: names.get(point.model), number: points.indexOf(point) }));
   }
 
-  function widthOf(text, look) {
-    ruler.font = `12px ${look.font}`;
+  function widthOf(text, theme) {
+    ruler.font = `12px ${theme.font}`;
     return ruler.measureText(text).width;
   }
 
   /* Text is wrapped and never cut, as two checkpoints' names may differ in one letter anywhere. */
-  function wrapped(text, room, look) {
+  function wrapped(text, room, theme) {
     const lines = [""];
     for (const word of text.match(/[^\s_/-]{1,12}[\s_/-]*|./gsu) ?? []) {
-      if (lines.at(-1) && widthOf(lines.at(-1) + word, look) > room) lines.push("");
+      if (lines.at(-1) && widthOf(lines.at(-1) + word, theme) > room) lines.push("");
       lines.push(lines.pop() + word);
     }
-    const width = Math.max(...lines.map((line) => widthOf(line, look)));
+    const width = Math.max(...lines.map((line) => widthOf(line, theme)));
     return { text: lines.map(plain).join("<br>"), width, height: LINE * lines.length };
   }
 
-  const axis = (title, look, more) => ({
+  const axis = (title, theme, more) => ({
     title: { text: plain(title), standoff: 8, font: { size: 12 } },
-    gridcolor: look.line,
+    gridcolor: theme.line,
     zeroline: false,
     fixedrange: true,
     ...more,
   });
 
   /* Without dragging, a finger on the chart scrolls the page. A filter is named, as a download leaves the page. */
-  function frame(table, look, height, margin) {
-    const heading = wrapped(table.cases ?? "", look.width - 8, look);
+  function frame(table, theme, height, margin) {
+    const heading = wrapped(table.cases ?? "", theme.width - 8, theme);
     const above = heading.text ? heading.height + 9 : 0;
     return {
-      width: look.width,
+      width: theme.width,
       height: height + above,
       margin: { ...margin, t: margin.t + above },
       title: {
@@ -65,30 +65,30 @@
         yanchor: "top",
         pad: { t: heading.height > LINE ? 16 : 6 },
       },
-      font: { family: look.font, color: look.text, size: 12 },
-      paper_bgcolor: look.page,
-      plot_bgcolor: look.page,
+      font: { family: theme.font, color: theme.text, size: 12 },
+      paper_bgcolor: theme.page,
+      plot_bgcolor: theme.page,
       dragmode: false,
       hovermode: "closest",
       showlegend: false,
     };
   }
 
-  const isSound = (point) => point.verified && !point.disqualified;
+  const isTrusted = (point) => point.verified && !point.disqualified;
 
   function symbolOf(point) {
     if (point.disqualified) return "x-thin-open";
     return point.verified ? "circle" : (SYMBOLS[point.status] ?? "circle-open");
   }
 
-  const dots = (points, look) => ({
+  const dots = (points, theme) => ({
     mode: "markers",
     hoverinfo: "text",
     cliponaxis: false,
     marker: {
       size: 9,
-      line: { width: points.map((point) => (isSound(point) ? 0 : 2)) },
-      color: points.map((point) => (isSound(point) ? look.accent : look.amber)),
+      line: { width: points.map((point) => (isTrusted(point) ? 0 : 2)) },
+      color: points.map((point) => (isTrusted(point) ? theme.accent : theme.amber)),
       symbol: points.map(symbolOf),
     },
   });
@@ -105,12 +105,12 @@
   }
 
   /* Names stand beside their rows if that leaves the chart enough room, and otherwise above them. */
-  function compare(data, choice, table, look) {
+  function compare(data, choice, table, theme) {
     const points = shownIn(table, data.figures[choice.key]);
     if (!points.length) return null;
-    const labels = points.map((point) => wrapped(labelOf(point), look.width - 70, look));
+    const labels = points.map((point) => wrapped(labelOf(point), theme.width - 70, theme));
     const longest = Math.max(...labels.map((label) => label.width));
-    const beside = longest < 0.35 * look.width;
+    const beside = longest < 0.35 * theme.width;
     const margin = { l: beside ? longest + 14 : 6, r: 56, t: 4, b: 48 };
     const note = (text, y, more) => ({ text, y, xref: "paper", showarrow: false, ...more });
     const place = beside
@@ -120,16 +120,16 @@
     let bottom = 0;
     const rows = labels.map((label) => (bottom += beside ? 24 : label.height + 23) - 12);
     const trace = {
-      ...dots(points, look),
+      ...dots(points, theme),
       x: points.map((point) => point.value),
       y: rows,
       hovertext: points.map((point) => `${fullName(point)}: ${point.text}`),
-      error_x: errorBars(points, look.accent),
+      error_x: errorBars(points, theme.accent),
     };
     const layout = {
-      ...frame(table, look, bottom + margin.t + margin.b, margin),
-      xaxis: axis(choice.axis, look),
-      yaxis: axis("", look, { tickvals: trace.y, showticklabels: false, range: [bottom, 0] }),
+      ...frame(table, theme, bottom + margin.t + margin.b, margin),
+      xaxis: axis(choice.axis, theme),
+      yaxis: axis("", theme, { tickvals: trace.y, showticklabels: false, range: [bottom, 0] }),
       annotations: points.flatMap((point, row) => [
         note(labels[row].text, rows[row], place),
         note(point.text, rows[row], { x: 1, xanchor: "right", xshift: margin.r }),
@@ -163,12 +163,12 @@
     });
   }
 
-  function motion(data, choice, table, look) {
+  function motion(data, choice, table, theme) {
     const moved = new Map(data.motion.map((entry) => [entry.model, entry]));
     const points = shownIn(table, data.figures[choice.key]).filter((point) => moved.has(point.model));
     if (!points.length) return null;
     const trace = {
-      ...dots(points, look),
+      ...dots(points, theme),
       x: points.map((point) => moved.get(point.model).value),
       y: points.map((point) => point.value),
       hovertext: points.map((point) => {
@@ -177,8 +177,8 @@
       }),
     };
     const margin = { l: 56, r: 8, t: 10, b: 48 };
-    const width = look.width - margin.l - margin.r;
-    const labels = points.map((point) => wrapped(labelOf(point), 0.45 * width, look));
+    const width = theme.width - margin.l - margin.r;
+    const labels = points.map((point) => wrapped(labelOf(point), 0.45 * width, theme));
     const height = Math.max(260, 1.2 * labels.reduce((sum, label) => sum + label.height, 0));
     const [across, up] = [paddedRange(trace.x), paddedRange(trace.y)];
     const share = (value, [low, high]) => (value - low) / (high - low);
@@ -201,16 +201,16 @@
       borderpad: 0,
     }));
     const layout = {
-      ...frame(table, look, height + margin.t + margin.b, margin),
-      xaxis: axis(choice.across, look, { range: across }),
-      yaxis: axis(choice.axis, look, { range: up }),
+      ...frame(table, theme, height + margin.t + margin.b, margin),
+      xaxis: axis(choice.across, theme, { range: across }),
+      yaxis: axis(choice.axis, theme, { range: up }),
       annotations,
     };
     return { data: [trace], layout };
   }
 
   /* A line and its intervals: a band, or bars where it has only a few points. */
-  function curveTraces(curve, bandOpacity, look) {
+  function curveTraces(curve, bandOpacity, theme) {
     const { points, number } = curve;
     const color = COLOURS[number % COLOURS.length];
     const x = points.map((point) => point.second);
@@ -224,7 +224,7 @@
       legendgroup: String(number),
       mode: "lines+markers",
       line: { color, width: 2, dash: DASHES[Math.floor(number / COLOURS.length) % DASHES.length] },
-      marker: { size: isSound(curve) ? 5 : 7, symbol: symbolOf(curve) },
+      marker: { size: isTrusted(curve) ? 5 : 7, symbol: symbolOf(curve) },
       hoverinfo: "text",
       hovertext: points.map((point) => `${fullName(curve)}<br>${describe(point)}`),
     };
@@ -245,26 +245,26 @@
     return [band, line];
   }
 
-  function time(data, choice, table, look) {
+  function time(data, choice, table, theme) {
     const curves = shownIn(table, data.curves[choice.key])
       .map((curve) => ({ ...curve, hidden: table.hiddenLines.includes(curve.model) }))
-      .filter((curve) => !(curve.hidden && look.isDownload))
-      .map((curve) => ({ ...curve, label: wrapped(labelOf(curve), look.width - 120, look) }));
+      .filter((curve) => !(curve.hidden && theme.isDownload))
+      .map((curve) => ({ ...curve, label: wrapped(labelOf(curve), theme.width - 120, theme) }));
     if (!curves.length) return null;
     const entryWidth = 50 + Math.max(...curves.map((curve) => curve.label.width));
     const entryHeight = 5 + Math.max(...curves.map((curve) => curve.label.height));
-    const perRow = Math.max(1, Math.floor((look.width - 64) / entryWidth));
+    const perRow = Math.max(1, Math.floor((theme.width - 64) / entryWidth));
     const legendHeight = 12 + entryHeight * Math.ceil(curves.length / perRow);
     const layout = {
-      ...frame(table, look, 330 + legendHeight, { l: 56, r: 8, t: 10, b: 52 + legendHeight }),
-      xaxis: axis(choice.across, look, { rangemode: "tozero" }),
-      yaxis: axis(choice.axis, look),
+      ...frame(table, theme, 330 + legendHeight, { l: 56, r: 8, t: 10, b: 52 + legendHeight }),
+      xaxis: axis(choice.across, theme, { rangemode: "tozero" }),
+      yaxis: axis(choice.axis, theme),
       showlegend: true,
       legend: { orientation: "h", x: 0, y: -0.2, yanchor: "top", tracegroupgap: 0, maxheight: legendHeight + 20 },
     };
     // However many bands overlap, they stay pale and lie under every line.
     const bandOpacity = Math.min(0.15, 0.35 / curves.length);
-    const traces = curves.flatMap((curve) => curveTraces(curve, bandOpacity, look));
+    const traces = curves.flatMap((curve) => curveTraces(curve, bandOpacity, theme));
     return { data: [...traces.filter((trace) => trace.fill), ...traces.filter((trace) => !trace.fill)], layout };
   }
 

@@ -58,7 +58,7 @@
       .sort((one, other) => isFirst(other) - isFirst(one));
   }
 
-  /* Frames are shown as seconds. Videos of different lengths are played in step, so they are drawn in step too. */
+  /* Frames are shown as seconds. Videos of different lengths are played to end together, so they are drawn that way too. */
   function timeAxis(rows) {
     const inSeconds = (row) => 1 / (row.fps || 1);
     const ends = new Set(rows.map((row) => `${Boolean(row.fps)} ${(row.frames.at(-1) * inSeconds(row)).toFixed(1)}`));
