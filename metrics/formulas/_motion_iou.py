@@ -26,7 +26,7 @@ MASK_FORMULA = (
 
 
 class Overlap(NamedTuple):
-    """The sizes of what two maps of motion share, and of what either has."""
+    """The sizes of the intersection and the union of two maps of motion."""
 
     intersection: int
     union: int
@@ -42,9 +42,9 @@ class Overlap(NamedTuple):
 class Overlaps(NamedTuple):
     by_frame: list[Overlap]
     ever: Overlap
-    """Of the pixels that move at any time."""
+    """The overlap of the pixels that move at any time."""
     weighted: Overlap
-    """Of the number of frames in which each pixel moves."""
+    """The overlap where each pixel counts for the number of frames in which it moves."""
 
 
 class _Detector:
@@ -90,7 +90,7 @@ class _Masks:
     detector: _Detector
     by_frame: list[Overlap] = field(default_factory=list)
     moving_frames: np.ndarray | None = None
-    """For each pixel of the video, and of the reference."""
+    """How many frames each pixel moves in: one map for the video, and one for the reference."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class MotionOverlap(Receiver):
 
 
 def iou(intersection: float, union: float) -> float:
-    """Where nothing moves in either, they agree."""
+    """The IoU is 1 where nothing moves in either video, as the two then agree."""
     return intersection / union if union else 1.0
 
 
@@ -142,7 +142,7 @@ class MotionIou(ReferenceMetric):
 
 
 class WholeVideoIou(MotionIou):
-    """Of one map of motion for each video."""
+    """An IoU of two maps, each of which sums up the motion of a whole video."""
 
     axes = reference_axes(figures=("intersection", "union", "own", "ends"))
 
