@@ -15,7 +15,7 @@ def joined_in(case: Case, settings: SuiteSettings) -> str:
 
 def is_in_version(case: Case, settings: SuiteSettings, version: str) -> bool:
     versions = settings.versions
-    return not versions or versions.index(joined_in(case, settings)) <= versions.index(version)
+    return not versions or joined_in(case, settings) in versions[: versions.index(version) + 1]
 
 
 def joined_since(case: Case, settings: SuiteSettings, version: str) -> bool:

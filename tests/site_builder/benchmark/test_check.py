@@ -108,6 +108,12 @@ def test_many_prompts_are_listed_in_full_only_on_request(tmp_path):
     assert [sum(prompt in said for prompt in prompts) for said in (brief, full)] == [2, 60]
 
 
+def test_a_case_of_an_unknown_version_is_named(tmp_path):
+    write_table(tmp_path / "cases.csv", [{"sample_id": "a", "since": ""}, {"sample_id": "b", "since": "v3"}])
+    configure(tmp_path, suites={"default": {"versions": ["v1", "v2"]}})
+    assert "suite default has no version 'v3'" in run("check", tmp_path, code=1).out
+
+
 def test_logs_of_actions_are_read(tmp_path):
     (tmp_path / "sound.json").write_text('{"frame_actions": ["forward", "idle"]}')
     (tmp_path / "slip.json").write_text('{"frame_actions": ["forward", "forwrad"]}')
