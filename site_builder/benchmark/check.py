@@ -13,7 +13,7 @@ from worldatlas.site_builder.benchmark.checks.case_files import case_file_faults
 from worldatlas.site_builder.benchmark.checks.prompts import camera_readings, unchecked_prompts
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.config import Config
-from worldatlas.site_builder.benchmark.folder import Benchmark, removal_note
+from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark
 from worldatlas.site_builder.benchmark.near_misses import near_misses
 from worldatlas.site_builder.benchmark.outputs import Outputs
 from worldatlas.site_builder.benchmark.versions import ranks_lost_to_new_cases
@@ -25,10 +25,13 @@ def findings(benchmark: Benchmark) -> list[str]:
     return [*benchmark.problems, *scoring_warnings(benchmark), *missing, *case_file_faults(benchmark)]
 
 
-def information(benchmark: Benchmark, every_prompt: bool = False) -> list[str]:
+def information(benchmark: Benchmark, every_prompt: bool = False) -> Iterator[str]:
     """What `check` shows besides, and does not count."""
-    readings = camera_readings(benchmark.cases, every_prompt)
-    return [*readings, *unchecked_prompts(benchmark), *tracking_note(benchmark.cases), *removal_note(benchmark.root)]
+    yield from camera_readings(benchmark.cases, every_prompt)
+    yield from unchecked_prompts(benchmark)
+    yield from tracking_note(benchmark.cases)
+    if removed := sorted(benchmark.removed):
+        yield f"{REMOVED_FILE} keeps these off the site, with any videos they have: {some(removed, 20)}"
 
 
 def scoring_warnings(benchmark: Benchmark) -> list[str]:

@@ -1,5 +1,6 @@
 """benchmark.yml."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -22,6 +23,7 @@ from worldatlas.metrics.surface.model import (
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.patterns import parse_pattern
 
+CONFIG_FILES = ("benchmark.yml", "benchmark.yaml")
 _EMPTY = ("", "~", "null", None)
 
 
@@ -276,17 +278,17 @@ class _TextLoader(yaml.BaseLoader):
         return {**inherited, **mapping} if isinstance(inherited, dict) else {"<<": inherited, **mapping}
 
 
-def config_files(root: Path) -> list[Path]:
-    return sorted(path for path in root.iterdir() if path.name.lower() in ("benchmark.yml", "benchmark.yaml"))
-
-
-def read_config(root: Path) -> tuple[Config, Path]:
-    found = config_files(root)
+def config_file(root: Path) -> Path:
+    """Where the settings are, or would be written."""
+    found = sorted(path for path in root.glob("*") if path.name.lower() in CONFIG_FILES)
     if len(found) > 1:
         raise InputError(f"{found[0]} and {found[1]}: keep only one")
-    if not found:
-        return Config(), root / "benchmark.yml"
-    path = found[0]
+    return found[0] if found else root / CONFIG_FILES[0]
+
+
+def read_config(path: Path) -> Config:
+    if not os.path.lexists(path):
+        return Config()
     try:
         content = yaml.load(read_text(path, MAX_CONFIG_BYTES), _TextLoader)
     except yaml.MarkedYAMLError as error:
@@ -295,4 +297,4 @@ def read_config(root: Path) -> tuple[Config, Path]:
         raise InputError(f"{path}{line}: {error.problem}{'; put patterns in quotes' if is_pattern else ''}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
-    return validate(Config, content, str(path)), path
+    return validate(Config, content, str(path))

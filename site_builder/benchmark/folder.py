@@ -4,14 +4,13 @@ import os
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from worldatlas.metrics.errors import InputError, collecting, some
+from worldatlas.metrics.errors import InputError, collecting
 from worldatlas.metrics.files import read_json, read_text, validate, write_atomically
 from worldatlas.metrics.surface.evidence import Evidence, Hashes, Store, locked, short_digest
 from worldatlas.metrics.surface.model import (
@@ -27,14 +26,14 @@ from worldatlas.metrics.surface.model import (
     without_aliases,
 )
 from worldatlas.site_builder.benchmark.cases import case_file, manifest_cases, read_cases
-from worldatlas.site_builder.benchmark.config import Card, Config, SuiteSettings, read_config
+from worldatlas.site_builder.benchmark.config import Card, Config, config_file, read_config
 from worldatlas.site_builder.benchmark.listing import composed
-from worldatlas.site_builder.benchmark.manifest import Manifest, read_manifest
+from worldatlas.site_builder.benchmark.manifest import read_manifest
 from worldatlas.site_builder.benchmark.near_misses import near_misses
-from worldatlas.site_builder.benchmark.outputs import Outputs, locate_videos
-from worldatlas.site_builder.benchmark.ratings import Rating, Vote, read_ratings, read_votes
+from worldatlas.site_builder.benchmark.outputs import locate_videos
+from worldatlas.site_builder.benchmark.ratings import read_ratings, read_votes
 from worldatlas.site_builder.benchmark.studies import read_study_votes
-from worldatlas.site_builder.benchmark.summaries import Summary, read_summaries
+from worldatlas.site_builder.benchmark.summaries import read_summaries
 from worldatlas.site_builder.benchmark.versions import version_problems
 from worldatlas.site_builder.resources import MANIFEST
 
@@ -43,23 +42,46 @@ REMOVED_FILE = "removed.txt"
 _WRITTEN = ("evidence", "previews")
 
 
-@dataclass
 class Benchmark:
-    root: Path
-    config: Config
-    registry: Registry
-    metrics: list[Metric]
-    """With the guards."""
-    suites: dict[str, list[Case]]
-    summaries: list[Summary]
-    ratings: list[Rating]
-    votes: list[Vote]
-    manifest: Manifest
-    outputs: Outputs
-    problems: list[str]
-    """Any of these stops every command but `check`."""
-    listed_cases: Sequence[Case] = ()
-    """In their table's own order."""
+    def __init__(self, root: Path) -> None:
+        """Reads on past every problem that it can, so that all are reported at once."""
+        if not root.is_dir():
+            raise InputError(f"{root}: no such folder")
+        root, fatal, problems = root.resolve(), list[str](), list[str]()
+        self.root, self.config, self.registry = root, Config(), Registry()
+        with collecting(fatal):
+            self.config_file = config_file(root)
+            self.config = read_config(self.config_file)
+            self.registry = Registry(root / name for name in self.config.plugins)
+            self._configured_metrics(suites=(), has_actions=False)  # for its problems, whatever the cases have
+        summaries = read_summaries(root / "historical", problems, self.registry.classes)
+        with collecting(fatal):
+            self.manifest = read_manifest(self.docs / MANIFEST, root, self.docs)
+            listed = case_file(root)
+            cases = read_cases(listed, problems) if listed else manifest_cases(self.manifest.case_records, problems)
+            if not (cases or summaries or problems):
+                advice = "list them in cases.csv, by sample_id"
+                raise InputError(f"{listed or root}: no cases; {advice}", *near_misses(root))
+            ratings = read_ratings(root, problems)
+            votes = [*read_votes(root, cases, problems), *read_study_votes(root, problems)]
+        if fatal:
+            raise InputError(*fatal, *problems)
+
+        self.removed = removed_models(root)
+        self.summaries = [summary for summary in summaries if summary.model not in self.removed]
+        self.ratings = [rating for rating in ratings if rating.model not in self.removed]
+        self.votes = [vote for vote in votes if self.removed.isdisjoint(vote.models)]
+        self.listed_cases = cases
+        """In their table's own order."""
+        self.suites = _by_suite(cases, self.config)
+        for suite, of_suite in self.suites.items():
+            problems += version_problems(suite, of_suite, self.config.suite(suite))
+        all_suites = {*self.suites, *(summary.suite for summary in self.summaries)}
+        self.metrics = self._configured_metrics(all_suites, any(case.has_actions for case in cases))
+        """With the guards."""
+        self.outputs = locate_videos(root, self.config.video_patterns, cases, self.removed)
+        self.problems = [*problems, *self.outputs.problems, *_reassigned(self)]
+        """Any of these stops every command but `check`."""
 
     @property
     def docs(self) -> Path:
@@ -82,8 +104,7 @@ class Benchmark:
         )
 
     def overall_rule(self, suite: str) -> OverallRule:
-        rule = suite_rule(self.config, suite, self.registry, "benchmark.yml")
-        return overall_rule(self.metrics, rule, self.config.suite(suite).allow_stills)
+        return overall_rule(self.metrics, self._chosen_rule(suite), self.config.suite(suite).allow_stills)
 
     def card_file(self, model: str) -> Path:
         return self.root / "models" / f"{model}.json"
@@ -99,55 +120,35 @@ class Benchmark:
         if self.workspace != self.root:
             raise InputError(f"{self.root}: the folder is read-only")
 
+    def _chosen_rule(self, suite: str) -> OverallRule:
+        setting = self.config.suite(suite).overall or self.config.overall
+        return chosen_rule(setting, self.registry, f"{self.config_file}: overall")
+
+    def _configured_metrics(self, suites: Iterable[str], has_actions: bool) -> list[Metric]:
+        """The default ones, those named, and those of each suite's Overall."""
+        config, registry, place = self.config, self.registry, str(self.config_file)
+        named = without_aliases(config.metrics)
+        registry.resolve([*named, *config.examples.min_gap], place)
+        off = registry.resolve((name for name, parameters in named.items() if parameters is False), place)
+        for suite in ("", *config.suites):  # a mistake is reported even in a suite that has no cases yet
+            self._chosen_rule(suite)
+        in_overall = [name for suite in suites for name in self._chosen_rule(suite).metrics]
+        if guards := [name for name in GUARDS if name in off]:
+            raise InputError(f"{place}: {guards[0]} is a guard: it always runs, and is no part of `overall`")
+        by_default = [*DEFAULT_METRICS, *([WITH_ACTIONS] if has_actions else [])]
+        wanted = {*by_default, *registry.from_files, *in_overall, *registry.resolve(named, place)} - set(off)
+        parameters: dict[str, dict[str, Any]] = {name: values for name, values in named.items() if values}
+        if config.reference_frames:
+            for name, metric in registry.classes.items():
+                if "reference_video" in metric.reads and not metric.credit:
+                    parameters[name] = {"frames": config.reference_frames} | parameters.get(name, {})
+        return registry.configure(wanted, parameters, f"{place}: metrics")
+
 
 def open_benchmark(root: Path) -> Benchmark:
-    benchmark = read_benchmark(root)
+    benchmark = Benchmark(root)
     if benchmark.problems:
         raise InputError(*benchmark.problems)
-    return benchmark
-
-
-def read_benchmark(root: Path) -> Benchmark:
-    """Reads on past every problem that it can, so that all are reported at once."""
-    if not root.is_dir():
-        raise InputError(f"{root}: no such folder")
-    root = root.resolve()
-    fatal: list[str] = []
-    problems: list[str] = []
-    config, registry = Config(), Registry()
-    with collecting(fatal):
-        config, config_path = read_config(root)
-        registry = Registry(root / name for name in config.plugins)
-        configured_metrics(config, (), registry, str(config_path))  # for its problems, whatever the cases have
-    summaries = read_summaries(root / "historical", problems, registry.classes)
-    with collecting(fatal):
-        manifest = read_manifest(root / config.docs / MANIFEST, root, root / config.docs)
-        listed = case_file(root)
-        cases = read_cases(listed, problems) if listed else manifest_cases(manifest.case_records, problems)
-        if not (cases or summaries or problems):
-            raise InputError(f"{listed or root}: no cases; list them in cases.csv, by sample_id", *near_misses(root))
-        ratings = read_ratings(root, problems)
-        votes = [*read_votes(root, cases, problems), *read_study_votes(root, problems)]
-    if fatal:
-        raise InputError(*fatal, *problems)
-    removed = removed_models(root)
-    summaries = [summary for summary in summaries if summary.model not in removed]
-    ratings = [rating for rating in ratings if rating.model not in removed]
-    votes = [vote for vote in votes if removed.isdisjoint(vote.models)]
-    suites: dict[str, list[Case]] = defaultdict(list)
-    # Sorted, so that the order of a file's rows cannot move a bootstrap interval.
-    for case in sorted(cases, key=lambda case: (case.suite, case.sample_id)):
-        suites[case.suite].append(_with_suite_settings(case, config.suite(case.suite)))
-    for suite, of_suite in suites.items():
-        problems += version_problems(suite, of_suite, config.suite(suite))
-    all_suites = {*suites, *(summary.suite for summary in summaries)}
-    has_actions = any(case.has_actions for case in cases)
-    metrics = configured_metrics(config, all_suites, registry, str(config_path), has_actions)
-    outputs = locate_videos(root, config.video_patterns, cases, removed)
-    benchmark = Benchmark(
-        root, config, registry, metrics, dict(suites), summaries, ratings, votes, manifest, outputs, problems, cases
-    )
-    benchmark.problems += [*outputs.problems, *_reassigned(benchmark)]
     return benchmark
 
 
@@ -172,49 +173,22 @@ def _reassigned(benchmark: Benchmark) -> Iterator[str]:
             )
 
 
-def _with_suite_settings(case: Case, settings: SuiteSettings) -> Case:
-    """A suite can fill these columns for all its cases that leave them blank."""
-    defaults = {"duration": settings.duration, "pose_convention": settings.pose_convention}
-    filled = {name: value for name, value in defaults.items() if value and not case.column(name)}
-    return case.model_copy(update=filled) if filled else case
-
-
-def suite_rule(config: Config, suite: str, registry: Registry, place: str) -> OverallRule:
-    return chosen_rule(config.suite(suite).overall or config.overall, registry, f"{place}: overall")
-
-
-def configured_metrics(
-    config: Config, suites: Iterable[str], registry: Registry, place: str, has_actions: bool = False
-) -> list[Metric]:
-    """The default ones, those named, and those of each suite's Overall."""
-    named = without_aliases(config.metrics)
-    registry.resolve([*named, *config.examples.min_gap], place)
-    off = registry.resolve((name for name, parameters in named.items() if parameters is False), place)
-    for suite in ("", *config.suites):  # a mistake is reported even in a suite that has no cases yet
-        suite_rule(config, suite, registry, place)
-    in_overall = [name for suite in suites for name in suite_rule(config, suite, registry, place).metrics]
-    if guards := [name for name in GUARDS if name in off]:
-        raise InputError(f"{place}: {guards[0]} is a guard: it always runs, and is no part of `overall`")
-    by_default = [*DEFAULT_METRICS, *([WITH_ACTIONS] if has_actions else [])]
-    wanted = {*by_default, *registry.from_files, *in_overall, *registry.resolve(named, place)} - set(off)
-    parameters: dict[str, dict[str, Any]] = {name: values for name, values in named.items() if values}
-    if config.reference_frames:
-        for name, metric in registry.classes.items():
-            if "reference_video" in metric.reads and not metric.credit:
-                parameters[name] = {"frames": config.reference_frames} | parameters.get(name, {})
-    return registry.configure(wanted, parameters, f"{place}: metrics")
+def _by_suite(cases: Iterable[Case], config: Config) -> dict[str, list[Case]]:
+    """Sorted, so that the order of a file's rows cannot move a bootstrap interval."""
+    suites: dict[str, list[Case]] = {}
+    for case in sorted(cases, key=lambda case: (case.suite, case.sample_id)):
+        settings = config.suite(case.suite)
+        # A suite can fill these columns for all its cases that leave them blank.
+        defaults = {"duration": settings.duration, "pose_convention": settings.pose_convention}
+        filled = {name: value for name, value in defaults.items() if value and not case.column(name)}
+        suites.setdefault(case.suite, []).append(case.model_copy(update=filled) if filled else case)
+    return suites
 
 
 def removed_models(root: Path) -> set[str]:
     path = root / REMOVED_FILE
     lines = read_text(path).split("\n") if path.exists() else []
     return {composed(line) for line in lines if line.strip()}
-
-
-def removal_note(root: Path) -> list[str]:
-    removed = sorted(removed_models(root))
-    note = f"{REMOVED_FILE} keeps these off the site, with any videos they have: {some(removed, 20)}"
-    return [note] if removed else []
 
 
 def write_removed(root: Path, models: Iterable[str]) -> None:

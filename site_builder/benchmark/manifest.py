@@ -42,11 +42,6 @@ class Veto(Section):
     model: str | None = None
     reason: str = ""
 
-    @property
-    def hides_pictures(self) -> bool:
-        """One that names a case and no metric is about what the case shows, so no page may show it."""
-        return self.sample_id is not None and self.metric is None
-
 
 @dataclass
 class Manifest:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from worldatlas.site_builder.benchmark.config import CONFIG_FILES
 from worldatlas.site_builder.benchmark.summaries import REQUIRED, summary_files
 from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, tables_named, visible_files
 
 _UNREAD_TABLES = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".et", ".txt", ".tab", ".ndjson", ".parquet", ".gz")
 _TABLE_LIKE = (*TABLE_SUFFIXES, *_UNREAD_TABLES)
-_SETTINGS = ("benchmark.yml", "benchmark.yaml")
 _SETTINGS_LIKE = (".yml", ".yaml", ".txt", ".toml")
 _SYNONYMS = {"history": "historical"}
 _PROSE = ("readme", "license", "licence", "source", "sources", "notes")
@@ -36,7 +36,7 @@ def _advice(path: Path) -> str | None:
     suffix = path.suffix.lower()
     if path.is_dir() and suffix != ".numbers":  # Numbers can save a document as a folder
         return _folder_advice(path)
-    if suffix in _SETTINGS_LIKE and _resembles(path, "benchmark") and path.name.lower() not in _SETTINGS:
+    if suffix in _SETTINGS_LIKE and _resembles(path, "benchmark") and path.name.lower() not in CONFIG_FILES:
         return "settings are read from benchmark.yml"
     if suffix not in _TABLE_LIKE:
         return None

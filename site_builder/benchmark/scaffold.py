@@ -10,7 +10,7 @@ from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.model import DEFAULT_OVERALL
 from worldatlas.metrics.surface.scoring import Settings
 from worldatlas.site_builder.benchmark.cases import case_file
-from worldatlas.site_builder.benchmark.config import config_files
+from worldatlas.site_builder.benchmark.config import config_file
 from worldatlas.site_builder.benchmark.drafting.draft import Draft
 from worldatlas.site_builder.resources import MANIFEST, PROJECT
 
@@ -42,23 +42,17 @@ _EXAMPLE_MODEL = """\
 
 def scaffold(root: Path, draft: Draft) -> dict[Path, bool]:
     """Each starter file, and whether it was written: one that exists is left as it is."""
-    root.mkdir(parents=True, exist_ok=True)
-    files = {}
-    if not config_files(root):
-        files["benchmark.yml"] = _config(draft)
-    if not _has_cases(root):
-        files["cases.csv"] = draft.table or "sample_id,input_image,prompt\n"
-    if not draft.cases:
-        _make_folders(root)
-    return _write(root, files)
+    files = {} if config_file(root).exists() else {"benchmark.yml": _config(draft)}
+    if draft.table:
+        files["cases.csv"] = draft.table
+    return _write(root, files, with_folders=not draft.cases)
 
 
 def scaffold_demo(root: Path) -> dict[Path, bool]:
     root.mkdir(parents=True, exist_ok=True)
-    if _has_cases(root) or config_files(root):  # half a demo would render controls for the user's own cases
-        return _write(root, {})
-    _make_folders(root)
-    return _write(root, _demo_files())
+    # Half a demo would render controls for the user's own cases.
+    is_new = not (config_file(root).exists() or case_file(root) or (root / "docs" / MANIFEST).exists())
+    return _write(root, _demo_files() if is_new else {}, with_folders=is_new)
 
 
 def models_section(patterns: Mapping[str, list[str]]) -> str:
@@ -66,17 +60,10 @@ def models_section(patterns: Mapping[str, list[str]]) -> str:
     return yaml.safe_dump({"models": models}, allow_unicode=True, width=float("inf"))
 
 
-def _has_cases(root: Path) -> bool:
-    return bool(case_file(root)) or (root / "docs" / MANIFEST).exists()
-
-
-def _make_folders(root: Path) -> None:
-    for folder in ("inputs", "outputs"):
-        (root / folder).mkdir(exist_ok=True)
-
-
-def _write(root: Path, files: Mapping[str, str]) -> dict[Path, bool]:
-    written = dict.fromkeys((*config_files(root), *root.glob("cases.*")), False)
+def _write(root: Path, files: Mapping[str, str], with_folders: bool) -> dict[Path, bool]:
+    for folder in ("inputs", "outputs") if with_folders else ():
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    written = {path: False for path in (config_file(root), *root.glob("cases.*")) if path.exists()}
     for name, text in files.items():
         path = root / name
         written[path] = not path.exists()

@@ -4,7 +4,7 @@ import shlex
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Exit, Option
@@ -12,9 +12,6 @@ from typer import Exit, Option
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.cli.console import list_on_stderr, say
 from worldatlas.site_builder.cli.options import HERE, Folder
-
-if TYPE_CHECKING:
-    from worldatlas.site_builder.benchmark.drafting.request import MultipleChoice
 
 
 def _folder(about: str) -> Any:
@@ -103,16 +100,16 @@ def _has_terminal() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def _ask(notes: list[str], question: "MultipleChoice") -> str:
-    say(*notes, question.text)  # the notes may bear on the answer
+def _ask(notes: list[str], question: str, choices: dict[str, str], otherwise: str) -> str:
+    say(*notes, question)  # the notes may bear on the answer
     notes.clear()
-    options = {str(number): option for number, option in enumerate(question.choices, 1)}
+    options = {str(number): option for number, option in enumerate(choices, 1)}
     for answer, option in options.items():
-        say(f"  {answer}) {question.choices[option]}")
+        say(f"  {answer}) {choices[option]}")
     say("  0) none of these")
     while (answer := typer.prompt("Number").strip()) not in options:
         if answer == "0":
-            raise InputError(f"Nothing was written. {question.otherwise}")
+            raise InputError(f"Nothing was written. {otherwise}")
     return options[answer]
 
 
@@ -122,9 +119,9 @@ def check(
 ) -> None:
     """Report every problem at once, and how prompts are read as camera moves, before any model loads."""
     from worldatlas.site_builder.benchmark.check import findings, information
-    from worldatlas.site_builder.benchmark.folder import read_benchmark
+    from worldatlas.site_builder.benchmark.folder import Benchmark
 
-    benchmark = read_benchmark(folder)
+    benchmark = Benchmark(folder)
     found = findings(benchmark)
     say(*information(benchmark, every_prompt), *found)
     cases, videos = (sum(map(len, group.values())) for group in (benchmark.suites, benchmark.outputs.videos))

@@ -58,7 +58,7 @@ def prune(
     from worldatlas.site_builder.upkeep.pruning import Pruning
 
     benchmark = open_folder(folder)
-    plan = Pruning(benchmark, forget_seeds).plan
+    plan = Pruning(benchmark, forget_seeds)
     if _agreed(plan, "Pruning", dry_run, yes):
         save_records(benchmark.evidence)  # format 1 kept these in rows that may be about to go
         plan.carry_out()

@@ -8,7 +8,6 @@ from worldatlas.metrics.errors import InputError, some
 from worldatlas.metrics.files import read_json, validate
 from worldatlas.site_builder.benchmark.cases import case_file
 from worldatlas.site_builder.benchmark.columns import Columns
-from worldatlas.site_builder.benchmark.config import config_files
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.ratings import RATING_COLUMNS, VOTE_COLUMNS
@@ -50,7 +49,7 @@ def _change_card(plan: Plan, benchmark: Benchmark, model: str, new: str | None) 
             plan.delete([card], "its card in models/")
     if model not in benchmark.config.models:
         return
-    (path,) = config_files(benchmark.root)
+    path = benchmark.config_file
     entry = settings_file.find_entry(path, model)
     if new and entry:
         plan.rewrite(path, settings_file.with_name(entry, new), f"rename its entry in {path.name}")

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,18 +12,20 @@ from worldatlas.metrics.surface.evidence import SIGNATURE_FILE, Store, recover
 from worldatlas.site_builder.benchmark.folder import Benchmark
 
 
-@dataclass
 class Plan:
     """Each action is atomic. They come in an order that lets a second run plan whatever a killed one left."""
 
-    store: Store
-    changes: list[str] = field(default_factory=list)
-    """What the actions do, in words."""
-    notes: list[str] = field(default_factory=list)
-    actions: list[Callable[[], object]] = field(default_factory=list)
+    def __init__(self, benchmark: Benchmark) -> None:
+        benchmark.require_writable()
+        self.store = benchmark.evidence.store
+        recover(self.store)  # a killed run's journal would undo the change if it were replayed later
+        self.changes: list[str] = []
+        """What the actions do, in words."""
+        self.notes: list[str] = []
+        self._actions: list[Callable[[], object]] = []
 
     def then(self, action: Callable[..., object], *arguments: Any, **options: Any) -> None:
-        self.actions.append(partial(action, *arguments, **options))
+        self._actions.append(partial(action, *arguments, **options))
 
     def rewrite(self, path: Path, text: str, change: str) -> None:
         self.changes.append(change)
@@ -42,16 +43,9 @@ class Plan:
 
     def carry_out(self) -> None:
         with self.store.locked():
-            for action in self.actions:
+            for action in self._actions:
                 action()
             _drop_empty_folders(self.store)
-
-
-def start_plan(benchmark: Benchmark) -> Plan:
-    """Replays any journal of a killed run first, as replaying it later would undo the change."""
-    benchmark.require_writable()
-    recover(benchmark.evidence.store)
-    return Plan(benchmark.evidence.store)
 
 
 def evidence_files(store: Store, model: str) -> list[Path]:

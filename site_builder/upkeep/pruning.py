@@ -1,6 +1,5 @@
 """Deleting evidence and previews that nothing on the site rests on."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import Any
@@ -10,53 +9,48 @@ from worldatlas.metrics.surface.evidence import Key, ModelEvidence, Store, Video
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.publish.media import PreviewCatalogue
 from worldatlas.site_builder.results.loading import folder_results
-from worldatlas.site_builder.upkeep.plan import Plan, start_plan
-
-_PREVIEW_FILE = re.compile(r"[0-9a-f]{16}(\.\w+)?\.(mp4|jpg)")
+from worldatlas.site_builder.upkeep.plan import Plan
 
 
-class Pruning:
+class Pruning(Plan):
     def __init__(self, benchmark: Benchmark, forget_seeds: bool) -> None:
-        self.plan = start_plan(benchmark)
+        super().__init__(benchmark)
         self._evidence, self._forget_seeds = benchmark.evidence, forget_seeds
         self._metrics = {metric.id: metric for metric in benchmark.metrics}
         self._deleted: dict[str, Counter[str]] = defaultdict(Counter)
         """How many rows or records, by what they are and whose."""
         self._with_older_scores: set[str] = set()
-        keys = list(self.plan.store.keys())
-        for suite in self.plan.store.suites():
-            for model in sorted(self.plan.store.models(suite)):
+        keys = list(self.store.keys())
+        for suite in self.store.suites():
+            for model in sorted(self.store.models(suite)):
                 self._prune_model(suite, model, [key for key in keys if (key.suite, key.model) == (suite, model)])
             if suite not in benchmark.suites:
-                self.plan.then((self.plan.store.root / case_files_path(suite)).unlink, missing_ok=True)
+                self.then((self.store.root / case_files_path(suite)).unlink, missing_ok=True)
         for what, counts in self._deleted.items():
-            self.plan.changes.append(f"delete {counts.total()} {what}: {some(sorted(counts), 30)}")
-        if self._with_older_scores:
-            models = some(sorted(self._with_older_scores), 30)
-            self.plan.notes.append(f"Older scores of {models} stay, as no newer ones have replaced them.")
-        _prune_previews(self.plan, benchmark)
+            self.changes.append(f"delete {counts.total()} {what}: {some(sorted(counts), 30)}")
+        if models := sorted(self._with_older_scores):
+            self.notes.append(f"Older scores of {some(models, 30)} stay, as no newer ones have replaced them.")
+        self.delete(PreviewCatalogue(benchmark, folder_results(benchmark).suites).unused_files(), "unused previews")
 
     def _prune_model(self, suite: str, model: str, keys: list[Key]) -> None:
-        evidence, store = self._evidence, self.plan.store
+        evidence, store = self._evidence, self.store
         stored = evidence.of_model(suite, model) if suite in evidence.suites else None
         records = stored.records if stored else {}
         self._forget_or_name_lost_seeds(suite, model, records)
         # Records go first: a row without one is ignored, but a record without its rows would unrank the model.
         if unwanted := store.videos(suite, model).keys() - records.keys():
             self._deleted["record(s) of videos that no longer count"][model] += len(unwanted)
-            self.plan.then(_drop_records, store, suite, model, unwanted)
+            self.then(_drop_records, store, suite, model, unwanted)
+        counting = {(video, record.video_sha256) for video, record in records.items()}
         for key in keys:
-            rows = store.rows(key)
+            scored = {(video, row.video_sha256) for video, row in store.rows(key).items()}
             if stored and records and (why := self._why_superseded(key, stored)):
-                self._deleted[why][key.metric] += len(rows)
-                self.plan.then(store.write_rows, key, [])
-                self.plan.then(_drop_unused_real_set, store, key)
-                continue
-            hashes = {video: row.video_sha256 for video, row in rows.items()}
-            counting = {(video, record.video_sha256) for video, record in records.items()}
-            if outdated := hashes.items() - counting:
+                self._deleted[why][key.metric] += len(scored)
+                self.then(store.write_rows, key, [])
+                self.then(_drop_unused_real_set, store, key)
+            elif outdated := scored - counting:
                 self._deleted["row(s) about replaced videos or deleted cases"][model] += len(outdated)
-                self.plan.then(_drop_rows, store, key, outdated)
+                self.then(_drop_rows, store, key, outdated)
 
     def _forget_or_name_lost_seeds(self, suite: str, model: str, records: dict[VideoId, Any]) -> None:
         """Only in cases that still have another video: a case with none may be on a disk that is not mounted."""
@@ -65,11 +59,11 @@ class Pruning:
         seeds = [video for video in records if video.sample_id in cases_here and video not in listed]
         seeds.sort(key=lambda video: video.order)
         if seeds and self._forget_seeds:
-            self.plan.changes.append(f"forget {len(seeds)} seed(s) of {model}, which moves its numbers: {some(seeds)}")
+            self.changes.append(f"forget {len(seeds)} seed(s) of {model}, which moves its numbers: {some(seeds)}")
             for video in seeds:
                 del records[video]
         elif seeds:
-            self.plan.notes.append(
+            self.notes.append(
                 f"{model}: {len(seeds)} seed(s) still count, though their files are gone: {some(seeds)}. "
                 "If you deleted them on purpose, pass --forget-seeds."
             )
@@ -100,10 +94,3 @@ def _drop_unused_real_set(store: Store, key: Key) -> None:
 
 def _drop_rows(store: Store, key: Key, outdated: Collection[tuple[VideoId, str]]) -> None:
     store.write_rows(key, [row for video, row in store.rows(key).items() if (video, row.video_sha256) not in outdated])
-
-
-def _prune_previews(plan: Plan, benchmark: Benchmark) -> None:
-    catalogue = PreviewCatalogue(benchmark, folder_results(benchmark).suites)
-    used = {name for preview in catalogue.wanted([]) for name in preview.files}
-    ours = [path for path in sorted(catalogue.folder.glob("*")) if _PREVIEW_FILE.fullmatch(path.name)]
-    plan.delete([path for path in ours if path.name not in used], "unused previews")

@@ -2,18 +2,18 @@
 
 from worldatlas.metrics.errors import require_known
 from worldatlas.metrics.surface.evidence import Store
-from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, removed_models, write_removed
+from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, write_removed
 from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.outputs import folders_under_patterns
 from worldatlas.site_builder.publish.previews import VIDEO_FILES, preview_name
 from worldatlas.site_builder.upkeep.mentions import change_mentions, known_models
-from worldatlas.site_builder.upkeep.plan import Plan, evidence_files, start_plan
+from worldatlas.site_builder.upkeep.plan import Plan, evidence_files
 
 
 def plan_removal(benchmark: Benchmark, model: str) -> Plan:
-    plan, model = start_plan(benchmark), composed(model)
+    plan, model = Plan(benchmark), composed(model)
     root, store = benchmark.root, plan.store
-    known, removed = known_models(benchmark), removed_models(root)
+    known, removed = known_models(benchmark), benchmark.removed
     require_known([model], known | removed, f"{root}: there is no model")
     # Once its pattern is gone, a folder that the pattern pointed into would be taken for a model.
     folders = folders_under_patterns(root, benchmark.config.video_patterns, benchmark.outputs)
@@ -41,8 +41,8 @@ def _own_previews(store: Store, model: str) -> list[str]:
     shared = set()
     for suite in store.suites():
         for sha256, holders in store.hashes_on_record(suite).items():
-            if model in holders:
+            if holders == {model}:
                 own.add(sha256)
-            if holders - {model}:
+            else:
                 shared.add(sha256)
     return sorted(map(preview_name, own - shared))

@@ -1,21 +1,22 @@
 """Giving a model another name, with nothing rescored."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from worldatlas.metrics.errors import InputError, require_known
-from worldatlas.metrics.surface.evidence import Key, Records, Store, short_digest, videos_path
+from worldatlas.metrics.surface.evidence import Key, Store, short_digest, videos_path
 from worldatlas.metrics.surface.model import check_name
-from worldatlas.site_builder.benchmark.config import config_files
-from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, removed_models
+from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark
 from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.outputs import folders_under_patterns
 from worldatlas.site_builder.benchmark.ratings import TIE
 from worldatlas.site_builder.upkeep.mentions import change_mentions, known_models
-from worldatlas.site_builder.upkeep.plan import Plan, evidence_files, start_plan
+from worldatlas.site_builder.upkeep.plan import Plan, evidence_files
 
 
 def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
-    plan, old = start_plan(benchmark), composed(old)
+    plan, old = Plan(benchmark), composed(old)
     try:
         new = check_name(new)
     except ValueError as error:
@@ -37,8 +38,7 @@ def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
 
 
 def _check_names(benchmark: Benchmark, old: str, new: str) -> None:
-    root, manifest, removed = benchmark.root, benchmark.manifest, removed_models(benchmark.root)
-    known = known_models(benchmark)
+    root, manifest, known = benchmark.root, benchmark.manifest, known_models(benchmark)
     mentioned = {veto.model for veto in manifest.vetoes if veto.model} | {rating.model for rating in benchmark.ratings}
     mentioned |= {side for pick in manifest.picks for side in (pick.high, pick.low) if side}
     mentioned |= {model for vote in benchmark.votes for model in vote.models}
@@ -46,7 +46,7 @@ def _check_names(benchmark: Benchmark, old: str, new: str) -> None:
         raise InputError(f"{root}: in votes, {new!r} means that neither model won; choose another name")
     if any({old, new} == set(vote.models) for vote in benchmark.votes):
         raise InputError(f"{root}: votes set {old!r} against {new!r}, so they are two models")
-    if listed := sorted({old, new} & removed):
+    if listed := sorted({old, new} & benchmark.removed):
         raise InputError(f"{root / REMOVED_FILE}: {listed[0]!r} was removed; delete its line there first")
     require_known([old], known | mentioned, f"{root}: there is no model")
     if old == new:
@@ -72,7 +72,7 @@ def _check_one_model(benchmark: Benchmark, old: str, new: str) -> None:
     if {old, new} <= with_figures:
         raise InputError(f"{root / 'historical'}: both {old!r} and {new!r} have rows; give them one name first")
     if {old, new} <= benchmark.config.models.keys():
-        raise InputError(f"{config_files(root)[0]}: both {old!r} and {new!r} are under `models`; keep one entry")
+        raise InputError(f"{benchmark.config_file}: both {old!r} and {new!r} are under `models`; keep one entry")
 
 
 def _video_hashes(benchmark: Benchmark, model: str) -> dict[tuple[str, object], str]:
@@ -108,39 +108,38 @@ def _move_evidence(plan: Plan, old: str, new: str) -> None:
     if files := evidence_files(store, old):
         plan.changes.append(f"move its evidence: {len(files)} file(s)")
     # Records first: those of format 1 are read from the rows.
-    for suite in store.suites():
-        if old in store.models(suite):
-            plan.then(_move_records, store, suite, old, new)
-    for key in store.keys():  # noqa: SIM118
-        if key.model == old:
-            plan.then(_move_rows, store, key, key._replace(model=new))
+    for suite in (suite for suite in store.suites() if old in store.models(suite)):
+        source, target = store.root / videos_path(suite, old), store.root / videos_path(suite, new)
+        plan.then(_move, source, target, partial(_join_records, store, suite, old, new))
+    for key in (key for key in store.keys() if key.model == old):  # noqa: SIM118
+        renamed = key._replace(model=new)
+        plan.then(_move, store.root / key.path, store.root / renamed.path, partial(_join_rows, store, key, renamed))
 
 
-def _move_records(store: Store, suite: str, old: str, new: str) -> None:
-    source, target = store.root / videos_path(suite, old), store.root / videos_path(suite, new)
-    if _is_another_file(source, target):
-        store.write_videos(suite, new, _joined(store.videos(suite, old), store.videos(suite, new)).values())
+def _move(source: Path, target: Path, join: Callable[[], None]) -> None:
+    """`join` writes both files' content to a target that exists already."""
+    # Where the file system ignores case, a name that differs only by case finds the source itself.
+    if target.exists() and not (source.exists() and source.samefile(target)):
+        join()
         source.unlink(missing_ok=True)
     elif source.exists():
         source.rename(target)
 
 
-def _joined(earlier: Records, later: Records) -> Records:
+def _join_records(store: Store, suite: str, old: str, new: str) -> None:
     """Keeps the old name's history: a build under the new one marked its videos as copies, with today's prompts."""
-    joined = earlier | later
-    for video in earlier.keys() & later.keys():
-        first, second = earlier[video], later[video]
-        if first.video_sha256 == second.video_sha256:
-            history = {"copied": first.copied, "prompt_digest": first.prompt_digest or second.prompt_digest}
-            joined[video] = (second if second.facts else first).replace(**history)
-    return joined
+    records = store.videos(suite, old)
+    for video, later in store.videos(suite, new).items():
+        earlier = records.get(video)
+        records[video] = later
+        if earlier and earlier.video_sha256 == later.video_sha256:
+            history = {"copied": earlier.copied, "prompt_digest": earlier.prompt_digest or later.prompt_digest}
+            records[video] = (later if later.facts else earlier).replace(**history)
+    store.write_videos(suite, new, records.values())
 
 
-def _move_rows(store: Store, old: Key, new: Key) -> None:
-    source, target = store.root / old.path, store.root / new.path
-    if not _is_another_file(source, target):
-        source.rename(target)
-        return
+def _join_rows(store: Store, old: Key, new: Key) -> None:
+    """The new name's row wins, unless it is a passing failure or an author's report on a video that we scored."""
     rows = store.rows(old)
     for video, row in store.rows(new).items():
         earlier = rows.get(video)
@@ -148,9 +147,3 @@ def _move_rows(store: Store, old: Key, new: Key) -> None:
         if not (is_settled and (row.will_retry or row.self_reported)):
             rows[video] = row
     store.write_rows(new, rows.values())
-    source.unlink()
-
-
-def _is_another_file(source: Path, target: Path) -> bool:
-    """Where the file system ignores case, a name that differs only by case finds the source itself."""
-    return target.exists() and not (source.exists() and source.samefile(target))

@@ -9,7 +9,7 @@ from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, IMAGE_SUFFIXES, VID
 from worldatlas.metrics.surface.model import ACTION_SUFFIXES, Case
 from worldatlas.site_builder.benchmark.drafting.pairing import Pairing, find_pairings
 from worldatlas.site_builder.benchmark.drafting.prompt_files import Cells
-from worldatlas.site_builder.benchmark.drafting.request import MultipleChoice, Request
+from worldatlas.site_builder.benchmark.drafting.request import Request
 from worldatlas.site_builder.benchmark.listing import FRAMES, SUFFIXES, ListedFile, list_videos, natural_order
 from worldatlas.site_builder.benchmark.matching import Matcher, Slot
 
@@ -51,7 +51,7 @@ def _images_or_clips(files: list[ListedFile], request: Request) -> tuple[str, li
     if not (0 < len(folders) < len(images) and (names_repeat or request.answers & choices.keys())):
         return "input_image", images
     question = f"What are the folders of numbered images, such as {min(folders.values())}?"
-    request.answers.add(request.ask(MultipleChoice(question, choices)))
+    request.answers.add(request.ask(question, choices))
     if "--input-folders clips" in request.answers:
         return "input_video", [ListedFile(name, FRAMES, path) for name, path in folders.items()]
     return "input_image", images
@@ -94,7 +94,7 @@ def pair_files(rows: list[Cells], files: list[ListedFile], folder: Path, request
     elif by_option:
         choices = {option: pairing.first_and_last(matcher.lookup) for option, pairing in by_option.items()}
         text = f"The names in {folder} leave open which case each file is for. Which is right?"
-        pairing = by_option[request.ask(MultipleChoice(text, choices, f"If none is, {advice}."))]
+        pairing = by_option[request.ask(text, choices, f"If none is, {advice}.")]
     else:
         raise InputError(f"{folder}: its {len(files)} files are not named after the {len(rows)} cases; {advice}")
     if len(pairing.rows) < len(pairing.slots):

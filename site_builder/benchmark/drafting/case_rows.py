@@ -15,7 +15,7 @@ from worldatlas.site_builder.benchmark.cases import read_cases
 from worldatlas.site_builder.benchmark.drafting.case_files import CASE_FOLDERS, find_case_files, pair_files, short_names
 from worldatlas.site_builder.benchmark.drafting.pairing import TIME
 from worldatlas.site_builder.benchmark.drafting.prompt_files import Cells, read_prompts
-from worldatlas.site_builder.benchmark.drafting.request import MultipleChoice, Request
+from worldatlas.site_builder.benchmark.drafting.request import Request
 from worldatlas.site_builder.benchmark.listing import ListedFile, composed, natural_order
 from worldatlas.site_builder.benchmark.matching import DIMENSION, INDEX
 from worldatlas.site_builder.benchmark.tables import csv_text
@@ -113,8 +113,7 @@ def _case_names(videos: Sequence[ListedFile], request: Request) -> set[str]:
             return set(stems)
         if len(stems) in (1, len(names)):
             return set(names)
-        question = MultipleChoice(f"What is the last number in {names[0]} and {names[1]}?", choices)
-        request.answers.add(request.ask(question))
+        request.answers.add(request.ask(f"What is the last number in {names[0]} and {names[1]}?", choices))
     return set(stems if "--suffix seed" in request.answers else names)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from worldatlas.metrics.errors import InputError, collecting, raising_together, some
 from worldatlas.metrics.surface.model import FILE_FIELDS, Case, check_name
 from worldatlas.site_builder.benchmark.cases import case_file, manifest_cases, read_cases
-from worldatlas.site_builder.benchmark.config import Config, read_config
+from worldatlas.site_builder.benchmark.config import Config, config_file, read_config
 from worldatlas.site_builder.benchmark.drafting.case_files import CASE_FOLDERS
 from worldatlas.site_builder.benchmark.drafting.case_rows import as_table, rows_from_names, rows_from_sources
 from worldatlas.site_builder.benchmark.drafting.models import Model, models_in, patterns_for
@@ -30,7 +30,7 @@ _WRITTEN_BY_US = ("site", "previews", "evidence")
 @dataclass
 class Draft:
     cases: Sequence[Case] = ()
-    table: str = ""
+    table: str = "sample_id,input_image,prompt\n"
     """A new cases.csv. Blank where the cases are listed already."""
     patterns: dict[str, list[str]] = field(default_factory=dict)
     """By model, for those that need any and have none yet."""
@@ -40,11 +40,13 @@ class Draft:
 
 def draft(request: Request) -> Draft:
     root, ours = request.root.resolve(), request.root / "outputs"
-    config = read_config(root)[0] if root.is_dir() else Config()
+    config = read_config(config_file(root))
     table, cases = "", _listed_cases(request, config)
     if cases is None:
         request.sources = _usual_sources(request) | request.sources
         table, cases = as_table(rows_from_sources(request), request)
+    elif not cases:  # the list is there, and has yet to be filled in
+        return Draft(table="")
     patterns, models = _named_models(request)
     folders = {ours: _videos_under(ours, cases, request, required=False)} if ours.is_dir() else {}
     others = [folder for folder in request.outputs if folder.resolve() != ours.resolve()]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, VIDEO_SUFFIXES
 from worldatlas.site_builder.benchmark.drafting.pairing import Pairing, find_pairings, is_dimension
-from worldatlas.site_builder.benchmark.drafting.request import MultipleChoice, Request
+from worldatlas.site_builder.benchmark.drafting.request import Request
 from worldatlas.site_builder.benchmark.listing import FRAMES, ListedFile
 from worldatlas.site_builder.benchmark.matching import INDEX, CaseLookup, Matcher
 from worldatlas.site_builder.benchmark.outputs import Outputs
@@ -101,7 +101,7 @@ def patterns_for(model: Model, matcher: Matcher, request: Request) -> dict[str, 
         choices[option(patterns)] = f"each kind of file is a model of its own: {', '.join(patterns)}"
         answers[option(patterns)] = patterns
     text = f"{model.name}: the names leave open which case each video is for. Which is right?"
-    return answers[request.ask(MultipleChoice(text, choices, f"If none is, {advice}"))]
+    return answers[request.ask(text, choices, f"If none is, {advice}")]
 
 
 def _has_default_layout(model: Model, matcher: Matcher) -> bool:

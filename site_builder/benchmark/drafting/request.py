@@ -4,16 +4,10 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from worldatlas.metrics.errors import InputError
 
-
-class MultipleChoice(NamedTuple):
-    text: str
-    choices: dict[str, str]
-    """Each answer in words, by the option that gives it on the command line."""
-    otherwise: str = "If none is right, list the cases yourself, in cases.csv."
+_LIST_THEM = "If none is right, list the cases yourself, in cases.csv."
 
 
 @dataclass
@@ -26,20 +20,21 @@ class Request:
     """The list of prompts and the folders of case files, by the name of their option."""
     answers: set[str]
     """Options that answer a question, such as `--count-from 1`."""
-    prompt_user: Callable[[MultipleChoice], str] | None = None
+    prompt_user: Callable[[str, dict[str, str], str], str] | None = None
+    """Puts the question of `ask` on a terminal."""
     notes: list[str] = field(default_factory=list)
     """What was left out or taken for granted."""
     lines_are_ids: bool = False
     """The cases come from a bare list of prompts, where a prompt's place is all that identifies it."""
 
-    def ask(self, question: MultipleChoice) -> str:
-        """Returns the option of the right choice."""
-        if answered := self.answers & question.choices.keys():
+    def ask(self, question: str, choices: dict[str, str], otherwise: str = _LIST_THEM) -> str:
+        """`choices` gives each answer in words, by the option that picks it. Returns the right one's option."""
+        if answered := self.answers & choices.keys():
             return min(answered)
         if self.prompt_user:
-            return self.prompt_user(question)
-        choices = [f"  {meaning}\n    pick it with {option}" for option, meaning in question.choices.items()]
-        raise InputError("\n".join([question.text, *choices, question.otherwise]))
+            return self.prompt_user(question, choices, otherwise)
+        listed = [f"  {meaning}\n    pick it with {option}" for option, meaning in choices.items()]
+        raise InputError("\n".join([question, *listed, otherwise]))
 
     def path_from_root(self, path: Path) -> str:
         """Relative where it was given so or lies inside, so that the two can be moved together."""

@@ -11,7 +11,7 @@ import pytest
 
 from tests import clips
 from tests.command import run
-from tests.folders import MODELS, NO_NETWORKS, configure, contents, published_rows, write_table
+from tests.folders import MODELS, NO_NETWORKS, configure, contents, published_rows, write_manifest, write_table
 from tests.site_builder.benchmark.test_patterns import touch
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 
@@ -301,6 +301,14 @@ def test_what_exists_is_kept_and_the_lines_to_add_are_shown():
     assert contents(Path("b")) == before
     Path("b/benchmark.yml").write_text(said[said.index("models:") :])
     assert understood(by="sample_id")["m/dog_00001_.mp4"] == ("m", "dog", 1)
+
+
+def test_no_empty_table_hides_the_cases_of_a_manifest_in_another_docs_folder():
+    write_manifest(Path("b"), {"examples": [{"sample_id": "cat", "prompt": "A cat"}]})
+    Path("b/docs").rename("b/pages")
+    Path("b/benchmark.yml").write_text("docs: pages\n")
+    run("init", "b")
+    assert [case.sample_id for case in open_benchmark(Path("b")).cases] == ["cat"]
 
 
 def test_three_generators_are_ranked_by_init_and_build_alone():

@@ -16,7 +16,7 @@ from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.records import save_records
 from worldatlas.site_builder.benchmark.check import scoring_warnings
 from worldatlas.site_builder.benchmark.config import Card
-from worldatlas.site_builder.benchmark.folder import open_benchmark, read_benchmark
+from worldatlas.site_builder.benchmark.folder import Benchmark, open_benchmark
 from worldatlas.site_builder.publish.views import unpack_view
 
 CASES = [
@@ -124,7 +124,7 @@ def test_ambiguity_and_slips_are_errors_that_name_the_cause(tmp_path, pattern, n
 def test_prompts_that_are_alike_as_far_as_they_are_cut_need_a_number(tmp_path):
     cases = [{"sample_id": style, "prompt": f"A boat sails down the river, {style}"} for style in ("oil", "ink")]
     lay_out(tmp_path, "r/*_{prompt}.mp4", ["r/1_A boat sails down the.mp4"], cases)
-    assert "such as oil and ink" in read_benchmark(tmp_path).problems[0]
+    assert "such as oil and ink" in Benchmark(tmp_path).problems[0]
     configure(tmp_path, models={"m": {"videos": "r/{index}_{prompt}.mp4"}})
     assert list(matched(open_benchmark(tmp_path)).values()) == ["ink"]
 

@@ -20,7 +20,7 @@ from tests.folders import (
     without_videos,
     write_table,
 )
-from worldatlas.site_builder.benchmark.folder import read_benchmark
+from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.publish.exports.document import as_text
 from worldatlas.site_builder.publish.exports.records import json_document
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions
@@ -140,14 +140,14 @@ def test_a_benchmark_without_votes_has_no_trace_of_them(root):
 def test_a_bad_vote_is_named(tmp_path, row, message):
     write_table(tmp_path / "cases.csv", [{"sample_id": "c0"}])
     write_table(tmp_path / "votes.csv", [row])
-    (problem,) = read_benchmark(tmp_path).problems
+    (problem,) = Benchmark(tmp_path).problems
     assert "votes.csv" in problem and message in problem
 
 
 def test_a_case_of_two_suites_needs_its_suite(tmp_path):
     write_table(tmp_path / "cases.csv", [{"sample_id": "c0", "suite": suite} for suite in "xy"])
     write_table(tmp_path / "votes.csv", [vote(0, "a", suite="y"), vote(0, "a")])
-    benchmark = read_benchmark(tmp_path)
+    benchmark = Benchmark(tmp_path)
     assert [found.suite for found in benchmark.votes] == ["y"] and "line 3: x, y each have" in benchmark.problems[0]
 
 
