@@ -79,9 +79,7 @@ def board_views(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> Iterator[Da
                 rows = display_rows(site, table, columns)
                 if choice:
                     yield view_file(f"{prefix}-{site.language}", _slice(site, board, number, choice, rows), about)
-                if site.language == "en":
-                    documents = downloads(site, board.name, table, columns, rows, choice)
-                    yield view_file(f"{prefix}-downloads", documents, f"{about}, downloads")
+            yield view_file(f"{prefix}-downloads", downloads(board, choice), f"{about}, downloads")
             cases = members[choice] if choice else board.cases
             yield view_file(f"{prefix}-charts", chart_data(board, rows, cases, columns), f"{about}, charts")
 

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from worldatlas.site_builder.publish.display_table import DisplayRow, display_rows
+from worldatlas.site_builder.publish.display_table import display_rows
 from worldatlas.site_builder.publish.exports.document import Document, as_text
 from worldatlas.site_builder.publish.exports.latex import latex_document
 from worldatlas.site_builder.publish.exports.markdown import markdown_document
 from worldatlas.site_builder.publish.exports.raters import rater_sheets
 from worldatlas.site_builder.publish.exports.records import as_json, csv_document, json_document
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions, sheet_of, sheets
-from worldatlas.site_builder.publish.table_columns import TableColumn, column_sets
+from worldatlas.site_builder.publish.table_columns import column_sets, table_columns
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.results.board import Table, TableRow
+from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
 from worldatlas.site_builder.results.overall_cell import OverallCell
 from worldatlas.site_builder.results.slices import Choice
@@ -40,26 +40,21 @@ def exports(spec: BenchmarkSpec, tables: Mapping[str, Table]) -> dict[str, str]:
     return {suffix: export_text(suffix, spec, tables, ExportOptions()) for suffix in ("csv", "md", "tex")}
 
 
-def downloads(
-    site: Templates,
-    name: str,
-    table: Table,
-    columns: Sequence[TableColumn],
-    rows: Sequence[DisplayRow],
-    choice: Choice | None,
-) -> dict[str, Any]:
+def downloads(board: Board, choice: Choice | None) -> dict[str, Any]:
     """What a table's buttons give, for each choice of columns that a reader can make.
 
     `verified` is for "Verified only". It is None where that switch hides whole rows, and no single figure.
     """
+    site, name, table = Templates(board.spec, "en"), board.name, board.slices[choice] if choice else board.whole
+    columns = table_columns(site, board.whole)  # as on the page, a slice keeps the whole table's units and decimals
     options = ExportOptions(filters=(choice,) if choice else ())
     of_raters = list(rater_sheets(site.spec, {name: table}, options))
 
-    def documents(table: Table, rows: Sequence[DisplayRow]) -> dict[str, dict[str, Document]]:
+    def documents(table: Table) -> dict[str, dict[str, Document]]:
         by_column_set = {}
         for key, metrics in column_sets(columns).items():
             chosen, narrowed = replace(options, metrics=tuple(metrics)), _narrowed(table, metrics, with_raters=True)
-            all_sheets = [sheet_of(site, name, narrowed, columns, rows, chosen), *of_raters]
+            all_sheets = [sheet_of(site, name, narrowed, columns, chosen), *of_raters]
             by_column_set[key] = {
                 "csv": csv_document(site.spec, {name: narrowed}, chosen),
                 "json": json_document(name, narrowed, chosen),
@@ -68,11 +63,11 @@ def downloads(
             }
         return by_column_set
 
-    verified = None
-    if any(cell.text and not cell.verified for row in rows if row.verified for cell in row.cells.values()):
-        blanked = table.model_copy(update={"rows": [_verified_figures(row) for row in table.rows]})
-        verified = documents(blanked, display_rows(site, blanked, columns))
-    return {"every": documents(table, rows), "verified": verified}
+    kept = [row for row in display_rows(site, table, columns) if row.verified]
+    if not any(cell.text and not cell.verified for row in kept for cell in row.cells.values()):
+        return {"every": documents(table), "verified": None}
+    blanked = table.model_copy(update={"rows": [_verified_figures(row) for row in table.rows]})
+    return {"every": documents(table), "verified": documents(blanked)}
 
 
 def _verified_figures(row: TableRow) -> TableRow:

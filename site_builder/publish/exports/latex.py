@@ -70,6 +70,7 @@ _MOST_WAITING_TABLES = 15
 _PREAMBLE = r"% Needs \usepackage{booktabs,graphicx}"
 _TYPE = rf"\centering\fontsize{{8}}{{9.5}}\selectfont\setlength{{\tabcolsep}}{{{_COLUMN_GAP / 2}em}}"
 _SHRINK_IF_TOO_WIDE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{% shrinks only if too wide"
+_wrapped = lru_cache(maxsize=8192)(textwrap.wrap)  # every slice of a table has the same headings
 
 
 @lru_cache(maxsize=8192)
@@ -159,7 +160,7 @@ def _bodies(sheet: Sheet) -> Iterator[tuple[range, list[str | RowTexts]]]:
     blocks = [sheet.series] if fits else in_blocks(sheet.series, column_width, _ARTICLE_WIDTH - leading)
     pages = _pages(sheet)
     for block in blocks:
-        shown = replace(sheet, series=block, row_notes=sheet.row_notes if block is blocks[0] else [])
+        shown = replace(sheet, series=block, row_notes=sheet.row_notes if block is blocks[0] else {})
         lines = [*_tabular(shown), *_notes(shown)]
         yield from ((page, lines) for page in pages)
 
@@ -171,8 +172,8 @@ def _pages(sheet: Sheet) -> list[range]:
     name_lines = [1 if width(name) <= _NAME_WIDTH else 1 + math.ceil(width(name) / _NAME_WIDTH) for name in names]
 
     def lines(page: range) -> float:
-        noted = (([names[row] for row in rows if row in page], note) for rows, note in sheet.row_notes)
-        notes = sum(width(note) + sum(width(f"{name}, ") for name in listed) for listed, note in noted if listed)
+        noted = {note: [names[row] for row in rows if row in page] for note, rows in sheet.row_notes.items()}
+        notes = sum(width(note) + sum(width(f"{name}, ") for name in about) for note, about in noted.items() if about)
         return sum(name_lines[row] + sheet.options.intervals for row in page) + notes / _ARTICLE_WIDTH
 
     for row in range(1, len(names)):
@@ -195,16 +196,16 @@ def _is_part(series: Series) -> bool:
 
 
 def _heading_lines(series: Series) -> list[str]:
-    words = textwrap.wrap(settable(series.column.short), _HEADING_LETTERS, break_long_words=False)
-    lines = [line for word in words for line in textwrap.wrap(word, _LONGEST_HEADING_WORD)] or [""]
+    words = _wrapped(settable(series.column.short), _HEADING_LETTERS, break_long_words=False)
+    lines = [line for word in words for line in _wrapped(word, _LONGEST_HEADING_WORD)] or [""]
     if not _is_part(series):
-        lines += textwrap.wrap(settable(series.subheading().removesuffix(series.column.arrow)), _LONGEST_HEADING_WORD)
+        lines += _wrapped(settable(series.subheading().removesuffix(series.column.arrow)), _LONGEST_HEADING_WORD)
     return [*lines[:-1], lines[-1] + series.column.arrow]
 
 
 def _width(sheet: Sheet, series: Series) -> float:
     figures = [(1.1 if cell.best else 1) * width(figure_text(cell)) for cell in series.cells]
-    intervals = [0.9 * width(sheet.interval(cell)) for cell in series.cells]
+    intervals = [0.9 * width(sheet.interval(cell)) for cell in series.cells if sheet.options.intervals]
     return _COLUMN_GAP + max([*map(width, _heading_lines(series)), *figures, *intervals])
 
 
@@ -277,5 +278,6 @@ def _notes(sheet: Sheet) -> list[str | RowTexts]:
     for meaning, models in sheet.legend().items():
         tied_to_its_mark = re.sub(r"^(\$\^\S+\$) ", r"\1~", tex(meaning))
         lines.append(if_any_shown(models, f"{tied_to_its_mark}\n"))
-    lines += [RowTexts(sheet.by_model(names, rows), ", ", after=f": {tex(note)}\n") for rows, note in sheet.row_notes]
+    for note, rows in sheet.row_notes.items():
+        lines.append(RowTexts(sheet.by_model(names, rows), ", ", after=f": {tex(note)}\n"))
     return [r"\par\smallskip", r"\parbox{\linewidth}{\scriptsize", *lines, "}"] if lines else []

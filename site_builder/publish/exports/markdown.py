@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, as_text, if_any_shown
+from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, if_any_shown
 from worldatlas.site_builder.publish.exports.sheet import Sheet, figure_text, marks, one_line
 
 # An underscore inside a word is plain text, and so is a colon before a space.
@@ -50,5 +50,5 @@ def _notes(sheet: Sheet) -> Iterator[str | RowTexts]:
     if sheet.row_notes:
         yield "\n"
     names = list(map(_in_a_list, sheet.names))
-    for rows, note in sheet.row_notes:
+    for note, rows in sheet.row_notes.items():
         yield RowTexts(sheet.by_model(names, rows), between=", ", before="- ", after=f": {_text(note)}\n")

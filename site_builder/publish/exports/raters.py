@@ -28,7 +28,7 @@ def rater_sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: Expo
                 series=[_series(column, options.decimals) for column in found.columns],
                 options=replace(options, metrics=(), intervals=True),  # no column is left out for want of room
                 table_notes=[*(found.notes if options.notes else []), *found.warnings],
-                row_notes=[],
+                row_notes={},
                 of_raters=True,
             )
 

@@ -10,11 +10,10 @@ from typing import NamedTuple
 from worldatlas.metrics.surface.model import LISTED, WHOLE_RANGE, Factor
 from worldatlas.site_builder.publish import formatting
 from worldatlas.site_builder.publish.display_table import DisplayCell, DisplayRow, display_rows
-from worldatlas.site_builder.publish.row_notes import row_notes
 from worldatlas.site_builder.publish.table_columns import TableColumn, table_columns
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import sources
-from worldatlas.site_builder.results.board import Table, TableRow
+from worldatlas.site_builder.results.board import Table
 from worldatlas.site_builder.results.cells import MARKS
 from worldatlas.site_builder.results.slices import Choice
 from worldatlas.site_builder.results.spec import BenchmarkSpec
@@ -70,7 +69,7 @@ class Sheet:
     series: list[Series]
     options: ExportOptions
     table_notes: list[str]
-    row_notes: list[tuple[list[int], str]]
+    row_notes: dict[str, list[int]]
     """Each with the positions of the rows that it is about."""
     of_raters: bool = False
 
@@ -166,27 +165,18 @@ def in_blocks(series: Sequence[Series], width: Callable[[Series], float], room: 
 
 
 def sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> list[Sheet]:
-    site, laid_out = Templates(spec, "en"), []
-    for name, table in tables.items():
-        columns = table_columns(site, table)
-        if options.decimals is not None:
-            columns = [replace(column, decimals=options.decimals) for column in columns]
-        laid_out.append(sheet_of(site, name, table, columns, display_rows(site, table, columns), options))
-    return laid_out
+    site = Templates(spec, "en")
+    return [sheet_of(site, name, table, table_columns(site, table), options) for name, table in tables.items()]
 
 
-def sheet_of(
-    site: Templates,
-    name: str,
-    table: Table,
-    columns: Sequence[TableColumn],
-    rows: Sequence[DisplayRow],
-    options: ExportOptions,
-) -> Sheet:
-    """Of a display table in English, the metrics that `table` holds, and what the options ask of Overall."""
+def sheet_of(site: Templates, name: str, table: Table, columns: Sequence[TableColumn], options: ExportOptions) -> Sheet:
+    """Of these columns in English, the metrics that `table` holds, and what the options ask of Overall."""
     spec, controls = site.spec, site.spec.suite(table.suite).settings.controls
     wanted = {"overall": options.overall, "part": options.parts, "penalty": options.parts}
     chosen = [column for column in columns if wanted.get(column.kind, column.key in table.columns)]
+    if options.decimals is not None:
+        chosen = [replace(column, decimals=options.decimals) for column in chosen]
+    rows = display_rows(site, table, chosen)
     series = [Series(column, [row.cells[column.key] for row in rows]) for column in chosen]
     unfilled = [column.key for column, cells in series if not any(cell.text for cell in cells)]
     empty = unfilled if options.metrics is None else []
@@ -213,7 +203,7 @@ def sheet_of(
         series=[found for found in series if found.column.key not in empty],
         options=options,
         table_notes=notes,
-        row_notes=_row_notes(spec, table, series) if options.notes else [],
+        row_notes=_row_notes(rows, why_unranked=bool(table.cases)) if options.notes else {},
     )
 
 
@@ -266,22 +256,21 @@ def _overall_note(spec: BenchmarkSpec, table: Table) -> str:
     return f"A video's Overall is the {mean} of {averaged}{times}."
 
 
-def _row_notes(spec: BenchmarkSpec, table: Table, series: Sequence[Series]) -> list[tuple[list[int], str]]:
+def _row_notes(rows: Sequence[DisplayRow], why_unranked: bool) -> dict[str, list[int]]:
     """Rows of which the same is said share a note."""
     rows_by_note = defaultdict(list)
-    for position, row in enumerate(table.rows):
-        if notes := row_notes(row, spec, "en", why_unranked=bool(table.cases)):
-            rows_by_note[" ".join(notes)].append(position)
-        if cited := " ".join(_source_notes(row, [column for column, cells in series if cells[position].text])):
-            rows_by_note[cited].append(position)
-    return [(positions, note) for note, positions in rows_by_note.items()]
+    for position, row in enumerate(rows):
+        notes = [note for kind, of_kind in row.notes.items() if why_unranked or kind != "rank" for note in of_kind]
+        for note in filter(None, [" ".join(notes), " ".join(_source_notes(row))]):
+            rows_by_note[note].append(position)
+    return rows_by_note
 
 
-def _source_notes(row: TableRow, columns: Sequence[TableColumn]) -> Iterator[str]:
+def _source_notes(row: DisplayRow) -> Iterator[str]:
     """Where the row's historical figures were published, and when."""
     titles_by_source = defaultdict(list)
-    for column in (column for column in columns if column.cell(row).status == "historical"):
-        for source, date in sources(column.cell(row)):
+    for column in (cell.column for cell in row.cells.values() if cell.text and cell.status == "historical"):
+        for source, date in sources(column.cell(row.result)):
             titles_by_source[source, date].append(column.short)
     for (source, date), titles in titles_by_source.items():
         which = f" of {_joined(titles)}" if len(titles_by_source) > 1 else ""

@@ -64,7 +64,7 @@ def _layout(suites: Sequence[Sheet]) -> Iterator[RenderableType]:
             for block in in_blocks(metrics, lambda series: _GAP + _width(series), _WIDTH - _name_width(sheet)):
                 yield from ("", _grid(sheet, block))
         yield from ("", one_line(" ".join([*sheet.notes(), *sheet.legend()])))
-        for rows, note in sheet.row_notes:
+        for note, rows in sheet.row_notes.items():
             yield Padding(one_line(f"{', '.join(sheet.names[row] for row in rows)}: {note}"), (0, 0, 0, _GAP))
 
 
