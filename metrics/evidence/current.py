@@ -50,7 +50,7 @@ def requirements_of(metric: Metric, cases: Sequence[Case], digests: Mapping[str,
 
 @dataclass(frozen=True)
 class VideosOnDisk:
-    """One model's in one suite."""
+    """The video files of one model in one suite."""
 
     outputs: str
     """Its folder in outputs/, with a slash at the end."""
@@ -79,6 +79,8 @@ class ModelState(NamedTuple):
 
 
 class ModelEvidence:
+    """One model's records and rows in one suite."""
+
     def __init__(self, state: ModelState, prompt_digests: Mapping[str, str], accept_edits: bool = False) -> None:
         self.store, self.suite, self.model = Store(state.store), state.suite, state.model
         self.prompts = prompt_digests
@@ -88,7 +90,7 @@ class ModelEvidence:
         self.updated = _updated(self.stored, state.videos, prompt_digests, accept_edits)
         """The records as they should be stored."""
         self.records = {video: record for video, record in self.updated.items() if video.sample_id in prompt_digests}
-        """Those of today's cases."""
+        """The updated records of the cases that the suite has today."""
 
     def is_saved(self) -> bool:
         return self.updated == self.stored and (self.store.root / videos_path(self.suite, self.model)).exists()
@@ -97,7 +99,7 @@ class ModelEvidence:
         return Key(self.suite, signature, self.model)
 
     def rows(self, signature: str) -> ByVideo[Row]:
-        """As stored. Each file is read once, whatever is made of it."""
+        """The rows as stored, current or not. Each file is read once, whatever is made of it."""
         if signature not in self._files:
             self._files[signature] = self.store.rows(self.key(signature))
         return self._files[signature]

@@ -27,7 +27,7 @@ Videos = Mapping[tuple[str, str], Mapping[VideoId, Path]]
 
 
 class CaseFiles:
-    """One suite's."""
+    """The digests of the inputs, references and other files that one suite's cases name."""
 
     def __init__(
         self, root: Path, cases: Sequence[Case], metrics: Sequence[Metric], store: Store, hashes: Hashes
@@ -78,7 +78,7 @@ class Evidence:
     unreadable: dict[Path, str] = field(default_factory=dict, init=False)
     """Videos that are listed but cannot be read, and why. They count as away."""
     tables: dict[str, tuple[object, Any]] = field(default_factory=dict, init=False)
-    """Each table that this run has gathered, after all that it was made from."""
+    """By name, each table that this run has gathered, paired with all that it was made from."""
     _on_disk: dict[tuple[str, str], VideosOnDisk] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -146,7 +146,7 @@ class Evidence:
         return ModelEvidence(self.state(suite, model), self.prompt_digests[suite], accept_edits)
 
     def video_hashes(self, suite: str, model: str) -> dict[VideoId, str]:
-        """Of the videos at hand."""
+        """The SHA-256 of each video at hand."""
         return self._video_files(suite, model).hashes
 
     def _video_files(self, suite: str, model: str) -> VideosOnDisk:

@@ -173,7 +173,7 @@ def _completeness(record: VideoRecord) -> tuple[bool, int, bytes]:
 
 
 def _records_in(store: Store, suite: str, model: str, keys: set[Key]) -> list[VideoRecord]:
-    """With those of format 1's rows that have none yet, as a branch from before the upgrade brings."""
+    """Records are also made for format 1's rows that lack one, which a branch from before the upgrade brings."""
     records = _lines(VideoRecord, store.root / videos_path(suite, model))
     recorded = {record.sample_id for record in records}
     still_rows = (row for key in sorted(keys) if key.metric == STILL for row in _lines(Row, store.root / key.path))

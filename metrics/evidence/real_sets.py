@@ -1,5 +1,6 @@
 """The real videos that a distance compares every model with: which they are, and their stored embeddings."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -32,7 +33,7 @@ class RealFile(NamedTuple):
 
 
 def real_set_path(suite: str, signature: str) -> str:
-    """Beside the models' rows."""
+    """A real set is stored beside the models' rows of the same signature."""
     return Key(suite, signature, "").path.removesuffix(".jsonl") + REAL_SET_FILE
 
 
@@ -46,14 +47,14 @@ def serialise_real(videos: Iterable[RealVideo]) -> bytes:
 
 
 class RealSet:
-    """One metric's in one suite. Nothing here writes."""
+    """The real videos of one distance in one suite. Nothing here writes."""
 
     def __init__(self, evidence: Evidence, suite: str, metric: Metric, signature: str) -> None:
         self.path = evidence.store.root / real_set_path(suite, signature)
         self.stored = {video.digest: video for video in read_lines(RealVideo, self.path)}
         folder = real_name(metric) or None
         self.files = dict(_in_folder(evidence, real_folder(metric)) if folder else _references(evidence, suite))
-        """By digest. They may be away."""
+        """By digest. A reference is listed even while its file is away."""
         last_seen = [digest for digest, video in self.stored.items() if folder and video.folder == folder]
         known = {digest: video.embedding for digest, video in self.stored.items()}
         self.videos = {
@@ -71,7 +72,7 @@ def _references(evidence: Evidence, suite: str) -> Iterator[tuple[str, RealFile]
 
 def _in_folder(evidence: Evidence, name: str) -> Iterator[tuple[str, RealFile]]:
     """Its videos and folders of frames, at any depth. Copies of one file count once."""
-    folder = evidence.root / Path(name).expanduser()
+    folder = evidence.root / os.path.expanduser(name)  # noqa: PTH111 (pathlib's raises for an unknown user)
     try:
         for path in _videos_under(folder) if folder.is_dir() else ():
             case = Case(sample_id="real", reference_video=path.name)  # so that every distance applies to it

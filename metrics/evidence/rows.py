@@ -157,7 +157,7 @@ class ByVideo(dict[VideoId, VideoLine], Generic[VideoLine]):
     def __init__(self, kind: type[VideoLine], content: bytes, place: str) -> None:
         lines, texts = parse_lines(kind, content, place)
         videos = [tuple.__new__(VideoId, (line.sample_id, line.seed)) for line in lines]  # thrice as fast as `video_id`
-        super().__init__(zip(videos, lines, strict=True))
+        self.update(zip(videos, lines, strict=True))
         self.texts = dict(zip(videos, texts, strict=True))
         for video, line in zip(videos, lines, strict=True) if len(self) < len(lines) else ():
             if line != self[video]:

@@ -79,11 +79,11 @@ def _stacked(frames: Iterable[pl.DataFrame], schema: Mapping[str, Any]) -> pl.Da
     return pl.concat([pl.DataFrame(schema=schema), *frames])
 
 
-def _frame(schema: Mapping[str, Any], lines: Sequence[Any], **given: Any) -> pl.DataFrame:
-    """A column is a field of the lines, unless it is given: as a list, or as one value for all. No flag is null."""
+def _frame(schema: Mapping[str, Any], lines: Sequence[Any], **computed: Any) -> pl.DataFrame:
+    """A column is a field of the lines, unless `computed` has it, as a list or as one value. No flag is null."""
     columns = []
     for name, kind in schema.items():
-        values = given[name] if name in given else list(map(attrgetter(name), lines))
+        values = computed[name] if name in computed else list(map(attrgetter(name), lines))
         if isinstance(values, list):
             column = pl.Series(name, values, kind)
         else:
@@ -93,7 +93,7 @@ def _frame(schema: Mapping[str, Any], lines: Sequence[Any], **given: Any) -> pl.
 
 
 def video_table(evidence: Evidence) -> pl.DataFrame:
-    """It reads no rows."""
+    """The table of videos alone, for which no row of scores is read."""
     return _gathered(evidence, ModelJob("videos", _videos_of, {}), VIDEOS)
 
 

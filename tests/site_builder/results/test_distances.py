@@ -177,9 +177,10 @@ def test_a_merge_brings_the_real_set_and_a_prune_drops_an_unused_one(built, root
     assert [path.parts[-4] for path in root.glob("evidence/**/embeddings.jsonl")] == [FRECHET]
 
 
-def test_settings_that_cannot_work_are_named(root):
-    configure(root, metrics={KERNEL: SETTINGS | {"real": "mistyped"}})
-    assert "the folder mistyped holds no videos" in run("evaluate", root).out
+@pytest.mark.parametrize("real", ["mistyped", "~no-such-user/mistyped"])
+def test_settings_that_cannot_work_are_named(root, real):
+    configure(root, metrics={KERNEL: SETTINGS | {"real": real}})
+    assert f"the folder {real} holds no videos" in run("evaluate", root).out
     configure(root, overall=[KERNEL])
     assert "compares sets" in run("evaluate", root, code=2).err
 
