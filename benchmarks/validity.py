@@ -30,8 +30,8 @@ from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.overall import OverallRule
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.sampling import spread
-from worldatlas.site_builder.results.agreement import correlation, rater_correlation
 from worldatlas.site_builder.results.describing import spec_of
+from worldatlas.site_builder.results.rating_correlations import correlation, rater_correlation
 from worldatlas.site_builder.validity import faults, idle
 from worldatlas.site_builder.validity.figures import (
     FIGURES_FILE,

@@ -21,7 +21,7 @@ from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 
 
 class EvidenceChecker:
-    """One suite's. Its models can be checked in any order, and in any process."""
+    """Checks one suite's evidence. Its models can be checked in any order, and in any process."""
 
     def __init__(self, site: Path, spec: BenchmarkSpec, suite: Suite) -> None:
         self._site, self._spec, self._suite, self._layout = site, spec, suite, suite_layout(spec, suite.name)

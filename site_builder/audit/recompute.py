@@ -1,8 +1,8 @@
 """Recomputing a published site from its own evidence, without torch and without its videos."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import partial
+from hashlib import sha256
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
@@ -29,7 +29,7 @@ from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.analysis import Analysis, analyse
 from worldatlas.site_builder.results.board import Board, columns_in_use
 from worldatlas.site_builder.results.scores import SuiteScores, suite_scores
-from worldatlas.site_builder.results.spec import GZIPPED, SPEC_FILE, BenchmarkSpec, Column, read_spec
+from worldatlas.site_builder.results.spec import EVIDENCE_FOLDER, GZIPPED, SPEC_FILE, BenchmarkSpec, Column, read_spec
 
 
 class Audit(SiteReader):
@@ -140,10 +140,10 @@ class Audit(SiteReader):
 
     def _check_digest(self) -> str:
         present = {path.relative_to(self.site).as_posix() for path in (self.site / "data").rglob("*") if path.is_file()}
+        strays = [path for path in sorted(present - self.asked_for) if path.startswith(f"{EVIDENCE_FOLDER}/")]
         digests = {
-            path.removesuffix(GZIPPED): self.digests.get(path) or hashlib.sha256(self._cited(path)).hexdigest()
-            for path in (*present, MANIFEST)
-            if is_cited(path)
+            path.removesuffix(GZIPPED): self.digests.get(path) or sha256(self.read(path, False) or b"").hexdigest()
+            for path in filter(is_cited, (*present, MANIFEST))
         }
         lines = (self.read(CHECKSUMS_FILE) or b"").decode(errors="replace").split("\n")
         listed = {path: digest for digest, _, path in (line.partition("  ") for line in lines if line)}
@@ -152,12 +152,8 @@ class Audit(SiteReader):
             for path in sorted({*digests, *listed})
             if digests.get(path) != listed.get(path)
         ]
-        strays = (path for path in sorted(present - self.asked_for) if path.startswith("data/evidence/"))
         self.findings += [f"{path}: evidence that belongs to no cell" for path in strays]
         return checksums(listed)[1]
-
-    def _cited(self, path: str) -> bytes:
-        return (self.site / path).read_bytes() if (self.site / path).is_file() else b""
 
     def _check_pages(self, examples: list[dict[str, Any]], analysis: Analysis, digest: str) -> None:
         media = {path.name for path in (self.site / MEDIA_FOLDER).glob("*")}

@@ -13,7 +13,7 @@ import numpy as np
 
 from worldatlas.metrics.surface.evidence import Row
 from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, STILL, mean
-from worldatlas.site_builder.results.agreement import rated_videos
+from worldatlas.site_builder.results.rated_videos import rated_videos
 from worldatlas.site_builder.results.scores import OVERALL, ModelScores, SuiteScores
 from worldatlas.site_builder.results.site_evidence import read_published
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column

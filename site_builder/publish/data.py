@@ -41,9 +41,9 @@ def result_files(analysis: Analysis) -> Iterator[DataFile]:
     yield from (DataFile(path, serialise_real(videos)) for path, videos in real_sets.items())
     yield json_file(LEADERBOARD_FILE, {"format": 2, "suites": tables})
     yield json_file(CORRELATIONS_FILE, analysis.correlations)
-    yield json_file(AGREEMENT_FILE, analysis.agreements)
-    if analysis.vote_agreements:
-        yield json_file(VOTE_AGREEMENT_FILE, analysis.vote_agreements)
+    yield json_file(AGREEMENT_FILE, analysis.with_ratings)
+    if analysis.with_votes:
+        yield json_file(VOTE_AGREEMENT_FILE, analysis.with_votes)
 
 
 def presentation_files(spec: BenchmarkSpec, analysis: Analysis) -> Iterator[DataFile]:

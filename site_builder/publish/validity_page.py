@@ -8,12 +8,12 @@ from typing import Any
 from markupsafe import Markup
 
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.results.agreement import LEAST_VIDEOS, Question
 from worldatlas.site_builder.results.analysis import Analysis
 from worldatlas.site_builder.results.board import columns_in_use
 from worldatlas.site_builder.results.intervals import RESAMPLES
+from worldatlas.site_builder.results.rating_correlations import LEAST_VIDEOS, QuestionCorrelations
 from worldatlas.site_builder.results.scores import OVERALL
-from worldatlas.site_builder.results.vote_agreement import VotedQuestion
+from worldatlas.site_builder.results.vote_accuracy import QuestionAccuracies
 from worldatlas.site_builder.validity import idle, responses, source_videos
 from worldatlas.site_builder.validity.figures import TARGETS, shipped_figures
 from worldatlas.site_builder.validity.site_probes import SiteProbes
@@ -57,16 +57,18 @@ def validity_page(site: Templates, analysis: Analysis, probed: SiteProbes) -> st
 
 def _agreement(site: Templates, analysis: Analysis) -> Markup:
     """With ratings, with votes, or both. Where there is neither, the first says how to add ratings."""
-    rows, of_votes = partial(_agreement_rows, site), analysis.vote_agreements
+    rows, of_votes = partial(_agreement_rows, site), analysis.with_votes
     limits = {"resamples": RESAMPLES, "least_videos": LEAST_VIDEOS, "few_cases": _FEW_CASES}
-    with_ratings = site.render("agreement.html", found=analysis.agreements, rows=rows, **limits)
+    with_ratings = site.render("agreement.html", found=analysis.with_ratings, rows=rows, **limits)
     if not of_votes:
         return with_ratings
     with_votes = site.render("vote_agreement.html", found=of_votes, rows=rows)
     return with_ratings + with_votes if site.spec.ratings else with_votes
 
 
-def _agreement_rows(site: Templates, questions: Collection[Question | VotedQuestion]) -> list[dict[str, Any]]:
+def _agreement_rows(
+    site: Templates, questions: Collection[QuestionCorrelations | QuestionAccuracies]
+) -> list[dict[str, Any]]:
     rows = [{"title": site.t("agreement.raters"), "leads": True, "cells": [question.raters for question in questions]}]
     titles = {column.id: column.title[site.language] for column in site.spec.scored_columns}
     for name, title in {OVERALL: site.t("board.overall"), **titles}.items():

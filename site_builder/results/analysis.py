@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from worldatlas.site_builder.results.agreement import Agreements, agreements
 from worldatlas.site_builder.results.board import Board, boards_of
 from worldatlas.site_builder.results.comparisons import correlations
+from worldatlas.site_builder.results.rating_correlations import RatingCorrelations, rating_correlations
 from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
-from worldatlas.site_builder.results.vote_agreement import VoteAgreements, vote_agreements
+from worldatlas.site_builder.results.vote_accuracy import VoteAccuracies, vote_accuracies
 
 
 class Analysis(NamedTuple):
@@ -15,11 +15,12 @@ class Analysis(NamedTuple):
     boards: dict[str, Board]
     """A suite's current version goes by the suite's name, and any other by <suite>@<version>."""
     correlations: dict[str, dict[str, float | None]]
-    agreements: Agreements
-    vote_agreements: VoteAgreements | None
+    with_ratings: RatingCorrelations
+    with_votes: VoteAccuracies | None
 
 
 def analyse(spec: BenchmarkSpec, suites: dict[str, SuiteScores]) -> Analysis:
     boards = {board.name: board for scores in suites.values() for board in boards_of(spec, scores)}
-    with_votes = vote_agreements(spec, suites.values()) if spec.votes else None
-    return Analysis(suites, boards, correlations(spec, suites.values()), agreements(spec, suites.values()), with_votes)
+    with_votes = vote_accuracies(spec, suites.values()) if spec.votes else None
+    with_ratings = rating_correlations(spec, suites.values())
+    return Analysis(suites, boards, correlations(spec, suites.values()), with_ratings, with_votes)

@@ -108,7 +108,7 @@ class Board:
         remarks = remarks_by_model(scores, cases)
         models = sorted({*scores.models, *(model for model, _ in summaries)})
         rows = [self._row(model, cases, summaries, remarks.get(model, Remarks())) for model in models]
-        self._rank(_settle_who_is_ranked(rows, scores, unranked), cases)
+        self._rank(_rankable_rows(rows, scores, unranked), cases)
         for row in (row for row in rows if row.rank or row.overall_cell.complete):
             add_interval(row.overall_cell, scores.models[row.model], OVERALL, cases)
         rest_on = {name for row in rows if row.rank for name in scores.suite.earlier.get(row.model, ())}
@@ -158,8 +158,7 @@ class Board:
         model = self.scores.models.get(name)
         if not (model and column.measured):
             return Cell(expected=int((cases & self.scores.applicable.get(column.id, True)).sum()))
-        earlier = column.id in self.scores.suite.earlier.get(name, {})
-        cell = from_evidence(model, column.id, cases, [column.id], earlier)
+        cell = from_evidence(self.scores, name, column.id, cases)
         scored = cases & np.isfinite(model.case_scores(column.id)[0])
         if column.own_aggregate and cell.scored:
             return self._own_cell(cell, name, column, cases, scored)
@@ -174,7 +173,7 @@ class Board:
         return cell
 
     def _own_cell(self, cell: Cell, name: str, column: Column, cases: np.ndarray, scored: np.ndarray) -> Cell:
-        """Of a metric with its own aggregate. A site has published those of its tables, for want of a plugin's code."""
+        """The cell of a metric with its own aggregate. Without a plugin's code, the site's published cell stands."""
         metric, model, suite = column.metric, self.scores.models[name], self.scores.suite
         if not metric:
             if published := self.spec.aggregates.get(aggregate_key(self.name, self._digest(cases), name, column.id)):
@@ -218,10 +217,8 @@ def columns_in_use(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> list[Col
     return [column for column in spec.scored_columns if column.id in shown]
 
 
-def _settle_who_is_ranked(
-    rows: list[TableRow], scores: SuiteScores, barred: Mapping[str, str | None]
-) -> list[TableRow]:
-    """Gives the ranked rows. Those of an earlier revision are among them if every row that could be is on that one."""
+def _rankable_rows(rows: list[TableRow], scores: SuiteScores, barred: Mapping[str, str | None]) -> list[TableRow]:
+    """Also says on each other row why it is unranked. An earlier revision's rows rank only if all rest on that one."""
     whole = [
         row for row in rows if _has_every_case(row.overall_cell) and not (barred.get(row.model) or _disqualified(row))
     ]

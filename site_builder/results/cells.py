@@ -13,7 +13,7 @@ from worldatlas.metrics.surface.evidence import RealVideo, reference_digest
 from worldatlas.metrics.surface.model import Metric, VideoSet, real_folder
 from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.results.intervals import cell_interval, jackknife_interval
-from worldatlas.site_builder.results.scores import ModelScores
+from worldatlas.site_builder.results.scores import ModelScores, SuiteScores
 from worldatlas.site_builder.results.spec import Column, Suite
 
 Status = Literal["verified", "self_reported", "partial", "earlier_revision", "historical", "mismatch", "missing"]
@@ -66,8 +66,9 @@ def percent_interval(ends: Iterable[float]) -> tuple[float, float]:
     return round(percent(low), 4), round(percent(high), 4)
 
 
-def from_evidence(model: ModelScores, name: str, cases: np.ndarray, rests_on: list[str], earlier: bool) -> Cell:
-    """A metric's cell, or Overall's, over these cases. `rests_on` are the metrics whose failures explain a gap."""
+def from_evidence(scores: SuiteScores, model_name: str, name: str, cases: np.ndarray) -> Cell:
+    """A metric's cell, or Overall's, over these cases."""
+    model, rests_on = scores.models[model_name], scores.rests_on(name)
     values, counted = model.case_scores(name)
     counted = counted & cases
     scored = counted & np.isfinite(values)
@@ -84,13 +85,13 @@ def from_evidence(model: ModelScores, name: str, cases: np.ndarray, rests_on: li
         cell.bounds = percent(known.sum() / expected), percent((known.sum() + expected - len(known)) / expected)
     else:
         cell.status = "self_reported" if cell.self_reported else "verified"
-    if earlier:
+    if scores.earlier_revisions(model_name, name):
         cell.status = "earlier_revision"
     return cell
 
 
 def mean_over(model: ModelScores, values: np.ndarray, slots: np.ndarray) -> float | None:
-    """Within each case first. Slots without a value are left out."""
+    """The mean over cases of each case's mean over these slots. Slots without a value are left out."""
     by_case = model.by_case(values, slots & np.isfinite(values))
     known = by_case[np.isfinite(by_case)]
     return float(known.mean()) if len(known) else None

@@ -39,14 +39,12 @@ HeadToHead = dict[str, dict[str, dict[str, PairedComparison]]]
 @one_blas_thread()
 def head_to_head(board: Board) -> HeadToHead:
     """On Overall, and on each metric whose cell is a mean over cases."""
-    models, earlier = board.scores.models, board.scores.suite.earlier
-    leads = {row.model: row.leads for row in board.whole.rows}
+    models, leads = board.scores.models, {row.model: row.leads for row in board.whole.rows}
     measured = [name for name in board.whole.columns if name in board.scores.applicable]
     means = [name for name in measured if not board.spec.column(name).own_aggregate]
     found: HeadToHead = {model: {other: {} for other in models if other != model} for model in models}
     for name in (OVERALL, *means) if len(models) > 1 else ():
-        rests_on = board.scores.rule.metrics if name == OVERALL else [name]
-        revisions = {model: [earlier.get(model, {}).get(part) for part in rests_on] for model in models}
+        revisions = {model: board.scores.earlier_revisions(model, name) for model in models}
         scores = np.array([model.case_scores(name)[0][board.cases] for model in models.values()])
         for (model, other), compared in zip(product(models, repeat=2), _all_pairs(scores), strict=True):
             if model == other or not compared.cases:

@@ -39,8 +39,8 @@ class OverallCell(Cell):
 
 def overall_from_evidence(scores: SuiteScores, name: str, cases: np.ndarray) -> OverallCell:
     model, rule = scores.models[name], scores.rule
-    earlier = [metric for metric in rule.metrics if metric in scores.suite.earlier.get(name, {})]
-    cell = OverallCell(**dict(from_evidence(model, OVERALL, cases, rule.metrics, bool(earlier))))
+    earlier = scores.earlier_revisions(name, OVERALL)
+    cell = OverallCell(**dict(from_evidence(scores, name, OVERALL, cases)))
     counted = cases[model.case_of] & model.applies[OVERALL] & model.present
     cell.videos = int(counted.sum())
     cell.to_rescore = [metric for metric in rule.metrics if metric in earlier or _lacks_rows(model, metric, counted)]

@@ -40,13 +40,13 @@ class SuiteScores:
             self.models[model] = ModelScores(suite, spec.measured_columns, self.applicable, part)
 
         named = suite.overall.metrics
-        idle = [name for name in named if self.models and not self.concerns(name)]
-        weightless = [
-            name for name in named if name not in idle and spec.column(name).weights and self._nobody_has(name)
+        inapplicable = [name for name in named if self.models and not self.concerns(name)]
+        without_weights = [
+            name for name in named if name not in inapplicable and spec.column(name).weights and self._has_no_rows(name)
         ]
-        self.rule = suite.overall.without([*idle, *weightless])
-        self.left_out = weightless + [
-            factor.metric for factor in suite.overall.members(LISTED) if factor.metric in idle
+        self.rule = suite.overall.without([*inapplicable, *without_weights])
+        self.left_out = without_weights + [
+            factor.metric for factor in suite.overall.members(LISTED) if factor.metric in inapplicable
         ]
         """Metrics of Overall whose weights were never at hand, and listed ones that apply to no video."""
         self.has_overall = self.rule.applies(self.applicable)
@@ -58,10 +58,19 @@ class SuiteScores:
         """Whether the metric applies to any video that is here, or should be."""
         return any(scores.applies[metric_id].any() for scores in self.models.values())
 
+    def rests_on(self, name: str) -> list[str]:
+        """The metrics behind a metric's own scores, or behind OVERALL."""
+        return self.rule.metrics if name == OVERALL else [name]
+
+    def earlier_revisions(self, model: str, name: str) -> dict[str, str]:
+        """Those of them whose rows for this model are an earlier revision's, with that one's signature."""
+        earlier = self.suite.earlier.get(model, {})
+        return {metric: earlier[metric] for metric in self.rests_on(name) if metric in earlier} if earlier else {}
+
     def file_digest(self, position: int, column: str) -> str | None:
         return self.suite.file_digests.get(self.suite.cases[position].sample_id, {}).get(column)
 
-    def _nobody_has(self, metric_id: str) -> bool:
+    def _has_no_rows(self, metric_id: str) -> bool:
         return bool(self.models) and not any(scores.has_rows(metric_id) for scores in self.models.values())
 
     def _find_copies(self, repeated_hashes: set[str]) -> None:
@@ -169,7 +178,7 @@ class ModelScores:
         return values
 
     def _add(self, column: Column, applicable_cases: np.ndarray, rows: pl.DataFrame) -> None:
-        name, applies = column.id, applicable_cases[self.case_of] & self._lasting(column.least_duration)
+        name, applies = column.id, applicable_cases[self.case_of] & self._long_enough(column.least_duration)
         self.failures[name] = {}
         if rows["score"].has_nulls():
             self.failures[name] = dict(rows.filter(pl.col("score").is_null()).select("slot", "reason").iter_rows())
@@ -189,7 +198,7 @@ class ModelScores:
             curves = rows.select("slot", pl.col("terms").list.tail(2)).drop_nulls()
             self.over_time[name] = {slot: np.array(curve) for slot, curve in curves.iter_rows()}
 
-    def _lasting(self, seconds: float) -> np.ndarray | bool:
+    def _long_enough(self, seconds: float) -> np.ndarray | bool:
         """A video that is missing or unread is taken to be as long as the model's others."""
         if not seconds:
             return True

@@ -5,7 +5,7 @@ from functools import cache
 from worldatlas.metrics.files import Record, read_json, validate
 from worldatlas.metrics.surface.model import OverallRule
 from worldatlas.site_builder.resources import PACKAGE
-from worldatlas.site_builder.results.agreement import Correlation
+from worldatlas.site_builder.results.rating_correlations import Correlation
 from worldatlas.site_builder.validity.responses import Submission
 
 FIGURES_FILE = PACKAGE / "validity" / "overall.json"

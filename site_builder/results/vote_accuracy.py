@@ -1,4 +1,4 @@
-"""How often each score picks the video that the raters chose, and how often the raters agree."""
+"""Pairwise accuracy: how often each score picks the video that the raters chose, and how often the raters agree."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from worldatlas.metrics.files import Record
-from worldatlas.site_builder.results.agreement import LEAST_CASES, RatedVideos, rated_score
 from worldatlas.site_builder.results.intervals import cell_interval
-from worldatlas.site_builder.results.raters import OUTCOMES, matched_votes
+from worldatlas.site_builder.results.rated_videos import RatedVideos, matched_votes, rated_score
+from worldatlas.site_builder.results.raters import OUTCOMES
+from worldatlas.site_builder.results.rating_correlations import LEAST_CASES
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
@@ -24,36 +25,36 @@ class Accuracy(Record):
     pairs: int
 
 
-class VotedQuestion(Record):
+class QuestionAccuracies(Record):
     scores: dict[str, Accuracy]
     """By metric and OVERALL, over the pairs that have a winner and both scores. Equal scores count as half."""
     raters: Accuracy | None
     """How often a rater who chose a video chose the winner among the rest."""
 
 
-class VoteAgreements(Record):
-    suites: dict[str, dict[str, VotedQuestion]]
+class VoteAccuracies(Record):
+    suites: dict[str, dict[str, QuestionAccuracies]]
     """By suite and question."""
     unmatched: int
     """Votes on videos that are not here, or have been replaced."""
 
 
-def vote_agreements(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> VoteAgreements:
+def vote_accuracies(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> VoteAccuracies:
     names = [OVERALL, *(column.id for column in spec.scored_columns if not column.own_aggregate)]
     found, unmatched = {}, len(spec.votes)
     for scores in suites:
         ballots: dict[str, _Ballots] = defaultdict(lambda: defaultdict(lambda: defaultdict(float)))
-        for vote, _, (first, second) in matched_votes(spec, scores):
+        for vote, first, second in matched_votes(spec, scores):
             if first and second:
                 pair, sign = ((first, second), 1) if first < second else ((second, first), -1)
                 ballots[vote.question][pair][vote.rater] += sign * (2 * OUTCOMES[vote.winner] - 1)
                 unmatched -= 1
         if ballots:
             found[scores.suite.name] = {question: _question(scores, of, names) for question, of in ballots.items()}
-    return VoteAgreements(suites=found, unmatched=unmatched)
+    return VoteAccuracies(suites=found, unmatched=unmatched)
 
 
-def _question(scores: SuiteScores, ballots: _Ballots, names: Sequence[str]) -> VotedQuestion:
+def _question(scores: SuiteScores, ballots: _Ballots, names: Sequence[str]) -> QuestionAccuracies:
     cases = np.array([first.position for first, _ in ballots])
     choices = [np.sign(list(by_rater.values())) for by_rater in ballots.values()]
     winners = np.sign([of_pair.sum() for of_pair in choices])
@@ -64,7 +65,7 @@ def _question(scores: SuiteScores, ballots: _Ballots, names: Sequence[str]) -> V
         picks = np.sign([values[first] - values[second] for first, second in ballots])
         if accuracy := _accuracy(np.where(winners != 0, (1 + picks * winners) / 2, np.nan), cases):
             accuracies[name] = accuracy
-    return VotedQuestion(scores=accuracies, raters=_accuracy(np.array(list(map(_with_the_rest, choices))), cases))
+    return QuestionAccuracies(scores=accuracies, raters=_accuracy(np.array(list(map(_with_the_rest, choices))), cases))
 
 
 def _with_the_rest(choices: np.ndarray) -> float:

@@ -1,58 +1,50 @@
 """Spearman correlations of the scores with human ratings, and of each rater with the others."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from worldatlas.metrics.files import Record
-from worldatlas.site_builder.benchmark.ratings import Rating
 from worldatlas.site_builder.results.intervals import CHUNK, RESAMPLES, SEED
+from worldatlas.site_builder.results.rated_videos import MatchedRating, RatedVideos, matched_ratings, rated_score
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 LEAST_VIDEOS = 5
 LEAST_CASES = 3
-"""For an interval."""
+"""Fewer cases give no interval."""
 _DIGITS = 9  # so that equal means tie, in whatever order they were summed
 
 
 class Correlation(Record):
-    """Spearman's."""
+    """Spearman's rank correlation."""
 
     value: float
     interval: tuple[float, float] | None
     videos: int
 
 
-class Question(Record):
+class QuestionCorrelations(Record):
     scores: dict[str, Correlation]
     """By metric and OVERALL. There is none for too few videos, or where either side never varies."""
     raters: Correlation | None
     """Each rater against the mean of the rest, averaged over the raters."""
 
 
-class Agreement(Record):
+class SuiteCorrelations(Record):
     videos: int
     cases: int
     raters: int
-    questions: dict[str, Question]
+    questions: dict[str, QuestionCorrelations]
 
 
-class Agreements(Record):
-    suites: dict[str, Agreement]
+class RatingCorrelations(Record):
+    suites: dict[str, SuiteCorrelations]
     unmatched: int
     """Ratings that name no video here, or could mean one in each of several suites."""
-
-
-class RatedVideos(NamedTuple):
-    """One video, or all of a case's where no seed is given."""
-
-    model: str
-    position: int
-    slots: tuple[int, ...]
 
 
 class _Pairs(NamedTuple):
@@ -61,70 +53,40 @@ class _Pairs(NamedTuple):
     cases: np.ndarray
 
 
-def agreements(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> Agreements:
+def rating_correlations(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> RatingCorrelations:
     names = [OVERALL, *(column.id for column in spec.per_video_columns)]
     found, unmatched = {}, len(spec.ratings)
     for scores in suites:
         if matched := list(matched_ratings(spec, scores)):
-            found[scores.suite.name] = _agreement(scores, matched, names)
+            found[scores.suite.name] = _of_suite(scores, matched, names)
             unmatched -= len(matched)
-    return Agreements(suites=found, unmatched=unmatched)
+    return RatingCorrelations(suites=found, unmatched=unmatched)
 
 
-def matched_ratings(spec: BenchmarkSpec, scores: SuiteScores) -> Iterator[tuple[RatedVideos, Rating]]:
-    """A suite's, without those that name no suite and could mean another one's video."""
-    others = [suite for suite in spec.suites if suite.name != scores.suite.name]
-    for rating in scores.ratings:
-        in_others = (rating.model in suite.models and rating.sample_id in suite.prompt_digests for suite in others)
-        rated = rated_videos(scores, rating.model, rating.sample_id, rating.seed)
-        if rated and (rating.suite or not any(in_others)):
-            yield rated, rating
-
-
-def rated_videos(
-    scores: SuiteScores, name: str, sample_id: str, seed: int | None, sha256: str | None = None
-) -> RatedVideos | None:
-    """Those of a model's videos for a case that have this seed and hash, where either is given."""
-    model, position = scores.models.get(name), scores.positions.get(sample_id)
-    if model is None or position is None:
-        return None
-    videos = [(slot, video) for slot in model.slots_of(position) if (video := model.videos[slot])]
-    slots = tuple(slot for slot, video in videos if seed in (None, video.id.seed) and sha256 in (None, video.sha256))
-    return RatedVideos(name, position, slots) if slots else None
-
-
-def _agreement(scores: SuiteScores, ratings: Sequence[tuple[RatedVideos, Rating]], names: Sequence[str]) -> Agreement:
+def _of_suite(scores: SuiteScores, ratings: Sequence[MatchedRating], names: Sequence[str]) -> SuiteCorrelations:
     answers: dict[str, dict[RatedVideos, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
     for rated, rating in ratings:
         for question, answer in rating.marks.items():
             answers[question][rated][rating.rater] = answer
     videos = sorted({rated for rated, _ in ratings})
     values = {name: {rated: rated_score(scores, name, rated) for rated in videos} for name in names}
-    return Agreement(
+    return SuiteCorrelations(
         videos=len(videos),
         cases=len({rated.position for rated in videos}),
         raters=len({rating.rater for _, rating in ratings}),
-        questions={question: _question(of_question, values) for question, of_question in answers.items()},
+        questions={question: _of_question(of_question, values) for question, of_question in answers.items()},
     )
 
 
-def rated_score(scores: SuiteScores, name: str, rated: RatedVideos) -> float:
-    """An earlier revision's scores say nothing of today's metric."""
-    model = scores.models[rated.model]
-    rests_on = scores.rule.metrics if name == OVERALL else [name]
-    counted = [model.scores[name][slot] for slot in rated.slots if model.applies[name][slot]]
-    if not counted or not scores.suite.earlier.get(rated.model, {}).keys().isdisjoint(rests_on):
-        return np.nan
-    return sum(counted) / len(counted)
-
-
-def _question(ratings: Mapping[RatedVideos, dict[str, float]], values: dict[str, dict[RatedVideos, float]]) -> Question:
+def _of_question(
+    ratings: Mapping[RatedVideos, dict[str, float]], values: dict[str, dict[RatedVideos, float]]
+) -> QuestionCorrelations:
     """`ratings` are by video and rater, and `values` by metric and video."""
     videos = sorted(ratings)
     cases = np.array([rated.position for rated in videos])
     means = np.array([np.mean(list(ratings[rated].values())) for rated in videos])
     scores = {name: correlation([of_name[rated] for rated in videos], means, cases) for name, of_name in values.items()}
-    return Question(
+    return QuestionCorrelations(
         scores={name: found for name, found in scores.items() if found},
         raters=rater_correlation([ratings[rated] for rated in videos], cases),
     )
