@@ -102,6 +102,11 @@ class OverallRule(Record):
             for name in self.metrics
         ]
 
+    @property
+    def roles(self) -> dict[str, object]:
+        """By metric, a value that is equal in two rules only if they count that metric alike."""
+        return {factor.metric: (factor, self.mean, self.floor) for factor in self.factors}
+
     def members(self, part: str | None) -> list[Factor]:
         """The metrics of a part, or with None, the credits."""
         return [factor for factor in self.factors if factor.part == part]

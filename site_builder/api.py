@@ -13,9 +13,9 @@ from worldatlas.metrics.surface.model import canonical
 from worldatlas.metrics.surface.scoring import VideoResult
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.results.intervals import paired_interval
-from worldatlas.site_builder.results.loading import folder_results, per_video, site_scores
+from worldatlas.site_builder.results.loading import PublishedSite, folder_results, per_video
 from worldatlas.site_builder.results.scores import OVERALL
-from worldatlas.site_builder.results.spec import SPEC_FILE, read_spec
+from worldatlas.site_builder.results.spec import SPEC_FILE
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ def load_results(path: str | PathLike[str]) -> Any:
     if not (folder / SPEC_FILE).is_file():
         spec, suites = folder_results(open_benchmark(folder))
         return per_video(spec, suites.values())
-    spec = read_spec(folder)
-    return per_video(spec, (site_scores(folder, spec, suite.name) for suite in spec.suites))
+    site = PublishedSite(folder)
+    return per_video(site.spec, (site.scores(suite.name) for suite in site.spec.suites))
 
 
 def compare(*compared: Any, metric: str = OVERALL, suite: str | None = None) -> Comparison:

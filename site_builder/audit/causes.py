@@ -8,7 +8,6 @@ import polars as pl
 
 from worldatlas.metrics.errors import some
 from worldatlas.metrics.surface.evidence import signature_parts
-from worldatlas.metrics.surface.model import Factor
 from worldatlas.site_builder.audit.sides import RowPair, Side
 from worldatlas.site_builder.results.board import TableRow
 from worldatlas.site_builder.results.cells import Cell
@@ -21,8 +20,6 @@ _CEASED = pl.col("applies") & ~pl.col("applies_now")
 _RESCORED = pl.col("score").ne_missing(pl.col("score_now"))
 _OTHER_SCORER = (pl.col("self_reported") != pl.col("self_reported_now")) & pl.col("score").is_not_null()
 _MOVED = pl.col("applies") & pl.col("applies_now") & (_RESCORED | _OTHER_SCORER)
-_Roles = dict[str, tuple[Factor, str, float]]
-"""How each metric counts in an Overall: its factor, the kind of mean and the floor."""
 
 
 def cell_causes(pair: RowPair, metric: str) -> list[str]:
@@ -30,7 +27,7 @@ def cell_causes(pair: RowPair, metric: str) -> list[str]:
         return ["column added" if metric in pair.after.cells else "column removed"]
     causes = ["the published summary changed"] if _summary_changed(pair, metric) else []
     causes += _metric_changes(pair, metric)
-    if all(side.site.columns[metric].measured for side in (pair.old, pair.new)):
+    if all(side.site.spec.column(metric).measured for side in (pair.old, pair.new)):
         causes += _coverage_changes(pair, metric)
         causes += _counted(_video_changes(pair, metric, pair.joined.filter(_MOVED, metric=metric)))
     return causes
@@ -38,7 +35,7 @@ def cell_causes(pair: RowPair, metric: str) -> list[str]:
 
 def overall_causes(pair: RowPair) -> list[str]:
     old, new, before, after = pair.old, pair.new, pair.before, pair.after
-    old_roles, new_roles = _rule_metrics(old, before), _rule_metrics(new, after)
+    old_roles, new_roles = _roles(old, before), _roles(new, after)
     in_both = [metric for metric in old_roles if metric in new_roles]
     overall_moved = pl.col("video").is_in(pair.videos(OVERALL, _MOVED))
     causes, rescored, coverage = [], [], {}
@@ -90,14 +87,14 @@ def _metric_changes(pair: RowPair, metric: str) -> list[str]:
     return causes
 
 
-def _rule_metrics(side: Side, row: TableRow) -> _Roles:
-    rule = side.table.overall_rule
-    roles = {factor.metric: (factor, rule.mean, rule.floor) for factor in rule.factors}
+def _roles(side: Side, row: TableRow) -> dict[str, object]:
+    """Of the metrics of Overall that count for this row."""
     is_measured = row.model in side.suite.models
+    roles = side.table.overall_rule.roles
     return {name: role for name, role in roles.items() if not is_measured or side.counted(row.model, name)}
 
 
-def _rule_changes(was: _Roles, now: _Roles) -> list[str]:
+def _rule_changes(was: Mapping[str, object], now: Mapping[str, object]) -> list[str]:
     found = {
         "Overall now counts": [name for name in now if name not in was],
         "Overall no longer counts": [name for name in was if name not in now],
@@ -135,7 +132,7 @@ def _coverage_changes(pair: RowPair, name: str) -> list[str]:
 def _video_changes(pair: RowPair, metric: str, moved: pl.DataFrame) -> dict[str, list[str]]:
     is_same_metric = pair.old.signature(pair.before.model, metric) == pair.new.signature(pair.after.model, metric)
     # Frames that repeat the input video are not scored, so every metric reads it.
-    columns = list(dict.fromkeys([*pair.new.site.columns[metric].reads, "input_video"]))
+    columns = list(dict.fromkeys([*pair.new.site.spec.column(metric).reads, "input_video"]))
     found = defaultdict(list)
     for video in moved.iter_rows(named=True):
         was, now = (side.case_columns(video["sample_id"], columns) for side in (pair.old, pair.new))

@@ -1,13 +1,17 @@
 """Why numbers moved between two sites: which tables and rows belong together, and what is said of each."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from worldatlas.metrics.errors import some
+from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.audit.causes import cell_causes, overall_causes
-from worldatlas.site_builder.audit.sides import PublishedSite, RowPair, Side
+from worldatlas.site_builder.audit.rater_changes import rater_changes
+from worldatlas.site_builder.audit.sides import RowPair, Side
 from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
+from worldatlas.site_builder.results.loading import PublishedSite
 
 _UNRANKED = {
     "partial": "some cases have no Overall",
@@ -23,7 +27,7 @@ _LEAD = {1: "now clearly ahead of", 0: "now within noise of", -1: "now clearly b
 
 
 def explain_changes(old_folder: Path, new_folder: Path) -> Iterator[str]:
-    old, new = PublishedSite(old_folder), PublishedSite(new_folder)
+    old, new = (PublishedSite(folder, partial(reader_pool, Settings(), ())) for folder in (old_folder, new_folder))
     for suite in dict.fromkeys(table.suite for site in (old, new) for table in site.tables.values()):
         if suite in old.tables and suite in new.tables:
             yield from _suite_changes(old, new, suite)
@@ -33,7 +37,7 @@ def explain_changes(old_folder: Path, new_folder: Path) -> Iterator[str]:
 
 def _suite_changes(old: PublishedSite, new: PublishedSite, suite: str) -> Iterator[str]:
     """A version is compared with itself, whichever one heads the site."""
-    earlier, later = old.versions(suite), new.versions(suite)
+    earlier, later = _versions(old, suite), _versions(new, suite)
     versions = {version: version for version in earlier if version in later}
     if not versions:  # versions were begun, ended or renamed: the oldest tables are each other's nearest
         was, now = next(iter(earlier)), next(iter(later))
@@ -46,6 +50,13 @@ def _suite_changes(old: PublishedSite, new: PublishedSite, suite: str) -> Iterat
     yield from (f"{suite}: {_version(version)} added" for version in later if version not in versions.values())
     for was, now in versions.items():
         yield from _table_changes(later[now], Side(old, earlier[was]), Side(new, later[now]))
+
+
+def _versions(site: PublishedSite, suite: str) -> dict[str | None, str]:
+    """The name of each version's table, oldest first."""
+    names = {table.version: name for name, table in site.tables.items() if table.suite == suite}
+    in_order = (None, *site.spec.suite(suite).settings.versions)
+    return {version: names[version] for version in in_order if version in names}
 
 
 def _table_changes(name: str, old: Side, new: Side) -> Iterator[str]:
@@ -93,6 +104,8 @@ def _row_changes(pair: RowPair, names: dict[str, str]) -> Iterator[str]:
     was, now = _shown(before.overall_cell), _shown(after.overall_cell)
     if was != now:
         yield f"overall: {was} -> {now}: {_listed(overall_causes(pair), pair)}"
+    for figure, was, now, causes in rater_changes(pair, names):
+        yield f"{figure}: {was} -> {now}: {_listed(causes, pair)}"
     if _rank(before) != _rank(after):
         yield f"rank: {_rank(before)} -> {_rank(after)}: {_listed(_rank_causes(pair, names), pair)}"
 

@@ -1,36 +1,21 @@
 """The two sites that are compared, and the join of their tables. Evidence is read only once a number has moved."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.results.board import Board, TableRow
-from worldatlas.site_builder.results.loading import published_tables, site_scores
-from worldatlas.site_builder.results.spec import read_spec
+from worldatlas.site_builder.results.loading import PublishedSite
+from worldatlas.site_builder.results.scores import SuiteScores
 
 _DIGITS = 9
 _VIDEO = {"sample_id": pl.String, "video": pl.String, "sha256": pl.String}
 _FLAGS = dict.fromkeys(("applies", "self_reported", "failed", "other_prompt"), pl.Boolean)
 _RESULTS = {**_VIDEO, "metric": pl.String, "score": pl.Float64, **_FLAGS}
-
-
-class PublishedSite:
-    def __init__(self, folder: Path) -> None:
-        self.spec, self.tables = read_spec(folder), published_tables(folder)
-        self.columns = {column.id: column for column in self.spec.columns}
-        self.scores = cache(partial(site_scores, folder, self.spec, readers=partial(reader_pool, Settings(), ())))
-
-    def versions(self, suite: str) -> dict[str | None, str]:
-        """The name of each version's table, oldest first."""
-        names = {table.version: name for name, table in self.tables.items() if table.suite == suite}
-        in_order = (None, *self.spec.suite(suite).settings.versions)
-        return {version: names[version] for version in in_order if version in names}
 
 
 class Side:
@@ -43,22 +28,26 @@ class Side:
         in_version = [case for case in self.suite.cases if is_in_version(case, self.suite.settings, version)]
         self.cases = {case.sample_id: case for case in in_version}
 
+    @property
+    def scores(self) -> SuiteScores:
+        return self.site.scores(self.suite.name)
+
     @cached_property
     def _leads(self) -> dict[str, dict[str, int]]:
-        """Sites do not publish these, so they are worked out again."""
-        board = Board(self.site.spec, self.site.scores(self.suite.name), self.table.version)
+        """The permutation test's verdict on each pair of models. Sites do not publish it, so it is run again."""
+        board = Board(self.site.spec, self.scores, self.table.version)
         return {row.model: row.leads for row in board.whole.rows}
 
     def lead(self, model: str, other: str) -> int:
         return self._leads.get(model, {}).get(other, 0)
 
     def video_hashes(self, model: str) -> set[str]:
-        scores = self.site.scores(self.suite.name).models.get(model)
+        scores = self.scores.models.get(model)
         return {video.sha256 for video in scores.videos if video} if scores else set()
 
     def signature(self, model: str, metric: str) -> str | None:
-        """That of the scores shown, which may be an earlier revision's."""
-        key = self.site.spec.evidence_key(self.suite.name, model, metric) if metric in self.site.columns else None
+        """The signature of the scores shown, which may be an earlier revision's."""
+        key = self.site.spec.evidence_key(self.suite.name, model, metric) if metric in self.site.spec.by_id else None
         return key.signature if key else None
 
     def is_earlier(self, model: str, metric: str) -> bool:
@@ -66,16 +55,15 @@ class Side:
 
     def counted(self, model: str, name: str) -> set[str]:
         """The cases of this table that a metric, or Overall, counts."""
-        suite = self.site.scores(self.suite.name)
-        if not ((scores := suite.models.get(model)) and name in scores.scores):
+        if not ((scores := self.scores.models.get(model)) and name in scores.scores):
             return set()
         counted = scores.case_scores(name)[1]
-        return {sample_id for sample_id in self.cases if counted[suite.positions[sample_id]]}
+        return {sample_id for sample_id in self.cases if counted[self.scores.positions[sample_id]]}
 
     def results(self, model: str) -> pl.DataFrame:
         """A row for each of the model's videos in this table, on each metric and on Overall."""
         frames = [pl.DataFrame(schema=_RESULTS)]
-        if scores := self.site.scores(self.suite.name).models.get(model):
+        if scores := self.scores.models.get(model):
             empty_slot = (None, None, None)
             ids = [(info.id.sample_id, str(info.id), info.sha256) if info else empty_slot for info in scores.videos]
             videos = pl.DataFrame(ids, _VIDEO, orient="row")

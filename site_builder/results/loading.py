@@ -1,7 +1,7 @@
 """Loading the scores from a benchmark folder or a published site: arranged for analysis, or as a row for each video."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +28,7 @@ from worldatlas.site_builder.results.board import Table
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores, suite_scores
 from worldatlas.site_builder.results.site_evidence import read_published
-from worldatlas.site_builder.results.spec import LEADERBOARD_FILE, BenchmarkSpec, Suite
+from worldatlas.site_builder.results.spec import LEADERBOARD_FILE, BenchmarkSpec, Suite, read_spec
 
 _DIGITS = 9
 
@@ -46,11 +46,27 @@ def folder_results(
     return LoadedScores(spec, suite_scores(spec, table))
 
 
-def site_scores(site: Path, spec: BenchmarkSpec, suite_name: str, readers: Readers = no_workers) -> SuiteScores:
-    suite = spec.suite(suite_name)
-    with readers([len(suite.cases) for _ in suite.models]) as mapper:
-        tables = list(mapper(partial(_read_model, site, spec, suite), suite.models))
-    return SuiteScores(spec, suite, ScoreTable.joined(tables))
+class _Leaderboard(BaseModel):
+    suites: dict[str, Table]
+
+
+class PublishedSite:
+    """A built site. Its tables, and each suite's scores, are read when they are first asked for."""
+
+    def __init__(self, folder: Path, readers: Readers = no_workers) -> None:
+        self.spec, self._folder, self._readers = read_spec(folder), folder, readers
+        self.scores = cache(self._read_scores)
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        path = self._folder / LEADERBOARD_FILE
+        return validate(_Leaderboard, read_json(path), str(path)).suites
+
+    def _read_scores(self, suite_name: str) -> SuiteScores:
+        suite = self.spec.suite(suite_name)
+        with self._readers([len(suite.cases) for _ in suite.models]) as mapper:
+            tables = list(mapper(partial(_read_model, self._folder, self.spec, suite), suite.models))
+        return SuiteScores(self.spec, suite, ScoreTable.joined(tables))
 
 
 def _read_model(site: Path, spec: BenchmarkSpec, suite: Suite, model: str) -> ScoreTable:
@@ -68,15 +84,6 @@ def model_table(
     keys = filter(None, (spec.evidence_key(suite.name, model, column.id) for column in spec.measured_columns))
     scores = [score_frame(key, read_rows(key), spec.column(key.metric).table_terms) for key in keys]
     return ScoreTable.stacked([video_frame(suite.name, model, records, suite.prompt_digests)], scores)
-
-
-class _Leaderboard(BaseModel):
-    suites: dict[str, Table]
-
-
-def published_tables(site: Path) -> dict[str, Table]:
-    path = site / LEADERBOARD_FILE
-    return validate(_Leaderboard, read_json(path), str(path)).suites
 
 
 def per_video(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> Any:

@@ -117,7 +117,7 @@ class BenchmarkSpec(Record):
     """What the distances compare with, by the files that a site holds them in."""
 
     @cached_property
-    def _columns(self) -> dict[str, Column]:
+    def by_id(self) -> dict[str, Column]:
         return {column.id: column for column in self.columns}
 
     @property
@@ -133,7 +133,7 @@ class BenchmarkSpec(Record):
         return [column for column in self.scored_columns if not column.compares_sets]
 
     def column(self, metric_id: str) -> Column:
-        return self._columns[metric_id]
+        return self.by_id[metric_id]
 
     def with_metrics(self, metrics: Mapping[str, Metric]) -> "BenchmarkSpec":
         fields = {name: getattr(self, name) for name in type(self).model_fields}

@@ -14,10 +14,9 @@ from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions
 from worldatlas.site_builder.results.board import Board, Table
-from worldatlas.site_builder.results.loading import per_video, published_tables, site_scores
-from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
+from worldatlas.site_builder.results.loading import PublishedSite, per_video
+from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.slices import Choice
-from worldatlas.site_builder.results.spec import read_spec
 
 PARTS, ALL = "parts", "all"
 
@@ -26,8 +25,8 @@ class TableSelection:
     """The tables of a built site that a user asks for. Without a filter, they are the published ones."""
 
     def __init__(self, site: Path, suites: Sequence[str], filters: Sequence[str]) -> None:
-        self.spec, self._site, published = read_spec(site), site, published_tables(site)
-        self._tables = _named(published, suites) if suites else published
+        self._site = PublishedSite(site, partial(reader_pool, Settings(), ()))
+        self.spec, self._tables = self._site.spec, _named(self._site.tables, suites) if suites else self._site.tables
         self._is_whole_site = not suites
         self.filters = tuple(map(self._choice, filters))
         if self.filters:
@@ -41,15 +40,15 @@ class TableSelection:
     def tables(self) -> dict[str, Table]:
         if not self.filters:
             return self._tables
-        scores = self._scores()
         return {
-            name: Board(self.spec, scores[table.suite], table.version).sliced(self._cases(table))
+            name: Board(self.spec, self._site.scores(table.suite), table.version).sliced(self._cases(table))
             for name, table in self._tables.items()
         }
 
     def videos(self, options: ExportOptions) -> Any:
         """A DataFrame with a row for each video."""
-        frame = per_video(self.spec, self._scores().values())
+        suites = dict.fromkeys(table.suite for table in self._tables.values())
+        frame = per_video(self.spec, map(self._site.scores, suites))
         if self.filters or not self._is_whole_site:
             wanted = {
                 (table.suite, case.sample_id)
@@ -76,10 +75,6 @@ class TableSelection:
         groups |= {name: [name] for name in present}
         require_known(map(canonical, names), groups, "--columns: the table has no column")
         return tuple(dict.fromkeys(metric for name in names for metric in groups[canonical(name)]))
-
-    def _scores(self) -> dict[str, SuiteScores]:
-        names = dict.fromkeys(table.suite for table in self._tables.values())
-        return {name: site_scores(self._site, self.spec, name, partial(reader_pool, Settings(), ())) for name in names}
 
     def _cases(self, table: Table) -> np.ndarray:
         suite = self.spec.suite(table.suite)

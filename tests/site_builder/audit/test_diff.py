@@ -190,3 +190,37 @@ def test_a_summary_is_a_reason_only_where_it_is_shown(root, changes):
     said = changes()
     assert said[f"old / {STYLE}"] == "the published summary changed"
     assert said[f"a / {STYLE}"] == "same video rescored for 1 (c0)"
+
+
+def votes(*winners, pair="ab"):
+    sides = {"model_a": pair[0], "model_b": pair[1], "rater": "x"}
+    return [{"sample_id": f"c{case}", "winner": winner, **sides} for case, winner in enumerate(winners)]
+
+
+def test_a_rating_moves_with_any_vote_on_its_question_and_not_with_a_new_name(root, changes):
+    plant(root, "c", POOR)
+    changes()
+    write_table(root / "votes.csv", votes(*"aab"))
+    assert changes() == dict.fromkeys(
+        ["a / rating on preference", "b / rating on preference"], "the votes changed: 3 added, 0 removed"
+    )
+    write_table(root / "votes.csv", [*votes(*"aab"), *votes(*"bbc", pair="bc")])
+    assert changes()["a / rating on preference"] == "the votes changed: 3 added, 0 removed"
+    run("rename", root, "c", "d")
+    assert changes() == {"c": "renamed to d"}
+    write_table(root / "votes.csv", [*votes(*"abb"), *votes(*"bbd", pair="bd")])
+    assert changes()["d / rating on preference"] == "the votes changed: 1 added, 1 removed"
+
+
+def test_a_mean_opinion_score_moves_with_its_ratings_and_with_their_videos(root, changes):
+    def rate(*answers):
+        rows = [{"sample_id": f"c{case}", "model": "c", "rater": "x", "look": at} for case, at in enumerate(answers)]
+        write_table(root / "ratings.csv", rows)
+
+    plant(root, "c", [0.5, 0.5, None, None, None, None])
+    rate(1, 2, 5)
+    changes()
+    rate(1, 3, 5)
+    assert changes() == {"c / mean opinion score on look": "the human ratings changed: 1 added, 1 removed"}
+    plant(root, "c", POOR)
+    assert changes()["c / mean opinion score on look"] == "1 of the human ratings now count, as their videos are here"
