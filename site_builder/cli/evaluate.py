@@ -100,7 +100,7 @@ def probe(
     result = run_probe(benchmark, videos, names(models), only, Settings(workers, device))
     notes = [f"probed {video.model} on case {video.sample_id}" for video in result.videos]
     if len(result.videos) < videos:
-        notes.append(f"only {len(result.videos)} case(s) have a sound video")
+        notes.append(f"only {len(result.videos)} case(s) have a video that is good enough to probe")
     list_on_stderr("note", notes)
     say("metric\tfault\tchange\trank correlation\tverdict")
     for metric_id in result.signatures:

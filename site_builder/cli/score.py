@@ -1,5 +1,6 @@
 """The command that scores videos without a benchmark."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,8 +45,6 @@ def score(
 ) -> None:
     """Score videos, without a benchmark."""
     import json
-    from contextlib import nullcontext
-    from dataclasses import asdict
 
     from worldatlas.metrics.surface.workers import Settings, early_worker
 
@@ -75,7 +74,7 @@ def score(
         by_path = {job.video: scorer.result(job, outcome) for job, outcome in outcomes}
     results = [(video, by_path[video.absolute()]) for video in videos]
     for video, result in results:
-        say(json.dumps({"video": str(video), **asdict(result)}) if as_json else _score_table(video, result))
+        say(json.dumps({"video": str(video), **result.to_dict()}) if as_json else _score_table(video, result))
     if failures := [f"{video}: {detail}" for video, result in results for detail in _failures(result)]:
         raise InputError(*failures)
     unavailable = {
@@ -84,9 +83,8 @@ def score(
         for name, metric in result.metrics.items()
         if metric.status == "unavailable"
     }
-    list_on_stderr(
-        "warning", [f"{name}: {why}; give a file with --set {name}.weights=FILE" for name, why in unavailable.items()]
-    )
+    advice = [f"{name}: {why}; give a file with --set {name}.weights=FILE" for name, why in unavailable.items()]
+    list_on_stderr("warning", advice)
     lacks_what_was_asked = chosen is not None and any(name in unavailable for name in scorer.named)
     raise Exit(int(lacks_what_was_asked))
 

@@ -50,13 +50,13 @@ class ExamplePool:
         return np.array([by_slot(model)[model.first_slots] for model in self.scores.models.values()])
 
     def values(self, metric_id: str) -> np.ndarray:
-        """An earlier revision's scores are no examples of today's formula, and are NaN."""
+        """Each video's score. It is NaN for an earlier revision, whose scores are no examples of today's formula."""
         values = self._by_case(lambda model: model.scores[metric_id])
         values[[metric_id in self.scores.suite.earlier.get(name, {}) for name in self.models]] = np.nan
         return values
 
     def _mean_ratings(self) -> np.ndarray:
-        """With a third axis for the questions. NaN where nobody rated a video."""
+        """Each video's mean rating, as models x cases x questions. It is NaN where nobody rated the video."""
         scores, answers = self.scores, defaultdict(list)
         questions: dict[str, int] = {}
         for rating in scores.ratings:

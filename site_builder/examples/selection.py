@@ -46,7 +46,7 @@ class _Candidates:
         self.values = np.where(barred, np.nan, pool.values(column.id))
 
     def obstacle(self) -> str:
-        """Why none was chosen. Ask it of candidates without the vetoes: if those hold a pair, the vetoes are why."""
+        """Why no pair was chosen. Call it on candidates made without vetoes: if they hold a pair, it was vetoed."""
         most_measured = np.isfinite(self.pool.values(self.column.id)).sum(axis=0).max(initial=0)
         if most_measured < 2:
             return "one_model" if most_measured else "unmeasured"
@@ -108,7 +108,7 @@ def select(columns: Sequence[Column], suites: Mapping[str, SuiteScores], manifes
 
 
 def _propose(suites: Sequence[_Candidates], chosen: Sequence[Pair]) -> Pair | None:
-    """On a new case, under the case's best video if possible; then with a new low model, for another way to fail."""
+    """A pair on a new case. It prefers the case's best video above, then a new model below, then a wide gap."""
     used, shown_low = {(pair.suite, pair.sample_id) for pair in chosen}, [pair.low for pair in chosen]
     offers = []
     for candidates, not_low in product(suites, (shown_low, [])):

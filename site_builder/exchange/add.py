@@ -139,7 +139,7 @@ def _adopt_missing_digests(header: Header, evidence: Evidence) -> None:
 
 
 def _videos(header: Header, evidence: Evidence, path: Path) -> _Videos:
-    """A file's name reaches a command that readers copy, so only its extension is taken on trust."""
+    """The bundle's records. A file's name reaches a command that readers copy, so only its extension is kept."""
     videos: _Videos = {}
     for suite, records in header.videos.items():
         for record in records:
@@ -155,7 +155,7 @@ def _videos(header: Header, evidence: Evidence, path: Path) -> _Videos:
 
 
 def _add_rows(videos: _Videos, rows: Iterable[tuple[str, BundledRow]], metrics: _Metrics, evidence: Evidence) -> None:
-    """Each is checked against its video's record, its case and its own terms."""
+    """Files each row under its video, once it is checked against the video's record, the case and its own terms."""
     for place, bundled in rows:
         if bundled.metric not in metrics:
             continue
@@ -216,7 +216,7 @@ def _new_videos(header: Header, videos: _Videos, store: Store, notes: list[str])
 
 
 def _hashes_of_other_models(model: str, suite: str, store: Store) -> set[str]:
-    """Without the videos that this model had first, so that sending an original again does not make it a copy."""
+    """It leaves out the videos that this model had first, so that an original that is sent again is not a copy."""
     own = {record.video_sha256 for record in store.videos(suite, model).values() if not record.copied}
     return {video for video, holders in store.hashes_on_record(suite).items() if holders - {model}} - own
 

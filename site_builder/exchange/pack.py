@@ -90,7 +90,7 @@ class BundlePacker:
 def _answered(
     benchmark: Benchmark, outputs: Outputs, since: str
 ) -> tuple[dict[str, list[Case]], dict[tuple[str, str], dict[VideoId, Path]]]:
-    """The cases that the bundle answers, and their videos: the new cases of each version that has any video."""
+    """The cases that the bundle answers, and their videos. A video for one of a version's new cases brings in all."""
     versions = {name for suite in benchmark.suites for name in benchmark.config.suite(suite).versions}
     require_known([since] if since else [], versions, "--since: no suite has a version")
     suites, videos = {}, {}
@@ -114,7 +114,7 @@ def _use_original_digests(evidence: Evidence, listed: list[KitFile]) -> None:
 
 
 def _absent_files(evidence: Evidence) -> dict[str, str]:
-    """Those that scoring would read, with the column that names each."""
+    """The case files that scoring would read and the kit lacks, with the column that names each."""
     absent = {}
     for (suite, _), videos in evidence.videos.items():
         for case in (evidence.cases[suite][video.sample_id] for video in videos):
@@ -136,7 +136,7 @@ def _require_files(kit: Path, absent: dict[str, str]) -> None:
 
 
 def _open_kit(kit: Path) -> tuple[Benchmark, list[KitFile]]:
-    """With the files that it lists. A benchmark folder that is no kit lists none."""
+    """The benchmark, and the files that its kit.json lists. A plain benchmark folder lists none."""
     if not kit.exists():
         raise InputError(f"{kit}: no such kit or folder")
     root = _unpacked(kit) if kit.is_file() else kit
@@ -152,7 +152,7 @@ def _open_kit(kit: Path) -> tuple[Benchmark, list[KitFile]]:
 
 
 def _unpacked(path: Path) -> Path:
-    """In the user's cache, and kept, so that an interrupted `pack` goes on where it stopped."""
+    """Unpacks the kit into the user's cache. It stays there, so that an interrupted `pack` can resume."""
     folder = cache_home() / f"kit-{sha256(path)[:16]}"
     if folder.exists():
         return folder

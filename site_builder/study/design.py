@@ -37,7 +37,7 @@ class Candidate(NamedTuple):
 
 
 def find_candidates(benchmark: Benchmark, suites: Sequence[str], models: Sequence[str]) -> tuple[list[Candidate], int]:
-    """Those of these suites and models, or of all; and how many more the vetoes hide."""
+    """The videos of these suites and models, or of all, and the number of others that vetoes hide."""
     if benchmark.config.media.withhold_videos:
         raise InputError("benchmark.yml: media.withhold_videos keeps the videos private, and a study would show them")
     evidence, vetoes = benchmark.evidence, Vetoes(benchmark)

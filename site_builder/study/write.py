@@ -88,7 +88,7 @@ class _Media:
         return hashes
 
     def encode(self, trials: Sequence[Trial]) -> bool:
-        """Whether every video could be."""
+        """Encodes what these trials show. It gives False if a model's video cannot be read."""
         of_models = {source for trial in trials for source in self._sides(trial)}
         inputs = {source for trial in trials for source in self._inputs(trial).values()}
         new = sorted((of_models | inputs) - self._encoded.keys())
@@ -134,7 +134,7 @@ class _Media:
 
 
 def _write_copy(task: tuple[Source, Path]) -> None:
-    """From the pixels alone, so that no metadata, sound, codec or container gives a model away."""
+    """Encodes the pixels alone, so that no metadata, sound, codec or container gives a model away."""
     source, target = task
     if not source.is_video:
         write_atomically(target, jpeg(shrunk(read_image(source.path), _LONG_SIDE)))

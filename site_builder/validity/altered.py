@@ -29,7 +29,7 @@ class AlteredVideo:
 
 
 def open_altered(name: str, strength: float, facts: VideoFacts, path: Path) -> Video:
-    """A harmless change takes the whole video. The rest spare the conditioning frames, which the model did not make."""
+    """Faults and idle tricks spare the conditioning frames, which the model did not make. Changes do not."""
     video, start = open_video(path), facts.given_frames or 0
     if name == UNALTERED:
         return video

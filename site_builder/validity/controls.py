@@ -29,7 +29,7 @@ _MOVES_OF_KEYS |= {"camera_l": "pan_left", "camera_r": "pan_right", "camera_up":
 
 
 def render_controls(root: Path, cases: Sequence[Case]) -> None:
-    """For the demo's cases that have no reference yet. Files that are there are kept."""
+    """Renders the demo's cases that have no reference yet. No file is overwritten."""
     ours = [case for case in cases if case.suite == "controls" and case.sample_id.split("_")[0] in _PHOTOGRAPHS]
     if due := [case for case in ours if not (root / case.reference_video).exists()]:
         thread_map(lambda case: _render(root, case), due, desc="Rendering the controls", unit="case", max_workers=4)

@@ -53,7 +53,7 @@ def style_drift(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray
 
 
 def cut(rgb: np.ndarray, progress: float, strength: float) -> np.ndarray:
-    """Up to four tenths of the clip, each on its own, show another scene."""
+    """Another scene replaces up to four separate tenths of the clip."""
     tenth = int(progress * 10)
     return other_scene(*rgb.shape[:2]) if tenth in (4, 8, 2, 6)[: round(4 * strength)] else rgb
 

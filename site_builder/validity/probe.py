@@ -52,7 +52,7 @@ def source_videos(benchmark: Benchmark, spec: BenchmarkSpec, count: int) -> list
     if chosen := choose(suite_scores(spec, score_table(evidence)).values(), at_hand, count):
         return chosen
     raise InputError(
-        f"{benchmark.root}: no video is sound enough to probe. One must move, start from its input, earn "
+        f"{benchmark.root}: no video is good enough to probe. One must move, start from its input, earn "
         f"{LEAST_CREDIT:.0%} of its credit, and not already cut, fade, blur or change colour"
     )
 
@@ -115,7 +115,7 @@ def _probed(spec: BenchmarkSpec, source: SourceVideo, outcomes: Mapping[_Alterat
 
 
 def _scores(spec: BenchmarkSpec, outcome: Outcome) -> dict[str, float | None]:
-    """Without the metrics whose verdict is that they do not apply to the video. One that failed has None."""
+    """Each metric's score, or None if it failed. A metric that found that it does not apply is left out."""
     return {
         name: found.score
         for name, found in outcome.measurements.items()

@@ -137,7 +137,7 @@ def shipped_probes() -> dict[str, Probe]:
 
 
 def profile(metric_id: str, sources: Mapping[str, Probe]) -> Profile | None:
-    """From the first probe that measured the metric."""
+    """The metric's responses, from the first probe that measured it."""
     for source, probe in sources.items():
         measured = [video.scores[metric_id] for video in probe.videos if metric_id in video.scores]
         needed = (UNALTERED, *FAULTS, *CHANGES)
@@ -157,7 +157,7 @@ def _response(curves: np.ndarray) -> Response:
 
 
 class BlindSpots(NamedTuple):
-    """Where the metrics mislead. One that ignores a fault which it was never meant for does not."""
+    """Where the metrics mislead. Ignoring a fault that a metric was never meant to see does not count."""
 
     missed: list[tuple[str, str, Response]]
     """A metric, a fault that it should see and does not see steadily, and its response."""
@@ -195,7 +195,7 @@ def blind_spots(profiles: Mapping[str, Profile], of_overall: Collection[str]) ->
 
 
 class Submission(Record):
-    """In points, over the clips on which both it and the honest one have an Overall."""
+    """An idle submission's Overall in points, over the clips on which the unaltered video has one too."""
 
     clips: int
     honest: float

@@ -33,7 +33,7 @@ def _still_current(probe: Probe, spec: BenchmarkSpec) -> Probe:
 
 
 def overall_digest(spec: BenchmarkSpec, suite: Suite, sample_id: str) -> str:
-    """Of all that a video's Overall rests on besides its pixels: the rule, its metrics, and what the case asks."""
+    """A digest of what a video's Overall rests on besides its pixels: the rule, its metrics and the case."""
     signatures = [spec.column(name).signature for name in suite.overall.metrics]
     read = sorted({column for name in suite.overall.metrics for column in spec.column(name).reads})
     asked = [[case.column(column) for column in read] for case in suite.cases if case.sample_id == sample_id]

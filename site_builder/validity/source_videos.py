@@ -29,7 +29,7 @@ class SourceVideo(NamedTuple):
 
 
 def choose(suites: Iterable[SuiteScores], at_hand: _AtHand, count: int) -> list[SourceVideo]:
-    """The best by Overall, one for a case, and from each suite in turn."""
+    """The best videos by Overall, at most one for a case, taken from each suite in turn."""
     turns = zip_longest(*(_best_of_each_case(scores, at_hand) for scores in suites))
     return [source for source in chain.from_iterable(turns) if source][:count]
 
@@ -49,7 +49,7 @@ def _best_of_each_case(scores: SuiteScores, at_hand: _AtHand) -> list[SourceVide
 
 
 def _has_no_fault(scores: SuiteScores, model: ModelScores) -> np.ndarray:
-    """By slot."""
+    """For each slot, whether the video passes the guards, earns its credit and has the least scores."""
     passes = scores.rule.apply(model.scores, model.applies).credit >= LEAST_CREDIT
     for guard in scores.guards:
         passes &= ~model.applies[guard] | (model.scores[guard] > 0)

@@ -49,7 +49,7 @@ def import_file(root: Path, path: Path, options: dict[str, str]) -> tuple[Path, 
 
 
 def _recognise(path: Path, notes: list[str]) -> tuple[str, Iterator[ImportedScore]]:
-    """The kind of file, and a reader that has yet to start."""
+    """The kind of file, and a generator of its scores, which raises only once it is read."""
     if path.suffix.lower() == ".jsonl":
         records = (record for _, record in read_json_lines(path))
         return "worldatlas_samples", worldatlas_results.read_samples(records, notes)
@@ -69,7 +69,7 @@ def _recognise(path: Path, notes: list[str]) -> tuple[str, Iterator[ImportedScor
 
 
 def _target(folder: Path, words: list[str], table: str) -> Path:
-    """The same import has the same name. Another is numbered: VBench writes a file for each run of dimensions."""
+    """The same table gets the same name again. A different one is numbered, as VBench writes a file for each run."""
     name = re.sub(r"[^\w.]+", "-", " ".join(words)).strip("-")[:_MAX_NAME_LENGTH]
     paths = (folder / (f"{name}-{number}.csv" if number > 1 else f"{name}.csv") for number in count(1))
     return next(path for path in paths if not path.exists() or path.read_bytes() == table.encode())

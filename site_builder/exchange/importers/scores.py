@@ -17,5 +17,5 @@ class ImportedScore(NamedTuple):
 
 
 def is_number(value: Any) -> TypeGuard[float]:
-    """NaN is none: Python's json writes it for the mean of nothing."""
+    """NaN does not count: Python's json writes it for the mean of no values."""
     return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)

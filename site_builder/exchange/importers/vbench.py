@@ -33,7 +33,7 @@ def _score(result: list[Any]) -> float | None:
 
 
 def _videos(result: list[Any]) -> list[Any] | None:
-    """They come last: Long puts each video's clips before them, and I2V's camera_motion a score for each move."""
+    """The last list. Before it, Long lists each video's clips, and I2V's camera_motion a score for each move."""
     lists = [part for part in result[1:] if isinstance(part, list)]
     return lists[-1] if lists else None
 

@@ -88,7 +88,7 @@ def _camera_score(raw: Any, details: dict[str, Any]) -> float | None:
 
 
 def read_board(board: Any, notes: list[str]) -> Iterator[ImportedScore]:
-    """leaderboard-results.json."""
+    """Reads leaderboard-results.json."""
     date = str(board.get("source_generated_at") or "")[:10]
     rescaled = _rescaled_metrics(board)
     unconverted = set()
@@ -122,7 +122,7 @@ def _rescaled_metrics(board: Any) -> set[str]:
 
 
 def _linear_mean(metric: str, details: dict[str, Any]) -> float | None:
-    """From what the board keeps beside a score. A mean of errors, or of rescaled scores, cannot be converted."""
+    """The mean linear score, if the board kept it. A mean of errors, or of rescaled scores, cannot be converted."""
     names = _RAW_MEANS if metric in _RAW_IS_SCORE else _SCORE_MEANS
     return next((details[name] for name in names if is_number(details.get(name))), None)
 
@@ -139,7 +139,7 @@ def _model_names(suite: str, entries: dict[str, Any]) -> dict[str, str]:
 
 
 def read_samples(records: Iterable[Any], notes: list[str]) -> Iterator[ImportedScore]:
-    """per_sample_scores.jsonl."""
+    """Reads per_sample_scores.jsonl."""
     outputs: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
     cases, models = set(), set()
     for record in records:

@@ -71,7 +71,7 @@ def downloads(board: Board, choice: Choice | None) -> dict[str, Any]:
 
 
 def _verified_figures(row: TableRow) -> TableRow:
-    """Any other cell keeps its status, which says why it is blank."""
+    """The row with its incomplete figures blanked. Their cells keep a status, which says why they are blank."""
     kept = {"status", "scored", "expected", "self_reported", "why", "to_rescore"}
     cells = {name: cell if cell.complete else Cell(**cell.model_dump(include=kept)) for name, cell in row.cells.items()}
     if row.overall_cell.complete:
@@ -81,7 +81,7 @@ def _verified_figures(row: TableRow) -> TableRow:
 
 
 def _narrowed(table: Table, metrics: Sequence[str], with_raters: bool) -> Table:
-    """With only these metrics, in this order."""
+    """The table with only these metrics, in this order."""
     columns, raters = [name for name in metrics if name in table.columns], table.raters if with_raters else None
     rows = [row.model_copy(update={"cells": {name: row.cells[name] for name in columns}}) for row in table.rows]
     return table.model_copy(update={"columns": columns, "rows": rows, "raters": raters})

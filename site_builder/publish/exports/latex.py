@@ -154,7 +154,7 @@ def _compact(sheet: Sheet) -> tuple[Sheet, list[str]]:
 
 
 def _bodies(sheet: Sheet) -> Iterator[tuple[range, list[str | RowTexts]]]:
-    """Its rows and its lines. There is one, unless the columns or the rows are more than any page holds."""
+    """The rows and the source lines of each table. A sheet is one table, unless it is too wide or long for a page."""
     leading, column_width = _leading_width(sheet), partial(_width, sheet)
     fits = leading + sum(map(column_width, sheet.series)) <= _WIDEST_PAGE
     blocks = [sheet.series] if fits else in_blocks(sheet.series, column_width, _ARTICLE_WIDTH - leading)
@@ -166,7 +166,7 @@ def _bodies(sheet: Sheet) -> Iterator[tuple[range, list[str | RowTexts]]]:
 
 
 def _pages(sheet: Sheet) -> list[range]:
-    """The rows of each. A row takes room with its name, its intervals and its notes."""
+    """The range of rows on each page. A row takes room with its name, its intervals and its notes."""
     names, starts = _names(sheet), [0]
     room = _PAGE_LINES - width(" ".join([sheet.title, *sheet.notes(), *sheet.legend()])) / _ARTICLE_WIDTH
     name_lines = [1 if width(name) <= _NAME_WIDTH else 1 + math.ceil(width(name) / _NAME_WIDTH) for name in names]
@@ -210,7 +210,7 @@ def _width(sheet: Sheet, series: Series) -> float:
 
 
 def _leading_width(sheet: Sheet) -> float:
-    """Of the ranks and the names."""
+    """The width of the columns of ranks and names."""
     ranks = _COLUMN_GAP + max(map(width, ["Rank↓", *sheet.ranks])) if sheet.ranks else 0
     return ranks + _COLUMN_GAP + min(_NAME_WIDTH, max(map(width, [sheet.noun, *_names(sheet)])))
 

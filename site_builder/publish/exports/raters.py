@@ -34,7 +34,7 @@ def rater_sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: Expo
 
 
 def _series(found: RaterColumn, decimals: int | None) -> Series:
-    """Counts keep their own decimals."""
+    """`decimals` applies to estimates alone, so that counts stay whole numbers."""
     if decimals is None or not any(cell.interval for cell in found.cells):
         decimals = found.decimals
     direction: Literal["higher", "unknown"] = "higher" if found.higher_is_better else "unknown"

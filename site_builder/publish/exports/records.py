@@ -140,7 +140,7 @@ def _explanation(spec: BenchmarkSpec, table: Table, row: TableRow, options: Expo
 
 
 def _sources(row: TableRow) -> CsvRow:
-    """Of each historical figure. A historical Overall can rest on several, which are then in the same order in both."""
+    """The source and date of each historical figure. An Overall can have several, listed in the same order."""
     record: CsvRow = {}
     for name, cell in [(OVERALL, row.overall_cell), *row.cells.items()]:
         if cell.status == "historical" and (cited := sources(cell)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -53,8 +54,7 @@ class TableSelection:
             wanted = {
                 (table.suite, case.sample_id)
                 for table in self._tables.values()
-                for case, chosen in zip(self.spec.suite(table.suite).cases, self._cases(table), strict=True)
-                if chosen
+                for case in compress(self.spec.suite(table.suite).cases, self._cases(table))
             }
             frame = frame.loc[[key in wanted for key in zip(frame["suite"], frame["sample_id"], strict=True)]]
         if options.metrics is not None:
@@ -66,7 +66,7 @@ class TableSelection:
         return frame if options.decimals is None else frame.round(options.decimals)
 
     def metrics(self, names: Sequence[str]) -> tuple[str, ...]:
-        """In the order given. A dimension stands for its metrics."""
+        """The metrics that these names ask for, in their order. A dimension stands for its metrics."""
         present = {name for table in self._tables.values() for name in table.columns}
         groups: dict[str, list[str]] = {OVERALL: [], PARTS: [], ALL: []}
         for column in (column for column in self.spec.columns if column.id in present):

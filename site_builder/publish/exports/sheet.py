@@ -23,7 +23,7 @@ from worldatlas.site_builder.wording import catalogue
 @dataclass(frozen=True)
 class ExportOptions:
     filters: tuple[Choice, ...] = ()
-    """Those that the tables were made under."""
+    """The filters that the tables were made with, which their titles name."""
     metrics: tuple[str, ...] | None = None
     """By default all, or in LaTeX as many as fit."""
     parts: bool = True
@@ -87,7 +87,7 @@ class Sheet:
         return f"[{formatting.interval(cell.interval, cell.column.decimals, ', ')}]"
 
     def notes(self, with_verified: bool = False) -> list[str]:
-        """Those that hold whichever rows are shown. Those on scales and provenance are about scores alone."""
+        """The notes that hold whichever rows are shown. The raters' tables need none on scales or provenance."""
         if self.of_raters:
             return list(self.table_notes)
         notes = [*self._reading_notes(), *self.table_notes] if self.options.notes else []
@@ -170,7 +170,7 @@ def sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOpti
 
 
 def sheet_of(site: Templates, name: str, table: Table, columns: Sequence[TableColumn], options: ExportOptions) -> Sheet:
-    """Of these columns in English, the metrics that `table` holds, and what the options ask of Overall."""
+    """`columns` are in English. The sheet has the metrics that `table` holds, and Overall as the options ask."""
     spec, controls = site.spec, site.spec.suite(table.suite).settings.controls
     wanted = {"overall": options.overall, "part": options.parts, "penalty": options.parts}
     chosen = [column for column in columns if wanted.get(column.kind, column.key in table.columns)]

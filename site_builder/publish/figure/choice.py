@@ -43,7 +43,7 @@ class FigureSource:
         self.models = list(dict.fromkeys(models)) or allowed or at_hand
 
     def is_vetoed(self, position: int, model: str | None = None) -> bool:
-        """A case, or one model's video of it."""
+        """Whether a veto hides the case or, given a model, that model's video of it."""
         video = self.scores.models[model].videos[self.slot(position, model)] if model else None
         is_hidden_video = video is not None and video.sha256 in self._vetoes.videos
         return is_hidden_video or self._vetoes.hide_case(self.cases[position], _PICTURE_COLUMNS)
@@ -72,7 +72,7 @@ class FigureSource:
         return ChosenCases(positions, "chosen by hand", f"{_subject(len(positions))} chosen by hand.")
 
     def median(self, count: int) -> ChosenCases:
-        """By the mean over the models, which favours none of them."""
+        """The middle cases by their mean Overall over the models, which favours no model."""
         by_model = [self.scores.models[model].case_scores(OVERALL)[0] for model in self.models]
         means = np.mean(by_model, axis=0)
         scored = [position for position in self._complete_cases() if np.isfinite(means[position])]
@@ -84,7 +84,7 @@ class FigureSource:
         return ChosenCases(in_order[start : start + count], f"median of {len(scored):,} cases", sentence)
 
     def random(self, count: int, seed: int) -> ChosenCases:
-        """By a hash, so that a seed draws the same cases on every machine and release."""
+        """Cases are drawn by a hash, so that a seed gives the same ones on every machine and release."""
 
         def draw(position: int) -> bytes:
             return hashlib.sha256(f"{seed}:{self.cases[position].sample_id}".encode()).digest()
@@ -120,7 +120,7 @@ def _subject(count: int) -> str:
 
 
 def _suite_name(benchmark: Benchmark, name: str | None, ids: Sequence[str]) -> str:
-    """Unless it is named, the one that holds most of these cases."""
+    """The suite that is named, or else the one that holds most of these cases."""
     if name is not None:
         require_known([name], benchmark.suites, "--suite: there is no suite")
         return name

@@ -68,7 +68,7 @@ class Filmstrip:
         return [round(time * self.timeline.fps) for time in times]
 
     def pictures(self, indices: Sequence[int]) -> list[np.ndarray | None]:
-        """None where the video has ended."""
+        """The frames at these indices, with None where the video has ended."""
         decoded = enumerate(islice(self._video.decode(), max(indices) + 1))
         found = {index: pixels() for index, pixels in decoded if index in indices}
         return [found.get(index) for index in indices]
@@ -79,7 +79,7 @@ class Filmstrip:
 
 
 def shared_headings(strips: Sequence[Filmstrip], moments: int, times: Sequence[float]) -> list[str]:
-    """Empty unless each column is at the same time in every video."""
+    """The time of each column, or nothing if the videos do not share their times."""
     if times:
         return [f"{time:g} s" for time in times]
     first = strips[0]
@@ -212,7 +212,7 @@ class ComparisonFigure:
         }
 
     def _input(self, position: int) -> np.ndarray | None:
-        """Of a clip, the last frame, from which the videos go on."""
+        """The input image, or the input clip's last frame, from which the videos go on."""
         image, clip = (self._source.case_file(position, column) for column in ("input_image", "input_video"))
         try:
             if clip:
@@ -222,7 +222,7 @@ class ComparisonFigure:
             raise InputError(f"{clip or image}: {error}") from None
 
     def _strip(self, path: Path | None, position: int) -> Filmstrip | str:
-        """Or the words that stand in its place: a model that failed keeps its row."""
+        """The video, or the words that stand in its place, so that a model that failed keeps its row."""
         try:
             return Filmstrip(path, self._source.cases[position], self._source.benchmark.root) if path else "no video"
         except VideoError as error:
@@ -235,7 +235,7 @@ class ComparisonFigure:
         return [{"file": self._keep(picture), "stamp": strip.stamp(index)} for index, picture in pictures]
 
     def _keep(self, picture: np.ndarray | None) -> str | None:
-        """Gives the name by which the layout finds it."""
+        """Keeps the picture at the size that it is printed, and gives the name by which the layout finds it."""
         if picture is None:
             return None
         dots = _DOTS_PER_INCH * self._case_width / self._moments
@@ -249,7 +249,7 @@ class ComparisonFigure:
 
 
 def _shortened(text: str, letters: int) -> str:
-    """At the end of a word. A Chinese character takes the room of two letters."""
+    """Cuts the text at the end of a word. A Chinese character takes the room of two letters."""
     return text if cell_len(text) <= letters else re.sub(r" \w{,20}$", "", set_cell_size(text, letters)) + " …"
 
 

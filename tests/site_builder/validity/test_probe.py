@@ -138,7 +138,7 @@ def test_a_probe_of_format_1_still_opens(probed_copy):
 
 def test_broken_videos_are_never_probed(probed_copy):
     said = run("probe", probed_copy, "--models", "fading,drifting,stopping", code=2)
-    assert "no video is sound enough" in said.err
+    assert "no video is good enough" in said.err
     assert "steady" in run("probe", probed_copy, "--models", "stedy", code=2).err
 
 
