@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.errors import collecting
 from worldatlas.metrics.surface.evidence import ByVideo, VideoId, VideoLine
 from worldatlas.site_builder.publish.views import DataFile, unpack_view
 from worldatlas.site_builder.results.site_evidence import unpacked
@@ -50,15 +50,12 @@ class SiteReader:
 
     def lines(self, kind: type[VideoLine], path: str) -> dict[VideoId, VideoLine]:
         """Of an evidence file. One that is absent or cannot be parsed has none."""
-        if (published := self.read(path, required=False)) is None:
-            return {}
-        try:
-            content = unpacked(path, published)
-            self.digests[path] = hashlib.sha256(content).hexdigest()
-            return ByVideo(kind, content, path)
-        except InputError as error:
-            self.findings += error.problems
-            return {}
+        if (published := self.read(path, required=False)) is not None:
+            with collecting(self.findings):
+                content = unpacked(path, published)
+                self.digests[path] = hashlib.sha256(content).hexdigest()
+                return ByVideo(kind, content, path)
+        return {}
 
     def report(self, found: Iterator[str]) -> None:
         # One wrong cell moves Overall and every rank, so it is listed before them.

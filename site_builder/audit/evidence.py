@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from worldatlas.metrics.errors import some
+from worldatlas.metrics.errors import collecting, some
 from worldatlas.metrics.surface.evidence import (
     Key,
     Row,
@@ -57,7 +57,8 @@ class EvidenceChecker:
                 if fault := checker.fault(row, records.get(video)):
                     reader.findings.append(f"{path}: row {video}: {fault}")
             reader.recomputed += len(rows) if checker.metric else 0
-            reader.compare(views.files(key, rows))
+            with collecting(reader.findings):  # a row with edited terms may be beyond explaining
+                reader.compare(views.files(key, rows))
             return rows
 
         return model_table(spec, suite, model, records, checked_rows), reader

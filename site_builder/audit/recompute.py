@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.errors import InputError, collecting
 from worldatlas.metrics.files import validate
 from worldatlas.metrics.surface.evidence import Mapper, ScoreTable
 from worldatlas.metrics.surface.model import GUARDS, Metric, Registry, overall_rule
@@ -60,7 +60,8 @@ class Audit(SiteReader):
             in_a_worker = mapper(partial(_check_board_views, self.spec, self.boards), [self.site])
             self.compare(chain(result_files(analysis), presentation_files(self.spec, analysis)))
             examples = self._check_examples()
-            self.compare(example_views(self.spec, examples))
+            with collecting(self.findings):
+                self.compare(example_views(self.spec, examples))
             self._check_pages(examples, analysis, self._check_digest())
             self.include(*in_a_worker)
         self._list_unverifiable()

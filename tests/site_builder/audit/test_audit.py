@@ -90,6 +90,11 @@ def test_an_edited_term(site, model):
     assert_found(site, COLOUR, f"{model}.jsonl: row 00", "its per-frame terms give")
 
 
+def test_a_term_taken_from_every_row(site, model):
+    edit(site, ROWS.format(model=model), lambda text: text.replace('"to_first"', '"other"').replace(":0.9", ":0.8"))
+    assert_found(site, COLOUR, f"{model}.jsonl: row 00", "its terms give no score")
+
+
 def test_a_deleted_row(site, model):
     edit(site, ROWS.format(model=model), lambda text: text.split("\n", 1)[1])
     assert_found(site, f"{model} / cells / {COLOUR}")
