@@ -4,12 +4,12 @@ Users' text appears only inside raw HTML blocks, escaped and on one line, where 
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from worldatlas.metrics.surface.model import STANDARD_TAGS
@@ -32,18 +32,16 @@ def _as_text(value: Any) -> Any:
     return value
 
 
-class _Unindented(FileSystemLoader):
-    """Templates are indented for their readers. Markdown would take that for code, and pages would grow."""
-
-    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
-        source, path, is_current = super().get_source(environment, template)
-        return re.sub(r"(?m)^ +", "", source) if template.endswith(".html") else source, path, is_current
+def _template_source(name: str) -> str:
+    """HTML templates are indented for their readers. Markdown would take that for code, and pages would grow."""
+    source = (PACKAGE / "templates" / name).read_text(encoding="utf-8")
+    return re.sub(r"(?m)^ +", "", source) if name.endswith(".html") else source
 
 
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=_Unindented(PACKAGE / "templates"),
+        loader=FunctionLoader(_template_source),
         autoescape=True,
         finalize=_as_text,
         undefined=StrictUndefined,
