@@ -29,6 +29,17 @@ def test_a_vetoed_case_has_no_picture_anywhere_even_far_from_its_files(scored):
     assert not any(b"my neighbour" in content for content in contents(far / "site").values())
 
 
+def test_a_veto_hides_a_models_pictures_only_in_the_case_that_it_names(scored):
+    before = pictures(scored)
+    write_manifest(scored, {"vetoes": [{"model": "steady"}]})
+    run("build", scored, "--strict", mkdocs=False)
+    assert pictures(scored) == before
+    write_manifest(scored, {"vetoes": [{"model": "steady", "sample_id": "002"}]})
+    run("build", scored, "--strict", mkdocs=False)
+    digest = evidence(scored)["first_frame", "steady", "002"]["video_sha256"][:16]
+    assert before - pictures(scored) == {f"{digest}.mp4", f"{digest}.jpg", f"{digest}.strip.jpg"}
+
+
 @pytest.mark.parametrize(
     "veto", [{"sample_id": "2"}, {"sample_id": 2}, {"model": "stedy"}, {"metric": "colour"}, {"suite": "other"}]
 )
