@@ -1,7 +1,7 @@
 """The pieces that several formulas share. Plain Python, as an audit runs them on very many short lists."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from operator import mul
 
@@ -19,8 +19,10 @@ def cosine(a: Sequence[float], b: Sequence[float]) -> float:
     return math.fsum(map(mul, a, b)) / (math.hypot(*a) * math.hypot(*b))
 
 
-def steep(x: float, steepness: float) -> float:
-    return math.expm1(steepness * x) / math.expm1(steepness)
+def steepened(values: Iterable[float], steepness: float) -> list[float]:
+    """Each value on an exponential curve that keeps 0 and 1 where they are."""
+    at_one = math.expm1(steepness)
+    return [math.expm1(steepness * value) / at_one for value in values]
 
 
 def decayed_mean(values: Sequence[float], rate: float) -> float:

@@ -6,7 +6,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Rate, Score, Steepness, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.pixels import GreyShares
-from worldatlas.metrics.maths import clip, cosine, decayed_mean, percents, steep
+from worldatlas.metrics.maths import clip, cosine, decayed_mean, percents, steepened
 
 _TONES = ("dark", "mid", "bright")
 
@@ -44,7 +44,7 @@ class BrightnessDistributionConsistency(Metric):
         return {"to_first": similarities, "first_tones": percents(first), "worst_tones": percents(worst)}
 
     def reduce(self, terms: Terms) -> Score:
-        raw = decayed_mean([steep(similarity, self.steepness) for similarity in terms["to_first"]], self.decay)
+        raw = decayed_mean(steepened(terms["to_first"], self.steepness), self.decay)
         return Score(raw, clip(raw))
 
     def explain(self, video: ScoredVideo) -> Explanation:

@@ -6,7 +6,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Rate, Score, Steepness, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.pixels import HueShares
-from worldatlas.metrics.maths import clip, cosine, decayed_mean, percents, steep
+from worldatlas.metrics.maths import clip, cosine, decayed_mean, percents, steepened
 
 # Seven equal parts of the hue circle, from red.
 _HUES = ("red_orange", "yellow_green", "green", "cyan", "blue", "purple", "pink_red")
@@ -42,10 +42,9 @@ class ColorTemperatureConstraint(Metric):
         }
 
     def reduce(self, terms: Terms) -> Score:
-        similarities = zip(terms["to_first"], terms["to_previous"], strict=True)
-        raw = decayed_mean(
-            [steep((first + previous) / 2, self.steepness) for first, previous in similarities], self.decay
-        )
+        pairs = zip(terms["to_first"], terms["to_previous"], strict=True)
+        similarities = [(first + previous) / 2 for first, previous in pairs]
+        raw = decayed_mean(steepened(similarities, self.steepness), self.decay)
         return Score(raw, clip(raw))
 
     def explain(self, video: ScoredVideo) -> Explanation:
