@@ -219,3 +219,11 @@ def test_evidence_that_changes_during_a_build_leaves_the_previous_site(built, mo
     monkeypatch.setattr("worldatlas.site_builder.publish.site.folder_results", then_another_run)
     assert "another run changed it" in run("build", built, mkdocs=False, code=2).err
     assert contents(built / "site") == before
+
+
+def test_an_audit_finds_an_edited_view_of_the_leaderboard_in_a_worker(planted, monkeypatch):
+    site = build(planted, planted / "site")
+    shutil.copyfile(site / "data/views/b0-downloads.js", site / "data/views/b0-charts.js")
+    monkeypatch.setattr("worldatlas.metrics.runner.readers._LEAST_FOR_WORKERS", 1)
+    monkeypatch.setattr("worldatlas.site_builder.audit.recompute.board_views", None)  # here, and not in the workers
+    assert "DIFFERS data/views/b0-charts.js" in run("audit", site, "--workers", 2, code=1).out
