@@ -24,15 +24,15 @@ class ListedFile:
     path: Path
 
 
-def entries(folder: Path, unreadable: list[str]) -> list[os.DirEntry[str]]:
-    """A folder that cannot be listed goes to `unreadable`, and counts as empty."""
+def entries(folder: Path, unreadable: list[str]) -> list[tuple[str, bool]]:
+    """Each visible name in order, and whether it is a folder. A folder that cannot be listed goes to `unreadable`."""
     try:
         with os.scandir(folder) as found:
-            visible = [entry for entry in found if not entry.name.startswith(".") and entry.name not in _CLUTTER]
+            visible = (entry for entry in found if not entry.name.startswith(".") and entry.name not in _CLUTTER)
+            return sorted((entry.name, _is_folder(entry)) for entry in visible)
     except OSError as error:
         unreadable.append(f"{folder}: {error.strerror}")
         return []
-    return sorted(visible, key=lambda entry: entry.name)
 
 
 def composed(name: str) -> str:
@@ -59,16 +59,15 @@ def list_videos(
         if real in above:  # a link back up
             return
         found = entries(here, unreadable)
-        frames = [entry for entry in found if suffix_of(entry.name) in stills and re.search(r"\d", entry.name)]
+        frames = [entry for entry, _ in found if suffix_of(entry) in stills and re.search(r"\d", entry)]
         if names and len(frames) >= 2:
             yield ListedFile("/".join(names), FRAMES, here)
-        for entry in found:
-            name, suffix = composed(entry.name), suffix_of(entry.name)
-            if _is_folder(entry):
-                if enters((*names, name)):
-                    yield from walk(here / entry.name, (*names, name), (*above, real))
-            elif suffix in suffixes:
-                yield ListedFile("/".join((*names, name[: -len(suffix)])), suffix, here / entry.name)
+        for entry, is_folder in found:
+            name, suffix = composed(entry), suffix_of(entry)
+            if is_folder and enters((*names, name)):
+                yield from walk(here / entry, (*names, name), (*above, real))
+            elif not is_folder and suffix in suffixes:
+                yield ListedFile("/".join((*names, name[: -len(suffix)])), suffix, here / entry)
 
     return walk(folder, (), ())
 

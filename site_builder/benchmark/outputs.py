@@ -87,7 +87,7 @@ def locate_videos(
             outputs.add_pattern(model, parse_pattern(text, root), matcher)
     taken = folders_under_patterns(root, patterns, outputs)
     listed = entries(home, outputs.problems) if home.is_dir() else []
-    for folder in (Path(entry) for entry in listed if entry.name not in taken):
+    for folder in (home / name for name, _ in listed if name not in taken):
         model = _model_name(folder, outputs)
         if not model or model in removed:
             continue
@@ -134,9 +134,9 @@ def _model_name(path: Path, outputs: Outputs) -> str | None:
 def _default_layout(folder: Path, matcher: Matcher, unreadable: list[str], prefix: str = "") -> Iterator[ListedFile]:
     """The videos in a model's folder and its subfolders. Folders of frames are sought only where a case's can lie."""
     suites = matcher.lookup.suites
-    for entry in entries(folder, unreadable):
-        path, name, suffix = folder / entry.name, prefix + composed(entry.name), suffix_of(entry.name)
-        if not entry.is_dir():
+    for entry, is_folder in entries(folder, unreadable):
+        path, name, suffix = folder / entry, prefix + composed(entry), suffix_of(entry)
+        if not is_folder:
             if suffix in SUFFIXES or is_video_file(path):
                 yield ListedFile(name[: -len(suffix)], suffix, path)
         elif not prefix or prefix[:-1] in suites:

@@ -164,6 +164,12 @@ def test_a_forbidden_subfolder_costs_a_model_none_of_its_videos(tmp_path, monkey
     assert "lost+found: Permission denied" in warning
 
 
+def test_a_link_that_cannot_be_followed_is_one_unreadable_video(tmp_path):
+    lay_out(tmp_path, [], ["outputs/m/cat.mp4"])
+    (tmp_path / "outputs/m/007.mp4").symlink_to("007.mp4")
+    assert any("007.mp4: cannot be read" in warning for warning in scoring_warnings(open_benchmark(tmp_path)))
+
+
 def test_sorting_the_table_never_gives_a_video_to_another_case(tmp_path):
     lay_out(tmp_path, "r/{index}.mp4", [], CASES)
     (tmp_path / "r").mkdir()
