@@ -76,14 +76,9 @@ def misspelt(names: Collection[str], known: Collection[str]) -> list[str]:
     ]
 
 
-def says_no_value(text: str) -> bool:
-    """What people put in a column of numbers where they have none."""
-    return text.strip().lower() in _NO_VALUE
-
-
 def is_blank(text: str) -> bool:
-    """The same, or pandas' word for an empty cell."""
-    return says_no_value(text) or text.lower() == "nan"
+    """Whether a cell says that it has no number, as people do or as pandas does."""
+    return text.strip().lower() in (*_NO_VALUE, "nan")
 
 
 def require_cells(cells: dict[str, str], names: Sequence[str], place: str) -> None:
@@ -95,6 +90,16 @@ def parse_number(text: str) -> Decimal | None:
     """A comma is a decimal mark: scores, ratings and durations stay below a thousand."""
     plain = unicodedata.normalize("NFKC", text).strip().replace(",", ".")  # Chinese keyboards type full-width digits
     return Decimal(plain) if _NUMBER.fullmatch(plain) else None
+
+
+def number_in(text: str, place: str, column: str) -> Decimal | None:
+    """None where the cell says that there is none."""
+    if text.strip().lower() in _NO_VALUE:
+        return None
+    number = parse_number(text)
+    if number is None:
+        raise InputError(f"{place}: {column}: {text[:40]!r} is not a number; leave the cell blank if there is none")
+    return number
 
 
 def cells_by_column(header: Sequence[str], cells: Sequence[Cell], columns: Columns, place: str) -> dict[str, str]:

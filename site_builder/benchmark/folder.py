@@ -74,6 +74,7 @@ class Benchmark:
         self.listed_cases = cases
         """In their table's own order."""
         self.suites = _by_suite(cases, self.config)
+        self.cases = [case for of_suite in self.suites.values() for case in of_suite]
         for suite, of_suite in self.suites.items():
             problems += version_problems(suite, of_suite, self.config.suite(suite))
         all_suites = {*self.suites, *(summary.suite for summary in self.summaries)}
@@ -86,10 +87,6 @@ class Benchmark:
     @property
     def docs(self) -> Path:
         return self.root / self.config.docs
-
-    @cached_property
-    def cases(self) -> list[Case]:
-        return [case for cases in self.suites.values() for case in cases]
 
     @cached_property
     def workspace(self) -> Path:

@@ -12,7 +12,7 @@ from pydantic import Field
 from worldatlas.metrics.errors import InputError, collecting, some
 from worldatlas.metrics.files import Record, validate
 from worldatlas.metrics.surface.model import Case, Name
-from worldatlas.site_builder.benchmark.columns import Columns, Row, is_blank, parse_number, require_cells
+from worldatlas.site_builder.benchmark.columns import Columns, Row, is_blank, number_in, parse_number, require_cells
 from worldatlas.site_builder.benchmark.tables import find_table, read_table
 
 # `speed` is a likely question, so it may not be taken for a misspelt `seed`.
@@ -80,22 +80,14 @@ def _answers_by_column(rows: list[Row]) -> dict[str, list[str]]:
 
 def _are_numbers(answers: list[str]) -> bool:
     """A remark may be a bare number, and a rating may be mistyped, so the majority decides."""
-    numbers = sum(_number(text) is not None for text in answers)
+    numbers = sum(parse_number(text.removesuffix("%")) is not None for text in answers)
     return 2 * numbers >= len(answers)
-
-
-def _number(text: str) -> float | None:
-    number = parse_number(text.removesuffix("%"))
-    return None if number is None else float(number)
 
 
 def _rating(cells: dict[str, str], questions: list[str], place: str) -> Rating:
     fields = _common_fields(cells, RATING_COLUMNS, place)
     answers = {question: cells[question] for question in questions if not is_blank(cells.get(question, ""))}
-    for question, text in answers.items():
-        if _number(text) is None:
-            raise InputError(f"{place}: {question}: {text[:40]!r} is not a number; leave the cell blank for no mark")
-    fields["marks"] = {question: _number(text) for question, text in answers.items()}
+    fields["marks"] = {name: number_in(text.removesuffix("%"), place, name) for name, text in answers.items()}
     fields["suite"] = (cells["suite"] or "default") if "suite" in cells else None
     return validate(Rating, fields, place)
 

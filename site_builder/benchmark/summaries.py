@@ -14,7 +14,7 @@ from pydantic import Field
 from worldatlas.metrics.errors import InputError, collecting
 from worldatlas.metrics.files import Record, validate
 from worldatlas.metrics.surface.model import GUARDS, Metric, Name, builtin, canonical
-from worldatlas.site_builder.benchmark.columns import Columns, column_name, parse_number, require_cells, says_no_value
+from worldatlas.site_builder.benchmark.columns import Columns, column_name, number_in, require_cells
 from worldatlas.site_builder.benchmark.tables import TABLE_SUFFIXES, fewest_lacking, read_table, visible_files
 
 REQUIRED = ("suite", "model", "metric", "score")
@@ -162,14 +162,14 @@ def _summary(cells: dict[str, str], place: str) -> Summary:
     heading = _HEADING.fullmatch(unicodedata.normalize("NFKC", cells["metric"]))
     assert heading
     label, unit, arrow = heading.groups("")
-    metric_id, score = _metric_id(label, place), _number(cells["score"].removesuffix("%"), place, "score")
+    metric_id, score = _metric_id(label, place), number_in(cells["score"].removesuffix("%"), place, "score")
     direction = _direction([cells.get("direction", ""), arrow], place)
     fields = {
         "suite": cells["suite"],
         "model": unicodedata.normalize("NFC", cells["model"]),  # as the names of folders are
         "metric": metric_id,
         "score": score,
-        "error_ref": _number(cells.get("error_ref", ""), place, "error_ref"),
+        "error_ref": number_in(cells.get("error_ref", ""), place, "error_ref"),
         "label": label,
         "unit": cells.get("unit") or unit,
         "direction": direction or ("higher" if metric_id.startswith(_IMPORTED) else "unknown"),
@@ -203,16 +203,7 @@ def _direction(stated: list[str], place: str) -> str | None:
 def _count(text: str, place: str) -> Decimal | None:
     """A count is whole, so the mark in 3,372 or 3.372 can only group digits."""
     digits = re.sub(r"\D", "", text) if _GROUPED_DIGITS.fullmatch(text) else text
-    return _number(digits, place, "samples")
-
-
-def _number(text: str, place: str, column: str) -> Decimal | None:
-    if says_no_value(text):
-        return None
-    number = parse_number(text)
-    if number is None:
-        raise InputError(f"{place}: {column}: {text[:40]!r} is not a number; leave the cell blank if there is none")
-    return number
+    return number_in(digits, place, "samples")
 
 
 def _iso_date(text: str, place: str) -> str:

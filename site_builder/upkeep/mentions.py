@@ -5,7 +5,6 @@ from copy import deepcopy
 from pathlib import Path
 
 from worldatlas.metrics.errors import InputError, some
-from worldatlas.metrics.files import read_json, validate
 from worldatlas.site_builder.benchmark.cases import case_file
 from worldatlas.site_builder.benchmark.columns import Columns
 from worldatlas.site_builder.benchmark.folder import Benchmark
@@ -17,7 +16,7 @@ from worldatlas.site_builder.benchmark.tables import TEXT_SUFFIXES, find_table, 
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.upkeep import settings_file
 from worldatlas.site_builder.upkeep.plan import Plan
-from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe
+from worldatlas.site_builder.validity.responses import PROBE_FILE, read_probe
 
 _SIDES = ("high", "low")
 _NAME_A_MODEL = ("model", "model_a", "model_b", "winner")
@@ -90,7 +89,7 @@ def _change_manifest(plan: Plan, benchmark: Benchmark, model: str, new: str | No
 def _change_probe(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
     if not (path := benchmark.root / PROBE_FILE).exists():
         return
-    probe = validate(Probe, read_json(path), str(path))
+    probe = read_probe(path)
     count = sum(video.model == model for video in probe.videos)
     if new:
         videos = [video.model_copy(update={"model": new}) if video.model == model else video for video in probe.videos]
