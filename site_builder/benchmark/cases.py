@@ -32,7 +32,7 @@ _CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,2}):([0-5]\d(?:\.\d+)?)")
 _MAX_FILE_NAME_BYTES = 255
 
 
-def case_file(root: Path) -> Path | None:
+def case_table(root: Path) -> Path | None:
     return find_table(root, "cases")
 
 
@@ -59,7 +59,7 @@ def manifest_cases(entries: Iterable[tuple[str, dict[str, Any]]], problems: list
 
 
 def case_warnings(cases: Collection[Case]) -> list[str]:
-    """What may be meant, and so stops nothing, but would change the scores if it is a slip."""
+    """Each of these may be intended, so it stops nothing, but it would change the scores if it is a mistake."""
     own_columns = sorted({name for case in cases for name in case.tags})
     unused = [name for name in _EXACT if not any(case.column(name) for case in cases)]
     warnings = [f"cases: {hint} It is kept as a column of your own." for hint in misspelt(own_columns, unused)]
@@ -109,8 +109,9 @@ def _merge_repeats(rows: Iterable[Row], problems: list[str]) -> list[Row]:
 
 
 def _from_worldatlas(cells: dict[str, str]) -> dict[str, str]:
+    """Gives an entry of a WorldAtlas manifest our columns. Any other row is left as it is."""
     if "input_image" not in cells and "path" in cells:
-        # That is the input of an image case. Of a video case it is the whole clip, from which the input was cut.
+        # `path` is the input of an image case. Of a video case it is the whole clip, from which the input was cut.
         path, conditioning = cells.pop("path"), cells.get("conditioning_path", "")
         if cells.get("modality") != "video":
             cells["input_image"] = path

@@ -20,7 +20,7 @@ from worldatlas.site_builder.benchmark.versions import ranks_lost_to_new_cases
 
 
 def findings(benchmark: Benchmark) -> list[str]:
-    """Everything, for `check`."""
+    """Every problem and warning, as `check` counts them."""
     missing = missing_videos(benchmark.outputs, benchmark.suites, benchmark.config)
     return [*benchmark.problems, *scoring_warnings(benchmark), *missing, *case_file_faults(benchmark)]
 
@@ -35,7 +35,7 @@ def information(benchmark: Benchmark, every_prompt: bool = False) -> Iterator[st
 
 
 def scoring_warnings(benchmark: Benchmark) -> list[str]:
-    """What every scoring run says too, as it would otherwise pass unnoticed."""
+    """The warnings that every scoring run prints too, as their causes would otherwise pass unnoticed."""
     return [
         *near_misses(benchmark.root),
         *case_warnings(benchmark.cases),

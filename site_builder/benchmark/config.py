@@ -1,4 +1,4 @@
-"""benchmark.yml."""
+"""The settings in benchmark.yml, and how that file is read."""
 
 import os
 import re
@@ -88,7 +88,7 @@ MetricSetting = Annotated[dict[str, Any] | Literal[False], BeforeValidator(_swit
 OverallSetting = Annotated[list[str] | OverallRule, BeforeValidator(parse_overall)]
 
 
-def _day(text: str) -> str:
+def _release_date(text: str) -> str:
     if text and not re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?", text):
         raise ValueError(f"{text[:40]!r} should read YYYY-MM-DD, YYYY-MM or YYYY")
     return text
@@ -113,7 +113,7 @@ class Titles(Section):
     values: dict[ColumnName, dict[str, Title]] = {}
     """By tag and value."""
     questions: dict[ColumnName, Title] = {}
-    """Those of ratings and votes."""
+    """By the question's name in ratings or votes."""
 
 
 class Card(Section):
@@ -123,11 +123,11 @@ class Card(Section):
     link: Address = ""
     paper: Address = ""
     code: Address = ""
-    released: Annotated[str, AfterValidator(_day)] = ""
+    released: Annotated[str, AfterValidator(_release_date)] = ""
     description: Text = Text()
 
     def updated(self, other: "Card") -> "Card":
-        """With what the other card says. What it leaves blank stays."""
+        """This card with the other's fields laid over it, except those that the other leaves blank."""
         fields = {field: getattr(other, field) or getattr(self, field) for field in Card.model_fields}
         name = other.name if other.name.en else Title(en=self.name.en, zh=other.name.zh or self.name.zh)
         return Card(**fields | {"name": name})
@@ -148,7 +148,7 @@ class ModelSettings(Card):
     videos: Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_one_or_more)] = Field(
         [], exclude=True
     )
-    """Where they lie, if not in outputs/<model>/. It is private, so it is left out of every dump."""
+    """Path patterns that replace outputs/<model>/. They are private, so they are left out of every dump."""
 
 
 class SuiteSettings(Section):
@@ -245,7 +245,7 @@ class Config(Section):
 
     @property
     def video_patterns(self) -> dict[str, list[str]]:
-        """Of the models that have any."""
+        """By model, for the models that have any."""
         return {model: settings.videos for model, settings in self.models.items() if settings.videos}
 
     def suite(self, name: str) -> SuiteSettings:

@@ -25,7 +25,7 @@ from worldatlas.metrics.surface.model import (
     overall_rule,
     without_aliases,
 )
-from worldatlas.site_builder.benchmark.cases import case_file, manifest_cases, read_cases
+from worldatlas.site_builder.benchmark.cases import case_table, manifest_cases, read_cases
 from worldatlas.site_builder.benchmark.config import Card, Config, config_file, read_config
 from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.manifest import read_manifest
@@ -57,7 +57,7 @@ class Benchmark:
         summaries = read_summaries(root / "historical", problems, self.registry.classes)
         with collecting(fatal):
             self.manifest = read_manifest(self.docs / MANIFEST, root, self.docs)
-            listed = case_file(root)
+            listed = case_table(root)
             cases = read_cases(listed, problems) if listed else manifest_cases(self.manifest.case_records, problems)
             if not (cases or summaries or problems):
                 advice = "list them in cases.csv, by sample_id"
@@ -72,14 +72,14 @@ class Benchmark:
         self.ratings = [rating for rating in ratings if rating.model not in self.removed]
         self.votes = [vote for vote in votes if self.removed.isdisjoint(vote.models)]
         self.listed_cases = cases
-        """In their table's own order."""
+        """The cases in their table's own order, which {index} counts in."""
         self.suites = _by_suite(cases, self.config)
         self.cases = [case for of_suite in self.suites.values() for case in of_suite]
         for suite, of_suite in self.suites.items():
             problems += version_problems(suite, of_suite, self.config.suite(suite))
         all_suites = {*self.suites, *(summary.suite for summary in self.summaries)}
         self.metrics = self._configured_metrics(all_suites, any(case.has_actions for case in cases))
-        """With the guards."""
+        """Every metric that runs, the guards among them."""
         self.outputs = locate_videos(root, self.config.video_patterns, cases, self.removed)
         self.problems = [*problems, *self.outputs.problems, *_reassigned(self)]
         """Any of these stops every command but `check`."""
@@ -107,13 +107,13 @@ class Benchmark:
         return self.root / "models" / f"{model}.json"
 
     def cards(self) -> dict[str, Card]:
-        """Those that came in bundles, with what benchmark.yml says laid over them."""
+        """The model cards that came in bundles, with what benchmark.yml says laid over them."""
         submitted = sorted((self.root / "models").glob("[!.]*.json"))
         cards = {path.stem: validate(Card, read_json(path), str(path)) for path in submitted}
         return cards | {model: cards.get(model, Card()).updated(own) for model, own in self.config.models.items()}
 
     def require_writable(self) -> None:
-        """For commands whose result belongs in the benchmark folder."""
+        """Stops a command whose result belongs in the benchmark folder, if that is read-only."""
         if self.workspace != self.root:
             raise InputError(f"{self.root}: the folder is read-only")
 
@@ -122,7 +122,7 @@ class Benchmark:
         return chosen_rule(setting, self.registry, f"{self.config_file}: overall")
 
     def _configured_metrics(self, suites: Iterable[str], has_actions: bool) -> list[Metric]:
-        """The default ones, those named, and those of each suite's Overall."""
+        """The default metrics, those that the settings name, and those of each suite's Overall."""
         config, registry, place = self.config, self.registry, str(self.config_file)
         named = without_aliases(config.metrics)
         registry.resolve([*named, *config.examples.min_gap], place)

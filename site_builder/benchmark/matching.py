@@ -62,7 +62,7 @@ class CaseLookup:
 
     @cached_property
     def unique_columns(self) -> dict[str, list[str]]:
-        """Those in which every case of a suite has a value of its own, with the values."""
+        """The columns in which every case of a suite has a value of its own, with the values."""
         tags = sorted(filter(str.isidentifier, self.cases[0].tags.keys() - {INDEX, "seed"}))
         unique = {}
         for column in ("sample_id", ID_NUMBER, *FILE_FIELDS, *tags):
@@ -187,6 +187,7 @@ class Matcher:
         return ()
 
     def _parse(self, parts: Parts, name: str, start: int, parse: _Parse) -> Iterator[_Parse]:
+        """Every way in which the name from `start` on fits the parts. `parse` is what came before."""
         if not parts:
             if start == len(name):
                 yield parse
@@ -233,11 +234,11 @@ def _without_false_cuts(parses: dict[ListedFile, _Parses]) -> dict[ListedFile, _
     least_cut = _CUT_SHARE * max((parse.prompt_length for parse in every), default=0)
     named_in_full = {row for parse in every if not parse.is_cut for row in parse.rows or ()}
 
-    def is_true(parse: _Parse) -> bool:
+    def is_plausible(parse: _Parse) -> bool:
         could_be_cut = parse.prompt_length >= least_cut and not named_in_full.issuperset(parse.rows or ())
         return could_be_cut or not parse.is_cut
 
-    return {file: tuple(filter(is_true, of_file)) for file, of_file in parses.items()}
+    return {file: tuple(filter(is_plausible, of_file)) for file, of_file in parses.items()}
 
 
 def _possible_ends(part: Part, rest: Parts, name: str, start: int) -> list[int]:

@@ -50,12 +50,12 @@ def _advice(path: Path) -> str | None:
 
 def _folder_advice(path: Path) -> str | None:
     for name in ("outputs", "historical"):
-        ours = path.with_name(name)
-        is_ours = ours.exists() and ours.samefile(path)  # some file systems ignore letter case
-        if is_ours or path.suffix or not _resembles(path, name):
+        expected = path.with_name(name)
+        is_read = expected.exists() and expected.samefile(path)  # some file systems ignore letter case
+        if is_read or path.suffix or not _resembles(path, name):
             continue
         # Beside a filled outputs/, an output/ is the user's own.
-        if path.name.lower() == name or not visible_files(ours):
+        if path.name.lower() == name or not visible_files(expected):
             return f"the folder that is read is {name}/"
     return None
 

@@ -66,8 +66,8 @@ class Outputs:
         # An array is no stray video, unless the pattern asks for arrays.
         strays = [file for file in strays if pattern.suffix or file.suffix not in ARRAY_SUFFIXES]
         self.strays.setdefault(model, []).extend(file.path for file in strays)
-        if pattern.columns == [INDEX] and strays and (right := _right_count(pattern, matches, matcher)):
-            advice = f"use {right} in `videos`"
+        if pattern.columns == [INDEX] and strays and (better := _better_index_field(pattern, matches, matcher)):
+            advice = f"use {better} in `videos`"
             self.problems.append(f"{model}: {strays[0].path} fits no case, as the numbers are off by one; {advice}")
         if INDEX in pattern.columns and matcher.lookup.index_is_position:
             self.by_position.add(model)
@@ -99,7 +99,7 @@ def locate_videos(
 
 
 def videos_at(place: str, model: str, cases: Sequence[Case]) -> Outputs:
-    """One model's, from a folder or a pattern on the command line. The cases are in their table's order."""
+    """One model's videos, by a folder or a pattern on the command line. The cases are in their table's order."""
     outputs = Outputs()
     outputs.add_pattern(model, parse_place(place), Matcher(cases))
     outputs.problems += outputs.warnings  # a bundle would lack what cannot be listed
@@ -117,8 +117,8 @@ def folders_under_patterns(root: Path, patterns: Mapping[str, Sequence[str]], ou
     return folders
 
 
-def _model_name(path: Path, outputs: Outputs) -> str | None:
-    """None for anything in outputs/ that is no model's folder."""
+def _model_name(path: Path, outputs: Outputs) -> str:
+    """Blank for anything in outputs/ that is no model's folder."""
     try:
         if path.is_dir():
             return check_name(path.name)
@@ -128,7 +128,7 @@ def _model_name(path: Path, outputs: Outputs) -> str | None:
         outputs.problems.append(f"{path}: a video belongs in its model's folder, outputs/<model>/")
     elif not path.exists():
         outputs.warnings.append(f"{path}: the link leads nowhere; any evidence for the videos there stands")
-    return None
+    return ""
 
 
 def _default_layout(folder: Path, matcher: Matcher, unreadable: list[str], prefix: str = "") -> Iterator[ListedFile]:
@@ -162,8 +162,8 @@ def _ambiguity(pattern: Pattern, slots: list[Slot], cases: Sequence[Case]) -> st
     return f"{pattern.text} fits it to {len(names)} videos, such as {names[0]} and {names[1]}; {advice}"
 
 
-def _right_count(pattern: Pattern, matches: Matches, matcher: Matcher) -> str | None:
-    """The field that fits more files, if any does. Counting from the wrong number gives each its neighbour's case."""
+def _better_index_field(pattern: Pattern, matches: Matches, matcher: Matcher) -> str | None:
+    """{index} for {index+1} or the reverse, if it fits more files. The wrong one gives each its neighbour's case."""
     offset = next(part.offset for part in pattern.parts if isinstance(part, Field) and part.column == INDEX)
     other = Field(INDEX, 0 if offset else 1)
     shifted = tuple(other if part == Field(INDEX, offset) else part for part in pattern.parts)

@@ -42,8 +42,9 @@ class Pattern:
     folder: Path
     """The part before the first field or wildcard."""
     rest: str = ""
+    """The text after the folder."""
     parts: Parts = ()
-    """Those of the rest, without its suffix. With none, the folder is read like outputs/<model>/."""
+    """The rest, parsed and without its suffix. With none, the folder is read like outputs/<model>/."""
     suffix: str = ""
     """Blank for any kind of video."""
 

@@ -86,8 +86,8 @@ def _are_numbers(answers: list[str]) -> bool:
 
 def _rating(cells: dict[str, str], questions: list[str], place: str) -> Rating:
     fields = _common_fields(cells, RATING_COLUMNS, place)
-    answers = {question: cells[question] for question in questions if not is_blank(cells.get(question, ""))}
-    fields["marks"] = {name: number_in(text.removesuffix("%"), place, name) for name, text in answers.items()}
+    answers = {question: cells.get(question, "").removesuffix("%") for question in questions}
+    fields["marks"] = {name: number_in(text, place, name) for name, text in answers.items() if not is_blank(text)}
     fields["suite"] = (cells["suite"] or "default") if "suite" in cells else None
     return validate(Rating, fields, place)
 

@@ -9,7 +9,7 @@ import yaml
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.model import DEFAULT_OVERALL
 from worldatlas.metrics.surface.scoring import Settings
-from worldatlas.site_builder.benchmark.cases import case_file
+from worldatlas.site_builder.benchmark.cases import case_table
 from worldatlas.site_builder.benchmark.config import config_file
 from worldatlas.site_builder.benchmark.drafting.draft import Draft
 from worldatlas.site_builder.resources import MANIFEST, PROJECT
@@ -51,7 +51,7 @@ def scaffold(root: Path, draft: Draft) -> dict[Path, bool]:
 def scaffold_demo(root: Path) -> dict[Path, bool]:
     root.mkdir(parents=True, exist_ok=True)
     # Half a demo would render controls for the user's own cases.
-    is_new = not (config_file(root).exists() or case_file(root) or (root / "docs" / MANIFEST).exists())
+    is_new = not (config_file(root).exists() or case_table(root) or (root / "docs" / MANIFEST).exists())
     return _write(root, _demo_files() if is_new else {}, with_folders=is_new)
 
 

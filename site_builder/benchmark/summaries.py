@@ -164,7 +164,7 @@ def _summary(cells: dict[str, str], place: str) -> Summary:
     label, unit, arrow = heading.groups("")
     metric_id, score = _metric_id(label, place), number_in(cells["score"].removesuffix("%"), place, "score")
     direction = _direction([cells.get("direction", ""), arrow], place)
-    fields = {
+    fields: dict[str, object] = {
         "suite": cells["suite"],
         "model": unicodedata.normalize("NFC", cells["model"]),  # as the names of folders are
         "metric": metric_id,

@@ -5,7 +5,7 @@ from copy import deepcopy
 from pathlib import Path
 
 from worldatlas.metrics.errors import InputError, some
-from worldatlas.site_builder.benchmark.cases import case_file
+from worldatlas.site_builder.benchmark.cases import case_table
 from worldatlas.site_builder.benchmark.columns import Columns
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.listing import composed
@@ -72,7 +72,7 @@ def _change_manifest(plan: Plan, benchmark: Benchmark, model: str, new: str | No
         if new:
             for side in (side for side in _SIDES if getattr(manifest.picks[number], side) == model):
                 entry[side] = entry[side] | {"model": new} if isinstance(entry[side], dict) else new
-        elif case_file(benchmark.root):
+        elif case_table(benchmark.root):
             del document["examples"][number]
         else:  # the entry lists a case, which must stay
             about_the_pair = (*_SIDES, "metric", "proposed")

@@ -49,7 +49,7 @@ class Plan:
 
 
 def evidence_files(store: Store, model: str) -> list[Path]:
-    """In each suite, its rows come before its records."""
+    """A model's files, in each suite its rows before its records."""
     return [path for suite in store.suites() for path in reversed(store.files_of(suite, model))]
 
 

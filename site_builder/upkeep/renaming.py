@@ -60,11 +60,11 @@ def _check_one_model(benchmark: Benchmark, old: str, new: str) -> None:
     evidence, root = benchmark.evidence, benchmark.root
     with_videos = {model for _, model in evidence.videos}
     with_figures = {summary.model for summary in benchmark.summaries}
-    ours, theirs = _video_hashes(benchmark, old), _video_hashes(benchmark, new)
-    common = ours.keys() & theirs.keys()
-    same_videos = 2 * sum(ours[video] == theirs[video] for video in common) > len(common)
-    is_taken = bool(theirs) or new in with_figures
-    has_results = bool(ours) or old in with_figures
+    old_hashes, new_hashes = _video_hashes(benchmark, old), _video_hashes(benchmark, new)
+    common = old_hashes.keys() & new_hashes.keys()
+    same_videos = 2 * sum(old_hashes[video] == new_hashes[video] for video in common) > len(common)
+    is_taken = bool(new_hashes) or new in with_figures
+    has_results = bool(old_hashes) or old in with_figures
     if is_taken and has_results and not same_videos:
         raise InputError(f"{root}: {new!r} is another model, and two are never merged; rename or remove it first")
     if {old, new} <= with_videos:

@@ -58,7 +58,7 @@ def _images_or_clips(files: list[ListedFile], request: Request) -> tuple[str, li
 
 
 def _as_physics_iq(files: list[ListedFile]) -> list[ListedFile]:
-    """Its first takes at their highest frame rate, each under the name that it gives a generated video."""
+    """Of Physics-IQ's files, the first takes at the highest frame rate, named as it names a generated video."""
     names = {file: found for file in files if (found := _PHYSICS_IQ.fullmatch(file.name))}
     rate = max((found[2] for found in names.values()), key=natural_order, default=None)
     kept: dict[str, ListedFile] = {}
@@ -79,7 +79,7 @@ def short_names(files: Sequence[ListedFile]) -> list[str]:
 
 
 def pair_files(rows: list[Cells], files: list[ListedFile], folder: Path, request: Request) -> dict[ListedFile, int]:
-    """Each file's row."""
+    """The row that each file belongs to. The user is asked unless the names settle it."""
     matcher = Matcher([Case.model_construct(**{"sample_id": ""} | row) for row in rows])  # type: ignore[arg-type]
     found = find_pairings(files, matcher, request.lines_are_ids)
     by_name = [pairing for pairing in found if not pairing.by_position]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from worldatlas.metrics.errors import InputError, collecting, raising_together, some
 from worldatlas.metrics.surface.model import FILE_FIELDS, Case, check_name
-from worldatlas.site_builder.benchmark.cases import case_file, manifest_cases, read_cases
+from worldatlas.site_builder.benchmark.cases import case_table, manifest_cases, read_cases
 from worldatlas.site_builder.benchmark.config import Config, config_file, read_config
 from worldatlas.site_builder.benchmark.drafting.case_files import CASE_FOLDERS
 from worldatlas.site_builder.benchmark.drafting.case_rows import as_table, rows_from_names, rows_from_sources
@@ -39,7 +39,7 @@ class Draft:
 
 
 def draft(request: Request) -> Draft:
-    root, ours = request.root.resolve(), request.root / "outputs"
+    root, home = request.root.resolve(), request.root / "outputs"
     config = read_config(config_file(root))
     table, cases = "", _listed_cases(request, config)
     if cases is None:
@@ -48,12 +48,12 @@ def draft(request: Request) -> Draft:
     elif not cases:  # the list is there, and has yet to be filled in
         return Draft(table="")
     patterns, models = _named_models(request)
-    folders = {ours: _videos_under(ours, cases, request, required=False)} if ours.is_dir() else {}
-    others = [folder for folder in request.outputs if folder.resolve() != ours.resolve()]
+    folders = {home: _videos_under(home, cases, request, required=False)} if home.is_dir() else {}
+    others = [folder for folder in request.outputs if folder.resolve() != home.resolve()]
     folders |= {folder: _videos_under(folder, cases, request) for folder in others}
 
     def models_in_folders(matcher: Matcher) -> list[Model]:
-        return [model for folder in folders for model in models_in(folder, folders[folder], matcher, folder == ours)]
+        return [model for folder in folders for model in models_in(folder, folders[folder], matcher, folder == home)]
 
     if not cases:
         rows = rows_from_names([model.videos for model in (*models, *models_in_folders(Matcher(())))], request)
@@ -65,18 +65,19 @@ def draft(request: Request) -> Draft:
 
     # A folder that a pattern or --videos has a claim on is not read a second time.
     matcher, known = Matcher(cases), config.video_patterns | patterns
-    claimed = _places(locate_videos(root, known, cases), known) if known else set()
-    claimed |= {_place(video.path) for model in models for video in model.videos}
+    claimed = _matched_files(locate_videos(root, known, cases), known) if known else set()
+    claimed |= {_file_key(video.path) for model in models for video in model.videos}
     for model in models_in_folders(matcher):
-        if model.name not in known and not (claimed and any(_place(video.path) in claimed for video in model.videos)):
+        is_claimed = claimed and any(_file_key(video.path) in claimed for video in model.videos)
+        if not (model.name in known or is_claimed):
             models.append(model)
     patterns |= _drafted_patterns(_with_distinct_names(models), matcher, request)
 
     outputs = locate_videos(root, config.video_patterns | patterns, cases)
     if outputs.problems or (models and not outputs.videos):
         raise InputError(*(outputs.problems or ["no video fits any case"]))
-    used, listings = _places(outputs, outputs.strays), [*folders.values(), *(model.videos for model in models)]
-    if left_out := sorted({video.path for videos in listings for video in videos if _place(video.path) not in used}):
+    used, listings = _matched_files(outputs, outputs.strays), [*folders.values(), *(model.videos for model in models)]
+    if left_out := sorted({video.path for videos in listings for video in videos if _file_key(video.path) not in used}):
         request.notes.append(f"Left out {len(left_out)} file(s): {some(left_out, 3)}")
     return Draft(cases, table, patterns, outputs)
 
@@ -85,7 +86,7 @@ def _listed_cases(request: Request, config: Config) -> list[Case] | None:
     """None where the folder has no list of cases."""
     root, docs = request.root, request.root / config.docs
     with raising_together() as problems:
-        if root.is_dir() and (listed := case_file(root)):
+        if root.is_dir() and (listed := case_table(root)):
             cases = read_cases(listed, problems)
         elif (listed := docs / MANIFEST).exists():
             cases = manifest_cases(read_manifest(listed, root, docs).case_records, problems)
@@ -110,7 +111,7 @@ def _usual_sources(request: Request) -> dict[str, Path]:
 
 
 def _named_models(request: Request) -> tuple[dict[str, list[str]], list[Model]]:
-    """Those of --videos: with their patterns, or with a folder whose pattern is yet to be found."""
+    """What --videos gives: patterns by model, and the models with a folder whose pattern is yet to be found."""
     patterns, models = defaultdict(list), []
     for text in request.videos:
         name, _, place = text.partition("=")
@@ -128,7 +129,7 @@ def _named_models(request: Request) -> tuple[dict[str, list[str]], list[Model]]:
 
 
 def _videos_under(folder: Path, cases: Sequence[Case], request: Request, required: bool = True) -> list[ListedFile]:
-    """Without the cases' own files, unless the folder holds nothing else: then the true videos are to be ranked too."""
+    """The cases' own files are left out, unless they are all that it holds: then the references are to be ranked."""
     skipped = {path.resolve() for path in (*request.sources.values(), *map(request.root.joinpath, _WRITTEN_BY_US))}
     unreadable: list[str] = []
     videos = list(list_videos(folder, unreadable, lambda names: folder.joinpath(*names).resolve() not in skipped))
@@ -138,8 +139,8 @@ def _videos_under(folder: Path, cases: Sequence[Case], request: Request, require
     if required and not videos:
         raise InputError(*(unreadable or [f"{folder}: holds no videos"]))
     request.notes += [f"Left out {cause}" for cause in unreadable]
-    of_cases = {_place(request.root / name) for case in cases for name in case.file_names}
-    return [video for video in videos if _place(video.path) not in of_cases] or videos
+    of_cases = {_file_key(request.root / name) for case in cases for name in case.file_names}
+    return [video for video in videos if _file_key(video.path) not in of_cases] or videos
 
 
 def _with_distinct_names(models: list[Model]) -> list[Model]:
@@ -170,8 +171,8 @@ def _from_root(folder: Path, rest: str, request: Request) -> str:
     return f"{start}/{rest}" if rest else start
 
 
-def _place(path: Path) -> str:
-    """The same however the file was reached. Two links to one file stay two."""
+def _file_key(path: Path) -> str:
+    """A key that is the same by whichever path the file's folder was reached. Two links to one file stay two."""
     folder, name = os.path.split(path)
     return f"{_real_folder(os.getcwd(), folder)}/{name}"  # noqa: PTH109 (pathlib takes ten times as long)
 
@@ -181,8 +182,8 @@ def _real_folder(current: str, folder: str) -> str:
     return os.path.realpath(Path(current, folder))
 
 
-def _places(outputs: Outputs, models: Collection[str]) -> set[str]:
-    return {_place(path) for model in models for path in outputs.paths(model)}
+def _matched_files(outputs: Outputs, models: Collection[str]) -> set[str]:
+    return {_file_key(path) for model in models for path in outputs.paths(model)}
 
 
 def summary(draft: Draft, root: Path) -> Iterator[str]:

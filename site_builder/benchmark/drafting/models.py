@@ -26,12 +26,12 @@ class Model(NamedTuple):
     name: str
     folder: Path
     videos: Sequence[ListedFile]
-    is_a_guess: bool = False
+    is_guessed: bool = False
     """Nobody named its folder: it lies in a folder of models, and may hold something else."""
 
 
-def models_in(folder: Path, videos: Sequence[ListedFile], matcher: Matcher, is_ours: bool) -> list[Model]:
-    """One model, or one for each subfolder. `is_ours` is for outputs/, whose subfolders are models by convention."""
+def models_in(folder: Path, videos: Sequence[ListedFile], matcher: Matcher, is_outputs: bool) -> list[Model]:
+    """One model, or one for each subfolder. The subfolders of outputs/ are models by convention."""
     within: dict[str, list[ListedFile]] = defaultdict(list)
     for video in (video for video in videos if "/" in video.name):
         subfolder, rest = video.path.parts[len(folder.parts)], video.name.partition("/")[2]
@@ -44,10 +44,10 @@ def models_in(folder: Path, videos: Sequence[ListedFile], matcher: Matcher, is_o
     of_cases = [model for model in models if _names_cases(model.name, matcher.lookup)]
     if sum(map(len, within.values())) * 2 <= len(videos) or len(of_cases) * 2 > len(models):
         return whole
-    if is_ours:
+    if is_outputs:
         return models
     if any(_GENERIC_NAME.fullmatch(model.name.lower()) for model in models):
-        return models_in(models[0].folder, models[0].videos, matcher, is_ours) if len(models) == 1 else whole
+        return models_in(models[0].folder, models[0].videos, matcher, is_outputs) if len(models) == 1 else whole
     are_parts = all(_PART_OF_A_RUN.fullmatch(model.name.lower()) for model in models)
     return whole if are_parts or (len(models) > 1 and _are_categories(models, matcher)) else models
 
@@ -57,7 +57,7 @@ def _names_cases(name: str, lookup: CaseLookup) -> bool:
 
 
 def _are_categories(subfolders: Sequence[Model], matcher: Matcher) -> bool:
-    """Models answer the same cases, and categories each hold their own."""
+    """Whether the subfolders divide the cases among them. Models would answer the same cases."""
     if not matcher.lookup.cases:
         return all(len(subfolder.videos) == 1 for subfolder in subfolders)
     answered: list[set[int]] = []
@@ -70,7 +70,7 @@ def _are_categories(subfolders: Sequence[Model], matcher: Matcher) -> bool:
 
 
 def patterns_for(model: Model, matcher: Matcher, request: Request) -> dict[str, str]:
-    """By model, as one folder may hold several. They start from the folder; a blank one is the default layout."""
+    """Patterns by model, as a folder may hold several. They start from the folder; blank is the default layout."""
     if _has_default_layout(model, matcher):
         return {model.name: ""}
     videos, suffix = _main_kind(model.videos)
@@ -85,14 +85,14 @@ def patterns_for(model: Model, matcher: Matcher, request: Request) -> dict[str, 
     advice = f"rename the files after their cases, or give a pattern with {option({model.name: 'PATTERN'})}"
     if not found:
         message = f"{model.name}: cannot tell which case a file such as {videos[0].path} is for; {advice}"
-        if not model.is_a_guess or len(videos) * 2 > len(matcher.lookup.cases):
+        if not model.is_guessed or len(videos) * 2 > len(matcher.lookup.cases):
             raise InputError(message)
         request.notes.append(f"Left out {message}")
         return {}
     choices, answers = {}, {}
     for pairing in found:
         patterns = {model.name: pairing.pattern + suffix}
-        answer = _count_option(pairing, found, request) or option(patterns)
+        answer = _count_from_option(pairing, found, request) or option(patterns)
         files = f"{len(pairing.slots)} of {len(videos)} files"
         counts = f"{files}, {len(pairing.rows)} of {len(matcher.lookup.cases)} cases"
         choices[answer] = f"{patterns[model.name]}: {pairing.first_and_last(matcher.lookup)} ({counts})"
@@ -124,7 +124,7 @@ def _main_kind(files: Sequence[ListedFile]) -> tuple[list[ListedFile], str]:
     return [video for video in videos if video.suffix == suffix], suffix
 
 
-def _count_option(pairing: Pairing, found: Sequence[Pairing], request: Request) -> str | None:
+def _count_from_option(pairing: Pairing, found: Sequence[Pairing], request: Request) -> str | None:
     """--count-from answers for every model at once, so it is offered only where the count is all that is open."""
     option = f"--count-from {int(pairing.field != INDEX)}"
     fitting = [other for other in found if not other.has_leftovers]

@@ -97,7 +97,7 @@ def find_pairings(files: Sequence[ListedFile], matcher: Matcher, lines_are_ids: 
 
 
 def _distinct(pairings: list[Pairing]) -> list[Pairing]:
-    """Without those that only repeat pairs of a likelier one."""
+    """Likeliest first, without any pairing whose pairs are all those of a likelier one."""
     kept: dict[frozenset[tuple[ListedFile, int]], Pairing] = {}
     for pairing in sorted(pairings, key=lambda one: (-len(one.slots), not one.is_certain, -len(one.rows))):
         pairs = frozenset((file, slot.row) for file, slot in pairing.slots.items())
@@ -107,6 +107,7 @@ def _distinct(pairings: list[Pairing]) -> list[Pairing]:
 
 
 def _by_name(files: Sequence[ListedFile], matcher: Matcher) -> Iterator[Pairing]:
+    """Pairings by an id, a prompt or another value of the case that stands in the file's name."""
     lookup, sample = matcher.lookup, files[:: len(files) // 50 + 1]
     for column in dict.fromkeys(["sample_id", "prompt", *lookup.unique_columns]):
         if column == ID_NUMBER or not any(_mark_case(file.name, column, lookup) for file in sample):
@@ -120,12 +121,15 @@ def _by_name(files: Sequence[ListedFile], matcher: Matcher) -> Iterator[Pairing]
 
 
 def _by_number(files: Sequence[ListedFile], matcher: Matcher, lines_are_ids: bool) -> list[Pairing]:
+    """Pairings of each number in the names with a column of numbers, the id's number or the case's position."""
     lookup = matcher.lookup
     ids = [case.sample_id for case in lookup.cases]
     fields = [column for column, values in lookup.unique_columns.items() if all(map(is_number, values))]
     if ID_NUMBER in fields and all(lookup.named("prompt", name) or lookup.with_prompt_prefix(name) for name in ids):
         fields.remove(ID_NUMBER)  # the ids were made from the prompts, whose numbers count cats and not cases
-    fields += [INDEX, f"{INDEX}+1", f"{ID_NUMBER}+1"] if ID_NUMBER in fields else [INDEX, f"{INDEX}+1"]
+    fields += [INDEX, f"{INDEX}+1"]
+    if ID_NUMBER in fields:
+        fields.append(f"{ID_NUMBER}+1")
     # The 3 of p3 or of 003_cat identifies its case. That of cat_3, beside dog_1, may mean anything.
     are_serial = len(set(map(_without_numbers, ids))) == 1 or all(re.match(r"\d{3}", name) for name in ids)
     id_fields = ("sample_id", ID_NUMBER) if are_serial else ()
@@ -249,7 +253,7 @@ def _template(names: list[str]) -> str:
 
 
 def _merged(texts: set[str]) -> str:
-    """The words that all begin and end with, around a wildcard."""
+    """The words that all the texts begin and end with, around a wildcard."""
     tokens = [_TOKEN.findall(text) for text in texts]
     start = _common_start(tokens)
     end = _common_start([rest[len(start) :][::-1] for rest in tokens])

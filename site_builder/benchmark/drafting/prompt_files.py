@@ -23,9 +23,9 @@ def read_prompts(path: Path, notes: list[str]) -> list[Cells]:
     """A row for each entry, in the file's order, with every column that it has."""
     rows = _rows(path, notes)
     present = {name for row in rows for name in row}
-    ours = {next((name for name in names if name in present), column): column for column, names in _NAMES.items()}
-    rows = [{ours.get(name, name): text for name, text in row.items()} for row in rows]
-    if "generated_video_name" in present:  # Physics-IQ's, where only the first takes are cases
+    renamed = {next((name for name in names if name in present), column): column for column, names in _NAMES.items()}
+    rows = [{renamed.get(name, name): text for name, text in row.items()} for row in rows]
+    if "generated_video_name" in present:  # Physics-IQ's list, in which only the first takes are cases
         first_takes = [row for row in rows if "take-2" not in row.get("scenario", "")]
         rows = [row | {"sample_id": Path(row["sample_id"]).stem} for row in first_takes]
     if not any(row.get("prompt") for row in rows):

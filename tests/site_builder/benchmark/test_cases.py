@@ -5,14 +5,14 @@ import json
 import pytest
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.benchmark.cases import case_file, case_warnings, manifest_cases, read_cases
+from worldatlas.site_builder.benchmark.cases import case_table, case_warnings, manifest_cases, read_cases
 
 
 def read(folder, text, name="cases.csv"):
     (folder / name).write_text(text if isinstance(text, str) else json.dumps(text), encoding="utf-8")
     problems = []
     try:
-        cases = read_cases(case_file(folder), problems)
+        cases = read_cases(case_table(folder), problems)
     except InputError as error:
         return [], "\n".join(error.problems)
     return cases, "\n".join(problems)

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from tests.folders import STYLE
 from worldatlas.metrics.errors import InputError
-from worldatlas.site_builder.benchmark.cases import case_file, read_cases
+from worldatlas.site_builder.benchmark.cases import case_table, read_cases
 from worldatlas.site_builder.benchmark.near_misses import near_misses
 from worldatlas.site_builder.benchmark.ratings import read_ratings
 from worldatlas.site_builder.benchmark.summaries import read_summaries
@@ -55,7 +55,7 @@ def test_every_format_reads_alike_for_every_table(suffix, tmp_path):
     save(tmp_path / f"historical/a{suffix}", [HEADER, ["s", "m", STYLE, 86.77], ["s", "zero", STYLE, 0]])
     save(tmp_path / f"ratings{suffix}", [["sample_id", "model", "rater", "quality"], ["007", "m", 1, 4]])
     problems = []
-    cases = read_cases(case_file(tmp_path), problems)
+    cases = read_cases(case_table(tmp_path), problems)
     assert [(case.sample_id, case.prompt, case.level) for case in cases] == [
         ("007", "猫, asleep", "2"),
         ("8", "Dog", "2.5"),
@@ -174,8 +174,8 @@ def test_other_files_are_not_mentioned(tmp_path):
 
 def test_a_workbook_or_json_beside_the_cases_stops_nothing(tmp_path):
     make(tmp_path, "cases.csv", "cases.json", "cases.xlsx")
-    assert case_file(tmp_path).name == "cases.csv"
+    assert case_table(tmp_path).name == "cases.csv"
     assert [warning.endswith("read from cases.csv") for warning in near_misses(tmp_path)] == [True, True]
     make(tmp_path, "cases.jsonl")
     with pytest.raises(InputError, match="keep only one"):
-        case_file(tmp_path)
+        case_table(tmp_path)
