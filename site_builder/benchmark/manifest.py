@@ -57,8 +57,11 @@ class Manifest:
 
 
 def read_manifest(path: Path, root: Path, docs: Path) -> Manifest:
-    if not path.exists():
-        return Manifest()
+    try:
+        if not path.exists():
+            return Manifest()
+    except OSError as error:  # it may hold vetoes, so it must not pass for absent
+        raise InputError(f"{path}: {error.strerror}") from None
     document = read_json(path)
     document = {"examples": document} if isinstance(document, list) else document
     for key in document if isinstance(document, dict) else ():

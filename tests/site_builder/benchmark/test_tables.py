@@ -112,6 +112,7 @@ def test_a_blank_score_is_not_0(tmp_path):
         ({"config": "title: A\ntitle: B"}, "line 2: 'title' is given twice"),
         ({"config": "metrics:\n\tpsnr: {}"}, "line 2"),
         ({"config": "metrics: {still: false}"}, "is a guard"),
+        ({"config": f"docs: {'x' * 300}"}, "manifest.json: File name too long"),
         ({"config": "format: 2"}, "format"),
         ({"config": "models: {m: {link: 'javascript:alert(1)'}}"}, "https://"),
     ],
