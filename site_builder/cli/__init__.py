@@ -47,7 +47,7 @@ def main() -> None:
     from worldatlas.metrics.errors import InputError
     from worldatlas.site_builder.cli.console import list_on_stderr
 
-    gc.set_threshold(200_000)  # a large benchmark makes millions of objects, and hardly any cycles
+    gc.set_threshold(2_000_000)  # a large benchmark makes millions of objects, and hardly any cycles
     atexit.register(gc.freeze)  # or Python would go through them all again as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):  # exports hold marks that other encodings lack
         sys.stdout.reconfigure(encoding="utf-8")

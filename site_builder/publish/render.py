@@ -40,7 +40,6 @@ def leaderboard_page(site: Templates, boards: Mapping[str, Board], digest: str) 
 def board_section(site: Templates, board: Board, number: int) -> Markup:
     table, columns = board.whole, table_columns(site, board.whole)
     published = {source for row in table.rows for cell in row.cells.values() for source, _ in sources(cell)}
-    of_any_filter = [row for found in (table, *board.slices.values()) for row in found.rows]
     return site.render(
         "board.html",
         board=board,
@@ -50,7 +49,7 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         view=view_prefix(number),
         title=site.board_title(board),
         rule=table_sentences(site, table),
-        statuses={cell.status for row in of_any_filter for cell in (row.overall_cell, *row.cells.values())},
+        statuses={cell.status for row in table.rows for cell in (row.overall_cell, *row.cells.values())},
         too_close=is_too_close(table),
         makeup=rule_makeup(site, table.overall_rule) if table.cases else {},
         left_out=site.metric_titles(table.overall_left_out),
@@ -110,12 +109,12 @@ def _slice(site: Templates, board: Board, number: int, choice: Choice, rows: lis
 
 
 def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[str, Any]]]:
-    """By the tag's label, each slice that a reader can choose."""
+    """By the tag's label, each slice that a reader can choose. Their tables come later, while the pages are built."""
     filters = defaultdict(list)
-    for position, (choice, table) in enumerate(board.slices.items()):
+    for position, (choice, cases) in enumerate(slices(board.scores.suite, board.cases).items()):
         options = [*_option("--suite", board.name), *_option("--filter", "=".join(choice))]
         command = shlex.join(["worldatlas", "export", "SITE", *options])
-        about = {"title": site.value_title(*choice), "view": view_prefix(number, position), "cases": table.cases}
+        about = {"title": site.value_title(*choice), "view": view_prefix(number, position), "cases": int(cases.sum())}
         filters[site.tag_title(choice.tag)].append(choice._asdict() | about | {"command": command})
     return filters
 
