@@ -57,8 +57,8 @@ def _votes(side: Side, question: str, names: Mapping[str, str]) -> _Answers:
 def _ratings(side: Side, question: str, model: str) -> _Answers:
     def tally(ratings: Iterable[Rating]) -> Counter[object]:
         own = (rating for rating in ratings if rating.model == model and rating.sample_id in side.cases)
-        asked = (rating for rating in own if question in rating.marks)
-        return Counter((rating.sample_id, rating.seed, rating.marks[question]) for rating in asked)
+        asked = (rating for rating in own if question in rating.answers)
+        return Counter((rating.sample_id, rating.seed, rating.answers[question]) for rating in asked)
 
     return tally(side.scores.ratings), tally(rating for _, rating in matched_ratings(side.site.spec, side.scores))
 

@@ -91,7 +91,7 @@ def unknown_names(benchmark: Benchmark) -> Iterator[str]:
     stored = {model for _, model in benchmark.evidence.suites_and_models()}
     models = {*benchmark.outputs.strays, *config.video_patterns, *stored, *(summary.model for summary in summaries)}
     columns = {*Case.model_fields, *STANDARD_TAGS, *(tag for case in benchmark.cases for tag in case.tags)}
-    rated = (question for rating in benchmark.ratings for question in rating.marks)
+    rated = (question for rating in benchmark.ratings for question in rating.answers)
     questions = {*rated, *(vote.question for vote in benchmark.votes), *config.study.questions}
     named: dict[str, tuple[Iterable[str], set[str]]] = {
         "suite": (config.suites, suites),

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from worldatlas.metrics.errors import InputError, collecting, some
 from worldatlas.metrics.files import Record, validate
@@ -28,14 +28,16 @@ Winner = Literal["a", "b", "tie"]
 class Rating(Record):
     """One rater's ratings of one video."""
 
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
     suite: Name | None = None
     """None where the table has no such column."""
     sample_id: Name
     model: Name
     rater: str = Field(min_length=1)
     seed: int | None = Field(None, ge=0)
-    marks: dict[str, float]
-    """By question."""
+    answers: dict[str, float] = Field(alias="marks")
+    """By question. The alias is their key in a site's data."""
 
 
 def read_ratings(root: Path, problems: list[str]) -> list[Rating]:
@@ -44,19 +46,19 @@ def read_ratings(root: Path, problems: list[str]) -> list[Rating]:
     answered = _answers_by_column(rows)
     questions = [name for name, answers in answered.items() if _are_numbers(answers)]
     if answered and not questions:
-        problems.append(f"{path}: no column holds marks; give each question a column of numbers")
+        problems.append(f"{path}: no column holds ratings; give each question a column of numbers")
     joined: dict[tuple[object, ...], tuple[str, Rating]] = {}
     for place, cells in rows:
         with collecting(problems):
             rating = _rating(cells, questions, place)
-            if not rating.marks:
+            if not rating.answers:
                 continue
             key = (rating.suite, rating.sample_id, rating.model, rating.seed, rating.rater)
             first_place, first = joined.setdefault(key, (place, rating))
-            for question, value in rating.marks.items():
-                if first.marks.setdefault(question, value) != value:
+            for question, value in rating.answers.items():
+                if first.answers.setdefault(question, value) != value:
                     rater = f"{place}: rater {rating.rater!r}"
-                    raise InputError(f"{rater} gave this video another mark for {question} at {first_place}")
+                    raise InputError(f"{rater} gave this video another rating for {question} at {first_place}")
     return [rating for _, rating in joined.values()]
 
 
@@ -87,7 +89,7 @@ def _are_numbers(answers: list[str]) -> bool:
 def _rating(cells: dict[str, str], questions: list[str], place: str) -> Rating:
     fields = _common_fields(cells, RATING_COLUMNS, place)
     answers = {question: cells.get(question, "").removesuffix("%") for question in questions}
-    fields["marks"] = {name: number_in(text, place, name) for name, text in answers.items() if not is_blank(text)}
+    fields["answers"] = {name: number_in(text, place, name) for name, text in answers.items() if not is_blank(text)}
     fields["suite"] = (cells["suite"] or "default") if "suite" in cells else None
     return validate(Rating, fields, place)
 

@@ -62,7 +62,7 @@ class ExamplePool:
         for rating in scores.ratings:
             rated = rated_videos(scores, rating.model, rating.sample_id, rating.seed)
             if rated and scores.models[rated.model].first_slots[rated.position] in rated.slots:
-                for question, answer in rating.marks.items():
+                for question, answer in rating.answers.items():
                     column = questions.setdefault(question, len(questions))
                     answers[self.models.index(rated.model), rated.position, column].append(answer)
         means = np.full((len(self.models), len(scores.positions), len(questions)), np.nan)

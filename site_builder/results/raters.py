@@ -53,7 +53,7 @@ class SuiteRaters:
         self._ratings: dict[str, dict[str, dict[int, list[float]]]] = {}
         """By question, model and the case's position."""
         for rated, rating in matched_ratings(spec, scores):
-            for question, answer in rating.marks.items():
+            for question, answer in rating.answers.items():
                 by_case = self._ratings.setdefault(question, {}).setdefault(rated.model, {})
                 by_case.setdefault(rated.position, []).append(answer)
 

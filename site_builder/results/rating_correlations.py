@@ -66,7 +66,7 @@ def rating_correlations(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> R
 def _of_suite(scores: SuiteScores, ratings: Sequence[MatchedRating], names: Sequence[str]) -> SuiteCorrelations:
     answers: dict[str, dict[RatedVideos, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
     for rated, rating in ratings:
-        for question, answer in rating.marks.items():
+        for question, answer in rating.answers.items():
             answers[question][rated][rating.rater] = answer
     videos = sorted({rated for rated, _ in ratings})
     values = {name: {rated: rated_score(scores, name, rated) for rated in videos} for name in names}

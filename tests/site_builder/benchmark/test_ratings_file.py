@@ -16,15 +16,15 @@ def test_no_file_is_no_ratings(tmp_path):
     assert read_ratings(tmp_path, problems) == problems == []
 
 
-def test_blanks_and_remarks_are_not_marks(tmp_path):
+def test_blanks_and_remarks_are_not_ratings(tmp_path):
     text = (
         "Unnamed: 0;sample_id;model;rater;speed;Looks real;why\n0;007;m;1;3,5;;blurry\n1;007;m;2;0;4;\n2;8;m;1;;-;odd\n"
     )
     video = {"sample_id": "007", "model": "m"}
     assert read(tmp_path, text) == (
         [
-            Rating(**video, rater="1", marks={"speed": 3.5}),
-            Rating(**video, rater="2", marks={"speed": 0, "looks_real": 4}),
+            Rating(**video, rater="1", answers={"speed": 3.5}),
+            Rating(**video, rater="2", answers={"speed": 0, "looks_real": 4}),
         ],
         "",
     )
@@ -38,15 +38,15 @@ def test_suites_and_seeds_tell_videos_apart(tmp_path):
 
 def test_a_raters_rows_for_a_video_are_joined(tmp_path):
     (rating,), problems = read(tmp_path, "sample_id,model,rater,p,q\na,m,r,1,\na,m,r,,2\na,m,r,1,2\n")
-    assert (rating.marks, problems) == ({"p": 1, "q": 2}, "")
+    assert (rating.answers, problems) == ({"p": 1, "q": 2}, "")
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("sample_id,model,rater,q\na,m,r,1\na,m,r,2\n", "line 3: rater 'r' gave this video another mark for q"),
+        ("sample_id,model,rater,q\na,m,r,1\na,m,r,2\n", "line 3: rater 'r' gave this video another rating for q"),
         ("sample_id,model,rater,q\na,m,r,1\nb,m,r,4?\n", "line 3: q: '4?' is not a number"),
-        ("sample_id,model,rater,q\na,m,r,good\n", "no column holds marks"),
+        ("sample_id,model,rater,q\na,m,r,good\n", "no column holds ratings"),
         ("sample_id,model,rater,q\na,m,,1\n", "line 2: no rater"),
         ("sample_id,model,rater,seed,q\na,m,r,1.5,1\n", "line 2: seed"),
         ("sample_id,model,raters,q\na,m,r,1\n", "did you mean 'rater'"),
@@ -60,4 +60,4 @@ def test_published_ratings_read_whole(shared):
     problems = []
     ratings = read_ratings(shared("rated"), problems)
     assert (len(ratings), problems) == (4 * 18 * 3, [])
-    assert {tuple(rating.marks) for rating in ratings} == {("static_quality", "temporal_quality", "alignment")}
+    assert {tuple(rating.answers) for rating in ratings} == {("static_quality", "temporal_quality", "alignment")}

@@ -64,7 +64,7 @@ def test_every_format_reads_alike_for_every_table(suffix, tmp_path):
         (86.77, 2),
         (0, 0),
     ]
-    assert [(rating.rater, rating.marks) for rating in read_ratings(tmp_path, problems)] == [("1", {"quality": 4})]
+    assert [(rating.rater, rating.answers) for rating in read_ratings(tmp_path, problems)] == [("1", {"quality": 4})]
     assert problems == near_misses(tmp_path) == []
 
 

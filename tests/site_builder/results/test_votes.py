@@ -55,6 +55,7 @@ def test_votes_and_marks_reach_the_page_and_every_export_without_the_raters_name
     rows = [{"sample_id": f"c{case}", "model": "a", "rater": rater, "look": mark} for case, rater, mark in marks]
     write_table(root / "ratings.csv", rows)
     assert "a against private-model on c0" in run("build", root, mkdocs=False).err
+    assert read_json(root / "site/data/benchmark.json")["ratings"][0]["marks"] == {"look": 5}
     site, lead = root / "site", 200 * np.log10(3.5 / 2.5)
 
     ratings = exported(site, "--votes")
