@@ -17,8 +17,7 @@ from worldatlas import FrechetDistance, KernelDistance, VideoSet
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.formulas._set_distance import EMBEDDING, VJEPA2, SetDistance
 from worldatlas.metrics.media.video import ArrayVideo, open_video
-from worldatlas.metrics.networks.catalogue import Weights, network_of
-from worldatlas.metrics.networks.definition import Forward
+from worldatlas.metrics.networks.catalogue import Forward, Weights, network_of
 from worldatlas.metrics.networks.dinov2 import dinov2
 from worldatlas.metrics.networks.vjepa2 import vjepa2
 from worldatlas.metrics.networks.weights import fetch, find, read_tensors

@@ -11,8 +11,8 @@ from benchmarks.inputs import Clip, labelled, rendered_clip
 from worldatlas import score_video
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, Terms
-from worldatlas.metrics.evidence.layout import SIGNATURE_FILE, Key, short_digest
 from worldatlas.metrics.evidence.rows import VideoRecord
+from worldatlas.metrics.evidence.store import SIGNATURE_FILE, Key, short_digest
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.maths import significant
 from worldatlas.metrics.measurement import Measurement, VideoFacts

@@ -135,3 +135,8 @@ def untracked_folder(path: Path) -> Path:
     if not (path / ".gitignore").exists():
         write_atomically(path / ".gitignore", b"*\n")
     return path
+
+
+def file_stamp(stats: list[os.stat_result]) -> str:
+    """A text that changes with the content. The ctime alone would not do: on Windows it is the time of creation."""
+    return " ".join([f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}:{stat.st_ino}" for stat in stats])

@@ -11,9 +11,9 @@ import yaml
 from PIL import Image
 
 from tests import clips
-from worldatlas.metrics.evidence.layout import Key
 from worldatlas.metrics.evidence.per_model import for_each_model
 from worldatlas.metrics.evidence.rows import Row, VideoRecord
+from worldatlas.metrics.evidence.store import Key
 from worldatlas.metrics.evidence.table import score_table
 from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.site_builder.benchmark.folder import open_benchmark

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from worldatlas.metrics.features.embeddings import ClipEmbedding
     from worldatlas.metrics.formulas.frechet_distance import FrechetDistance
     from worldatlas.metrics.formulas.kernel_distance import KernelDistance
-    from worldatlas.metrics.networks.definition import Network, Weights
+    from worldatlas.metrics.networks.catalogue import Network, Weights
     from worldatlas.metrics.standalone.api import score_frames, score_video
     from worldatlas.metrics.standalone.video_result import BatchResult
     from worldatlas.site_builder.api import compare, load_results
@@ -68,7 +68,7 @@ _NAMES_BY_MODULE = {
     "metrics.features.embeddings": ("ClipEmbedding",),
     "metrics.formulas.frechet_distance": ("FrechetDistance",),
     "metrics.formulas.kernel_distance": ("KernelDistance",),
-    "metrics.networks.definition": ("Network", "Weights"),
+    "metrics.networks.catalogue": ("Network", "Weights"),
     "site_builder.api": ("compare", "load_results"),
 }
 

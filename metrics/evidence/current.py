@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, table_terms
-from worldatlas.metrics.evidence.layout import Key, earlier_signatures, short_digest, videos_path
 from worldatlas.metrics.evidence.rows import ByVideo, Records, Row, Rows, VideoId, VideoRecord
-from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.evidence.store import Key, Store, earlier_signatures, short_digest, videos_path
 
 
 class Requirements(NamedTuple):

@@ -17,9 +17,8 @@ from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.evidence.cache import DiskCache, fingerprint, source_digest
 from worldatlas.metrics.evidence.current import ModelEvidence, ModelState, Requirements, VideosOnDisk, requirements_of
 from worldatlas.metrics.evidence.hashes import Hashes
-from worldatlas.metrics.evidence.layout import short_digest
 from worldatlas.metrics.evidence.rows import VideoId
-from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.evidence.store import Store, short_digest
 from worldatlas.metrics.evidence.weight_files import WeightFiles
 
 Videos = Mapping[tuple[str, str], Mapping[VideoId, Path]]

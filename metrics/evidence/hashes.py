@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from worldatlas.metrics.files import untracked_folder, write_atomically
-from worldatlas.metrics.media.file_stamps import file_stamp, file_stats
+from worldatlas.metrics.files import file_stamp, untracked_folder, write_atomically
+from worldatlas.metrics.media.frame_folder import file_stats
 from worldatlas.metrics.media.video import frame_files
 
 # A file written this recently could change again without its times changing.

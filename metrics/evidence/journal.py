@@ -12,9 +12,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from worldatlas.metrics.case import Name
-from worldatlas.metrics.evidence.layout import Key
 from worldatlas.metrics.evidence.rows import Row, VideoId, VideoRecord
-from worldatlas.metrics.evidence.store import Store
+from worldatlas.metrics.evidence.store import Key, Store
 from worldatlas.metrics.files import Record, append_durably, naming, untracked_folder, write_atomically
 
 

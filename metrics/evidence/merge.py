@@ -14,7 +14,6 @@ from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence import format_1
 from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.journal import recover
-from worldatlas.metrics.evidence.layout import Key, case_files_path, short_digest, videos_path
 from worldatlas.metrics.evidence.real_sets import REAL_SET_FILE, RealVideo, serialise_real
 from worldatlas.metrics.evidence.rows import (
     AnyLine,
@@ -26,9 +25,9 @@ from worldatlas.metrics.evidence.rows import (
     parse_lines,
     stored_content,
 )
-from worldatlas.metrics.evidence.store import Store, agreed_digests
+from worldatlas.metrics.evidence.store import Key, Store, agreed_digests, case_files_path, short_digest, videos_path
 from worldatlas.metrics.files import read_text, write_atomically
-from worldatlas.metrics.networks.definition import Weights
+from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.registry import STILL
 
 _CONFLICT_MARK = re.compile(rb"^(<{7}|={7}|>{7}|\|{7}).*", re.MULTILINE)

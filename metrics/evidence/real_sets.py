@@ -9,8 +9,8 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, real_folder, real_name
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.folder import Evidence, file_digest
-from worldatlas.metrics.evidence.layout import Key
 from worldatlas.metrics.evidence.rows import Format, read_lines
+from worldatlas.metrics.evidence.store import Key
 from worldatlas.metrics.measurement import Short, Stored
 from worldatlas.metrics.media.video import frame_files, is_video_file
 

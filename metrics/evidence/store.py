@@ -1,6 +1,10 @@
-"""The evidence folder: rows for each suite, metric signature and model, and records of the files they are about."""
+"""The evidence folder: rows for each suite, metric signature and model, and records of the files they are about.
+
+A site's data/evidence/ is laid out alike.
+"""
 
 import glob
+import hashlib
 import json
 import sys
 import time
@@ -9,22 +13,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import SoftFileLease, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from worldatlas.metrics.case import Case
+from worldatlas.metrics.case import Case, Name
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence import format_1
-from worldatlas.metrics.evidence.layout import (
-    SIGNATURE_FILE,
-    VIDEOS_FOLDER,
-    Key,
-    case_files_path,
-    short_digest,
-    videos_path,
-)
 from worldatlas.metrics.evidence.rows import (
     ByVideo,
     CaseFileRecord,
@@ -36,13 +32,72 @@ from worldatlas.metrics.evidence.rows import (
     stored_content,
 )
 from worldatlas.metrics.files import read_json, read_text, untracked_folder, write_atomically
-from worldatlas.metrics.networks.definition import Weights
+from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.registry import FIRST_FRAME, STILL
+
+SIGNATURE_FILE = "signature.txt"
+VIDEOS_FOLDER = "videos"
 
 # Two branches that score other videos add lines at the same place. Git should keep both sides' lines.
 _GIT_ATTRIBUTES = b"*.jsonl merge=union\n"
 LEASE_SECONDS = 30
 _ATTEMPT_SECONDS = 2
+
+
+def short_digest(text: str, length: int = 16) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:length]
+
+
+class Key(NamedTuple):
+    """Names one file of rows."""
+
+    suite: Name
+    signature: str
+    model: Name
+
+    @property
+    def metric(self) -> str:
+        return self.signature.partition("|")[0]
+
+    @property
+    def path(self) -> str:
+        return f"{self.suite}/{self.metric}/{short_digest(self.signature, 12)}/{self.model}.jsonl"
+
+
+def videos_path(suite: str, model: str) -> str:
+    return f"{suite}/{VIDEOS_FOLDER}/{model}.jsonl"
+
+
+def case_files_path(suite: str) -> str:
+    return f"{suite}/case_files.jsonl"
+
+
+def signature_parts(signature: str) -> dict[str, str]:
+    parts = (part.partition(":") for part in signature.split("|")[1:])
+    return {name: value for name, _, value in parts}
+
+
+def is_earlier(signature: str, current: str) -> bool:
+    """Whether it is the same metric's under a lower revision or, for a user's metric, under other code."""
+    if signature.partition("|")[0] != current.partition("|")[0]:
+        return False
+    theirs, ours = signature_parts(signature), signature_parts(current)
+    if not theirs.get("rev", "").isdecimal():
+        return False
+    if theirs["rev"] == ours["rev"]:
+        return theirs.get("code") != ours.get("code")
+    return int(theirs["rev"]) < int(ours["rev"])
+
+
+def earlier_signatures(stored: Iterable[str], current: str) -> list[str]:
+    """The nearest to the current one first."""
+    ours = signature_parts(current).items()
+
+    def nearness(signature: str) -> tuple[int, int]:
+        theirs = signature_parts(signature)
+        return int(theirs["rev"]), len(theirs.items() & ours)
+
+    return sorted((signature for signature in stored if is_earlier(signature, current)), key=nearness, reverse=True)
 
 
 class Store:

@@ -9,9 +9,9 @@ import polars as pl
 from worldatlas.metrics.evidence.cache import Files
 from worldatlas.metrics.evidence.current import ModelEvidence, Requirements
 from worldatlas.metrics.evidence.folder import Evidence
-from worldatlas.metrics.evidence.layout import Key
 from worldatlas.metrics.evidence.per_model import ModelJob, Readers, for_each_model, no_workers
 from worldatlas.metrics.evidence.rows import Records, Rows
+from worldatlas.metrics.evidence.store import Key
 
 _Label = pl.Categorical()
 VIDEO_KEY = ("suite", "model", "sample_id", "seed")

@@ -7,9 +7,8 @@ from pathlib import Path
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError, WeightsError
 from worldatlas.metrics.evidence.hashes import Hashes
-from worldatlas.metrics.media.file_stamps import file_stamp
-from worldatlas.metrics.networks.catalogue import network_of
-from worldatlas.metrics.networks.definition import Network, Weights
+from worldatlas.metrics.files import file_stamp
+from worldatlas.metrics.networks.catalogue import Network, Weights, network_of
 from worldatlas.metrics.networks.weights import check_activation, digested_files, fetch, find, tensor_digest
 
 

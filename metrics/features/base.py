@@ -14,7 +14,7 @@ import numpy as np
 
 from worldatlas.metrics.errors import case_file
 from worldatlas.metrics.media.case_cache import cached
-from worldatlas.metrics.networks.definition import Weights
+from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.sampling import Timeline
 
 Infer = Callable[[Weights, np.ndarray], np.ndarray]

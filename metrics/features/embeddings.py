@@ -13,7 +13,7 @@ from worldatlas.metrics.features.base import (
     SeriesFeature,
     SeriesState,
 )
-from worldatlas.metrics.networks.definition import Weights
+from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.sampling import spread
 
 _SIDE = 224

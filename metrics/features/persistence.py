@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.features.base import Context, Feature, Frame, FrameFeature, Infer
-from worldatlas.metrics.networks.definition import Weights
+from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.sampling import Timeline, frame_indices
 
 _PATCH = 14  # pixels

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worldatlas.metrics.features.base import Infer
-from worldatlas.metrics.networks.definition import Weights
+from worldatlas.metrics.networks.catalogue import Weights
 
 # With these limits on pictures, a worker that runs LPIPS and the default networks on 1080p stays within 2 GiB.
 _MOST_WAITING_BYTES = 144 << 20

@@ -6,7 +6,7 @@ from worldatlas.metrics.features.reference_pairs import FramePair, ReferencePair
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.media.images import resize
-from worldatlas.metrics.networks.definition import Network, Weights
+from worldatlas.metrics.networks.catalogue import Network, Weights
 
 VGG16 = Network(
     "lpips_vgg16",

@@ -9,7 +9,7 @@ from worldatlas.metrics.definition import Features, Found, Frames, Metric, Pixel
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Context, Feature, Frame
 from worldatlas.metrics.maths import clip, mean
-from worldatlas.metrics.networks.definition import Network, Weights
+from worldatlas.metrics.networks.catalogue import Network, Weights
 
 JUDGE = Network("judge", "worldatlas.metrics.networks.judge:judge", "Qwen/Qwen2.5-VL-7B-Instruct", whole_folder=True)
 # A question ends with its line or its question mark, unless a quote follows that. A list in JSON is joined by commas.

@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from worldatlas.metrics.errors import case_file
-from worldatlas.metrics.media.file_stamps import file_stamp, file_stats
+from worldatlas.metrics.files import file_stamp
+from worldatlas.metrics.media.frame_folder import file_stats
 
 Result = TypeVar("Result")
 MOST_BYTES = 192 << 20

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from stat import S_ISDIR
 
 import numpy as np
 
@@ -107,3 +108,9 @@ def _milliseconds(path: Path) -> Iterator[int]:
                 file.seek(12, os.SEEK_CUR)  # the frame's position and size
                 yield int.from_bytes(file.read(3), "little")
             file.seek(next_chunk)
+
+
+def file_stats(path: Path) -> list[os.stat_result]:
+    """The stat of a file, or of each frame in a folder."""
+    own = path.stat()
+    return [file.stat() for file in frame_files(path)] if S_ISDIR(own.st_mode) else [own]

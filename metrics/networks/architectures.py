@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from worldatlas.metrics.errors import WeightsError
-from worldatlas.metrics.networks.definition import Forward
+from worldatlas.metrics.networks.catalogue import Forward
 from worldatlas.metrics.networks.layers import IMAGENET, Tensors, layer, normalised
 from worldatlas.metrics.networks.vgg import VggConvolution, max_pooled
 

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from worldatlas.metrics.networks.definition import Forward
+from worldatlas.metrics.networks.catalogue import Forward
 from worldatlas.metrics.networks.layers import Layers, Tensors, attention, linear, normalised
 
 _STATISTICS = ((0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from worldatlas.metrics.networks.definition import Forward
+from worldatlas.metrics.networks.catalogue import Forward
 from worldatlas.metrics.networks.layers import IMAGENET, Layers, Tensors, attention, layer, normalised
 
 _BLOCKS = 12

@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 
 from worldatlas.metrics.errors import WeightsError
-from worldatlas.metrics.networks.definition import Forward
+from worldatlas.metrics.networks.catalogue import Forward
 
 
 def judge(folder: Path, device: str) -> Forward:

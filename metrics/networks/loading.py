@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from worldatlas.metrics.errors import WeightsError
-from worldatlas.metrics.networks.definition import Network
+from worldatlas.metrics.networks.catalogue import Network
 from worldatlas.metrics.networks.torch_state import plain_torch
 from worldatlas.metrics.networks.weights import read_tensors
 

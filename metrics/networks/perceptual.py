@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from worldatlas.metrics.networks.definition import Forward
+from worldatlas.metrics.networks.catalogue import Forward
 from worldatlas.metrics.networks.layers import IMAGENET, Tensors, normalised
 from worldatlas.metrics.networks.vgg import VggConvolution, max_pooled
 

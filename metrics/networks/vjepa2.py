@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from worldatlas.metrics.networks.definition import Forward
+from worldatlas.metrics.networks.catalogue import Forward
 from worldatlas.metrics.networks.layers import HEAD_WIDTH, IMAGENET, Layers, Tensors, attention, layer, normalised
 
 _AXIS_WIDTH = 20  # of a head's channels, those that rotate with each of time, height and width

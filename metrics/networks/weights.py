@@ -1,9 +1,10 @@
-"""Finding, reading and checking weights. Nothing in a weights file is ever executed."""
+"""Finding, fetching, reading and checking weights. Nothing in a weights file is ever executed."""
 
 import hashlib
 import json
 import os
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
@@ -14,24 +15,30 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from worldatlas.metrics.errors import WeightsError
-from worldatlas.metrics.networks import hub
-from worldatlas.metrics.networks.catalogue import CLIP, network_of
-from worldatlas.metrics.networks.definition import Network, Weights
+from worldatlas.metrics.networks.catalogue import CLIP, Network, Weights, network_of
 
 _CLIP_CONFIG = "open_clip_config.json"
 _Stored = tuple[list[str], Callable[[str], Any]]
 """The names in a file, and a function that reads one tensor, as NumPy's or as torch's."""
+
+_PAUSES = (1, 4)
+"""Seconds before each further attempt, where the hub does not say."""
+_LONGEST_PAUSE = 60
+_BUSY_STATUSES = (408, 429, 500, 502, 503, 504)
+# By name, as the client's HTTP library differs between its versions.
+_BROKEN_REPLIES = ("ReadTimeout", "ReadError", "RemoteProtocolError")
 
 
 def find(weights: Weights, root: Path) -> Path | None:
     """The file, if it is on this machine already. For a whole folder, that is the first file of its weights."""
     path = root / os.path.expanduser(weights.source)  # noqa: PTH111 (pathlib's raises for an unknown user)
     if network_of(weights).whole_folder:
-        config = path / "config.json" if weights.is_file or path.is_dir() else hub.cached(weights.source, "config.json")
+        is_local = weights.is_file or path.is_dir()
+        config = path / "config.json" if is_local else _in_hub_cache(weights.source, "config.json")
         return min(_shards(config.parent), default=None) if config else None
     if weights.is_file:
         return path if path.is_file() else None
-    return hub.cached(weights.source, network_of(weights).filename)
+    return _in_hub_cache(weights.source, network_of(weights).filename)
 
 
 def fetch(weights: Weights, suspect: Path | None = None) -> Path:
@@ -43,15 +50,15 @@ def fetch(weights: Weights, suspect: Path | None = None) -> Path:
         raise WeightsError(f"there is no file {weights.source!r}")
     if network.repository == CLIP and weights.source != CLIP:
         with suppress(WeightsError):  # check_activation says so, if the file is needed
-            hub.download(weights.source, _CLIP_CONFIG)
-    return hub.download(weights.source, network.filename, suspect)
+            _download(weights.source, _CLIP_CONFIG)
+    return _download(weights.source, network.filename, suspect)
 
 
 def _fetch_folder(weights: Weights) -> Path:
     if not weights.is_file:
         if not find_spec("transformers"):  # said before gigabytes are downloaded
             raise WeightsError(f"{weights.source} needs transformers, which the extra `judge` installs")
-        hub.download_folder(weights.source)
+        _download_folder(weights.source)
         if path := find(weights, Path()):
             return path
     raise WeightsError(f"{weights.source!r} holds no model*.safetensors")
@@ -179,3 +186,57 @@ def _as_array(tensor: Any) -> np.ndarray:
     if not isinstance(tensor, np.ndarray):
         tensor = (tensor.float() if tensor.is_floating_point() else tensor).detach().numpy()
     return np.asarray(tensor, np.float32 if tensor.dtype.kind == "f" else None, order="C")
+
+
+def _in_hub_cache(repository: str, filename: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        found = try_to_load_from_cache(repository, filename)
+    except ValueError:  # not a possible repository name; downloading says so
+        return None
+    return Path(found) if isinstance(found, str) else None
+
+
+def _download(repository: str, filename: str, suspect: Path | None = None) -> Path:
+    """A hub that is busy is asked again; one that refuses or is not there is not.
+
+    `suspect` is the cached copy, if there is reason to doubt it.
+    """
+    pauses = list(_PAUSES)
+    while True:
+        try:
+            return _download_once(repository, filename, suspect)
+        except Exception as error:  # the client lets its HTTP library's errors through
+            response = getattr(error, "response", None)
+            status = getattr(response, "status_code", None)
+            may_pass = status in _BUSY_STATUSES or type(error).__name__ in _BROKEN_REPLIES
+            if not (may_pass and pauses):
+                cause = f"HTTP {status}" if status else getattr(error, "strerror", None) or type(error).__name__
+                raise WeightsError(f"{repository} could not be fetched ({cause})") from None
+            asked = response.headers.get("Retry-After", "") if response is not None else ""
+        pause = pauses.pop(0)
+        time.sleep(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause)
+
+
+def _download_folder(repository: str) -> None:
+    """Downloads what transformers loads a model from, without the copies of its weights in other formats."""
+    from huggingface_hub import snapshot_download
+
+    _download(repository, "config.json")  # this says why, if the hub cannot be reached
+    try:
+        snapshot_download(repository, allow_patterns=["*.json", "*.jinja", "*.txt", "*.model", "model*.safetensors"])
+    except Exception as error:
+        raise WeightsError(f"{repository} could not be fetched ({type(error).__name__})") from None
+
+
+def _download_once(repository: str, filename: str, suspect: Path | None) -> Path:
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    # One question first: without a hub, the download itself retries for minutes and hides the cause.
+    published = get_hf_file_metadata(hf_hub_url(repository, filename), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    damaged = False
+    if suspect:
+        with suspect.open("rb") as file:  # a large file's tag is its SHA-256
+            damaged = hashlib.file_digest(file, "sha256").hexdigest() != published.etag
+    return Path(hf_hub_download(repository, filename, force_download=damaged))

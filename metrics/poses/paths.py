@@ -8,10 +8,8 @@ import numpy as np
 from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.metrics.files import read_json
 from worldatlas.metrics.media.array_file import read_arrays
-from worldatlas.metrics.poses.array_files import PoseArrays, is_read
-from worldatlas.metrics.poses.json_files import RECAMMASTER_CAMERA, Nerfstudio, ReCamMaster
+from worldatlas.metrics.poses.formats import RECAMMASTER_CAMERA, Nerfstudio, PoseArrays, PoseTable, ReCamMaster, is_read
 from worldatlas.metrics.poses.matrices import PoseFile
-from worldatlas.metrics.poses.text_files import PoseTable
 
 CONVENTIONS = ("c2w_opencv", "w2c_opencv", "c2w_opengl", "w2c_opengl")
 

@@ -22,8 +22,7 @@ from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.evidence.hashes import sha256
 from worldatlas.metrics.evidence.weight_files import WeightFiles
 from worldatlas.metrics.media.video import Video, open_video
-from worldatlas.metrics.networks.catalogue import network_of
-from worldatlas.metrics.networks.definition import Network, Weights
+from worldatlas.metrics.networks.catalogue import Network, Weights, network_of
 from worldatlas.metrics.registry import load_plugin
 from worldatlas.metrics.scoring import Outcome, Unscored, score_together
 

@@ -13,9 +13,8 @@ from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.per_model import Mapper, in_series
 from worldatlas.metrics.runner.job import unpickled
-from worldatlas.metrics.runner.processes import interrupts_held
+from worldatlas.metrics.runner.processes import interrupts_held, load_module, start_worker
 from worldatlas.metrics.runner.settings import Settings
-from worldatlas.metrics.runner.worker import load_module, start_worker
 
 _LEAST_FOR_WORKERS = 20_000  # videos; fewer are read sooner than workers start
 _MOST_READERS = 4  # more would add memory, and wait for the one process that gathers their results

@@ -7,15 +7,6 @@ from worldatlas.metrics.evidence.current import ModelEvidence, Requirements, req
 from worldatlas.metrics.evidence.folder import Evidence, file_digest
 from worldatlas.metrics.evidence.hashes import Hashes, sha256
 from worldatlas.metrics.evidence.journal import EvidenceChange, is_unfinished, recover, write_journal
-from worldatlas.metrics.evidence.layout import (
-    SIGNATURE_FILE,
-    Key,
-    case_files_path,
-    is_earlier,
-    short_digest,
-    signature_parts,
-    videos_path,
-)
 from worldatlas.metrics.evidence.merge import merge
 from worldatlas.metrics.evidence.per_model import Mapper, ModelJob, Readers, for_each_model, no_workers
 from worldatlas.metrics.evidence.real_sets import RealSet, RealVideo, real_set_path, reference_digest, serialise_real
@@ -32,7 +23,17 @@ from worldatlas.metrics.evidence.rows import (
     serialise,
 )
 from worldatlas.metrics.evidence.soundness import RowChecker
-from worldatlas.metrics.evidence.store import Store, locked
+from worldatlas.metrics.evidence.store import (
+    SIGNATURE_FILE,
+    Key,
+    Store,
+    case_files_path,
+    is_earlier,
+    locked,
+    short_digest,
+    signature_parts,
+    videos_path,
+)
 from worldatlas.metrics.evidence.table import (
     FACTS,
     VIDEO_KEY,

@@ -7,8 +7,8 @@ import numpy as np
 
 from tests.command import run
 from tests.folders import BACKGROUND, COLOUR, STYLE, configure, plant, signature, without_videos, write_table
-from worldatlas.metrics.evidence.layout import Key
 from worldatlas.metrics.evidence.rows import Row, VideoRecord
+from worldatlas.metrics.evidence.store import Key
 from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 

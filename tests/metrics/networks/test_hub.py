@@ -14,7 +14,7 @@ from tests.folders import STYLE
 from worldatlas import score_frames
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.weight_files import WeightFiles
-from worldatlas.metrics.networks import hub as client
+from worldatlas.metrics.networks import weights as client
 from worldatlas.metrics.networks.loading import load
 from worldatlas.metrics.registry import builtin
 

@@ -10,7 +10,7 @@ from tests import clips
 from worldatlas import InputError, NetworkFeature, score_frames
 from worldatlas.metrics.features.extraction import Extraction
 from worldatlas.metrics.media.video import ArrayVideo
-from worldatlas.metrics.networks.definition import Network
+from worldatlas.metrics.networks.catalogue import Network
 from worldatlas.metrics.runner.pool import score_jobs
 from worldatlas.metrics.sampling import Timeline
 from worldatlas.metrics.standalone.scorer import Scorer
@@ -21,7 +21,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from worldatlas import Feature, Metric, Score
-from worldatlas.metrics.networks.definition import Network, Weights
+from worldatlas.metrics.networks.catalogue import Network, Weights
 
 
 def build(tensors, device):

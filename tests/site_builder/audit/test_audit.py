@@ -9,7 +9,7 @@ import pytest
 
 from tests.command import run
 from tests.folders import COLOUR, read_json, write_table
-from worldatlas.metrics.evidence.layout import short_digest
+from worldatlas.metrics.evidence.store import short_digest
 from worldatlas.site_builder.publish.views import pack_view, unpack_view
 from worldatlas.site_builder.resources import MANIFEST
 

@@ -11,7 +11,7 @@ import pytest
 from tests.command import run, spawn
 from tests.folders import HISTOGRAMS_ONLY, MODELS, PROJECT, configure, with_videos
 from tests.site_builder.test_manual import blocks, section
-from worldatlas.metrics.evidence.layout import short_digest
+from worldatlas.metrics.evidence.store import short_digest
 from worldatlas.site_builder.publish.views import unpack_view
 
 RECIPE = section("architecture", "A new metric")

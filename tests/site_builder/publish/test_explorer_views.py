@@ -30,7 +30,7 @@ from tests.folders import (
 )
 from tests.independent import hall_interval
 from worldatlas.metrics.errors import Reason
-from worldatlas.metrics.evidence.layout import short_digest
+from worldatlas.metrics.evidence.store import short_digest
 from worldatlas.metrics.explanation import ScoredVideo
 from worldatlas.metrics.networks.catalogue import NETWORKS
 from worldatlas.metrics.registry import GUARDS, LARGE_NETWORKS, builtin
