@@ -19,8 +19,7 @@ from worldatlas.metrics.registry import GUARDS, LARGE_NETWORKS, builtin
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.validity.controls import FPS
-from worldatlas.site_builder.validity.filming import film, path_of_moves
+from worldatlas.site_builder.validity.controls import FPS, film, path_of_moves
 from worldatlas.site_builder.validity.probe import measure, source_videos
 from worldatlas.site_builder.validity.responses import Probe, shipped_probes
 

@@ -11,7 +11,7 @@ from tests.folders import PROJECT
 ENGINE = "errors limits compiling collector files maths sampling media prompts actions case measurement networks"
 ENGINE += " matching poses motion features explanation definition formulas guards registry overall scoring evidence"
 ENGINE += " runner standalone surface"
-BUILDER = "resources wording benchmark results examples validity exchange publish study audit upkeep api cli"
+BUILDER = "resources benchmark results examples validity exchange publish study audit upkeep api cli"
 SHARED_PLUMBING = ("errors", "files", "limits")
 
 

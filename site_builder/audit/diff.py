@@ -6,8 +6,7 @@ from pathlib import Path
 
 from worldatlas.metrics.errors import some
 from worldatlas.metrics.surface.scoring import Settings, reader_pool
-from worldatlas.site_builder.audit.causes import cell_causes, overall_causes
-from worldatlas.site_builder.audit.rater_changes import rater_changes
+from worldatlas.site_builder.audit.causes import cell_causes, overall_causes, rater_changes
 from worldatlas.site_builder.audit.sides import RowPair, Side
 from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import Cell

@@ -17,12 +17,11 @@ from worldatlas.metrics.surface.model import GUARDS, Metric, Registry, overall_r
 from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.audit.compare import SiteReader, differences, page_differences
 from worldatlas.site_builder.audit.evidence import EvidenceChecker
-from worldatlas.site_builder.examples.pairs import ExamplePool, Pair, described
+from worldatlas.site_builder.examples import ExamplePool, Pair, described
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
-from worldatlas.site_builder.publish.example_pairs import cards
 from worldatlas.site_builder.publish.explanations import example_views
 from worldatlas.site_builder.publish.media import MEDIA_FOLDER
-from worldatlas.site_builder.publish.render import board_views, leaderboard_page, overview
+from worldatlas.site_builder.publish.render import board_views, cards, leaderboard_page, overview
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.validity_page import audited_part
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE

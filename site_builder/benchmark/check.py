@@ -2,21 +2,38 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from difflib import get_close_matches
+from functools import partial
+from importlib.metadata import version
+from math import ceil
 from pathlib import Path
 
-from worldatlas.metrics.errors import nearest, some
-from worldatlas.metrics.surface.evidence import VIDEO_KEY, VideoId, video_table
-from worldatlas.metrics.surface.model import STANDARD_TAGS, Case
+from tqdm import tqdm
+
+from worldatlas.metrics.errors import VideoError, collecting, nearest, some
+from worldatlas.metrics.surface.evidence import VIDEO_KEY, Hashes, VideoId, video_table
+from worldatlas.metrics.surface.media import check_count, open_image, open_video
+from worldatlas.metrics.surface.model import (
+    FILE_FIELDS,
+    STANDARD_TAGS,
+    Case,
+    parse_frames_per_action,
+    read_actions,
+    read_poses,
+)
 from worldatlas.site_builder.benchmark.cases import case_warnings
-from worldatlas.site_builder.benchmark.checks.case_files import case_file_faults, tracking_note
-from worldatlas.site_builder.benchmark.checks.prompts import camera_readings, unchecked_prompts
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.config import Config
 from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark
 from worldatlas.site_builder.benchmark.near_misses import near_misses
 from worldatlas.site_builder.benchmark.outputs import Outputs
+from worldatlas.site_builder.benchmark.prompt_readings import camera_readings, unchecked_prompts
 from worldatlas.site_builder.benchmark.versions import ranks_lost_to_new_cases
+
+# Tracking a reference takes seconds. A wrong convention, the usual slip, shows in any few cases that share it.
+_MOST_TRACKED = 8
+_progress = partial(tqdm, unit="file", delay=2, leave=False, disable=None)
 
 
 def findings(benchmark: Benchmark) -> list[str]:
@@ -190,3 +207,79 @@ def video_warnings(benchmark: Benchmark) -> Iterator[str]:
         yield f"the same video is copied to {some(shown)}"
     for old, new in sorted({(away[key], here[key]) for key in away.keys() & here.keys() if away[key] != here[key]}):
         yield f"{new} has the same videos as {old}; if it is that model under a new name, run `worldatlas rename`"
+
+
+def case_file_faults(benchmark: Benchmark) -> list[str]:
+    """Inputs, references, poses and actions that are missing, cannot be read, or do not go together."""
+    root, faults, comparable = benchmark.root, list[str](), []
+    present: dict[str, set[Path]] = defaultdict(set)
+    for case in benchmark.cases:
+        for column in filter(case.column, FILE_FIELDS):
+            path = root / case.column(column)
+            try:
+                path.stat()
+                present[column].add(path)
+            except FileNotFoundError:
+                faults.append(f"{path}: the {column} of case {case.sample_id} is missing")
+            except OSError as error:
+                faults.append(f"{path}: {error.strerror}")
+        if root / case.actions in present["actions"]:
+            with collecting(faults):
+                read_actions(root / case.actions, parse_frames_per_action(case.column("frames_per_action")))
+        if root / case.camera_poses in present["camera_poses"]:
+            with collecting(faults):
+                read_poses(root / case.camera_poses, case.column("pose_convention"))
+                comparable += [case] if case.reference_video else []
+    faults += _unreadable(present, benchmark.evidence.hashes)
+    if comparable:
+        from worldatlas.metrics.surface.scoring import misfit  # slow to import
+
+        faults += filter(None, (misfit(case, root) for case in _progress(_to_track(comparable), "Tracking")))
+    return list(dict.fromkeys(faults))
+
+
+def tracking_note(cases: Sequence[Case]) -> Iterator[str]:
+    comparable = [case for case in cases if case.camera_poses and case.reference_video]
+    if (tracked := len(_to_track(comparable))) < len(comparable):
+        yield f"Poses were compared with the reference video in {tracked} of {len(comparable)} cases, spread evenly."
+
+
+def _unreadable(present: dict[str, set[Path]], hashes: Hashes) -> list[str]:
+    """What was found is remembered with the files' digests, so that an unchanged file is opened once."""
+    release = version("worldatlas")
+
+    def fault(path: Path, kind: str) -> str:
+        try:
+            cause = hashes.of(path, partial(_opening_fault, kind), f"{kind} fault {release}")
+        except OSError as error:
+            cause = str(error.strerror)
+        return cause and f"{path}: {cause}"
+
+    images, videos = sorted(present["input_image"]), sorted(present["input_video"] | present["reference_video"])
+    with ThreadPoolExecutor() as threads:
+        faults = list(_progress(threads.map(partial(fault, kind="image"), images), "Opening images", len(images)))
+    faults += [fault(path, "video") for path in _progress(videos, "Opening videos")]
+    hashes.save()
+    return list(filter(None, faults))
+
+
+def _opening_fault(kind: str, path: Path) -> str:
+    try:
+        if kind == "video":
+            # Opening reads every packet, which shows a cut. Damage within a frame shows only when it is scored.
+            check_count(open_video(path).count)
+        else:
+            with open_image(path) as image:
+                image.draft("RGB", (64, 64))  # a JPEG then decodes at an eighth of its size
+                image.load()
+    except VideoError as error:
+        return str(error)
+    return ""
+
+
+def _to_track(cases: Sequence[Case]) -> list[Case]:
+    """A few of each kind of pose file."""
+    kinds = defaultdict(list)
+    for case in cases:
+        kinds[case.suite, case.column("pose_convention"), Path(case.camera_poses).suffix].append(case)
+    return [case for kind in kinds.values() for case in kind[:: ceil(len(kind) / _MOST_TRACKED)]]

@@ -21,7 +21,7 @@ def curate(
 ) -> None:
     """Propose example pairs, in the curated manifest."""
     from worldatlas.metrics.surface.scoring import Settings, evaluate
-    from worldatlas.site_builder.examples.selection import curate as propose_pairs
+    from worldatlas.site_builder.examples import curate as propose_pairs
 
     benchmark = open_for_scoring(folder)
     warn_about(benchmark)

@@ -22,7 +22,7 @@ def rename(
     dry_run: DryRun = False,
 ) -> None:
     """Rename a model, with nothing rescored."""
-    from worldatlas.site_builder.upkeep.renaming import plan_renaming
+    from worldatlas.site_builder.upkeep.models import plan_renaming
 
     plan = plan_renaming(open_folder(folder), old, new)
     if _agreed(plan, f"Renaming {old} to {new}", dry_run, yes=True):
@@ -37,7 +37,7 @@ def remove(
     yes: Yes = False,
 ) -> None:
     """Take a model off the leaderboard. Its videos stay."""
-    from worldatlas.site_builder.upkeep.removing import plan_removal
+    from worldatlas.site_builder.upkeep.models import plan_removal
 
     plan = plan_removal(open_folder(folder), model)
     if _agreed(plan, f"Removing {model}", dry_run, yes):

@@ -28,13 +28,12 @@ from worldatlas.metrics.surface.model import (
 )
 from worldatlas.site_builder.benchmark.config import KitSettings
 from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.manifest import Vetoes
 from worldatlas.site_builder.benchmark.matching import INDEX
 from worldatlas.site_builder.benchmark.summaries import public_path
-from worldatlas.site_builder.benchmark.vetoes import Vetoes
-from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.resources import LANGUAGES, catalogue
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.spec import BenchmarkSpec
-from worldatlas.site_builder.wording import catalogue
 
 KIT_FILE = "kit.zip"
 CONTENTS_FILE = "kit.json"
@@ -123,7 +122,7 @@ class _Files:
         self.sources: dict[str, Path] = {}
         self.not_at_hand: set[str] = set()
         self.faults: list[str] = []
-        self._hidden = Vetoes(benchmark).case_files
+        self._hidden = Vetoes(benchmark.manifest, benchmark.evidence).case_files
         if benchmark.config.media.withhold_videos:
             for files in benchmark.evidence.case_files.values():
                 self._hidden |= {of_case.get(column, "") for of_case in files.by_case.values() for column in _VIDEOS}

@@ -17,9 +17,8 @@ from worldatlas.metrics.surface.model import (
 )
 from worldatlas.site_builder.publish.curves import rounded_curves
 from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering, in_both, phrase, view_file
-from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.resources import LANGUAGES, catalogue
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
-from worldatlas.site_builder.wording import catalogue
 
 _MEASURED = ("raw", "score", "verdict", "frames", "terms")
 _FOR_SCRIPTS = {"title", "signature", "raw_label", "unit", "curve", "terms", "axes", "better", "explanations"}

@@ -11,21 +11,20 @@ import numpy as np
 
 from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, Case, OverallRule, VideoFacts
 from worldatlas.site_builder.publish import formatting
-from worldatlas.site_builder.publish.display_table import row_names
+from worldatlas.site_builder.publish.display_table import TableColumn, part_key, part_title, row_names, table_columns
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.model_files import SuiteLayout, suite_layout
 from worldatlas.site_builder.publish.overall_text import part_sentences, range_note
 from worldatlas.site_builder.publish.previews import SHOWN_CASE_FILES, WORST_VIDEOS, preview_name, repeated_share
 from worldatlas.site_builder.publish.row_notes import row_notes
 from worldatlas.site_builder.publish.score_command import case_pieces, metric_pieces, video_piece
-from worldatlas.site_builder.publish.table_columns import TableColumn, part_key, part_title, table_columns
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.video_notes import VideoNotes
 from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering, phrase, view_file
 from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.results.analysis import head_to_head
 from worldatlas.site_builder.results.board import Board, Table, TableRow
 from worldatlas.site_builder.results.cells import Cell
-from worldatlas.site_builder.results.comparisons import head_to_head
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores, VideoInfo
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 

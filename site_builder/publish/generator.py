@@ -15,8 +15,7 @@ from pydantic_core import to_json
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.publish.views import pack_view
-from worldatlas.site_builder.resources import LANGUAGES, PACKAGE, PROJECT
-from worldatlas.site_builder.wording import catalogue
+from worldatlas.site_builder.resources import LANGUAGES, PACKAGE, PROJECT, catalogue
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # The collector and jieba would add a third to the time. Material uses jieba wherever it is installed, to split

@@ -18,8 +18,7 @@ from PIL import Image, ImageOps, ImageSequence
 from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.files import read_text
 from worldatlas.metrics.surface.media import open_image, to_rgb
-from worldatlas.site_builder.resources import LANGUAGES, PROJECT
-from worldatlas.site_builder.wording import catalogue
+from worldatlas.site_builder.resources import LANGUAGES, PROJECT, catalogue
 
 CODE_BLOCK = r"^ *(?P<fence>```+|~~~+)(?s:.*?)^ *(?P=fence)"
 _REFERENCE = re.compile(

@@ -12,8 +12,8 @@ from tqdm import tqdm
 
 from worldatlas.metrics.surface.scoring import Settings, in_processes
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.benchmark.vetoes import Vetoes
-from worldatlas.site_builder.examples.pairs import Pair
+from worldatlas.site_builder.benchmark.manifest import Vetoes
+from worldatlas.site_builder.examples import Pair
 from worldatlas.site_builder.publish.previews import (
     IMAGE_FILES,
     SHOWN_CASE_FILES,
@@ -89,7 +89,7 @@ class PreviewCatalogue:
         self._benchmark = benchmark
         self._suites = {name: scores for name, scores in suites.items() if scores.models}
         self._videos_withheld = bool(benchmark.config.media.withhold_videos)
-        vetoes = Vetoes(benchmark, of_cases_only=True)
+        vetoes = Vetoes(benchmark.manifest, benchmark.evidence, of_cases_only=True)
         self.vetoed = {preview_name(digest) for digest in (*vetoes.case_files, *vetoes.videos)}
 
     def wanted(self, pairs: Sequence[Pair]) -> Iterator[Preview]:

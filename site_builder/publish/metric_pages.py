@@ -11,9 +11,8 @@ from worldatlas.metrics.surface.model import Case, Metric, SetDistance, Timeline
 from worldatlas.site_builder.publish.constants import published_constants, source_path, with_values
 from worldatlas.site_builder.publish.overall_text import place_in_overall
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.resources import PACKAGE
+from worldatlas.site_builder.resources import PACKAGE, catalogue, prose
 from worldatlas.site_builder.results.board import Board
-from worldatlas.site_builder.wording import catalogue, prose
 
 _EXAMPLE_VIDEOS = Timeline(81, 16), Timeline(1440, 24)
 _EXAMPLE_CASE = Case(sample_id="example")

@@ -16,19 +16,18 @@ from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.versions import is_in_version, joined_in
 from worldatlas.site_builder.exchange.kit import KIT_FILE, Kit
 from worldatlas.site_builder.publish import overall_text
-from worldatlas.site_builder.publish.example_pairs import Examples, cards
 from worldatlas.site_builder.publish.manual import manual_pages
 from worldatlas.site_builder.publish.metric_pages import guard_section, metric_page, shared_pages
-from worldatlas.site_builder.publish.render import leaderboard_page, overview
+from worldatlas.site_builder.publish.render import Examples, cards, leaderboard_page, overview
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.validity_page import validity_page
+from worldatlas.site_builder.resources import catalogue, prose
 from worldatlas.site_builder.results import intervals
 from worldatlas.site_builder.results.analysis import Analysis
 from worldatlas.site_builder.results.board import columns_in_use
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
+from worldatlas.site_builder.validity.figures import SiteProbes
 from worldatlas.site_builder.validity.responses import FAULTS
-from worldatlas.site_builder.validity.site_probes import SiteProbes
-from worldatlas.site_builder.wording import catalogue, prose
 
 _END_OF_CELL = re.compile(r"</(?:td|th|dt|dd)>(?=<(?:td|th|dt|dd)\b)")
 

@@ -2,29 +2,34 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup
+from pydantic_core import to_json
 
+from worldatlas.metrics.surface.model import VideoFacts
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.publish.charts import chart_data, chart_menus
-from worldatlas.site_builder.publish.display_table import DisplayRow, display_rows
-from worldatlas.site_builder.publish.example_pairs import Examples, home_pair
+from worldatlas.site_builder.publish.display_table import DisplayRow, column_sets, display_rows, table_columns
+from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.exports import FORMATS, downloads
 from worldatlas.site_builder.publish.overall_text import rule_makeup, table_sentences
+from worldatlas.site_builder.publish.previews import preview_name, repeated_share
 from worldatlas.site_builder.publish.rater_tables import rater_tables
-from worldatlas.site_builder.publish.table_columns import column_sets, table_columns
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import Tooltips, sources
 from worldatlas.site_builder.publish.views import DataFile, view_file
 from worldatlas.site_builder.resources import LANGUAGES
-from worldatlas.site_builder.results.board import Board, Table
-from worldatlas.site_builder.results.slices import Choice, slices
-from worldatlas.site_builder.results.spec import BenchmarkSpec
+from worldatlas.site_builder.results.board import Board, Choice, Table, slices
+from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
 _LEADERS = 5
+
+Examples = Sequence[dict[str, Any]]
+_ROLES = ("high", "low")
 
 
 def view_prefix(number: int, position: int | None = None) -> str:
@@ -153,3 +158,44 @@ def _leaders(site: Templates, board: Board) -> dict[str, Any]:
     if not rows:
         statuses = {cell.status for row in table.rows for cell in row.cells.values()} & {"historical"}
     return {"board": board, "rows": rows, "too_close": is_too_close(table), "statuses": statuses}
+
+
+def cards(site: Templates, column: Column, examples: Examples, media: Collection[str]) -> Markup:
+    shown = [_card(site, example) for example in examples if example["metric"] == column.id]
+    return site.render("cards.html", column=column, examples=shown, url=partial(_preview_url, media, "../.."))
+
+
+def home_pair(site: Templates, examples: Examples, media: Collection[str]) -> Markup:
+    """Real models before controls, and a metric of Overall before others; then the widest gap."""
+
+    def preference(example: dict[str, Any]) -> tuple[bool, bool, float]:
+        of_controls = site.spec.suite(example["suite"]).settings.controls
+        return not of_controls, site.spec.counts_in_overall(example["metric"]), example["gap"]
+
+    url = partial(_preview_url, media, "..")
+    playable = [example for example in examples if all(url(example[role]["video_sha256"], ".mp4") for role in _ROLES)]
+    if not playable:
+        return Markup()
+    return site.render("home_pair.html", example=_card(site, max(playable, key=preference)), url=url)
+
+
+def _preview_url(media: Collection[str], to_root: str, digest: str | None, suffix: str) -> str:
+    """Blank if the site lacks the preview."""
+    name = f"{preview_name(digest or '')}{suffix}"
+    return f"{to_root}/assets/media/{name}" if name in media else ""
+
+
+def _card(site: Templates, example: dict[str, Any]) -> dict[str, Any]:
+    suite, about = site.spec.suite(example["suite"]), metric_entry(site.spec.column(example["metric"]))
+    sides = {role: example[role] for role in _ROLES}
+    rows = [{name: side[name] for name in ("frames", "terms")} for side in sides.values()]
+    clips = {"input_video": example["input_video_digest"]} if example["input_video"] else {}
+    if example["reference_digest"] and (example["input_video"] or about["against_reference"]):
+        clips["reference_video"] = example["reference_digest"]
+    return example | {
+        "suite_title": site.suite_title(suite) if len(site.spec.suites) > 1 else "",
+        "controls": suite.settings.controls,
+        "clips": clips,
+        "starts": {role: repeated_share(side["facts"] and VideoFacts(**side["facts"])) for role, side in sides.items()},
+        "charts": to_json({"view": f"examples-{example['metric']}", "about": about, "rows": rows}).decode(),
+    }

@@ -18,8 +18,7 @@ from worldatlas.metrics.files import naming
 from worldatlas.metrics.surface.evidence import for_each_model
 from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.examples.pairs import described
-from worldatlas.site_builder.examples.selection import select
+from worldatlas.site_builder.examples import described, select
 from worldatlas.site_builder.exchange.kit import publish_kit
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
 from worldatlas.site_builder.publish.destination import replacing
@@ -32,13 +31,12 @@ from worldatlas.site_builder.publish.pages import PageContent, write_pages
 from worldatlas.site_builder.publish.render import board_views
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.views import DataFile, json_file
-from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
+from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE, catalogue
 from worldatlas.site_builder.results.analysis import analyse
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.loading import folder_results
 from worldatlas.site_builder.results.spec import SPEC_FILE, BenchmarkSpec
-from worldatlas.site_builder.validity.site_probes import SiteProbes
-from worldatlas.site_builder.wording import catalogue
+from worldatlas.site_builder.validity.figures import SiteProbes
 
 
 class Published(NamedTuple):

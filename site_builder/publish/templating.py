@@ -17,11 +17,10 @@ from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.config import Title
 from worldatlas.site_builder.benchmark.ratings import DEFAULT_QUESTION
 from worldatlas.site_builder.publish.formatting import figure
-from worldatlas.site_builder.resources import PACKAGE
+from worldatlas.site_builder.resources import PACKAGE, catalogue
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.cells import MARKS
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
-from worldatlas.site_builder.wording import catalogue
 
 _quoted = cache(quote_plus)  # every cell of every slice has links, and they share their few names
 

@@ -5,16 +5,14 @@ from urllib.parse import quote
 from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.summaries import Summary
+from worldatlas.site_builder.publish.display_table import TableColumn
 from worldatlas.site_builder.publish.formatting import DECIMALS, figure
 from worldatlas.site_builder.publish.overall_text import member_titles
 from worldatlas.site_builder.publish.row_notes import penalty_notes, rank_notes
-from worldatlas.site_builder.publish.table_columns import TableColumn
 from worldatlas.site_builder.publish.templating import Templates, explorer_link
-from worldatlas.site_builder.results.board import Table, TableRow
-from worldatlas.site_builder.results.cells import Cell
-from worldatlas.site_builder.results.overall_cell import OverallCell
+from worldatlas.site_builder.results.board import Choice, Table, TableRow
+from worldatlas.site_builder.results.cells import Cell, OverallCell
 from worldatlas.site_builder.results.scores import OVERALL
-from worldatlas.site_builder.results.slices import Choice
 from worldatlas.site_builder.results.spec import Column, real_set_file
 
 

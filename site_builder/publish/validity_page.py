@@ -14,9 +14,9 @@ from worldatlas.site_builder.results.intervals import RESAMPLES
 from worldatlas.site_builder.results.rating_correlations import LEAST_VIDEOS, QuestionCorrelations
 from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.vote_accuracy import QuestionAccuracies
-from worldatlas.site_builder.validity import idle, responses, source_videos
-from worldatlas.site_builder.validity.figures import TARGETS, shipped_figures
-from worldatlas.site_builder.validity.site_probes import SiteProbes
+from worldatlas.site_builder.validity import idle, responses
+from worldatlas.site_builder.validity.figures import TARGETS, SiteProbes, shipped_figures
+from worldatlas.site_builder.validity.probe import LEAST_CREDIT
 
 _FEW_CASES = 10
 
@@ -48,7 +48,7 @@ def validity_page(site: Templates, analysis: Analysis, probed: SiteProbes) -> st
         spots=responses.blind_spots(profiles, of_overall),
         matrix=analysis.correlations,
         targets=TARGETS,
-        least_credit=source_videos.LEAST_CREDIT,
+        least_credit=LEAST_CREDIT,
         # For their constants, which the page quotes.
         responses=responses,
         idle=idle,

@@ -8,9 +8,9 @@ import numpy as np
 
 from worldatlas.site_builder.publish.row_notes import penalty_reason
 from worldatlas.site_builder.publish.views import Bilingual, Numbering, in_both, joined, phrase
+from worldatlas.site_builder.resources import catalogue
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
-from worldatlas.site_builder.wording import catalogue
 
 _EXAMPLES = 3
 

@@ -16,8 +16,8 @@ from pydantic_core import to_json, to_jsonable_python
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.benchmark.config import Text
+from worldatlas.site_builder.resources import catalogue
 from worldatlas.site_builder.results.site_evidence import gunzipped, gzipped
-from worldatlas.site_builder.wording import catalogue
 
 _VIEW_START, _VIEW_END = re.compile(rb'atlas\.receive\("[\w-]+","'), b'");\n'
 _AS_JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS

@@ -1,9 +1,10 @@
-"""A suite's table: its rows and their ranks."""
+"""A suite's table: its rows and their ranks, on all its cases and on each slice of them."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import compress, product
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -15,23 +16,45 @@ from worldatlas.site_builder.benchmark.summaries import Summary
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.results.cells import (
     Cell,
+    OverallCell,
     add_interval,
     aggregated,
     beside_summaries,
     distance_cell,
     from_evidence,
+    overall_from_evidence,
+    use_summaries,
     without_a_figure,
 )
 from worldatlas.site_builder.results.intervals import cell_interval, permutation_test
-from worldatlas.site_builder.results.overall_cell import OverallCell, overall_from_evidence, use_summaries
 from worldatlas.site_builder.results.raters import RaterResults, SuiteRaters
 from worldatlas.site_builder.results.remarks import Remarks, remarks_by_model
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
-from worldatlas.site_builder.results.slices import Choice, slices
-from worldatlas.site_builder.results.spec import AGGREGATES_FILE, SPEC_FILE, BenchmarkSpec, Column, real_set_file
+from worldatlas.site_builder.results.spec import AGGREGATES_FILE, SPEC_FILE, BenchmarkSpec, Column, Suite, real_set_file
+
+# Every slice is ranked at build time, so a tag that is nearly an id is not offered.
+MOST_VALUES = 40
 
 Summaries = Mapping[tuple[str, str], list[Summary]]
 """By model and metric."""
+
+
+class Choice(NamedTuple):
+    """What a reader can filter a table to: one value of one tag."""
+
+    tag: str
+    value: str
+
+
+def slices(suite: Suite, counted: np.ndarray) -> dict[Choice, np.ndarray]:
+    """For each choice, which of the counted cases it holds."""
+    members: dict[Choice, np.ndarray] = {}
+    for tag in suite.filters if suite.models else ():
+        column = np.array([str(case.column(tag) or "") for case in suite.cases], object)
+        values = set(column[counted])
+        if 1 < len(values) <= MOST_VALUES:
+            members |= {Choice(tag, value): (column == value) & counted for value in sorted(values - {""})}
+    return members
 
 
 class TableRow(BaseModel):

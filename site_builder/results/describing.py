@@ -21,9 +21,8 @@ from worldatlas.site_builder.benchmark.config import Text, Titles
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.ratings import Rating, Vote
 from worldatlas.site_builder.benchmark.summaries import Summary, public_path
-from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.resources import LANGUAGES, prose
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column, Suite, real_set_file
-from worldatlas.site_builder.wording import prose
 
 Answer = TypeVar("Answer", Rating, Vote)
 _DIMENSION_ORDER = ("quality", "control", "geometry", "other", "guard")

@@ -9,7 +9,7 @@ import numpy as np
 
 from worldatlas.metrics.files import Record
 from worldatlas.site_builder.results.intervals import CHUNK, RESAMPLES, SEED
-from worldatlas.site_builder.results.rated_videos import MatchedRating, RatedVideos, matched_ratings, rated_score
+from worldatlas.site_builder.results.raters import MatchedRating, RatedVideos, matched_ratings, rated_score
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from worldatlas.metrics.files import Record
 from worldatlas.site_builder.results.intervals import cell_interval
-from worldatlas.site_builder.results.rated_videos import RatedVideos, matched_votes, rated_score
-from worldatlas.site_builder.results.raters import OUTCOMES
+from worldatlas.site_builder.results.raters import OUTCOMES, RatedVideos, matched_votes, rated_score
 from worldatlas.site_builder.results.rating_correlations import LEAST_CASES
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.site_builder.benchmark.folder import Benchmark
+from worldatlas.site_builder.benchmark.manifest import Vetoes
 from worldatlas.site_builder.benchmark.studies import Trial
-from worldatlas.site_builder.benchmark.vetoes import Vetoes
 
 INPUT_COLUMNS = ("input_image", "input_video")
 Candidates = Mapping[tuple[str, str], Mapping[str, Sequence[str]]]
@@ -40,7 +40,7 @@ def find_candidates(benchmark: Benchmark, suites: Sequence[str], models: Sequenc
     """The videos of these suites and models, or of all, and the number of others that vetoes hide."""
     if benchmark.config.media.withhold_videos:
         raise InputError("benchmark.yml: media.withhold_videos keeps the videos private, and a study would show them")
-    evidence, vetoes = benchmark.evidence, Vetoes(benchmark)
+    evidence, vetoes = benchmark.evidence, Vetoes(benchmark.manifest, benchmark.evidence)
     require_known(suites, benchmark.suites, "--suite: there is no suite")
     require_known(models, {model for _, model in evidence.videos}, "--models: there are no videos of")
     allowed, vetoed = [], 0

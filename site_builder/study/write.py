@@ -22,9 +22,8 @@ from worldatlas.site_builder.benchmark.ratings import DEFAULT_QUESTION
 from worldatlas.site_builder.benchmark.studies import ID_LENGTH, STUDIES_FOLDER, StudyKey, Trial, key_path
 from worldatlas.site_builder.publish.destination import check_destination, replacing
 from worldatlas.site_builder.publish.previews import UNKNOWN_FPS, jpeg, shrunk, shrunk_frames
-from worldatlas.site_builder.resources import LANGUAGES, PACKAGE
+from worldatlas.site_builder.resources import LANGUAGES, PACKAGE, catalogue
 from worldatlas.site_builder.study.design import INPUT_COLUMNS, Candidate, Candidates, Source, design_study
-from worldatlas.site_builder.wording import catalogue
 
 # Raters judge quality, so these copies keep every frame, and far more detail than the site's previews.
 _LONG_SIDE = 1280

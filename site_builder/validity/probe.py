@@ -1,8 +1,9 @@
 """Scoring a benchmark's own videos again: under graded faults and harmless changes, and as idle submissions."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
-from itertools import product
+from itertools import chain, product, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,17 +14,69 @@ from worldatlas.metrics.surface.model import OverallRule
 from worldatlas.metrics.surface.scoring import Job, JobSetup, Outcome, Settings, evaluate, execute
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.results.scores import suite_scores
+from worldatlas.site_builder.results.scores import OVERALL, ModelScores, SuiteScores, VideoInfo, suite_scores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 from worldatlas.site_builder.validity.altered import open_altered
+from worldatlas.site_builder.validity.figures import overall_digest
 from worldatlas.site_builder.validity.idle import SUBMISSIONS
 from worldatlas.site_builder.validity.responses import ALTERATIONS, PROBE_FILE, UNALTERED, Probe, ProbedVideo
-from worldatlas.site_builder.validity.site_probes import overall_digest
-from worldatlas.site_builder.validity.source_videos import LEAST_CREDIT, LEAST_SCORES, SourceVideo, choose
+
+LEAST_CREDIT = 0.9
+LEAST_SCORES = {
+    "background_consistency": 0.8,
+    "brightness_distribution_consistency": 0.8,
+    "color_temperature_constraint": 0.8,
+    "rollout_drift": 0.8,
+    "sharpness_energy_retention": 0.4,  # it also charges for compression, so good clips score far under 1
+}
+"""Where they are measured. Between them they see cuts, fading, colour drift, decay and blur."""
+_AtHand = Collection[tuple[str, str, str]]
+"""The suite, model and hash of each video on this machine."""
 
 _DIGITS = 5
 _Alteration = tuple[str, float]
 """A name and a strength."""
+
+
+class SourceVideo(NamedTuple):
+    scores: SuiteScores
+    model: str
+    video: VideoInfo
+    overall: float
+
+
+def choose(suites: Iterable[SuiteScores], at_hand: _AtHand, count: int) -> list[SourceVideo]:
+    """The best videos by Overall, at most one for a case, taken from each suite in turn.
+
+    They must be good ones, since a fault barely lowers the scores of a video that is broken or frozen.
+    """
+    turns = zip_longest(*(_best_of_each_case(scores, at_hand) for scores in suites))
+    return [source for source in chain.from_iterable(turns) if source][:count]
+
+
+def _best_of_each_case(scores: SuiteScores, at_hand: _AtHand) -> list[SourceVideo]:
+    candidates = []
+    for name, model in scores.models.items():
+        for slot in np.flatnonzero(_has_no_fault(scores, model)):
+            video = model.videos[slot]
+            if video and video.facts and (scores.suite.name, name, video.sha256) in at_hand:
+                candidates.append(SourceVideo(scores, name, video, model.scores[OVERALL][slot]))
+    candidates.sort(key=lambda source: (-np.nan_to_num(source.overall), source.video.id.sample_id, source.model))
+    best: dict[str, SourceVideo] = {}
+    for source in candidates:
+        best.setdefault(source.video.id.sample_id, source)
+    return list(best.values())
+
+
+def _has_no_fault(scores: SuiteScores, model: ModelScores) -> np.ndarray:
+    """For each slot, whether the video passes the guards, earns its credit and has the least scores."""
+    passes = scores.rule.apply(model.scores, model.applies).credit >= LEAST_CREDIT
+    for guard in scores.guards:
+        passes &= ~model.applies[guard] | (model.scores[guard] > 0)
+    for name, least in LEAST_SCORES.items():
+        if name in model.scores and model.has_rows(name):
+            passes &= ~model.applies[name] | (model.scores[name] >= least)
+    return passes
 
 
 def run_probe(

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.accessibility import serious_violations
 from worldatlas.metrics.motion.tracking import MOST_CORNERS
-from worldatlas.site_builder.wording import catalogue
+from worldatlas.site_builder.resources import catalogue
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "reduced_motion": "reduce"}
 

@@ -11,7 +11,7 @@ from tests.browser.accessibility import serious_violations
 from tests.browser.links import dead_links
 from tests.folders import COLOUR, PROJECT, SHARPNESS
 from worldatlas.metrics.registry import builtin
-from worldatlas.site_builder.wording import catalogue, prose
+from worldatlas.site_builder.resources import catalogue, prose
 
 OF_RESULTS = [
     "index.html",

@@ -4,19 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from worldatlas.site_builder.publish.display_table import display_rows
+from worldatlas.site_builder.publish.display_table import column_sets, display_rows, table_columns
 from worldatlas.site_builder.publish.exports.document import Document, as_text
 from worldatlas.site_builder.publish.exports.latex import latex_document
 from worldatlas.site_builder.publish.exports.markdown import markdown_document
 from worldatlas.site_builder.publish.exports.raters import rater_sheets
 from worldatlas.site_builder.publish.exports.records import as_json, csv_document, json_document
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions, sheet_of, sheets
-from worldatlas.site_builder.publish.table_columns import column_sets, table_columns
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.results.board import Board, Table, TableRow
-from worldatlas.site_builder.results.cells import Cell
-from worldatlas.site_builder.results.overall_cell import OverallCell
-from worldatlas.site_builder.results.slices import Choice
+from worldatlas.site_builder.results.board import Board, Choice, Table, TableRow
+from worldatlas.site_builder.results.cells import Cell, OverallCell
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 FORMATS = {"csv": "CSV", "json": "JSON", "md": "Markdown", "tex": "LaTeX"}

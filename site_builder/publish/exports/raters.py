@@ -5,10 +5,9 @@ from dataclasses import replace
 from itertools import chain
 from typing import Literal
 
-from worldatlas.site_builder.publish.display_table import DisplayCell
+from worldatlas.site_builder.publish.display_table import DisplayCell, TableColumn
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions, Series, Sheet, table_title
 from worldatlas.site_builder.publish.rater_tables import RaterColumn, rater_tables, vote_warnings
-from worldatlas.site_builder.publish.table_columns import TableColumn
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Table
 from worldatlas.site_builder.results.raters import Estimate, RaterResults

@@ -14,10 +14,9 @@ from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions
-from worldatlas.site_builder.results.board import Board, Table
+from worldatlas.site_builder.results.board import Board, Choice, Table
 from worldatlas.site_builder.results.loading import PublishedSite, per_video
 from worldatlas.site_builder.results.scores import OVERALL
-from worldatlas.site_builder.results.slices import Choice
 
 PARTS, ALL = "parts", "all"
 

@@ -9,15 +9,19 @@ from typing import NamedTuple
 
 from worldatlas.metrics.surface.model import LISTED, WHOLE_RANGE, Factor
 from worldatlas.site_builder.publish import formatting
-from worldatlas.site_builder.publish.display_table import DisplayCell, DisplayRow, display_rows
-from worldatlas.site_builder.publish.table_columns import TableColumn, table_columns
+from worldatlas.site_builder.publish.display_table import (
+    DisplayCell,
+    DisplayRow,
+    TableColumn,
+    display_rows,
+    table_columns,
+)
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import sources
-from worldatlas.site_builder.results.board import Table
+from worldatlas.site_builder.resources import catalogue
+from worldatlas.site_builder.results.board import Choice, Table
 from worldatlas.site_builder.results.cells import MARKS
-from worldatlas.site_builder.results.slices import Choice
 from worldatlas.site_builder.results.spec import BenchmarkSpec
-from worldatlas.site_builder.wording import catalogue
 
 
 @dataclass(frozen=True)

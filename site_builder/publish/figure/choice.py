@@ -9,7 +9,7 @@ import numpy as np
 
 from worldatlas.metrics.errors import InputError, require_known, some
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.benchmark.vetoes import Vetoes
+from worldatlas.site_builder.benchmark.manifest import Vetoes
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.loading import folder_results
 from worldatlas.site_builder.results.scores import OVERALL
@@ -34,7 +34,7 @@ class FigureSource:
         self.spec, suites = folder_results(benchmark)
         self.scores, self.cases = suites[self.suite], benchmark.suites[self.suite]
         self.board = Board(self.spec, self.scores)
-        self._vetoes = Vetoes(benchmark)
+        self._vetoes = Vetoes(benchmark.manifest, benchmark.evidence)
         at_hand = [row.model for row in self.board.whole.rows if benchmark.outputs.videos.get((self.suite, row.model))]
         if not at_hand:
             raise InputError(f"{benchmark.root}: no model's videos are here, and a figure is made from the full videos")

@@ -30,11 +30,11 @@ from worldatlas.metrics.surface.media import (
     without_input_video,
 )
 from worldatlas.metrics.surface.model import Case, Timeline, canonical, spread
+from worldatlas.site_builder.publish.display_table import TableColumn
 from worldatlas.site_builder.publish.exports.latex import label_text, tex
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions, Sheet, one_line, sheets
 from worldatlas.site_builder.publish.figure.choice import ChosenCases, FigureSource
 from worldatlas.site_builder.publish.formatting import NOTHING
-from worldatlas.site_builder.publish.table_columns import TableColumn
 from worldatlas.site_builder.results.scores import OVERALL
 
 _SAME_LENGTH = 0.03  # five seconds are 81 frames at 16 fps for one model, and 124 at 24 fps for another

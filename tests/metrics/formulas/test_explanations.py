@@ -11,8 +11,8 @@ from worldatlas import Moment, Words, score_frames
 from worldatlas.metrics.explanation import ScoredVideo
 from worldatlas.metrics.registry import builtin
 from worldatlas.metrics.sampling import Timeline
+from worldatlas.site_builder.resources import catalogue, prose
 from worldatlas.site_builder.validity import faults
-from worldatlas.site_builder.wording import catalogue, prose
 
 FPS, ONSET = 4, 8
 

@@ -1,7 +1,7 @@
 import re
 
 from tests.folders import read_json
-from worldatlas.site_builder.publish.example_pairs import cards, home_pair
+from worldatlas.site_builder.publish.render import cards, home_pair
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.spec import read_spec

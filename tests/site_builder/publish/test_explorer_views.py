@@ -37,11 +37,11 @@ from worldatlas.metrics.registry import GUARDS, LARGE_NETWORKS, builtin
 from worldatlas.metrics.sampling import Timeline
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.publish.curves import quantised, rounded_curves
-from worldatlas.site_builder.results.comparisons import _all_pairs, head_to_head
+from worldatlas.site_builder.resources import catalogue
+from worldatlas.site_builder.results.analysis import _all_pairs, head_to_head
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.intervals import paired_interval
 from worldatlas.site_builder.validity import faults
-from worldatlas.site_builder.wording import catalogue
 
 
 def assert_print_their_numbers(commands):

@@ -15,8 +15,8 @@ from worldatlas.metrics.registry import GUARDS, builtin
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.publish.pages import method_page
 from worldatlas.site_builder.publish.templating import Templates
+from worldatlas.site_builder.resources import prose
 from worldatlas.site_builder.results.describing import spec_of
-from worldatlas.site_builder.wording import prose
 
 
 class Terms(random.Random):

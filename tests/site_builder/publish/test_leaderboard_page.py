@@ -6,9 +6,8 @@ import pytest
 from tests.browser.leaderboards import PLUGINS, rich
 from tests.folders import board_of
 from worldatlas.site_builder.publish.charts import chart_data
-from worldatlas.site_builder.publish.display_table import display_rows
+from worldatlas.site_builder.publish.display_table import display_rows, table_columns
 from worldatlas.site_builder.publish.render import board_section
-from worldatlas.site_builder.publish.table_columns import table_columns
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import Tooltips
 

@@ -19,7 +19,7 @@ from worldatlas.metrics.prompts.subject import unrelated_captions
 from worldatlas.metrics.registry import GUARDS, Registry, builtin
 from worldatlas.metrics.sampling import Timeline
 from worldatlas.site_builder.publish.constants import constants, reached, with_values
-from worldatlas.site_builder.wording import prose
+from worldatlas.site_builder.resources import prose
 
 PROSE = PROJECT / "site_builder/prose"
 WITH_PAGES = [name for name in builtin() if name not in GUARDS]

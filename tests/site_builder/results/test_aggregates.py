@@ -23,7 +23,7 @@ from tests.folders import (
 from tests.site_builder.test_manual import blocks, section
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.registry import builtin
-from worldatlas.site_builder.results.comparisons import head_to_head
+from worldatlas.site_builder.results.analysis import head_to_head
 
 (PLUGIN,) = blocks(section("extend", "Custom aggregation"), "python")
 VARIETY = "colour_variety"

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from tests.folders import BACKGROUND, board_of, plant, without_videos, write_table
-from worldatlas.site_builder.results.comparisons import correlations
+from worldatlas.site_builder.results.analysis import correlations
 from worldatlas.site_builder.results.intervals import RESAMPLES, SEED
 from worldatlas.site_builder.results.rating_correlations import correlation, rating_correlations
 

@@ -14,8 +14,7 @@ from tests.command import run
 from tests.folders import BACKGROUND, NO_NETWORKS, configure, contents, rows_of, write_table
 from worldatlas.metrics.case import Case
 from worldatlas.site_builder.validity import faults
-from worldatlas.site_builder.validity.controls import render_controls
-from worldatlas.site_builder.validity.filming import film, path_of_moves
+from worldatlas.site_builder.validity.controls import film, path_of_moves, render_controls
 from worldatlas.site_builder.validity.idle import IDLE
 
 IDLING = ("frozen", "blinking_corner", "digital_zoom", "slideshow", "first_two_frames")

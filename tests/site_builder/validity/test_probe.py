@@ -28,14 +28,13 @@ from tests.folders import (
 from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.site_builder.benchmark.folder import open_benchmark
-from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.resources import LANGUAGES, catalogue
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.validity import altered
+from worldatlas.site_builder.validity.figures import SiteProbes
 from worldatlas.site_builder.validity.idle import IDLE, SUBMISSIONS, LazyClip
+from worldatlas.site_builder.validity.probe import choose
 from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, Profile, Response, blind_spots
-from worldatlas.site_builder.validity.site_probes import SiteProbes
-from worldatlas.site_builder.validity.source_videos import choose
-from worldatlas.site_builder.wording import catalogue
 
 
 @pytest.fixture(scope="module")

@@ -8,11 +8,10 @@ from benchmarks.known_answers import LEFT_OUT
 from benchmarks.probe import PARAMETERS
 from worldatlas.metrics.overall import overall_rule
 from worldatlas.metrics.registry import GUARDS, LARGE_NETWORKS, builtin
-from worldatlas.site_builder.resources import LANGUAGES
+from worldatlas.site_builder.resources import LANGUAGES, catalogue
 from worldatlas.site_builder.validity.figures import shipped_figures
 from worldatlas.site_builder.validity.idle import SUBMISSIONS
 from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, MEANT_FOR, profile, shipped_probes
-from worldatlas.site_builder.wording import catalogue
 
 
 def is_signature_of(metric, signature):

@@ -22,7 +22,7 @@ from tests.folders import (
     write_table,
 )
 from worldatlas.site_builder.benchmark.folder import open_benchmark
-from worldatlas.site_builder.examples.selection import select
+from worldatlas.site_builder.examples import select
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.describing import spec_of
 

@@ -7,8 +7,8 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.evidence.rows import VideoRecord
 from worldatlas.metrics.evidence.table import ScoreTable, video_frame
 from worldatlas.metrics.overall import OverallRule
+from worldatlas.site_builder.publish.charts import has_curves, over_time
 from worldatlas.site_builder.results.intervals import intervals
-from worldatlas.site_builder.results.over_time import has_curves, over_time
 from worldatlas.site_builder.results.scores import ModelScores
 from worldatlas.site_builder.results.spec import Column, Suite
 

@@ -1,1 +1,0 @@
-"""The parts of `check`, one job each."""
