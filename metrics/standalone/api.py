@@ -39,7 +39,7 @@ def score_video(
     if not Path(video).exists():
         raise InputError(f"{video}: no such file")
     scorer = Scorer(metrics, parameters, plugins, overall, allow_stills)
-    fps = fps and float(fps)  # PyAV gives a Fraction
+    fps = _as_float(fps)
     with _plain_torch(), TemporaryDirectory(prefix="worldatlas-") as folder:
         (own_columns,) = columns_by_clip(columns, 1, Path(folder), layout, fps)
         return _score(scorer, scorer.job(Path(video), fps, **own_columns), str(device))
@@ -71,7 +71,7 @@ def score_frames(
         batch, each is one value for all clips, or one for each.
     """
     scorer = Scorer(metrics, parameters, plugins, overall, allow_stills)
-    fps = fps and float(fps)  # PyAV gives a Fraction
+    fps = _as_float(fps)
     is_batch = axis_count(frames) == 5
     if str(device) == "auto" and getattr(frames, "is_cuda", False):
         device = frames.device
@@ -84,6 +84,14 @@ def score_frames(
         ]
         results = [_score(scorer, job, str(device)) for job in jobs]
     return BatchResult(results) if is_batch else results[0]
+
+
+def _as_float(fps: Any) -> float | None:
+    """PyAV gives a Fraction."""
+    try:
+        return None if fps is None else float(fps)
+    except (TypeError, ValueError):
+        raise InputError(f"fps: should be a number above 0, not {fps!r:.40}") from None
 
 
 def _open_clip(clip: Clip, fps: float | None, _path: Path) -> ArrayVideo:

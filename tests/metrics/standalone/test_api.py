@@ -12,7 +12,7 @@ from PIL import Image
 from tests import clips
 from tests.command import run, spawn
 from tests.folders import BRIGHTNESS, COLOUR, ENERGY, SHARPNESS, STYLE
-from worldatlas import Metric, score_frames, score_video
+from worldatlas import InputError, Metric, score_frames, score_video
 from worldatlas.metrics.definition import parameter_text
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.registry import OPTIONAL_METRICS, Registry, builtin
@@ -61,6 +61,13 @@ def decodes(monkeypatch):
 
 def test_a_file_and_its_frames_score_alike(video):
     assert score_video(video, PLAIN) == score_frames(clips.decode(video), PLAIN)
+
+
+@pytest.mark.parametrize("fps", ["abc", "", [12], np.array([12, 24])])
+def test_a_rate_that_is_no_number_is_bad_input(video, fps):
+    for score, scored in ((score_video, video), (score_frames, clips.pan(count=3))):
+        with pytest.raises(InputError, match="fps: should be a number"):
+            score(scored, [COLOUR], fps=fps)
 
 
 def test_a_rate_may_be_the_fraction_that_pyav_gives(tmp_path):
