@@ -77,7 +77,9 @@ def _from_table(table: Any, metric: str, suite: str | None) -> dict[Any, float]:
         raise InputError("compare: a DataFrame should hold one model; or pass it with two models' names")
     if table["suite"].nunique() > 1:
         raise InputError(f"compare: there are several suites; pass suite= one of {', '.join(table['suite'].unique())}")
-    # As on the leaderboard, a case with a failed seed has no score.
+    # As on the leaderboard, a case with a failed seed, or with too few, has no score.
+    if "too_few_seeds" in table:
+        table = table[~table["too_few_seeds"]]
     return table.groupby(["suite", "sample_id"])[metric].agg(lambda seeds: seeds.mean(skipna=False)).to_dict()
 
 

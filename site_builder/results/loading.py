@@ -111,6 +111,8 @@ def per_video(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> Any:
                     columns[f"{metric}_verdict"] = model.verdicts[metric][present] if metric in model.verdicts else None
             columns["self_reported"] = model.reported[present]
             columns["earlier_revision"] = np.full(len(videos), " ".join(earlier), object)
+            if any(suite.settings.seeds > 1 for suite in spec.suites):
+                columns["too_few_seeds"] = model.count_by_case(~present)[model.case_of[present]] > 0
             tables.append(pd.DataFrame(columns))
     if not tables:
         return pd.DataFrame(columns=["suite", "model", "sample_id", "seed", OVERALL])

@@ -56,3 +56,15 @@ def test_the_interval_of_a_difference_covers(cases):
     differences = random.beta(8, 2, (2000, cases)) - random.beta(7, 3, (2000, cases))
     low, high = np.array([paired_interval(trial) for trial in differences]).T
     assert np.mean((low <= 0.1) & (high >= 0.1)) >= 0.93
+
+
+def test_compare_leaves_out_a_case_with_too_few_seeds_as_the_leaderboard_does(tmp_path):
+    without_videos(tmp_path, 3, suites={"default": {"seeds": 2}})
+    for seed, of_a in enumerate([[0.5, 0.6, 1.0], [0.7, 0.8, None]]):
+        plant(tmp_path, "a", of_a, seed=seed)
+        plant(tmp_path, "b", [0.5, 0.5, 0.5], seed=seed)
+    found = compare(tmp_path, "a", "b", metric=BACKGROUND)
+    assert (found.difference, found.cases, found.left_out) == (pytest.approx(0.15), 2, 1)
+    table = load_results(tmp_path)
+    assert table[table.too_few_seeds][["model", "sample_id"]].values.tolist() == [["a", "c2"]]
+    assert compare(table[table.seed == 0], "a", "b", metric=BACKGROUND).difference == pytest.approx(0.05)
