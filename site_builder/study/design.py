@@ -24,8 +24,8 @@ _PAIRS_PER_REPEAT = 10
 class Source(NamedTuple):
     path: Path
     is_video: bool = True
-    skipped_frames: int = 0
-    """The conditioning frames, with which a video only repeats its case's input."""
+    input_video: str = ""
+    """Its case's, from the benchmark folder. Frames that only repeat that clip are cut."""
 
 
 class Candidate(NamedTuple):
@@ -47,14 +47,13 @@ def find_candidates(benchmark: Benchmark, suites: Sequence[str], models: Sequenc
     for suite, model in evidence.suites_and_models():
         if (suites and suite not in suites) or (models and model not in models):
             continue
-        hashes, records = evidence.video_hashes(suite, model), evidence.of_model(suite, model).records
+        hashes = evidence.video_hashes(suite, model)
         for video in sorted(hashes, key=lambda video: video.order):
-            case, facts = evidence.cases[suite][video.sample_id], records[video].facts
+            case = evidence.cases[suite][video.sample_id]
             if hashes[video] in vetoes.videos or vetoes.hide_case(case, INPUT_COLUMNS):
                 vetoed += 1
             else:
-                conditioning_frames = (facts and facts.given_frames) or 0
-                source = Source(evidence.videos[suite, model][video], skipped_frames=conditioning_frames)
+                source = Source(evidence.videos[suite, model][video], input_video=case.input_video)
                 allowed.append(Candidate(suite, case.sample_id, model, hashes[video], source))
     return allowed, vetoed
 

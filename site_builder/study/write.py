@@ -4,7 +4,7 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,7 +14,8 @@ from tqdm import tqdm
 from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.evidence import short_digest
-from worldatlas.metrics.surface.media import encode_h264, open_video, read_image
+from worldatlas.metrics.surface.media import encode_h264, open_video, read_image, switch_case, without_input_video
+from worldatlas.metrics.surface.model import Case
 from worldatlas.metrics.surface.scoring import Settings, in_processes
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.benchmark.folder import Benchmark
@@ -93,7 +94,8 @@ class _Media:
         new = sorted((of_models | inputs) - self._encoded.keys())
         self._encoded |= {source: self._drafts / str(number) for number, source in enumerate(new, len(self._encoded))}
         tasks = [(source, self._encoded[source]) for source in new]
-        done = in_processes(_write_copy, tasks, self._settings.worker_count(), self._settings.timeout)
+        write_copy = partial(_write_copy, self._benchmark.root)
+        done = in_processes(write_copy, tasks, self._settings.worker_count(), self._settings.timeout)
         for (source, _), error in tqdm(done, "Encoding", len(tasks), unit="file", delay=2, disable=None):
             if isinstance(error, VideoError) and source in inputs:
                 raise InputError(f"{source.path}: {error}")
@@ -132,12 +134,12 @@ class _Media:
         return {column: Source(path, column == "input_video") for column, path in paths.items()}
 
 
-def _write_copy(task: tuple[Source, Path]) -> None:
+def _write_copy(root: Path, task: tuple[Source, Path]) -> None:
     """Encodes the pixels alone, so that no metadata, sound, codec or container gives a model away."""
     source, target = task
     if not source.is_video:
         write_atomically(target, jpeg(shrunk(read_image(source.path), _LONG_SIDE)))
         return
-    video = open_video(source.path)
-    frames = islice(video.decode(), source.skipped_frames, None)
-    write_atomically(target, encode_h264(shrunk_frames(frames, _LONG_SIDE), video.fps or UNKNOWN_FPS, _CRF))
+    switch_case(source.input_video)  # or every case's input video would stay in memory
+    video = without_input_video(open_video(source.path), Case(sample_id="study", input_video=source.input_video), root)
+    write_atomically(target, encode_h264(shrunk_frames(video.decode(), _LONG_SIDE), video.fps or UNKNOWN_FPS, _CRF))

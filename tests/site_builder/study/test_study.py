@@ -131,3 +131,13 @@ def test_a_stored_study_still_gives_its_votes(tmp_path):
     for model in "ab":
         plant(root, model, [0.5])
     assert wins(root) == {"b": {"a": 1}, "a": {"b": 0}}
+
+
+def test_a_repeat_of_the_input_clip_is_cut_though_nothing_is_scored(tmp_path):
+    root, frames = tmp_path / "benchmark", clips.pan(count=20)
+    clips.save(root / "given.mp4", frames[:8])
+    clips.save(root / "outputs/repeating/a.mp4", frames)
+    clips.save(root / "outputs/continuing/a.mp4", frames[8:])
+    write_table(root / "cases.csv", [{"sample_id": "a", "input_video": "given.mp4"}])
+    study(root)
+    assert sorted(len(clips.decode(path)) for path in tmp_path.glob("pages/assets/*.mp4")) == [8, 12, 12]
