@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, IMAGE_SUFFIXES, VIDEO_SUFFIXES
+from worldatlas.metrics.surface.media import ARRAY_SUFFIXES, IMAGE_SUFFIXES, VIDEO_SUFFIXES, is_video_file
 
 FRAMES = "/"
 """Stands for the suffix of a folder of frames."""
@@ -54,19 +54,24 @@ def list_videos(
     """`enters` is given the names that lead to each subfolder."""
     stills = IMAGE_SUFFIXES - suffixes  # a WebP file is a frame only where it is not sought as a video
 
+    def is_animation(path: Path) -> bool:
+        return suffixes == SUFFIXES and is_video_file(path)
+
     def walk(here: Path, names: tuple[str, ...], above: tuple[str, ...]) -> Iterator[ListedFile]:
         real = os.path.realpath(here)
         if real in above:  # a link back up
             return
         found = entries(here, unreadable)
         frames = [entry for entry, _ in found if suffix_of(entry) in stills and re.search(r"\d", entry)]
-        if names and len(frames) >= 2:
+        # A PNG is a video if it is animated. In a folder of frames, only the first is opened to see.
+        holds_frames = bool(names) and len(frames) >= 2 and not is_animation(here / frames[0])
+        if holds_frames:
             yield ListedFile("/".join(names), FRAMES, here)
         for entry, is_folder in found:
             name, suffix = composed(entry), suffix_of(entry)
             if is_folder and enters((*names, name)):
                 yield from walk(here / entry, (*names, name), (*above, real))
-            elif not is_folder and suffix in suffixes:
+            elif not is_folder and (suffix in suffixes or (not holds_frames and is_animation(here / entry))):
                 yield ListedFile("/".join((*names, name[: -len(suffix)])), suffix, here / entry)
 
     return walk(folder, (), ())

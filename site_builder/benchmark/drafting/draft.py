@@ -16,6 +16,7 @@ from worldatlas.site_builder.benchmark.drafting.case_rows import as_table, rows_
 from worldatlas.site_builder.benchmark.drafting.models import Model, models_in, patterns_for
 from worldatlas.site_builder.benchmark.drafting.pairing import describe
 from worldatlas.site_builder.benchmark.drafting.request import Request
+from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, removed_models
 from worldatlas.site_builder.benchmark.listing import FRAMES, ListedFile, list_videos
 from worldatlas.site_builder.benchmark.manifest import read_manifest
 from worldatlas.site_builder.benchmark.matching import Matcher
@@ -71,9 +72,13 @@ def draft(request: Request) -> Draft:
         is_claimed = claimed and any(_file_key(video.path) in claimed for video in model.videos)
         if not (model.name in known or is_claimed):
             models.append(model)
-    patterns |= _drafted_patterns(_with_distinct_names(models), matcher, request)
+    models, removed = _with_distinct_names(models), removed_models(root)
+    if hidden := sorted(removed & {*known, *(model.name for model in models)}):
+        request.notes.append(f"{REMOVED_FILE} lists {some(hidden)}; delete a model's line to bring it back.")
+    models = [model for model in models if model.name not in removed]
+    patterns |= _drafted_patterns(models, matcher, request)
 
-    outputs = locate_videos(root, config.video_patterns | patterns, cases)
+    outputs = locate_videos(root, config.video_patterns | patterns, cases, removed)
     if outputs.problems or (models and not outputs.videos):
         raise InputError(*(outputs.problems or ["no video fits any case"]))
     used, listings = _matched_files(outputs, outputs.strays), [*folders.values(), *(model.videos for model in models)]

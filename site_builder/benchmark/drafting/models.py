@@ -19,7 +19,7 @@ from worldatlas.site_builder.benchmark.patterns import Pattern, escaped
 _GENERIC_NAME = re.compile(r"(sample|video|output|result|generation|prediction|pred|frame|clip)s?|generated|out|eval")
 _PART_OF_A_RUN = re.compile(r"(seed|rank|gpu|shard|batch|sample|prompt|case|scene|video|clip)?[-_= ]?\d[-_\d]*")
 # What is scored where a model has several kinds of file: videos, then animations, frames and arrays.
-_KIND_RANKS = {".gif": 1, ".webp": 1, FRAMES: 2} | dict.fromkeys(ARRAY_SUFFIXES, 3)
+_KIND_RANKS = {".gif": 1, ".webp": 1, ".png": 1, FRAMES: 2} | dict.fromkeys(ARRAY_SUFFIXES, 3)
 
 
 class Model(NamedTuple):

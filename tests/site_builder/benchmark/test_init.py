@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from tests import clips
 from tests.command import run
@@ -332,3 +333,27 @@ def test_three_generators_are_ranked_by_init_and_build_alone():
     assert next(iter(rows)) == "steady" and all(rows[model]["rank"] for model in MODELS)
     assert len(understood()) == 18 and contents(Path("runs")) == generated
     assert "No differences." in run("audit", "b/site").out
+
+
+def test_a_removed_model_is_left_out_and_asks_no_question():
+    make("b/outputs/kept/cat.mp4", "b/outputs/kept/dog.mp4", "b/outputs/gone/first.mp4", "b/outputs/gone/second.mp4")
+    write_table(Path("b/cases.csv"), [{"sample_id": "cat"}, {"sample_id": "dog"}])
+    Path("b/removed.txt").write_text("gone\n")
+    said = run("init", "b").out
+    assert "1 model(s)" in said and "removed.txt lists gone" in said
+
+
+@pytest.mark.parametrize("pattern", [None, "runs/{sample_id}_out", "runs/{sample_id}_out.*"])
+def test_an_animated_png_is_a_video_wherever_any_kind_is_sought(pattern):
+    write_table(Path("b/cases.csv"), [{"sample_id": name} for name in ("p1", "p2", "p3")])
+    first, *others = map(Image.fromarray, clips.pan(count=3))
+    Path("b/runs").mkdir()
+    for name in ("p1", "p2"):
+        first.save(f"b/runs/{name}_out.png", save_all=True, append_images=others)
+    first.save("b/runs/p3_out.png")
+    if pattern:
+        configure(Path("b"), models={"runs": {"videos": pattern}})
+    else:
+        Path("b/runs/p3_out.png").unlink()
+        run("init", "b", "--outputs", "b/runs")
+    assert understood(by="sample_id") == {f"b/runs/{name}_out.png": ("runs", name, None) for name in ("p1", "p2")}
