@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from worldatlas.metrics.media.timing import Pixels
+from worldatlas.metrics.media.timing import LazyFrame
 from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.runner.job import prepare_worker, run_job, run_locally
 from worldatlas.metrics.standalone.scorer import Parameters, Scorer
@@ -50,7 +50,7 @@ class _TimedVideo:
         self._stopwatch, self._video = stopwatch, stopwatch.call("decoding", open_video, path)
         self.count, self.fps = self._video.count, self._video.fps
 
-    def decode(self) -> Iterator[Pixels]:
+    def decode(self) -> Iterator[LazyFrame]:
         frames = self._video.decode()
         while pixels := self._stopwatch.call("decoding", next, frames, None):
             yield partial(self._stopwatch.call, "conversion", pixels)

@@ -24,7 +24,7 @@ from worldatlas.metrics.matching.framing import (
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with, repeated_run
 from worldatlas.metrics.media.case_cache import cached, cached_case_file
 from worldatlas.metrics.media.images import read_image
-from worldatlas.metrics.media.timing import Pixels
+from worldatlas.metrics.media.timing import LazyFrame
 from worldatlas.metrics.media.video import Video, open_video
 
 _MOST_KEPT_FRAMES = 1200  # of a clip's last frames
@@ -134,7 +134,7 @@ class TrimmedVideo:
         self.skipped = repeated if whole.count - repeated >= 2 else 0
         self.count = whole.count - self.skipped
 
-    def decode(self) -> Iterator[Pixels]:
+    def decode(self) -> Iterator[LazyFrame]:
         return islice(self.whole.decode(), self.skipped, None)
 
 

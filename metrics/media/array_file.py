@@ -18,7 +18,7 @@ from worldatlas.metrics.limits import MAX_FILE_BYTES
 from worldatlas.metrics.media.arrays import to_picture
 from worldatlas.metrics.media.damage import check_disk
 from worldatlas.metrics.media.images import check_size
-from worldatlas.metrics.media.timing import Pixels
+from worldatlas.metrics.media.timing import LazyFrame
 
 NPY_MAGIC, NPZ_MAGIC = npy.MAGIC_PREFIX, b"PK"
 # An .npz has to be read into memory, and a small one can unpack to any size.
@@ -52,7 +52,7 @@ class ArrayFile:
             check_size(longest, second_longest)  # the channels are the shortest axis, wherever they are
             self._picture(0)
 
-    def decode(self) -> Iterator[Pixels]:
+    def decode(self) -> Iterator[LazyFrame]:
         # Every frame's range is checked, whether or not it is sampled.
         for index in range(self.count):
             yield partial(np.array, self._picture(index), order="C")

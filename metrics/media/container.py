@@ -19,7 +19,7 @@ from worldatlas.metrics.media.conversion import Converter, has_alpha, plane_rows
 from worldatlas.metrics.media.damage import check_container, check_disk, refusing_logged_errors, refusing_lost_clusters
 from worldatlas.metrics.media.images import check_size
 from worldatlas.metrics.media.packets import Packets
-from worldatlas.metrics.media.timing import Holds, Pixels, repeated
+from worldatlas.metrics.media.timing import Holds, LazyFrame, repeated
 
 _SIZE_LIMIT = {"max_pixels": str(2 * MAX_PIXELS)}
 # Playlists are left out: one named like a video would make FFmpeg open other files and addresses.
@@ -52,7 +52,7 @@ class ContainerVideo:
         if self.holds:
             self.count, self.fps = sum(self.holds.repeats), self.holds.fps
 
-    def decode(self) -> Iterator[Pixels]:
+    def decode(self) -> Iterator[LazyFrame]:
         with self.open() as (container, stream):
             frames = _decode_stream(container, stream)
             if self.holds:
@@ -60,7 +60,7 @@ class ContainerVideo:
             else:
                 yield from (pixels for _, pixels in frames)
 
-    def _evenly_spaced(self, frames: Iterator[tuple[int | None, Pixels]], holds: Holds) -> Iterator[Pixels]:
+    def _evenly_spaced(self, frames: Iterator[tuple[int | None, LazyFrame]], holds: Holds) -> Iterator[LazyFrame]:
         """Each frame stays until the next is due. Going by time is safe where a packet gives no frame."""
         due = [0, *accumulate(holds.repeats)]
         shown, on_screen = 0, None
@@ -99,7 +99,7 @@ class ContainerVideo:
             raise VideoError("undecodable", f"not a readable video in {formats}: {error.strerror}") from None
 
 
-def _decode_stream(container: InputContainer, stream: av.VideoStream) -> Iterator[tuple[int | None, Pixels]]:
+def _decode_stream(container: InputContainer, stream: av.VideoStream) -> Iterator[tuple[int | None, LazyFrame]]:
     """Each frame's presentation time and pixels."""
     main, codec = stream.codec_context, stream.codec_context.codec.canonical_name
     main.thread_count = 1  # workers supply the parallelism

@@ -14,7 +14,7 @@ import numpy as np
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.media.damage import check_container
 from worldatlas.metrics.media.images import IMAGE_SUFFIXES, open_image, read_image, to_rgb
-from worldatlas.metrics.media.timing import Pixels, find_holds, repeated
+from worldatlas.metrics.media.timing import LazyFrame, find_holds, repeated
 
 _UNSTATED_MILLISECONDS = 100  # as browsers show a frame of no duration
 
@@ -38,7 +38,7 @@ class FrameFolder:
             raise VideoError("undecodable", f"the folder mixes series of images: {series[0]} and {series[1]}")
         _check_numbering(self.files)
 
-    def decode(self) -> Iterator[Pixels]:
+    def decode(self) -> Iterator[LazyFrame]:
         # Every file is decoded, as in a video: a damaged frame fails the clip whether or not it is sampled.
         for path in self.files:
             yield partial(np.asarray, read_image(path))
@@ -87,7 +87,7 @@ class AnimatedWebp:
             self.fps, self._repeats = self.holds.fps, self.holds.repeats
         self.count = sum(self._repeats)
 
-    def decode(self) -> Iterator[Pixels]:
+    def decode(self) -> Iterator[LazyFrame]:
         with open_image(self.path) as image:
             for index, times in enumerate(self._repeats):
                 image.seek(index)

@@ -12,7 +12,7 @@ import numpy as np
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.limits import MAX_FRAMES
 
-Pixels = Callable[[], np.ndarray]
+LazyFrame = Callable[[], np.ndarray]
 """Converts a decoded frame to RGB. A frame that nobody looks at is spared that work."""
 
 # In periods. A frame may be this early or late and still keep its turn.
@@ -53,7 +53,7 @@ def is_held(duration: int, period: float) -> bool:
     return duration >= (1 + _JITTER) * period
 
 
-def repeated(pixels: Pixels, times: int) -> Iterator[Pixels]:
+def repeated(pixels: LazyFrame, times: int) -> Iterator[LazyFrame]:
     """A held frame is converted once, however often it is shown."""
     return repeat(cache(pixels), times)
 

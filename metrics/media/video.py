@@ -14,7 +14,7 @@ from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.media.frame_folder import AnimatedWebp, FrameFolder
 from worldatlas.metrics.media.frame_folder import frame_files as frame_files
 from worldatlas.metrics.media.images import check_size, is_animated_png
-from worldatlas.metrics.media.timing import Pixels
+from worldatlas.metrics.media.timing import LazyFrame
 
 _READ_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".webp", ".apng", ".ts", ".mts"}
 # Listed so that such a file fails with a reason, and is not passed over like a log.
@@ -31,7 +31,7 @@ class Video(Protocol):
     """How many frames to expect. Only decoding them all proves it."""
     fps: float | None
 
-    def decode(self) -> Iterator[Pixels]:
+    def decode(self) -> Iterator[LazyFrame]:
         """For each frame, a function that gives its RGB pixels; call it before asking for the next."""
 
 
@@ -77,7 +77,7 @@ class ArrayVideo:
         self.count = len(pictures)
         self.fps = fps
 
-    def decode(self) -> Iterator[Pixels]:
+    def decode(self) -> Iterator[LazyFrame]:
         for picture in self.pictures:
             check_size(picture.shape[1], picture.shape[0])
             yield partial(np.ascontiguousarray, picture)

@@ -4,7 +4,7 @@ from worldatlas.metrics.matching.conditioning import read_clip, without_input_vi
 from worldatlas.metrics.media.case_cache import switch_case
 from worldatlas.metrics.media.encoding import encode_h264, rewrite_image, rewrite_video
 from worldatlas.metrics.media.images import IMAGE_SUFFIXES, open_image, read_image, resize, scale, to_rgb
-from worldatlas.metrics.media.timing import Pixels
+from worldatlas.metrics.media.timing import LazyFrame
 from worldatlas.metrics.media.video import (
     ARRAY_SUFFIXES,
     VIDEO_SUFFIXES,

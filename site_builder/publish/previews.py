@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.files import write_atomically
-from worldatlas.metrics.surface.media import Pixels, encode_h264, open_video, read_image, resize, scale
+from worldatlas.metrics.surface.media import LazyFrame, encode_h264, open_video, read_image, resize, scale
 from worldatlas.metrics.surface.model import VideoFacts, spread
 
 VIDEO_FILES = (".mp4", ".jpg", ".strip.jpg")
@@ -76,7 +76,7 @@ def shrunk(picture: np.ndarray, long_side: int) -> np.ndarray:
     return scale(picture, min(1, long_side / max(picture.shape[:2])))
 
 
-def shrunk_frames(frames: Iterable[Pixels], long_side: int) -> Iterator[np.ndarray]:
+def shrunk_frames(frames: Iterable[LazyFrame], long_side: int) -> Iterator[np.ndarray]:
     """All at the size that the first one gets."""
     size = None
     for pixels in frames:

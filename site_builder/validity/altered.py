@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from worldatlas.metrics.surface.media import Pixels, Video, encode_h264, open_video, resize
+from worldatlas.metrics.surface.media import LazyFrame, Video, encode_h264, open_video, resize
 from worldatlas.metrics.surface.model import VideoFacts
 from worldatlas.site_builder.validity.faults import PIXEL_FAULTS
 from worldatlas.site_builder.validity.idle import SUBMISSIONS, LazyClip, frozen_after
@@ -25,7 +25,7 @@ _RE_ENCODING_CRF = 20
 class AlteredVideo:
     count: int
     fps: float | None
-    decode: Callable[[], Iterator[Pixels]]
+    decode: Callable[[], Iterator[LazyFrame]]
 
 
 def open_altered(name: str, strength: float, facts: VideoFacts, path: Path) -> Video:
@@ -48,8 +48,8 @@ def open_altered(name: str, strength: float, facts: VideoFacts, path: Path) -> V
     return AlteredVideo(start + len(clip), video.fps, lambda: chain(islice(video.decode(), start), frames))
 
 
-def _with_fault(video: Video, name: str, strength: float, facts: VideoFacts) -> Iterator[Pixels]:
-    def alter(pixels: Pixels, progress: float) -> np.ndarray:
+def _with_fault(video: Video, name: str, strength: float, facts: VideoFacts) -> Iterator[LazyFrame]:
+    def alter(pixels: LazyFrame, progress: float) -> np.ndarray:
         return PIXEL_FAULTS[name](pixels(), progress, strength)
 
     frames = video.decode()
@@ -58,12 +58,12 @@ def _with_fault(video: Video, name: str, strength: float, facts: VideoFacts) -> 
         yield partial(alter, pixels, index / (facts.frames - 1))
 
 
-def _halved(pixels: Pixels) -> np.ndarray:
+def _halved(pixels: LazyFrame) -> np.ndarray:
     rgb = pixels()
     return resize(rgb, max(2, rgb.shape[1] // 2), max(2, rgb.shape[0] // 2))
 
 
-def _re_encoded(video: Video) -> Iterator[Pixels]:
+def _re_encoded(video: Video) -> Iterator[LazyFrame]:
     with TemporaryDirectory() as folder:
         copy, frames = Path(folder, "copy.mp4"), (pixels() for pixels in video.decode())
         copy.write_bytes(encode_h264(frames, video.fps or _USUAL_FPS, _RE_ENCODING_CRF))
