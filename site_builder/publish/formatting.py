@@ -1,6 +1,6 @@
 """How a figure is written. The table, its tooltips and charts, the evidence page and every export go through here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 NOTHING = "–"
 DECIMALS = 2
@@ -26,3 +26,7 @@ def rank_range(ranks: tuple[int, int] | None) -> str:
 def raw_decimals(raws: Iterable[float]) -> int:
     """For a column in its own unit. One of small figures, such as LPIPS, gets one digit more."""
     return DECIMALS + 1 if all(abs(raw) < 1 for raw in raws) else DECIMALS
+
+
+def with_and(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,12 +1,14 @@
-"""Overall's rule in words: under a table, in tooltips, and on the pages of its metrics."""
+"""Overall's rule in words: under a table, in exports and tooltips, and on the pages of its metrics."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from worldatlas.metrics.surface.model import GUARDS, LISTED, WHOLE_RANGE, Factor, Metric, OverallRule
+from worldatlas.site_builder.publish.formatting import with_and
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Board, Table
+from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 _COUNTING = {"part", "listed", "credit"}
 
@@ -66,6 +68,34 @@ def _rule_sentences(site: Templates, rule: OverallRule) -> list[str]:
         return [site.t("rule.product"), site.t("rule.base"), *on_means, *on_credit]
     on_credit = [site.t("rule.listed_credits", metrics=site.metric_titles(credits))] if credits else []
     return [site.t("rule.listed", metrics=member_titles(site, rule, LISTED)), *on_means, *on_credit, *guards]
+
+
+def overall_note(spec: BenchmarkSpec, table: Table) -> str:
+    """For the exports: one English sentence that gives the whole rule, as no page of the site stands beside it."""
+    rule = table.overall_rule
+    if rule.is_empty:
+        return "There is no Overall, as none of its metrics has a value here."
+
+    def described(factor: Factor) -> str:
+        weight = f" at weight {factor.weight:g}" if factor.weight != 1 else ""
+        low, high = factor.range
+        rescaled = f" from {100 * low:g} to {100 * high:g}" if factor.range != WHOLE_RANGE else ""
+        return spec.column(factor.metric).short["en"] + rescaled + weight
+
+    mean = "geometric mean" if rule.mean == "geometric" else "mean"
+    members = {part: with_and([described(factor) for factor in rule.members(part)]) for part in rule.part_names}
+    if LISTED in members:
+        averaged = members[LISTED]
+    else:
+        parts = [f"{part} ({metrics})" for part, metrics in members.items()]
+        averaged = f"{with_and(parts)}, each where it applies"
+    if rule.floor:
+        averaged += f", with a floor of {100 * rule.floor:g} on each metric"
+    if not table.cases:
+        return f"Overall is the {mean} of {averaged}, where all were published."
+    credits = with_and([described(factor) for factor in rule.members(None)]) if rule.credit_metrics else ""
+    times = f", times the credit, from 0 to 1, that it earns on {credits}" if credits else ""
+    return f"A video's Overall is the {mean} of {averaged}{times}."
 
 
 def rule_makeup(site: Templates, rule: OverallRule) -> dict[str, str]:

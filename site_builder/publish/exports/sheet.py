@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from worldatlas.metrics.surface.model import LISTED, WHOLE_RANGE, Factor
+from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.publish import formatting
 from worldatlas.site_builder.publish.display_table import (
     DisplayCell,
@@ -16,6 +16,8 @@ from worldatlas.site_builder.publish.display_table import (
     display_rows,
     table_columns,
 )
+from worldatlas.site_builder.publish.formatting import with_and
+from worldatlas.site_builder.publish.overall_text import overall_note
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import sources
 from worldatlas.site_builder.resources import catalogue
@@ -117,13 +119,13 @@ class Sheet:
         undirected = [series.column.short for series in self.series if not series.column.arrow]
         notes = ["Scores run from 0 to 100, and higher is better."] if len(own_scale) < len(self.series) else []
         if own_scale:
-            notes.append(f"In their own units, with any arrow pointing the better way: {_joined(own_scale)}.")
+            notes.append(f"In their own units, with any arrow pointing the better way: {with_and(own_scale)}.")
         for series in self.series:
             if sizes := sorted({cell.set_sizes for cell in series.cells if cell.set_sizes}):
                 videos, real = (" or ".join(map(str, sorted({*counts}))) for counts in zip(*sizes, strict=True))
                 notes.append(f"{series.column.short} compares {videos} videos of each model with {real} real ones.")
         if undirected:
-            notes.append(catalogue("en")["board.undirected"].format(metrics=_joined(undirected)))
+            notes.append(catalogue("en")["board.undirected"].format(metrics=with_and(undirected)))
         if any(map(self.interval, self.cells)):
             notes.append("Square brackets hold 95% intervals over cases.")
         if any("(" in rank for rank in self.ranks):
@@ -186,7 +188,7 @@ def sheet_of(site: Templates, name: str, table: Table, columns: Sequence[TableCo
     empty = unfilled if options.metrics is None else []
     notes = ["The rows are synthetic controls with known faults, not models."] if controls else []
     if options.overall:
-        notes.append(_overall_note(spec, table))
+        notes.append(overall_note(spec, table))
     if options.overall and table.overall_left_out:
         notes.append(f"Left out of Overall, as no row has it: {_listed(spec, table.overall_left_out)}.")
     if table.earlier_revisions:
@@ -225,39 +227,8 @@ def table_title(spec: BenchmarkSpec, table: Table, options: ExportOptions) -> st
     return f"{spec.title['en']}: {', '.join(details)}"
 
 
-def _joined(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
 def _listed(spec: BenchmarkSpec, metrics: Sequence[str]) -> str:
-    return _joined([spec.column(name).short["en"] for name in metrics])
-
-
-def _overall_note(spec: BenchmarkSpec, table: Table) -> str:
-    rule = table.overall_rule
-    if rule.is_empty:
-        return "There is no Overall, as none of its metrics has a value here."
-
-    def described(factor: Factor) -> str:
-        weight = f" at weight {factor.weight:g}" if factor.weight != 1 else ""
-        low, high = factor.range
-        rescaled = f" from {100 * low:g} to {100 * high:g}" if factor.range != WHOLE_RANGE else ""
-        return spec.column(factor.metric).short["en"] + rescaled + weight
-
-    mean = "geometric mean" if rule.mean == "geometric" else "mean"
-    members = {part: _joined([described(factor) for factor in rule.members(part)]) for part in rule.part_names}
-    if LISTED in members:
-        averaged = members[LISTED]
-    else:
-        parts = [f"{part} ({metrics})" for part, metrics in members.items()]
-        averaged = f"{_joined(parts)}, each where it applies"
-    if rule.floor:
-        averaged += f", with a floor of {100 * rule.floor:g} on each metric"
-    if not table.cases:
-        return f"Overall is the {mean} of {averaged}, where all were published."
-    credits = _joined([described(factor) for factor in rule.members(None)]) if rule.credit_metrics else ""
-    times = f", times the credit, from 0 to 1, that it earns on {credits}" if credits else ""
-    return f"A video's Overall is the {mean} of {averaged}{times}."
+    return with_and([spec.column(name).short["en"] for name in metrics])
 
 
 def _row_notes(rows: Sequence[DisplayRow], why_unranked: bool) -> dict[str, list[int]]:
@@ -277,5 +248,5 @@ def _source_notes(row: DisplayRow) -> Iterator[str]:
         for source, date in sources(column.cell(row.result)):
             titles_by_source[source, date].append(column.short)
     for (source, date), titles in titles_by_source.items():
-        which = f" of {_joined(titles)}" if len(titles_by_source) > 1 else ""
+        which = f" of {with_and(titles)}" if len(titles_by_source) > 1 else ""
         yield f"Source{which}: {source or 'not given'} ({date or 'no date'})."
