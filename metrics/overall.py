@@ -184,6 +184,11 @@ class OverallRule(Record):
             credit * base, has_overall, parts, credit, penalties, self._costliest(base, mapped, applies)
         )
 
+    def of_one(self, scores: Mapping[str, float | None]) -> OverallScores:
+        """For a single video. `scores` has only the metrics that apply, with None for one that has no score."""
+        arrays = {name: np.array([scores.get(name)], float) for name in self.metrics}
+        return self.apply(arrays, {name: np.array([name in scores]) for name in self.metrics})
+
     def _base_score(self, mapped: Scores, applies: Scores) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """The mean of the parts that apply, and each part."""
         parts, part_applies = {}, []

@@ -161,6 +161,13 @@ class Registry:
                     problems.append(f"{place}: unknown metric {name!r}; {nearest(name, self.classes)}")
         return list(dict.fromkeys(ids))
 
+    def turned_off(self, settings: Mapping[str, Any], place: str) -> set[str]:
+        """The metrics whose setting is False."""
+        off = self.resolve((name for name, setting in settings.items() if setting is False), place)
+        if guards := [name for name in GUARDS if name in off]:
+            raise InputError(f"{place}: {guards[0]} is a guard: it always runs, and is no part of `overall`")
+        return set(off)
+
     def configure(self, ids: Iterable[str], parameters: Mapping[str, Mapping[str, Any]], place: str) -> list[Metric]:
         """These metrics and the guards, in column order."""
         wanted, named, configured = {*ids, *GUARDS}, without_aliases(parameters), []

@@ -48,17 +48,15 @@ class Scorer:
     ) -> None:
         registry = Registry(map(Path, [plugins] if isinstance(plugins, str | Path) else plugins))
         settings = without_aliases(parameters or {})
-        off = registry.resolve((name for name, values in settings.items() if values is False), "parameters")
+        off = registry.turned_off(settings, "parameters")
         typed = {name: _typed(registry, name, values) for name, values in settings.items() if values is not False}
         rule = chosen_rule(None if overall is None else _overall_setting(overall), registry, OVERALL)
-        if guards := [name for name in GUARDS if name in off]:
-            raise InputError(f"{guards[0]} is a guard: it always runs, and is no part of `overall`")
 
         by_default = [*DEFAULT_METRICS, WITH_ACTIONS, *registry.from_files, *typed, OVERALL]
         names = by_default if metrics is None else _as_list(metrics)
         self.named = registry.resolve((name for name in names if name != OVERALL), "metrics")
         # The rule also covers metrics that will not run, so that a result can say what its Overall lacks.
-        known = {*self.named, *rule.metrics, *builtin()} - set(off)
+        known = {*self.named, *rule.metrics, *builtin()} - off
         self._known = registry.configure(known, typed, "parameters")
         self._rule = overall_rule(self._known, rule, allow_stills)
         wanted = {*self.named, *GUARDS, *(self._rule.metrics if OVERALL in names or overall is not None else ())}

@@ -1,12 +1,11 @@
 """What the API and the `score` command say of one video, and of a batch."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from statistics import fmean
 from typing import Any
-
-import numpy as np
 
 from worldatlas.metrics.guards.first_frame import why_different
 from worldatlas.metrics.measurement import VideoFacts
@@ -124,10 +123,9 @@ def _overall(
         return [name for name in rule.metrics if results[name].status == status]
 
     failed, not_measured, left_out = having("failed"), having("not_measured"), having("unavailable")
-    scores = {name: np.array([result.score], float) for name, result in results.items()}  # None becomes NaN
-    applies = {name: np.array([result.status != "not_applicable"]) for name, result in results.items()}
-    overall = rule.without(left_out).apply(scores, applies)
-    parts = {part: float(score) for part, (score,) in overall.parts.items() if not np.isnan(score)}
+    scores = {name: result.score for name, result in results.items() if result.status != "not_applicable"}
+    overall = rule.without(left_out).of_one(scores)
+    parts = {part: float(score) for part, (score,) in overall.parts.items() if not math.isnan(score)}
     note = f"left out, for lack of weights: {', '.join(left_out)}" if left_out else None
     if failed:
         return None, f"failed: {', '.join(failed)}", parts

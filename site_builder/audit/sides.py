@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.results.board import Board, TableRow
 from worldatlas.site_builder.results.loading import PublishedSite
 from worldatlas.site_builder.results.scores import SuiteScores
@@ -23,9 +23,9 @@ class Side:
 
     def __init__(self, site: PublishedSite, name: str) -> None:
         self.site, self.table = site, site.tables[name]
-        self.suite, version = site.spec.suite(self.table.suite), self.table.version or ""
+        self.suite = site.spec.suite(self.table.suite)
         self.rows = {row.model: row for row in self.table.rows}
-        in_version = [case for case in self.suite.cases if is_in_version(case, self.suite.settings, version)]
+        in_version = compress(self.suite.cases, self.suite.in_version(self.table.version))
         self.cases = {case.sample_id: case for case in in_version}
 
     @property

@@ -136,14 +136,8 @@ def vote_warnings(benchmark: Benchmark) -> Iterator[str]:
     if not (votes := benchmark.votes):
         return
     evidence = benchmark.evidence
-    rows = {*evidence.suites_and_models(), *((summary.suite, summary.model) for summary in benchmark.summaries)}
-    unknown = [
-        vote
-        for vote in votes
-        if vote.sample_id not in evidence.cases.get(vote.suite, {})
-        or not {(vote.suite, model) for model in vote.models} <= rows
-    ]
-    if unknown:
+    counted = set(benchmark.votes_between(evidence.suites_and_models()))
+    if unknown := [vote for vote in votes if vote not in counted]:
         first = f"{' against '.join(unknown[0].models)} on {unknown[0].sample_id}"
         yield f"votes: {len(unknown)} name a model or a case that is not here, and are left out, such as {first}"
     if twice := [vote for vote, count in Counter(votes).items() if count > 1 and not vote.videos]:

@@ -15,7 +15,6 @@ from worldatlas.metrics.files import read_json, read_text, validate, write_atomi
 from worldatlas.metrics.surface.evidence import Evidence, Hashes, Store, locked, short_digest
 from worldatlas.metrics.surface.model import (
     DEFAULT_METRICS,
-    GUARDS,
     WITH_ACTIONS,
     Case,
     Metric,
@@ -31,7 +30,7 @@ from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.manifest import read_manifest
 from worldatlas.site_builder.benchmark.near_misses import near_misses
 from worldatlas.site_builder.benchmark.outputs import locate_videos
-from worldatlas.site_builder.benchmark.ratings import read_ratings, read_votes
+from worldatlas.site_builder.benchmark.ratings import Vote, read_ratings, read_votes
 from worldatlas.site_builder.benchmark.studies import read_study_votes
 from worldatlas.site_builder.benchmark.summaries import read_summaries
 from worldatlas.site_builder.benchmark.versions import version_problems
@@ -103,6 +102,12 @@ class Benchmark:
     def overall_rule(self, suite: str) -> OverallRule:
         return overall_rule(self.metrics, self._chosen_rule(suite), self.config.suite(suite).allow_stills)
 
+    def votes_between(self, measured: Iterable[tuple[str, str]]) -> list[Vote]:
+        """The votes on our cases whose models both have a row: as one of these suites and models, or by a summary."""
+        rows = {*measured, *((summary.suite, summary.model) for summary in self.summaries)}
+        on_cases = (vote for vote in self.votes if vote.sample_id in self.evidence.cases.get(vote.suite, {}))
+        return [vote for vote in on_cases if all((vote.suite, model) in rows for model in vote.models)]
+
     def card_file(self, model: str) -> Path:
         return self.root / "models" / f"{model}.json"
 
@@ -126,14 +131,12 @@ class Benchmark:
         config, registry, place = self.config, self.registry, str(self.config_file)
         named = without_aliases(config.metrics)
         registry.resolve([*named, *config.examples.min_gap], place)
-        off = registry.resolve((name for name, parameters in named.items() if parameters is False), place)
+        off = registry.turned_off(named, place)
         for suite in ("", *config.suites):  # a mistake is reported even in a suite that has no cases yet
             self._chosen_rule(suite)
         in_overall = [name for suite in suites for name in self._chosen_rule(suite).metrics]
-        if guards := [name for name in GUARDS if name in off]:
-            raise InputError(f"{place}: {guards[0]} is a guard: it always runs, and is no part of `overall`")
         by_default = [*DEFAULT_METRICS, *([WITH_ACTIONS] if has_actions else [])]
-        wanted = {*by_default, *registry.from_files, *in_overall, *registry.resolve(named, place)} - set(off)
+        wanted = {*by_default, *registry.from_files, *in_overall, *registry.resolve(named, place)} - off
         parameters: dict[str, dict[str, Any]] = {name: values for name, values in named.items() if values}
         if config.reference_frames:
             for name, metric in registry.classes.items():

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from worldatlas.metrics.surface.model import DIMENSIONS, GUARDS, Metric, builtin
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.benchmark.versions import is_in_version, joined_in
+from worldatlas.site_builder.benchmark.versions import joined_in
 from worldatlas.site_builder.exchange.kit import KIT_FILE, Kit
 from worldatlas.site_builder.publish import overall_text
 from worldatlas.site_builder.publish.manual import manual_pages
@@ -146,7 +146,7 @@ def _tasks(site: Templates) -> Iterator[_Task]:
     for suite in (suite for suite in site.spec.suites if suite.cases):
         settings = suite.settings
         for version in settings.versions or [""]:
-            cases = sum(is_in_version(case, settings, version) for case in suite.cases)
+            cases = int(suite.in_version(version).sum())
             new_cases = sum(joined_in(case, settings) == version for case in suite.cases)
             yield _Task(site.suite_title(suite), version, cases, new_cases, settings.seeds)
 

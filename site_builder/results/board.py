@@ -13,7 +13,6 @@ from worldatlas.metrics.files import validate
 from worldatlas.metrics.surface.evidence import short_digest
 from worldatlas.metrics.surface.model import OverallRule, builtin
 from worldatlas.site_builder.benchmark.summaries import Summary
-from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.results.cells import (
     Cell,
     OverallCell,
@@ -50,7 +49,7 @@ def slices(suite: Suite, counted: np.ndarray) -> dict[Choice, np.ndarray]:
     """For each choice, which of the counted cases it holds."""
     members: dict[Choice, np.ndarray] = {}
     for tag in suite.filters if suite.models else ():
-        column = np.array([str(case.column(tag) or "") for case in suite.cases], object)
+        column = suite.tag_values(tag)
         values = set(column[counted])
         if 1 < len(values) <= MOST_VALUES:
             members |= {Choice(tag, value): (column == value) & counted for value in sorted(values - {""})}
@@ -100,7 +99,7 @@ class Board:
         self.version = version or settings.current_version
         self.is_current = self.version == settings.current_version
         self.name = suite.name if self.is_current else f"{suite.name}@{self.version}"
-        self.cases = np.array([is_in_version(case, settings, self.version) for case in suite.cases], bool)
+        self.cases = suite.in_version(self.version)
         summaries: dict[tuple[str, str], list[Summary]] = defaultdict(list)
         for summary in spec.summaries:
             if summary.suite == suite.name and self.is_current:

@@ -308,8 +308,7 @@ def use_summaries(overall: OverallCell, scores: SuiteScores, cells: Mapping[str,
     elif summaries and all(
         cell.complete or (cell.status == "historical" and cell.value is not None) for cell in needed.values()
     ):
-        values = {name: np.array([cell.value]) / 100 for name, cell in needed.items()}
-        value = rule.apply(values, dict.fromkeys(needed, np.array([True]))).value[0]
+        (value,) = rule.of_one({name: cell.value and cell.value / 100 for name, cell in needed.items()}).value
         overall.value, overall.status, overall.self_reported = percent(value), "historical", False
         overall.bounds = overall.why = overall.how_well = overall.seed_spread = None
         overall.parts, overall.lost = {}, []

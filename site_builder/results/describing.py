@@ -51,7 +51,8 @@ def spec_of(benchmark: Benchmark, table: ScoreTable | None = None) -> BenchmarkS
         titles=_public_titles(config.titles, {*STANDARD_TAGS, *config.filters}),
         summaries=benchmark.summaries,
         ratings=_anonymous([rating for rating in benchmark.ratings if rating.model in measured]),
-        votes=_anonymous(_between_rows(benchmark, suites)),
+        # Any other vote would publish the name of a model or a case that the site does not have.
+        votes=_anonymous(benchmark.votes_between((suite.name, model) for suite in suites for model in suite.models)),
         hide_model_names=config.examples.hide_model_names or benchmark.manifest.hides_names,
         withheld=config.media.withhold_videos,
         gzipped_evidence=len(table.videos) > MOST_PLAIN_VIDEOS,
@@ -75,14 +76,6 @@ def _real_sets(benchmark: Benchmark) -> Iterator[tuple[str, list[RealVideo]]]:
             continue
         if videos := RealSet(evidence, suite, metric, signature).videos:
             yield real_set_file(suite, signature), list(videos.values())
-
-
-def _between_rows(benchmark: Benchmark, suites: list[Suite]) -> list[Vote]:
-    """Any other vote would publish the name of a model or a case that the site does not have."""
-    rows = {(suite.name, model) for suite in suites for model in suite.models}
-    rows |= {(summary.suite, summary.model) for summary in benchmark.summaries}
-    on_cases = (vote for vote in benchmark.votes if vote.sample_id in benchmark.evidence.cases.get(vote.suite, {}))
-    return [vote for vote in on_cases if all((vote.suite, model) in rows for model in vote.models)]
 
 
 def _anonymous(ratings: list[Answer]) -> list[Answer]:

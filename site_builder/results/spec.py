@@ -16,6 +16,7 @@ from worldatlas.metrics.surface.model import Case, Dimension, Direction, Metric,
 from worldatlas.site_builder.benchmark.config import Card, SuiteSettings, Text, Titles
 from worldatlas.site_builder.benchmark.ratings import Rating, Vote
 from worldatlas.site_builder.benchmark.summaries import Summary
+from worldatlas.site_builder.benchmark.versions import is_in_version
 
 SPEC_FILE = "data/benchmark.json"
 LEADERBOARD_FILE = "data/leaderboard.json"
@@ -94,6 +95,12 @@ class Suite(Record):
         """By case."""
         skipped = set(self.not_applicable.get(metric_id, ()))
         return np.array([case.sample_id not in skipped for case in self.cases], bool)
+
+    def in_version(self, version: str | None) -> np.ndarray:
+        return np.array([is_in_version(case, self.settings, version or "") for case in self.cases], bool)
+
+    def tag_values(self, tag: str) -> np.ndarray:
+        return np.array([str(case.column(tag) or "") for case in self.cases], object)
 
 
 class BenchmarkSpec(Record):

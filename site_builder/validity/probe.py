@@ -10,7 +10,6 @@ import numpy as np
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.evidence import score_table
-from worldatlas.metrics.surface.model import OverallRule
 from worldatlas.metrics.surface.scoring import Job, JobSetup, Outcome, Settings, evaluate, execute
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.results.describing import spec_of
@@ -150,7 +149,8 @@ def _probed(spec: BenchmarkSpec, source: SourceVideo, outcomes: Mapping[_Alterat
     overalls = {}
     for (alteration, _), outcome in outcomes.items():
         if alteration in SUBMISSIONS:
-            overalls[alteration] = _rounded(_overall(spec, source.scores.rule, outcome))
+            (overall,) = source.scores.rule.of_one(_scores(spec, outcome)).value
+            overalls[alteration] = None if outcome.bad_weights else _rounded(overall)
             continue
         for name, by_alteration in curves.items():
             found = outcome.measurements.get(name)
@@ -174,14 +174,6 @@ def _scores(spec: BenchmarkSpec, outcome: Outcome) -> dict[str, float | None]:
         for name, found in outcome.measurements.items()
         if not (found.verdict and found.verdict == spec.column(name).void_verdict)
     }
-
-
-def _overall(spec: BenchmarkSpec, rule: OverallRule, outcome: Outcome) -> float | None:
-    """As the leaderboard would count the video."""
-    found = _scores(spec, outcome)
-    scores = {name: np.array([found.get(name)], float) for name in rule.metrics}
-    applies = {name: np.array([name in found]) for name in rule.metrics}
-    return None if outcome.bad_weights else float(rule.apply(scores, applies).value[0])
 
 
 def _rounded(score: float | None) -> float | None:

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from worldatlas.metrics.errors import InputError, require_known
-from worldatlas.metrics.surface.model import Case, canonical
+from worldatlas.metrics.surface.model import canonical
 from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.benchmark.columns import column_name
-from worldatlas.site_builder.benchmark.versions import is_in_version
 from worldatlas.site_builder.publish.exports.sheet import ExportOptions
 from worldatlas.site_builder.results.board import Board, Choice, Table
 from worldatlas.site_builder.results.loading import PublishedSite, per_video
@@ -77,12 +76,8 @@ class TableSelection:
 
     def _cases(self, table: Table) -> np.ndarray:
         suite = self.spec.suite(table.suite)
-
-        def is_chosen(case: Case) -> bool:
-            matches = all(_tag(case, tag) == value for tag, value in self.filters)
-            return matches and is_in_version(case, suite.settings, table.version or "")
-
-        return np.array([is_chosen(case) for case in suite.cases], bool)
+        matches = [suite.tag_values(tag) == value for tag, value in self.filters]
+        return np.all([suite.in_version(table.version), *matches], axis=0)
 
     def _choice(self, text: str) -> Choice:
         name, equals, value = text.partition("=")
@@ -91,13 +86,9 @@ class TableSelection:
         suites = [self.spec.suite(table.suite) for table in self._tables.values()]
         tag, tags = column_name(name), {tag for suite in suites for tag in suite.filters}
         require_known([tag], tags, "--filter: the site has no tag")
-        values = {_tag(case, tag) for suite in suites for case in suite.cases} - {""}
+        values = {value for suite in suites for value in suite.tag_values(tag)} - {""}
         require_known([value.strip()], values, f"--filter: no case has {tag} =")
         return Choice(tag, value.strip())
-
-
-def _tag(case: Case, tag: str) -> str:
-    return str(case.column(tag) or "")
 
 
 def _named(published: dict[str, Table], names: Sequence[str]) -> dict[str, Table]:
