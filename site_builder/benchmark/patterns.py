@@ -137,9 +137,10 @@ def _folder(pattern: str, root: Path) -> Path:
 def _without_suffix(pattern: str) -> tuple[str, str]:
     folder, _, name = pattern.rpartition("/")
     suffix = suffix_of(name)
-    names_frames = suffix in IMAGE_SUFFIXES - SUFFIXES and "{" not in name  # as {sample_id}/*.png does
+    has_field = any(isinstance(part, Field) for part in parse_parts(name))
+    names_frames = suffix in IMAGE_SUFFIXES - SUFFIXES and not has_field  # as {sample_id}/*.png does
     if names_frames or not name:
-        return folder.rstrip("/").removesuffix("/**"), FRAMES
+        return re.sub(r"(/\*\*|/)+$", "", folder), FRAMES
     if suffix in (*SUFFIXES, ".png"):
         return pattern[: -len(suffix)], suffix
     return pattern.removesuffix(".*"), ""

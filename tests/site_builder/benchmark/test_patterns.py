@@ -57,6 +57,8 @@ def matched(benchmark):
         ("r/{sample_id}.*", {"r/7.gif": "007", "r/cat.npz": "cat", "r/cat_2.mov": "cat_2", "r/cat_2.npy": None}),
         ("r/{sample_id}", {"r/cat/": "cat", "r/007.npy": "007"}),
         ("r/{sample_id}/**/*.jpg", {"r/cat/": "cat"}),
+        ("r/{sample_id}/**/**/*.jpg", {"r/cat/": "cat"}),
+        ("r/{sample_id}/{{rgb}}*.png", {"r/cat/": "cat"}),
         ("r/{sample_id}/frames/*.png", {"r/cat/frames/": "cat", "r/cat/depth/": None}),
         ("r/{Scene}/{sample_id}.mp4", {"r/park/007.mp4": "007", "r/park/cat.mp4": None}),
         ("r/{input_image}.mp4", {"r/first.png.mp4": "cat", "r/second.mp4": "cat_2"}),
