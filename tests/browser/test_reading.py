@@ -17,7 +17,6 @@ from worldatlas.site_builder.publish.overall_text import place_in_overall
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.loading import PublishedSite
-from worldatlas.site_builder.results.spec import read_spec
 
 PRIVATE = "A Private Photographer"
 OWN_PAGE = """# Our rig
@@ -81,11 +80,12 @@ def test_a_metrics_page_says_how_it_counts_in_each_suite(read):
 
 
 def test_a_metrics_page_names_its_part_and_weight_or_calls_it_a_credit(read):
-    spec = read_spec(read / "site")
+    site = PublishedSite(read / "site")
+    spec = site.spec
     spec.columns[:] = [column.model_copy(update={"credit": column.id == BRIGHTNESS}) for column in spec.columns]
     rule = OverallRule(parts={"geometry": [COLOUR]}, credits=[BRIGHTNESS], weights={COLOUR: 0.25})
     suite = spec.suites[0] = spec.suites[0].model_copy(update={"overall": rule})
-    boards = {suite.name: Board(spec, PublishedSite(read / "site").scores(suite.name))}
+    boards = {suite.name: Board(spec, site.scores(suite.name))}
     colour, brightness = (place_in_overall(Templates(spec, "en"), builtin()[name](), boards) for name in rule.metrics)
     assert colour.chip == "in Overall" and re.search("part called Geometry.* weight of 0.25", colour.statements[0][1])
     assert brightness.chip == "multiplies Overall" and "as a credit" in brightness.statements[0][1]
