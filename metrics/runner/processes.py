@@ -29,13 +29,17 @@ _started_early: dict[int, ProcessPool] = {}
 """By its number of threads."""
 
 
-def one_process_pool(torch_threads: int) -> ProcessPool:
-    """Its first task starts the process, unless that was started early."""
+def process_pool(workers: int, torch_threads: int) -> ProcessPool:
+    """Its first task starts the processes."""
     if os.name == "posix":
         with interrupts_held():  # started along with a worker, the tracker would let Ctrl-C through to it
             resource_tracker.ensure_running()
-    early = _started_early.pop(torch_threads, None)
-    return early or ProcessPool(1, 0, start_worker, [torch_threads], get_context("spawn"))
+    return ProcessPool(workers, 0, start_worker, [torch_threads], get_context("spawn"))
+
+
+def one_process_pool(torch_threads: int) -> ProcessPool:
+    """The pool that was started early, if there is one."""
+    return _started_early.pop(torch_threads, None) or process_pool(1, torch_threads)
 
 
 @contextmanager

@@ -1,4 +1,6 @@
 import os
+import time
+from multiprocessing import active_children
 
 import pytest
 
@@ -21,3 +23,19 @@ def test_results_come_in_order_and_a_worker_that_dies_is_a_clear_error():
         found += mapper(eval, [PID, "__import__('time').sleep(0.2)", "1"])
         list(mapper(os._exit, [1]))
     assert found[0] != os.getpid() and found[1:] == [None, 1]
+
+
+def test_ctrl_c_ends_the_workers_without_waiting_for_their_tasks():
+    others = set(active_children())
+    with pytest.raises(KeyboardInterrupt), reader_pool(Settings(2), (), [50_000] * 2) as mapper:
+        next(mapper(time.sleep, [0, 20, 20, 20]))
+        raise KeyboardInterrupt
+    assert set(active_children()) <= others
+
+
+def test_workers_that_die_before_they_have_a_task_are_a_clear_error():
+    others = set(active_children())
+    with pytest.raises(InputError, match="try --workers 1"), reader_pool(Settings(2), (), [50_000] * 2) as mapper:
+        for worker in set(active_children()) - others:
+            worker.kill()
+        list(mapper(len, [bytes(1 << 20)] * 3))  # too large to wait in the pipe
