@@ -79,7 +79,7 @@ def _from_table(table: Any, metric: str, suite: str | None) -> dict[Any, float]:
         raise InputError(f"compare: there are several suites; pass suite= one of {', '.join(table['suite'].unique())}")
     # As on the leaderboard, a case with a failed seed, or with too few, has no score.
     if "too_few_seeds" in table:
-        table = table[~table["too_few_seeds"]]
+        table = table[table["too_few_seeds"].ne(True)]  # blank in rows that came from a benchmark of one seed
     return table.groupby(["suite", "sample_id"])[metric].agg(lambda seeds: seeds.mean(skipna=False)).to_dict()
 
 

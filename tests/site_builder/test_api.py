@@ -68,3 +68,5 @@ def test_compare_leaves_out_a_case_with_too_few_seeds_as_the_leaderboard_does(tm
     table = load_results(tmp_path)
     assert table[table.too_few_seeds][["model", "sample_id"]].values.tolist() == [["a", "c2"]]
     assert compare(table[table.seed == 0], "a", "b", metric=BACKGROUND).difference == pytest.approx(0.05)
+    joined = pd.concat([table[table.model == "a"], table[table.model == "b"].drop(columns="too_few_seeds")])
+    assert compare(joined, "a", "b", metric=BACKGROUND) == found
