@@ -207,6 +207,7 @@ def test_input_images_in_every_mode(tmp_path):
     cv2.imwrite(str(tmp_path / "grey.png"), grey)
     cv2.imwrite(str(tmp_path / "grey_deep.png"), grey.astype(np.uint16) * 257)
     cv2.imwrite(str(tmp_path / "grey_deep.tiff"), grey.astype(np.uint16) * 257)
+    Image.fromarray(np.float32(grey / 255)).save(tmp_path / "grey_float.tiff")
     for path in tmp_path.iterdir():
         expected = np.dstack([grey] * 3) if re.match("grey", path.name) else picture
         assert mean_error(read_image(path), expected) < 3, path.name
