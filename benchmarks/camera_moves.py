@@ -2,44 +2,63 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from tests.renderer import random_clip
+import numpy as np
+
+from tests.renderer import generated_clip, random_clip
 from worldatlas import score_frames
 from worldatlas.metrics.prompts.moves import MOVES, opposite, side_of
 
-_FILMED = [move for move in MOVES if move != "orbit"]
+
+class Clips(NamedTuple):
+    name: str
+    moves: list[str]
+    """A plus joins those that are made together."""
+    film: Callable[[str, int], tuple[np.ndarray, dict]]
+
+    def clip(self, seed: int) -> tuple[str, np.ndarray]:
+        moves = self.moves[seed % len(self.moves)]
+        return moves, self.film(moves, seed)[0]
 
 
-def named_moves(seeds: Iterable[int]) -> list[tuple[str, str]]:
-    """For each seed, the move that was filmed and the verdict."""
+PLAIN = Clips("Rigid scenes", [move for move in MOVES if move != "orbit"], random_clip)
+_COMBINED = ["pan_left+push_in", "move_right+pull_out", "tilt_up+push_in", "move_left+tilt_down", "pan_right+move_up"]
+_COMBINED += ["move_left+push_in", "orbit_right+push_in", "move_right+move_up"]
+GENERATED = Clips("Wobbling scenes with large subjects", [*PLAIN.moves, *["fixed"] * 8, *_COMBINED], generated_clip)
+
+
+def named_moves(seeds: Iterable[int], clips: Clips = PLAIN) -> list[tuple[str, str]]:
+    """For each seed, the moves that were filmed and the verdict."""
     verdicts = []
-    for seed in seeds:
-        move = _FILMED[seed % len(_FILMED)]
-        frames, _ = random_clip(move, seed)
+    for moves, frames in map(clips.clip, seeds):
         found = score_frames(frames, ["camera_following"], camera_path="fixed").metrics["camera_following"]
-        verdicts.append((move, found.verdict or ""))
+        verdicts.append((moves, found.verdict or ""))
     return verdicts
 
 
-def is_right(move: str, verdict: str) -> bool:
-    """The verdict is that move alone, or says that it cannot be told from one other."""
-    return move in verdict.split(" / ")
+def is_right(moves: str, verdict: str) -> bool:
+    """The verdict names only moves that were made, each alone or as one that cannot be told from one other."""
+    return all(set(reading.split(" / ")) & set(moves.split("+")) for reading in verdict.split(" + "))
 
 
-def is_opposite(move: str, verdict: str) -> bool:
-    return move != "fixed" and side_of(opposite(move)) in map(side_of, re.findall(r"\w+", verdict))
+def is_opposite(moves: str, verdict: str) -> bool:
+    wrong_sides = {side_of(opposite(move)) for move in moves.split("+") if move != "fixed"}
+    return bool(wrong_sides & set(map(side_of, re.findall(r"\w+", verdict))))
 
 
-def main(first_seed: int = 50000, clips: int = 300) -> None:
-    seeds = range(first_seed, first_seed + clips)
-    verdicts = named_moves(seeds)
-    for seed, (move, verdict) in zip(seeds, verdicts, strict=True):
-        if not is_right(move, verdict):
-            print(f"seed {seed}: {move} was named {verdict}")
-    right = [verdict for move, verdict in verdicts if is_right(move, verdict)]
-    print(f"{len(right)} of {clips} right, {sum('/' in verdict for verdict in right)} of them as one of two moves")
-    print(f"{sum(is_opposite(*pair) for pair in verdicts)} to the opposite side")
+def main(first_seed: int = 50000, count: int = 300) -> None:
+    seeds = range(first_seed, first_seed + count)
+    for clips in PLAIN, GENERATED:
+        print(clips.name)
+        verdicts = named_moves(seeds, clips)
+        for seed, (moves, verdict) in zip(seeds, verdicts, strict=True):
+            if not is_right(moves, verdict):
+                print(f"  seed {seed}: {moves} was named {verdict}")
+        right = [verdict for moves, verdict in verdicts if is_right(moves, verdict)]
+        print(f"{len(right)} of {count} right, {sum('/' in verdict for verdict in right)} of them as one of two moves")
+        print(f"{sum(is_opposite(*pair) for pair in verdicts)} to the opposite side")
 
 
 if __name__ == "__main__":

@@ -38,10 +38,14 @@ def _surface(rng, centre, across=_X, down=_Y, half=1e3, contrast=1.0, radius=0.0
 
 
 def scene(kind, rng):
-    """All but the flat `wall` have a subject straight ahead, for an orbit to go round."""
+    """All but the flat `wall` have a subject straight ahead, for an orbit to go round. `aloft` has no ground."""
     if kind == "wall":
         return [_surface(rng, (0, 0, SUBJECT_DISTANCE))]
     subject = _surface(rng, (rng.uniform(-0.2, 0.2), 0.4, SUBJECT_DISTANCE), radius=rng.uniform(0.5, 0.8))
+    if kind == "aloft":
+        spots = rng.uniform((-5, -3, 4), (5, 3, 10), (8, 3))
+        boards = [_surface(rng, spot, half=rng.uniform(0.5, 1.3)) for spot in spots]
+        return [subject, *boards, _surface(rng, (0, 0, rng.uniform(10, 30)))]
     ground = _surface(rng, (0, 1.5, 0), _X, _Z)
     if kind in ("room", "corridor"):
         width, length, contrast = (rng.uniform(3, 5), 8, 1) if kind == "room" else (rng.uniform(2, 3), 14, _PLAIN)
@@ -213,3 +217,49 @@ def random_clip(move, seed):
         "noise": float(rng.choice([1, 2, 5])),
     }
     return film(poses, seed=seed, **look), look
+
+
+def _wobbles(rng, size, count, pixels, memory, cells=8):
+    """A field of random displacements for each frame, smooth within `cells`. A `memory` near 1 changes it slowly."""
+    coarse = rng.normal(0, pixels, (cells * 5 // 8, cells, 2))
+    for _ in range(count):
+        coarse = memory * coarse + np.sqrt(1 - memory**2) * rng.normal(0, pixels, coarse.shape)
+        yield cv2.resize(coarse.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
+
+
+def with_subject(frames, rng):
+    """A large subject, rigid or supple, that nears and turns as it stays in place or crosses the view."""
+    count, height, width, _ = frames.shape
+    texture = cv2.resize(photographs()[rng.integers(4)], (2 * height, 2 * height), interpolation=cv2.INTER_AREA)
+    half_axes = rng.uniform((0.08, 0.2), (0.33, 0.5)) * (width, height)
+    start = rng.uniform((0.35, 0.45), (0.65, 0.7)) * (width, height)
+    drift = rng.normal(0, 1, 2) * (0.1 * width, 0.03 * height) * rng.choice([0.2, 1, 4])
+    growth, turn = rng.normal(0, 0.15) * rng.integers(2), rng.normal(0, 15) * rng.integers(2)
+    grid = np.dstack(np.meshgrid(np.arange(width), np.arange(height)))
+    bends = _wobbles(rng, (width, height), count, rng.choice([0, 2, 5]), 0.97)
+    for frame, bend, progress in zip(frames, bends, np.linspace(0, 1, count), strict=True):
+        offsets = (grid + bend - start - (progress - 0.5) * drift) / np.exp(growth * progress)
+        inside = np.square(offsets / half_axes).sum(axis=2) < 1
+        places = (offsets + height + (turn * progress, 0)).astype(np.float32)
+        frame[inside] = cv2.remap(texture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)[inside]
+    return frames
+
+
+def generated_clip(moves, seed):
+    """As a video model would film these moves: slowly or fast, round a large subject, in a picture that wobbles."""
+    rng = np.random.default_rng([seed, 3])
+    kind = rng.choice([*KINDS[:-1], "aloft", "aloft", "aloft"])
+    poses = path([moves], rng.integers(15, 23), 0.3 * 6 ** rng.random())
+    look = {"kind": str(kind), "fov": round(rng.uniform(25, 85)), "objects": int(rng.choice([0, 0, 2]))}
+    frames = film(poses, seed=seed, blur=rng.choice([0, 0.7, 2]), noise=1, **look)
+    look |= {
+        "subject": rng.random() < (0.9 if moves == "fixed" else 0.5),
+        "wobble": float(rng.choice([0, 0.15, 0.4, 1])),
+    }
+    frames = with_subject(frames, rng) if look["subject"] else frames
+    size = frames.shape[2:0:-1]
+    grid = np.dstack(np.meshgrid(*map(np.arange, size))).astype(np.float32)
+    fields = _wobbles(rng, size, len(frames), look["wobble"], rng.uniform(0.4, 0.95), rng.choice([8, 16, 32, 32]))
+    for frame, field in zip(frames, fields, strict=True):
+        frame[:] = cv2.remap(frame, grid + field, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+    return frames, look
