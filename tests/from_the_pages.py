@@ -193,18 +193,26 @@ class Part:
             if made[turn] * made[travel] < 0:
                 shared = min(self.flatness * abs(made[travel]), abs(made[turn]))
                 net |= {axis: made[axis] - math.copysign(shared, made[axis]) for axis in (turn, travel)}
+        f0, u = 0.5 / math.tan(math.radians(lens) / 2), -made["pan"] / made["right"] if made["right"] else 0
+        rho = u if u >= 1 else (u - self.flatness) / (1 - self.flatness) if u > self.flatness else 0
+        is_orbit = page.LEAST_ORBIT < rho < 1 + page.MOST_ORBIT * f0
+        travels = made["right"] != 0 or made["up"] != 0
+        is_paired = not is_orbit and ((self.flatness > page.FLAT and travels) or (not travels and f0 > page.LONG_FOCAL))
+        if is_paired:
+            for turn, travel in ("pan", "right"), ("tilt", "up"):
+                net[turn] = net[travel] = net[turn] + net[travel]
         name = {axis: AXES[axis][net[axis] > 0] for axis in AXES}
         self.sizes = {name[axis]: abs(net[axis]) for axis in AXES}
         self.readings, self.halves = dict(self.sizes), {}
-        if net["pan"] * net["right"] < 0 and page.ORBIT[0] < (rho := abs(net["pan"] / net["right"])) < page.ORBIT[1]:
-            orbit, size = name["right"].replace("move", "orbit"), max(abs(made["pan"]), abs(made["right"]))
+        if is_orbit:
+            orbit, size = MOVES[5:7][made["right"] > 0], max(abs(made["pan"]), abs(made["right"]))
             self.halves = {name["pan"]: rho > page.MAINLY_TURN, name["right"]: rho < page.MAINLY_TRAVEL}
             self.readings = {orbit: size} | {move: s for move, s in self.sizes.items() if move not in self.halves}
             self.sizes |= {orbit: size, "orbit": size}
-        elif lens < page.NARROW_LENS and made["right"] == made["up"] == 0:
-            for turn in name["pan"], name["tilt"]:
-                move = "move_" + turn.partition("_")[2]
-                self.sizes[move] = self.readings[f"{turn} / {move}"] = self.readings.pop(turn)
+        elif is_paired:
+            for turn, move in (name["pan"], name["right"]), (name["tilt"], name["up"]):
+                self.readings[f"{turn} / {move}"] = self.readings.pop(turn)
+                del self.readings[move]
         self.is_unclear = sum(terms["unclear"][start:end]) > (end - start) / 2
         self.largest = max(self.readings.values())
 
@@ -233,7 +241,8 @@ class Part:
             kind, _, side = move.partition("_")
             kinds = ("pan", "tilt", "orbit") if kind == "move" else ("move",) if kind in ACROSS else ()
             kin = AXES["right"] if move == "orbit" else [f"{other}_{side}" for other in kinds]
-            return max([self.likeness(move, stage), *(self.page.near_miss * self.likeness(k, stage) for k in kin)])
+            of_kin = [self.likeness(k, [k if one == move else one for one in stage]) for k in kin]
+            return max([self.likeness(move, stage), *(self.page.near_miss * likeness for likeness in of_kin)])
 
         keeps_up = mean(self.terms["moving"][self.start : self.end])
         return mean(map(earned, stage)) * min(1, keeps_up / self.page.full_time)
@@ -261,13 +270,14 @@ def camera_following(terms, page):
     splits = [split for split in splits if min(b - a for a, b in split) >= gaps // (3 * len(stages))]
     earned = [(sum(credit(number, *ends) for number, ends in enumerate(split)), split) for split in splits]
     total, split = max(earned, default=(0, [(0, gaps)]))
-    only_fixed, has_left = stages == [["fixed"]], part(0, gaps).out_and_back()[0].largest >= page.least_motion
-    raw = total / len(stages) if only_fixed or has_left else 0
     seen = ", ".join(name for name, _ in groupby(part(*ends).seen() for ends in split))
+    only_fixed = stages == [["fixed"]]
+    raw = total / len(stages) if only_fixed or seen != "fixed" else 0
     if terms["subject_only"][0]:
         verdict = "fixed" if seen == "fixed" or tracked < page.LEAST_TRACKED else f"fixed / {seen}"
         return (1, 1, verdict) if only_fixed else (raw, raw * tracked, verdict)
-    if tracked >= page.LEAST_TRACKED and seen != "fixed" and terms["carried"][0] < page.LEAST_CARRIED:
+    limit = page.LEAST_CARRIED_IN_DOUBT * mean(terms["unclear"]) if seen == "fixed" else page.LEAST_CARRIED
+    if tracked >= page.LEAST_TRACKED and terms["carried"][0] < limit:
         raw, seen = page.near_miss * (1 if only_fixed else raw), "unknown"
     return raw, raw * tracked, "lost" if tracked < page.LEAST_TRACKED else seen
 

@@ -1,6 +1,6 @@
 """What the metrics of keyboard control share: the keys that were asked, and those that the camera's motion shows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -12,9 +12,9 @@ from worldatlas.metrics.actions.files import read_actions
 from worldatlas.metrics.actions.keys import AXES, BITS, KEYS
 from worldatlas.metrics.actions.log import parse_frames_per_action, parse_timed_text
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Positive, Share, Terms
+from worldatlas.metrics.definition import Features, Found, Positive, Share, Terms
 from worldatlas.metrics.errors import VideoError
-from worldatlas.metrics.features.base import Context, Feature, FramelessFeature
+from worldatlas.metrics.features.base import Context, FramelessFeature
 from worldatlas.metrics.formulas._motion import MotionMetric
 from worldatlas.metrics.motion.camera import Camera
 
@@ -23,6 +23,7 @@ LOST = 1 << len(KEYS)
 """In place of the keys seen, where the camera could not be tracked."""
 TIMELINE_TERMS = ("asked_keys", "asked_until", "seen_keys", "seen_until")
 _TAN_22_5 = 2**0.5 - 1
+_LEVEL_PRIOR = 0.01
 _STRAFE, _TURN = 1, 2  # among the AXES
 
 
@@ -69,7 +70,7 @@ class KeyTimeline(NamedTuple):
 
 
 class ActionMetric(MotionMetric):
-    revision = 2
+    revision = 3
     dimension = "control"
     reads = ACTION_COLUMNS
     tolerance = 0.05
@@ -86,7 +87,7 @@ class ActionMetric(MotionMetric):
     def case_values(self, case: Case) -> list[Any]:
         return AskedKeys.of(case).case_values
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {**super().features(case), "asked": AskedKeys.of(case)}
 
     def _key_timeline(self, found: Found) -> KeyTimeline:
@@ -116,13 +117,25 @@ def _picture_motion(camera: Camera) -> np.ndarray:
     Unlike degrees and distances, this hardly depends on how well the lens was measured.
     """
     (yaw, pitch, roll), (right, up, forward) = camera.turns.T, camera.travels.T
+    # A player walks on level ground and turns about the vertical, however far up or down they look.
+    looks_up = _pitches(camera)
+    forward = forward * np.cos(looks_up) - up * np.sin(looks_up)
     # A walk is taken for the nearest of the eight directions that keys can give.
     least = _TAN_22_5 * np.maximum(abs(right), abs(forward))
     right, forward = (np.where(abs(travel) >= least, travel, 0) for travel in (right, forward))
-    # A player turns about the vertical, which is partly a roll to one who looks up or down.
     turn_right = np.sign(yaw) * np.hypot(yaw, roll)
-    turn_up = pitch + up * camera.turn_or_travel
+    turn_up = pitch + up * np.cos(looks_up) * camera.turn_or_travel
     return np.column_stack([forward / 2, *(camera.focal * shift for shift in (right, turn_right, turn_up))])
+
+
+def _pitches(camera: Camera) -> np.ndarray:
+    """For each step. A player's horizon stays level, so the vertical is what all their right axes are square to."""
+    right, down, ahead = np.moveaxis(camera.poses().rotations[:-1], 2, 0)
+    # One who never turns leaves it open, and is taken to look straight ahead at first.
+    scatter = right.T @ right / len(right) + _LEVEL_PRIOR * np.outer(ahead[0], ahead[0])
+    vertical = np.linalg.eigh(scatter)[1][:, 0]
+    vertical *= np.sign((down @ vertical).sum())
+    return np.arctan2(-ahead @ vertical, down @ vertical)
 
 
 def _as_asked_where_in_doubt(speeds: np.ndarray, asked: np.ndarray, in_doubt: np.ndarray) -> np.ndarray:

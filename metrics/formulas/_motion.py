@@ -1,11 +1,10 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Metric, Pixels, Positive
+from worldatlas.metrics.definition import Features, Metric, Pixels, Positive
 from worldatlas.metrics.explanation import Curve
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.motion import LEAST_KEYFRAMES, MotionModel
 from worldatlas.metrics.maths import mean
 from worldatlas.metrics.sampling import Timeline, frame_indices
@@ -28,7 +27,7 @@ class MotionMetric(Metric):
     def case_values(self, case: Case) -> list[Any]:
         return [*super().case_values(case), *self._tracking_values(case)]
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"motion": self.model(case)}
 
     def watched(self, timeline: Timeline, case: Case) -> list[int]:

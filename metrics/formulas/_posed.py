@@ -1,13 +1,11 @@
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Frames, Positive, Score, Terms
+from worldatlas.metrics.definition import Features, Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.camera_path import CameraPath, Paths
 from worldatlas.metrics.features.targets import POSE_COLUMNS, TargetTrajectory
 from worldatlas.metrics.formulas._motion import MotionMetric, with_gaps
@@ -23,7 +21,7 @@ class PosedMetric(MotionMetric):
     The poses may end before the video does, so its term `frame` names the frames compared, and `indices` does not.
     """
 
-    revision = 3
+    revision = 4
     dimension = "control"
     direction = "lower"
     reads = (*POSE_COLUMNS, "input_image")
@@ -45,7 +43,7 @@ class PosedMetric(MotionMetric):
         """The reference tells how long the poses take."""
         return [*super().case_files(case), *filter(None, [case.reference_video])]
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         return {"paths": CameraPath(TargetTrajectory.of(case), case.input_image, self.model(case))}
 
     def explain(self, video: ScoredVideo) -> Explanation:

@@ -84,5 +84,5 @@ class ActionLatency(ActionMetric):
         shows = speeds >= self.least_speed
         if not shows.any():
             return press.end - press.start
-        half_speed_reached = shows & (speeds >= np.median(speeds[shows]) / 2)
+        half_speed_reached = speeds >= np.median(speeds[shows]) / 2
         return min(int(half_speed_reached.argmax()), press.end - press.start)

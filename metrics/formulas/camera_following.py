@@ -1,8 +1,8 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby, pairwise, repeat
-from operator import sub
+from itertools import accumulate, groupby, pairwise
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,8 @@ from worldatlas.metrics.definition import Found, Positive, Score, Share, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Words
 from worldatlas.metrics.formulas._motion import MotionMetric, with_gaps
 from worldatlas.metrics.maths import clip, mean
-from worldatlas.metrics.motion.camera import FLAT, NARROW_LENS
 from worldatlas.metrics.motion.model import Motion
-from worldatlas.metrics.motion.naming import UNCLEAR, Displacement, Moves
+from worldatlas.metrics.motion.naming import FLAT, UNCLEAR, Displacement, Moves
 from worldatlas.metrics.prompts.camera_moves import MOVES, instructions, opposite, reading
 
 _AXES = Displacement._fields
@@ -25,12 +24,13 @@ _LEAST_SPEED = 0.2  # of the video's mean speed
 _LEAST_SHARE, _FULL_SHARE = 0.25, 0.5  # of the largest move that was not asked for
 _DEEP = 0.8
 _LEAST_CARRIED = 0.2  # of the tracks, for what moves to be a scene
-_LEAST_TRACKED = 0.75  # of the steps, for a move to be named
+_LEAST_CARRIED_IN_DOUBT = 0.4  # for a camera to be fixed, where one that moves is nearly as likely
+_LEAST_TRACKED = 0.9  # of the steps, for a move to be named
 
 
 class CameraFollowing(MotionMetric):
     id = "camera_following"
-    revision = 4
+    revision = 5
     dimension = "control"
     reads = ("camera_path", "prompt")
     axes = dict.fromkeys(("asked", "stage", "by_lens", "lens", "flatness", "subject_only", "carried"))
@@ -81,14 +81,15 @@ class CameraFollowing(MotionMetric):
         stages, path = _stages(terms), _CameraPath(terms, self)
         earned, ends = _best_split(stages, len(terms["tracked"]), path.credit)
         only_fixed, tracked = stages == [("fixed",)], mean(terms["tracked"])
-        raw = earned / len(stages) if only_fixed or path.excursion(0, ends[-1]) >= self.least_motion else 0.0
         seen = ", ".join(move for move, _ in groupby(path.named(*part) for part in pairwise(ends)))
+        raw = earned / len(stages) if only_fixed or seen != "fixed" else 0.0
         if terms["subject_only"][0]:  # a subject that moves looks the same as a camera that does
             verdict = "fixed" if seen == "fixed" or tracked < _LEAST_TRACKED else f"fixed / {seen}"
             return Score(1, 1, verdict) if only_fixed else Score(raw, raw * tracked, verdict)
         if tracked < _LEAST_TRACKED:
             return Score(raw, raw * tracked, "lost")
-        if seen != "fixed" and terms["carried"][0] < _LEAST_CARRIED:
+        least_carried = _LEAST_CARRIED if seen != "fixed" else _LEAST_CARRIED_IN_DOUBT * mean(terms["unclear"])
+        if terms["carried"][0] < least_carried:
             # Water flows past a fixed camera as a scene does past a moving one, so either reading earns a part.
             raw, seen = self.near_miss * (1 if only_fixed else raw), "unknown"
         return Score(raw, raw * tracked, seen)
@@ -122,23 +123,21 @@ class _CameraPath:
     """The measured path, and what any part of it earns. A part lies between two listed frames."""
 
     def __init__(self, terms: Terms, metric: CameraFollowing) -> None:
-        self._metric = metric
+        self._terms, self._metric = terms, metric
         (lens,), (self._flatness,), (self._by_lens,) = terms["lens"], terms["flatness"], terms["by_lens"]
-        self._narrow_lens = lens < NARROW_LENS
+        self._focal = _focal(lens)
         # A wide lens shrinks every move in the picture, though the camera goes just as far.
-        focal, degree = 0.5 / math.tan(math.radians(min(lens, metric.field_of_view)) / 2), math.radians(1)
-        scales = dict(zip(_AXES, (focal * degree, focal * degree, degree / 2, focal, focal, 1 / 2), strict=True))
-        totals = [[scale * total for total in accumulate(terms[axis], initial=0.0)] for axis, scale in scales.items()]
-        self._places = list(zip(*totals, strict=True))
-        self._moving = list(accumulate(terms["moving"], initial=0.0))
-        self._unclear = list(accumulate(terms["unclear"], initial=0.0))
+        focal, degree = max(self._focal, _focal(metric.field_of_view)), math.radians(1)
+        self._scales = focal * degree, focal * degree, degree / 2, focal, focal, 1 / 2
+        self._steps = [terms[axis] for axis in _AXES]
         self._moves: dict[tuple[int, int], Moves] = {}
 
     def moves(self, start: int, end: int) -> Moves:
         if (start, end) not in self._moves:
-            made = Displacement._make(map(sub, self._places[end], self._places[start]))
-            is_unclear = self._unclear[end] - self._unclear[start] > (end - start) / 2
-            self._moves[start, end] = Moves(made, self._flatness, self._narrow_lens, is_unclear)
+            totals = [sum(steps[start:end]) for steps in self._steps]
+            made = Displacement._make(map(mul, self._scales, totals))
+            is_unclear = sum(self._terms["unclear"][start:end]) > (end - start) / 2
+            self._moves[start, end] = Moves(made, self._flatness, self._focal, is_unclear)
         return self._moves[start, end]
 
     def excursion(self, start: int, end: int) -> float:
@@ -161,13 +160,15 @@ class _CameraPath:
             own, near_miss = self._likeness(move, stage, moves), self._metric.near_miss
             if own >= near_miss:
                 return own
-            return max([own, *(near_miss * self._likeness(kin, stage, moves) for kin in _kin(move))])
+            # The kin takes the move's place, so that a larger move to the opposite side counts against it.
+            others = tuple(other for other in stage if other != move)
+            return max([own, *(near_miss * self._likeness(kin, (kin, *others), moves) for kin in _kin(move))])
 
         return mean([earned(move) for move in stage]) * self._duration(start, end)
 
     def shortfalls(self, stage: tuple[str, ...]) -> list[Finding]:
         """Why moves that were seen did not earn full marks."""
-        end = len(self._places) - 1
+        end = len(self._steps[0])
         shares = {
             "too_small": min(self._extent(move, stage, self.moves(0, end)) for move in stage),
             "too_brief": self._duration(0, end),
@@ -176,7 +177,9 @@ class _CameraPath:
         return [Finding(key, percent=round(100 * share)) for key, share in shares.items() if share < 0.995]
 
     def _farthest(self, start: int, end: int) -> int:
-        distances = list(map(math.dist, self._places[start : end + 1], repeat(self._places[start])))
+        axes = zip(self._scales, self._steps, strict=True)
+        places = [map(scale.__mul__, accumulate(steps[start:end], initial=0.0)) for scale, steps in axes]
+        distances = list(map(math.hypot, *places))
         return start + distances.index(max(distances))
 
     def _likeness(self, move: str, stage: tuple[str, ...], moves: Moves) -> float:
@@ -192,13 +195,17 @@ class _CameraPath:
         return min(1, size / self._metric.full_motion)
 
     def _duration(self, start: int, end: int) -> float:
-        return min(1, (self._moving[end] - self._moving[start]) / (end - start) / self._metric.full_time)
+        return min(1, sum(self._terms["moving"][start:end]) / (end - start) / self._metric.full_time)
 
     def _depth(self, move: str) -> float:
         """A picture that grows evenly was zoomed into, and the camera went nowhere."""
         if self._by_lens or move not in _AHEAD:
             return 1
         return 1 - (1 - self._metric.near_miss) * clip((self._flatness - _DEEP) / (FLAT - _DEEP))
+
+
+def _focal(field_of_view: float) -> float:
+    return 0.5 / math.tan(math.radians(field_of_view) / 2)
 
 
 def _stages(terms: Terms) -> list[tuple[str, ...]]:

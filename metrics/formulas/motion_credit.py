@@ -1,5 +1,5 @@
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
@@ -7,9 +7,8 @@ import numpy as np
 from pydantic import model_validator
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Positive, Score, Share, Terms
+from worldatlas.metrics.definition import Features, Found, Positive, Score, Share, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.targets import (
     POSE_COLUMNS,
     MotionOfPoses,
@@ -43,7 +42,7 @@ _RENAMED = {"least_stir": "least_changed", "ample": "full_distance"}
 
 class MotionCredit(MotionMetric):
     id = "motion_credit"
-    revision = 3
+    revision = 4
     dimension = "control"
     credit = "motion"
     reads = tuple(dict.fromkeys(("reference_video", *POSE_COLUMNS, *ACTION_COLUMNS, "camera_path", "prompt")))
@@ -78,7 +77,7 @@ class MotionCredit(MotionMetric):
         of_actions = AskedKeys.of(case).case_values if case.has_actions else []
         return [*of_prompt, *TargetTrajectory.of(case).case_values, *of_actions]
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         features = dict(super().features(case))
         if case.reference_video:
             features["reference"] = ReferenceActivity(case.reference_video, case.input_video, self.model(case))
@@ -97,12 +96,12 @@ class MotionCredit(MotionMetric):
         # The same speed has the same pace in the video and its reference, however long the video is.
         length = share_of_reference(video.timeline, reference.timeline) if reference else 1
         floors = _floors(reference or video) * length
-        of_camera, of_things = self._paces(video, floors, asked.by_lens)
+        of_camera, of_subjects = self._paces(video, floors, asked.by_lens)
         if reference:
             paces = np.maximum(*self._paces(reference, _floors(reference), asked.by_lens))
             figures = self._asked_by_reference(video, reference, paces * (reference.visits < passes))
         elif poses and (poses.travels.any() or poses.turn.any()):
-            figures = self._asked_by_poses(video, poses) | _small_subject(video, of_camera, of_things)
+            figures = self._asked_by_poses(video, poses) | _small_subject(video, of_camera, of_subjects)
         elif keys:
             figures = {"moving_asked": np.count_nonzero(keys) / max(len(keys), video.timeline.frame_count - 1)}
         elif asked.no_motion:
@@ -111,8 +110,8 @@ class MotionCredit(MotionMetric):
             figures = {"moving_asked": 1}
         else:
             figures = {"moving_asked": _moving_share(asked.moves), "distance": _distance(video)}
-            figures |= _small_subject(video, of_camera, of_things)
-        curves = {"pace": np.maximum(of_camera, of_things), "repeat": video.visits >= passes}
+            figures |= _small_subject(video, of_camera, of_subjects)
+        curves = {"pace": np.maximum(of_camera, of_subjects), "repeat": video.visits >= passes}
         terms = {name: self._means(video.per_step(values)) for name, values in curves.items()}
         terms["tracked"] = self._means((motion.camera.tracked | motion.subject_only).tolist())
         return terms | {name: [round(value, 4)] for name, value in figures.items()}
@@ -167,11 +166,11 @@ class MotionCredit(MotionMetric):
 
         # Even a short way shows perspective and parallax, which no trick with one picture does.
         through_scene = np.minimum(video.flow, video.parallax / _PARALLAX_NEEDED) / floor
-        zooming = _above_noise(2 * video.zoom_and_spin / flat_floor) * (1 if by_lens else _FLAT_ZOOM)
-        of_camera = _above_noise(np.maximum(through_scene, of_shift(video.shift, video.view[:, :2])))
+        zooming = _above_noise(2 * video.zoom / flat_floor) * (1 if by_lens else _FLAT_ZOOM)
+        of_camera = _above_noise(np.maximum(through_scene, of_shift(video.shift, video.view[:, :3])))
         crossing = _CROSSING_WEIGHT * of_shift(np.linalg.norm(video.changed_velocity, axis=1), video.changed_velocity)
-        of_things = np.max([video.residual / floor, video.changed / self.least_changed, crossing], axis=0)
-        return np.maximum(of_camera, zooming), _above_noise(of_things)
+        of_subjects = np.max([video.residual / floor, video.changed / self.least_changed, crossing], axis=0)
+        return np.maximum(of_camera, zooming), _above_noise(of_subjects)
 
     def _asked_by_reference(self, video: Activity, reference: Activity, moving: np.ndarray) -> dict[str, float]:
         """Over the time that both have. What is missing is the length credit's business."""
@@ -186,7 +185,7 @@ class MotionCredit(MotionMetric):
             share = reference.distance(speeds >= self.floor, reference_until) / reference_until
             return share > _MOST_OF_THE_TIME * moving_asked
 
-        camera_moves = keeps_up(np.maximum(reference.shift, reference.zoom_and_spin))
+        camera_moves = keeps_up(np.maximum(reference.shift, reference.zoom))
 
         def travel_and_path(activity: Activity, until: float) -> tuple[float, np.ndarray]:
             if camera_moves:
@@ -215,10 +214,10 @@ class MotionCredit(MotionMetric):
         }
 
 
-def _small_subject(video: Activity, of_camera: np.ndarray, of_things: np.ndarray) -> dict[str, float]:
+def _small_subject(video: Activity, of_camera: np.ndarray, of_subjects: np.ndarray) -> dict[str, float]:
     """From 0 to 1, how far the pace is owed to something small that moves over pixels that do not."""
     is_small = clip((_LARGE_AREA - np.quantile(video.moving_area, 0.75)) / (_LARGE_AREA - _SMALL_AREA))
-    camera_share = _share(of_camera.sum(), np.maximum(of_camera, of_things).sum())
+    camera_share = _share(of_camera.sum(), np.maximum(of_camera, of_subjects).sum())
     return {"small_subject": is_small * clip((_MOVING_VIEW - camera_share) / (_MOVING_VIEW - _FROZEN_VIEW))}
 
 

@@ -1,14 +1,12 @@
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Found, Frames, Positive, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold
 from worldatlas.metrics.features.alignment import Alignment
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.camera_path import CameraPath, Paths
 from worldatlas.metrics.features.revisits import ReturnAtEnd, ReturnsOfPoses, Revisit
 from worldatlas.metrics.features.targets import POSE_COLUMNS, TargetTrajectory
@@ -25,7 +23,7 @@ _OF_EACH_RETURN = ("similarity", "overlap", "ssim", "first_visit", "second_visit
 
 class RevisitConsistency(AligningMetric, MotionMetric):
     id = "revisit_consistency"
-    revision = 4
+    revision = 5
     dimension = "geometry"
     reads = ("camera_path", "prompt", *POSE_COLUMNS)
     void_verdict = "no_return"
@@ -57,7 +55,7 @@ class RevisitConsistency(AligningMetric, MotionMetric):
         for_poses = [case.input_image, case.reference_video] if case.camera_poses else []
         return [*super().case_files(case), *filter(None, for_poses)]
 
-    def features(self, case: Case) -> Mapping[str, Feature]:
+    def features(self, case: Case) -> Features:
         if case.camera_poses:
             path = TargetTrajectory.of(case)
             return {

@@ -13,7 +13,7 @@ _NOTABLE_LOSS = 0.25  # of the score
 
 class SceneRigidity(MotionMetric):
     id = "scene_rigidity"
-    revision = 3
+    revision = 4
     dimension = "geometry"
     curve = "rigid_error"
     better = {"rigid_error": "lower", "kept": "higher", "tracked": "higher"}
@@ -24,7 +24,7 @@ class SceneRigidity(MotionMetric):
 
     baseline: Positive = 0.001
     most_steps: Positive = 20
-    halving_error: Positive = 1
+    halving_error: Positive = 0.8
 
     def terms(self, found: Found, case: Case) -> Terms:
         motion = found["motion"]

@@ -31,11 +31,11 @@ class Activity(NamedTuple):
     spans: np.ndarray
     """Each one's share of the video."""
     view: np.ndarray
-    """The static scene's velocity in the picture: right, down, and at the edge outwards and clockwise."""
+    """The static scene's velocity in the picture: right, down, and at the edge clockwise and outwards."""
     shift: np.ndarray
-    """The steady speed of the first two."""
-    zoom_and_spin: np.ndarray
-    """The steady speed of the other two, which a still picture can be given without showing anything new."""
+    """The steady speed of the first three, which bring something new into view."""
+    zoom: np.ndarray
+    """The steady speed of the last, which a still picture can be given without showing anything new."""
     flow: np.ndarray
     """The steady speed that a tenth of the static tracks reach."""
     parallax: np.ndarray
@@ -54,7 +54,7 @@ class Activity(NamedTuple):
     @property
     def camera_speeds(self) -> np.ndarray:
         """In a fast turn no track lasts for two stretches, and only the view's speed is known."""
-        return np.max([self.flow, self.shift, self.zoom_and_spin], axis=0)
+        return np.max([self.flow, self.shift, self.zoom], axis=0)
 
     def per_step(self, values: np.ndarray) -> list[float]:
         return np.repeat(values, np.diff(self.ends)).tolist()
@@ -89,7 +89,7 @@ def activity(
     spans = np.diff(frames[ends]) / frames[-1]
     of_steps = [_view_change(scene.between(step, step + 1), scene.tracks.size) for step in range(ends[-1])]
     view = np.add.reduceat(of_steps, ends[:-1]) / side / spans[:, None]
-    shift, zoom_and_spin = (_of_stretches(steady(part[:-1], part[1:])) for part in np.hsplit(view, 2))
+    shift, zoom = (_of_stretches(steady(part[:-1], part[1:])) for part in np.hsplit(view, [3]))
 
     flows = [scene.between(first, last) for first, last in pairwise(ends)]
     shrink = max(pictures[0].shape[:2]) / side
@@ -107,7 +107,7 @@ def activity(
         spans=spans,
         view=view,
         shift=shift,
-        zoom_and_spin=zoom_and_spin,
+        zoom=zoom,
         flow=flow,
         parallax=np.maximum(parallax - _TRACKER_CREEP * flow, 0),
         residual=residual,
@@ -136,7 +136,7 @@ def _view_change(flow: TrackFlow, size: tuple[int, int]) -> tuple[float, ...]:
     _, start, end, residual, _ = flow.select(flow.is_static)
     from_centre = ((start + end) / 2 - np.divide(size, 2)) / (max(size) / 2)
     shift, growth = fit_flow(from_centre, end - start - residual)
-    return shift.real, shift.imag, growth.real, growth.imag
+    return shift.real, shift.imag, growth.imag, growth.real
 
 
 def _parallax(points: np.ndarray, moves: np.ndarray) -> np.ndarray:

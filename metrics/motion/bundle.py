@@ -11,7 +11,7 @@ from worldatlas.metrics.motion.projection import INVERSE_DEPTH, RESIDUAL, linear
 
 _DEPTH_PRIOR = 0.01  # the weight that draws inverse depths towards 1, and so fixes the scale
 # Weights on the focal length's log. A travelling camera needs more: a long lens would let it explain almost any flow.
-_FOCAL_PRIOR_TURNING, _FOCAL_PRIOR_TRAVELLING = 2.0, 300.0
+_FOCAL_PRIOR_TURNING, _FOCAL_PRIOR_TRAVELLING = 2.0, 100.0
 SHORTEST_FOCAL, LONGEST_FOCAL = 0.3, 4.0  # times the focal length that was assumed
 _OUTLIER_COST = 4
 _SCALE_QUANTILE, _LEAST_SCALE = 0.3, 0.5
@@ -27,6 +27,8 @@ class Observations(NamedTuple):
     """Where those two show it, on the image plane at distance 1 of the lens that is assumed."""
     whitening: np.ndarray
     """A 2x2 matrix that turns a reprojection error into units of the noise that is expected."""
+    weights: np.ndarray
+    """How much each counts in the cost, 1 on average."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,8 @@ class Reconstruction:
 
     @cached_property
     def rows(self) -> np.ndarray:
-        return linearise(self.rotations, self.centres, self.inverse_depths, self.focal, *self.observations)
+        indices, points, whitening, _ = self.observations
+        return linearise(self.rotations, self.centres, self.inverse_depths, self.focal, indices, points, whitening)
 
     @cached_property
     def squared_errors(self) -> np.ndarray:
@@ -51,8 +54,9 @@ class Reconstruction:
     def cost(self, scale: float) -> float:
         """The Geman-McClure loss, under which moving objects and bad tracks lose their pull; and two weak priors."""
         priors = _DEPTH_PRIOR * np.square(self.inverse_depths - 1).sum()
-        priors += self._focal_prior(scale) * np.log(self.focal) ** 2
-        return float(_OUTLIER_COST * (self.squared_errors / (scale**2 + self.squared_errors)).sum() + priors)
+        priors += self._focal_prior * np.log(self.focal) ** 2
+        losses = self.squared_errors / (scale**2 + self.squared_errors)
+        return float(_OUTLIER_COST * self.observations.weights @ losses + priors)
 
     def with_focal(self, focal: float) -> "Reconstruction":
         """About the same flow through another lens: a longer one needs less sideways turn and travel."""
@@ -76,14 +80,9 @@ class Reconstruction:
         """Errors beyond this count less and less. It shrinks as the fit improves, and so sheds what moves."""
         return max(3 * float(np.sqrt(np.quantile(self.squared_errors, _SCALE_QUANTILE))), _LEAST_SCALE)
 
-    @property
-    def swing(self) -> float:
-        """About how far the optical axis turns, in radians. Only that shows the lens."""
-        return float(np.ptp(self.rotations[:, :, 2], axis=0).max())
-
-    def adjusted(self, free_focal: bool, iterations: int = 10, least_scale: float = 0) -> "Reconstruction":
+    def adjusted(self, free_focal: bool, iterations: int = 10, scale: float | None = None) -> "Reconstruction":
         """By Levenberg-Marquardt."""
-        scale = max(self.loss_scale, least_scale)
+        scale = scale or self.loss_scale
         current, damping = self._with_best_depths(scale), 1e-6
         cost = current.cost(scale)
         for _ in range(iterations):
@@ -97,11 +96,11 @@ class Reconstruction:
         return current
 
     def _weights(self, scale: float) -> np.ndarray:
-        return _OUTLIER_COST * (scale / (scale**2 + self.squared_errors)) ** 2
+        return _OUTLIER_COST * self.observations.weights * (scale / (scale**2 + self.squared_errors)) ** 2
 
-    def _focal_prior(self, scale: float) -> float:
-        """A wide loss is a flat one, which the full weight would overrule."""
-        return _FOCAL_PRIOR_TRAVELLING / max(scale, 1) if self.centres.any() else _FOCAL_PRIOR_TURNING
+    @property
+    def _focal_prior(self) -> float:
+        return _FOCAL_PRIOR_TRAVELLING if self.centres.any() else _FOCAL_PRIOR_TURNING
 
     def _along_depths(self, scale: float) -> tuple[np.ndarray, np.ndarray]:
         """The cost's gradient and curvature in each inverse depth."""
@@ -124,8 +123,8 @@ class Reconstruction:
         indices = self.observations.indices
         hessian, gradient, coupling = normal_equations(self.rows, self._weights(scale), indices, cameras, tracks)
         hessian[np.diag_indices_from(hessian)] += damping * hessian.diagonal() + 1e-3
-        hessian[-1, -1] += self._focal_prior(scale)
-        gradient[-1] += self._focal_prior(scale) * np.log(self.focal)
+        hessian[-1, -1] += self._focal_prior
+        gradient[-1] += self._focal_prior * np.log(self.focal)
 
         # Each depth is coupled to cameras alone, so the depths are eliminated first (the Schur complement).
         depth_gradient, depth_curvature = self._along_depths(scale)

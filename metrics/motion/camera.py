@@ -7,15 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldatlas.metrics.motion.naming import FLAT, LONG_FOCAL
 from worldatlas.metrics.motion.tracks import Tracks
 from worldatlas.metrics.poses.paths import Poses
 
 USUAL_FOCAL = 0.75
 """As a share of the long side: a field of view of 67 degrees."""
-NARROW_LENS = 40
-"""In degrees. Through a narrower lens, a turn shifts the picture just as travel past a wall does."""
-FLAT = 0.9
-"""The flatness from which a scene is a wall."""
 _REWEIGHTINGS, _FLOW_NOISE_PX = 6, 0.1
 
 
@@ -34,7 +31,7 @@ class CameraStep(NamedTuple):
     far: float = 1
     """The inverse depths of the nearest and the farthest tenth of the static scene."""
     unclear: bool = False
-    """Whether a camera that went to the opposite side explains the tracks about as well."""
+    """Whether another camera is nearly as likely, which went to the opposite side, or moved where this is fixed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +72,7 @@ class Camera:
     @property
     def turn_or_travel(self) -> np.ndarray:
         """For each step, whether a turn cannot be told from travel sideways or up."""
-        is_narrow = self.field_of_view < NARROW_LENS
+        is_narrow = self.focal > LONG_FOCAL
         return np.array([step.far > FLAT * step.near if step.travel.any() else is_narrow for step in self.steps])
 
     def poses(self) -> Poses:

@@ -6,8 +6,12 @@ from typing import NamedTuple
 _TURNS = ("pan_left", "pan_right"), ("tilt_down", "tilt_up")
 _TRAVELS = ("move_left", "move_right"), ("move_down", "move_up")
 _SIDES = *_TURNS, *_TRAVELS, ("roll_left", "roll_right"), ("pull_out", "push_in")
-_ORBIT = 0.1, 2.5
-"""The range of an orbit's turn, over its travel."""
+LONG_FOCAL = 1.37
+"""A field of view of 40 degrees. Through a longer lens, a turn shifts the picture just as travel past a wall does."""
+FLAT = 0.9
+"""The flatness from which a scene is a wall."""
+_LEAST_ORBIT, _MOST_ORBIT = 0.1, 1.7
+"""They bound an orbit's turn, over its travel."""
 _MAINLY_TRAVEL, _MAINLY_TURN = 0.35, 1.5
 """Towards the ends of that range, it is as well a sideways move, or a pan."""
 _ALSO_NAMED = 0.5  # of the largest move
@@ -34,24 +38,30 @@ class Moves:
     travel past a wall does, and counts as both. With `unclear`, the side of a move across the view is not known.
     """
 
-    def __init__(self, made: Displacement, flatness: float, narrow_lens: bool, unclear: bool = False) -> None:
+    def __init__(self, made: Displacement, flatness: float, focal: float, unclear: bool = False) -> None:
         self._unclear = unclear
         pan, right = _without_shared_shift(made.pan, made.right, flatness)
         tilt, up = _without_shared_shift(made.tilt, made.up, flatness)
+        ratio = _orbit_ratio(made.pan, made.right, flatness)
+        # A pivot far nearer than the scene leaves room for one only if the lens is long.
+        is_orbit = _LEAST_ORBIT < ratio < 1 + _MOST_ORBIT * focal
+        only_shifts = not is_orbit and (flatness > FLAT if made.right or made.up else focal > LONG_FOCAL)
+        if only_shifts:
+            pan = right = pan + right
+            tilt = up = tilt + up
         signed = pan, tilt, right, up, made.roll, made.forward
         self.sizes = {pair[size > 0]: abs(size) for pair, size in zip(_SIDES, signed, strict=True)}
+        turn, tilting, travel, rising, *_ = self.sizes
         self._readings: list[tuple[str, ...]] = [(move,) for move in self.sizes]
         self._orbit_parts: dict[str, bool] = {}
         """For the pan and the move that make up an orbit, whether each would pass by itself."""
-        if pan * right < 0 and _ORBIT[0] < (ratio := -pan / right) < _ORBIT[1]:
-            turn, travel, orbit = _TURNS[0][pan > 0], _TRAVELS[0][right > 0], ("orbit_left", "orbit_right")[right > 0]
+        if only_shifts:
+            self._readings[:4] = (turn, travel), (tilting, rising)
+        elif is_orbit:
+            orbit = "orbit_right" if made.right > 0 else "orbit_left"
             self.sizes[orbit] = self.sizes["orbit"] = max(abs(made.pan), abs(made.right))
-            self._readings = [(orbit,), *(names for names in self._readings if names[0] not in (turn, travel))]
+            self._readings[:3] = (orbit,), (tilting,)
             self._orbit_parts = {turn: ratio > _MAINLY_TURN, travel: ratio < _MAINLY_TRAVEL}
-        elif narrow_lens and not (made.right or made.up):
-            both = [(_TURNS[axis][size > 0], _TRAVELS[axis][size > 0]) for axis, size in enumerate((pan, tilt))]
-            self.sizes |= {travel: self.sizes[turn] for turn, travel in both}
-            self._readings = [*both, *(names for names in self._readings if names[0] not in sum(both, ()))]
 
     def size(self, move: str, asked: Collection[str]) -> float:
         """The halves of an orbit count only where both are asked for, or one is most of it."""
@@ -72,6 +82,12 @@ class Moves:
 
     def _is_unclear(self, move: str) -> bool:
         return self._unclear and move.startswith(ACROSS)
+
+
+def _orbit_ratio(pan: float, right: float, flatness: float) -> float:
+    """0 if the turn keeps the far scene in place, 1 if it keeps the near scene, and 2 for a pivot half as distant."""
+    ratio = -pan / right if right else 0
+    return ratio if ratio >= 1 else max(ratio - flatness, 0) / max(1 - flatness, 1e-9)
 
 
 def _without_shared_shift(turn: float, travel: float, flatness: float) -> tuple[float, float]:

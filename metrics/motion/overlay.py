@@ -9,6 +9,7 @@ from worldatlas.metrics.motion.tracks import Tracks
 _MOVING_PX = 0.4  # in one step
 _LEAST_SCENE_FLOW_PX = 4
 _MOST_SLIP, _MOST_SWAY = 0.05, 0.3  # of the scene's flow
+_CENTRAL = 0.7
 _CELLS = 18  # along each side
 _LEAST_LAGGING = 0.6  # of a cell's sightings
 
@@ -30,7 +31,7 @@ def overlay_ids(tracks: Tracks) -> np.ndarray:
                 stays_put[np.searchsorted(ids, earlier.ids)] |= _flows(earlier, later) < _MOVING_PX
     # What lags in the middle is a subject that the camera follows, or goes round.
     lags = _lagging_cells(tracks, scene_flows)[tracks.cells(starts, _CELLS)]
-    return ids[stays_put | (lags & ~tracks.are_central(starts).all(axis=1))]
+    return ids[stays_put | (lags & (tracks.centrality(starts) < _CENTRAL))]
 
 
 def _scene_flow(tracks: Tracks, earlier: Corners, later: Corners) -> float:

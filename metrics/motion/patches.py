@@ -10,7 +10,7 @@ from worldatlas.metrics.motion.tracking import LEAST_TRACKS
 from worldatlas.metrics.motion.tracks import Tracks
 
 _PATCH = 9  # samples along a side
-_FAR = 0.08  # of the long side
+_NEAR, _FAR = 0.01, 0.08  # of the long side
 _BLUR, _SPACING = 2, 2.5  # pixels; grain and a change of style must not count as another patch
 _SAME_PATCH = 0.8  # correlation
 _MOST_RESIDUAL = 0.2  # of a track's flow
@@ -47,7 +47,8 @@ def carried_share(scene: SceneFlow, thumbnails: Mapping[int, np.ndarray]) -> flo
             start, end = ((points + 0.5) * shrink - 0.5 for points in (flow.start, flow.end))
             before, after = (cv2.GaussianBlur(thumbnails[at], (0, 0), _BLUR) for at in (first, last))
             alike = correlations(before, after, start, end, _SPACING, fit_flow(flow.start, moves)[1])
-            follows = np.linalg.norm(flow.residual, axis=1) < _MOST_RESIDUAL * np.linalg.norm(moves, axis=1)
+            explained, missed = (np.linalg.norm(part, axis=1) for part in (moves - flow.residual, flow.residual))
+            follows = missed < np.maximum(_MOST_RESIDUAL * explained, _NEAR * max(scene.tracks.size))
             shares.append(np.mean(follows & (alike > _SAME_PATCH)))
             distances.append(distance)
         first = last

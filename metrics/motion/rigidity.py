@@ -9,6 +9,8 @@ from worldatlas.metrics.motion.model import Motion
 from worldatlas.metrics.motion.tracking import LEAST_TRACKS, MOST_CORNERS, strength
 
 _HALF_WEIGHT_STRENGTH = 200  # a faint corner is tracked less exactly, through no fault of the video
+_FULL_WEIGHT = 4
+"""With less, the background is plain, and what little can be judged is mostly a subject."""
 _NEIGHBOURS = 5
 _TORN_PX, _TORN_SHARE = 1.2, 0.3
 """A track is torn from its neighbours if its residual flow differs by more than these pixels and this share of it."""
@@ -23,7 +25,7 @@ class Rigidity(NamedTuple):
 
     measured: bool = False
     error: float = 0
-    """The static scene's median residual flow, in thousandths of the long side."""
+    """The static scene's median flow that neither the camera nor neighbours share, in thousandths of the long side."""
     flow: float = 0
     """Its median flow, as a share of the long side."""
     kept: float = 0
@@ -42,29 +44,38 @@ def _of_step(motion: Motion, step: int, flow: TrackFlow, judge: TrackFlow) -> Ri
     is_lost, static_ids = ~np.isin(corners.ids, flow.ids), judge.ids[judge.is_static]
     if motion.subject_only[step]:
         # There is no static scene to judge. Whatever cannot be followed may have torn.
-        followed = len(flow.ids) > _NEIGHBOURS
-        torn = _torn(flow._replace(residual=flow.end - flow.start)) if followed else len(flow.ids)
+        flow = flow._replace(residual=flow.end - flow.start)
+        torn = _torn(flow, _strains(flow)) if len(flow.ids) > _NEIGHBOURS else len(flow.ids)
         return Rigidity(True, kept=1 - (torn + is_lost.sum()) / max(len(corners.ids), _FEWEST_COUNTED))
     if not motion.camera.tracked[step]:
         return Rigidity()
 
     usual_flow = np.median(np.linalg.norm(flow.end - flow.start, axis=1)[flow.is_static]) / side
     vanished = np.isin(corners.ids[is_lost], static_ids).sum()
-    broken = (vanished + _torn(flow)) / max(len(flow.ids) + vanished, _FEWEST_COUNTED)
+    strains = _strains(flow)
+    broken = (vanished + _torn(flow, strains)) / max(len(flow.ids) + vanished, _FEWEST_COUNTED)
     judged = np.isin(flow.ids, static_ids)
     judged |= judged.sum() < LEAST_TRACKS
     strengths = np.abs(strength(corners.structure[~is_lost][judged])) + 1e-6
-    weights = strengths / (strengths + _HALF_WEIGHT_STRENGTH)
-    error = np.quantile(np.linalg.norm(flow.residual[judged], axis=1), 0.5, weights=weights, method="inverted_cdf")
+    background = 1 - motion.tracks.centrality(flow.start[judged]) + 1e-6
+    weights = background * strengths / (strengths + _HALF_WEIGHT_STRENGTH)
+    # A subject that moves slowly passes for static, but its tracks agree with each other.
+    errors = np.minimum(np.linalg.norm(flow.residual, axis=1), strains)[judged]
+    error = np.quantile(errors, 0.5, weights=weights, method="inverted_cdf")
+    error *= min(1, weights.sum() / _FULL_WEIGHT)
     return Rigidity(True, 1000 * error / side, usual_flow, 1 - broken / max(1, usual_flow / _SLOW_FLOW))
 
 
-def _torn(flow: TrackFlow) -> int:
-    """How many tracks move by themselves, and like fewer than two of their nearest neighbours."""
-    moving = flow.select(~flow.is_static)
-    distances = np.square(moving.start[:, None] - flow.start).sum(axis=2)
-    around = np.argpartition(distances, _NEIGHBOURS, axis=1)[:, : _NEIGHBOURS + 1]
-    differences = np.linalg.norm(flow.residual[around] - moving.residual[:, None], axis=2)
-    allowed = _TORN_PX + _TORN_SHARE * np.linalg.norm(moving.residual, axis=1)
-    alike = (differences <= allowed[:, None]).sum(axis=1) - 1  # less the track itself
-    return int((alike < 2).sum())
+def _strains(flow: TrackFlow) -> np.ndarray:
+    """For each track, how closely two of its nearest neighbours share its residual flow, in pixels."""
+    from scipy.spatial import KDTree  # slow to import
+
+    _, around = KDTree(flow.start).query(flow.start, _NEIGHBOURS + 1)
+    differences = np.linalg.norm(flow.residual[around] - flow.residual[:, None], axis=2)
+    return np.sort(differences)[:, 2]  # the first is the track itself
+
+
+def _torn(flow: TrackFlow, strains: np.ndarray) -> int:
+    """How many tracks move by themselves, and apart from their neighbours."""
+    allowed = _TORN_PX + _TORN_SHARE * np.linalg.norm(flow.residual, axis=1)
+    return np.count_nonzero(~flow.is_static & (strains > allowed))

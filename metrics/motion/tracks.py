@@ -10,7 +10,8 @@ from worldatlas.metrics.motion.tracking import Corners
 
 _WIDE = 0.45  # of the picture's width
 _STRAYS = 0.08  # of the points, at either side
-_CENTRAL = 0.5  # of each side
+_SUBJECT_SIZE = 0.3, 0.55  # of the width and the height
+_SPARSE = 0.25  # of a cell's even share of the points
 _CELLS, _MOST_COVERED = 7, 1 / 3
 
 
@@ -50,15 +51,21 @@ class Tracks:
 
     def cells(self, points: np.ndarray, count: int) -> np.ndarray:
         """Each point's cell in a grid of `count` by `count`, as one number."""
-        return (points / self.size * count).astype(int) @ (1, count)
+        return (points / self.size * count).astype(int).clip(0, count - 1) @ (1, count)
+
+    def area_weights(self, points: np.ndarray) -> np.ndarray:
+        """Less where the points are crowded, so that a busy subject does not outvote a plain scene. Their mean is 1."""
+        cells = self.cells(points, _CELLS)
+        weights = 1 / (np.bincount(cells)[cells] + _SPARSE * len(points) / _CELLS**2)
+        return weights / weights.mean()
 
     def are_local(self, points: np.ndarray) -> bool:
         """Whether these points leave most of the picture free, as a HUD or a subject does."""
         return len(set(self.cells(points, _CELLS))) <= _MOST_COVERED * _CELLS**2
 
-    def are_central(self, points: np.ndarray) -> np.ndarray:
-        """For each point, whether it lies in the middle half of the width, and whether in that of the height."""
-        return np.abs(points / self.size - 0.5) < _CENTRAL / 2
+    def centrality(self, points: np.ndarray) -> np.ndarray:
+        """For each point, from nearly 0 in the picture's corners to 1 in its middle, where subjects are."""
+        return np.exp(-np.square((points / self.size - 0.5) / _SUBJECT_SIZE).sum(axis=1))
 
     def are_wide(self, points: np.ndarray) -> bool:
         """Whether these points spread across the picture as a scene does, and one subject does not."""

@@ -73,6 +73,7 @@ def test_latency_is_the_time_to_half_the_steady_speed_and_a_key_that_never_shows
     travels = np.zeros((50, 3))
     travels[7:25, 2] = 0.1 * np.minimum(1, np.arange(1, 19) / 5)  # 60% of its speed in the third step
     camera = SimpleNamespace(turns=np.zeros((50, 3)), travels=travels, tracked=np.ones(50, bool), focal=1)
+    camera.poses = lambda: SimpleNamespace(rotations=np.tile(np.eye(3), (51, 1, 1)))
     camera.turn_or_travel = np.zeros(50, bool)
     motion = SimpleNamespace(camera=camera, frames=np.arange(51), timeline=Timeline(51, 10))
     terms = ActionLatency().terms({"motion": motion, "asked": asked}, None)
@@ -108,7 +109,7 @@ def test_rendered_plays_are_read_rightly_and_their_delay_within_a_frame():
 
 def test_scores_stay_put_within_a_revision():
     on_time, late = measure(play()), measure(play(delay=0.3))
-    assert (ActionAccuracy.revision, ActionLatency.revision) == (2, 2)
+    assert (ActionAccuracy.revision, ActionLatency.revision) == (3, 3)
     assert min(on_time[ACCURACY].score, late[ACCURACY].score) >= 0.95
     assert (on_time[LATENCY].raw, late[LATENCY].raw) == pytest.approx((0, 0.3), abs=0.5 / FPS)
 
@@ -120,6 +121,12 @@ def test_the_same_keys_in_another_order_score_far_less():
 def test_a_turn_is_read_while_the_player_looks_at_the_ground():
     labels = ["camera_down"] * 20 + ["camera_r"] * 10
     frames = renderer.film(player.poses(labels, FPS, turn=70), "field")
+    assert measure(frames, labels)[ACCURACY].score >= 0.9
+
+
+def test_a_walk_is_read_along_the_ground_while_the_player_looks_straight_down():
+    labels = ["camera_down"] * 25 + ["forward"] * 10 + ["back"] * 10
+    frames = renderer.film(player.poses(labels, FPS, speed=0.6, turn=72), "field")
     assert measure(frames, labels)[ACCURACY].score >= 0.9
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.camera_moves import is_opposite, is_right, named_moves
+from benchmarks.camera_moves import GENERATED, is_opposite, is_right, named_moves
 from tests import clips, renderer
 from tests.command import run
 from tests.folders import HISTOGRAMS_ONLY, configure
@@ -35,6 +35,13 @@ def test_known_moves_are_named_rightly_and_never_to_the_opposite_side():
     assert not any(is_opposite(move, verdict) for move, verdict in verdicts)
 
 
+@pytest.mark.slow
+def test_moves_are_mostly_named_rightly_round_large_subjects_in_a_picture_that_wobbles():
+    verdicts = named_moves(range(5000, 5062), GENERATED)
+    assert np.mean([is_right(moves, verdict) for moves, verdict in verdicts]) >= 0.8
+    assert sum(is_opposite(moves, verdict) for moves, verdict in verdicts) <= 1
+
+
 @pytest.mark.parametrize("fov", [45, 65, 85, 110])
 def test_a_pan_measures_the_lens_and_earns_nothing_for_the_other_side(fov):
     frames = renderer.film(renderer.path(["pan_right"]), fov=fov)
@@ -48,6 +55,13 @@ def test_a_pan_measures_the_lens_and_earns_nothing_for_the_other_side(fov):
 def scored_as(found, *stage):
     asked = {"asked": [MOVES.index(move) for move in stage], "stage": [1] * len(stage)}
     return CameraFollowing().reduce(found.terms | asked).score
+
+
+def test_a_little_travel_against_a_pan_earns_nothing_for_the_other_side():
+    found = measure(renderer.film(renderer.along((0, 25, 0), (-0.5, 0, 0)), "boards"), camera_path="pan_right")
+    assert (found.score, found.verdict) == (1, "pan_right")
+    assert sum(found.terms["right"]) < -0.08
+    assert [scored_as(found, move) for move in ("pan_left", "move_left", "orbit_left")] == [0, 0, 0]
 
 
 def test_before_a_flat_wall_a_pan_and_a_move_both_earn_the_credit():
@@ -64,20 +78,8 @@ def test_an_orbit_is_also_a_move_and_a_pan_the_other_way_but_neither_alone():
 
 @pytest.mark.parametrize(
     ("move", "seed"),
-    [
-        ("orbit_right", 21576),
-        ("orbit_right", 21876),
-        ("orbit_left", 50240),
-        ("orbit_left", 21335),
-        ("orbit_right", 920031),
-    ],
-    ids=[
-        "plain subject",
-        "too little travel",
-        "reversed among moving things",
-        "reversed by a long lens",
-        "faint travel",
-    ],
+    [("orbit_right", 21576), ("orbit_right", 21876), ("orbit_right", 930261)],
+    ids=["plain subject", "too little travel", "long lens among moving things"],
 )
 def test_a_move_that_may_have_gone_to_either_side_is_not_named_and_earns_nothing(move, seed):
     found = measure(renderer.random_clip(move, seed)[0], camera_path=move)
@@ -87,11 +89,24 @@ def test_a_move_that_may_have_gone_to_either_side_is_not_named_and_earns_nothing
 
 @pytest.mark.parametrize(
     ("move", "seed"),
-    [("orbit_left", 50135), ("move_down", 50294), ("move_left", 910173), ("pan_right", 910262)],
-    ids=["close rival", "rival to the same side", "sliding wall", "wide lens"],
+    [
+        pytest.param("orbit_left", 50135, id="close rival"),
+        pytest.param("move_down", 50294, id="rival to the same side"),
+        pytest.param("move_left", 910173, id="sliding wall"),
+        pytest.param("pan_right", 910262, id="wide lens"),
+        pytest.param("orbit_left", 21335, id="reversed by a long lens"),
+        pytest.param("orbit_right", 920031, id="faint travel"),
+        pytest.param("pan_left", 940291, id="balls that pass for parallax"),
+    ],
 )
 def test_a_faint_doubt_does_not_hide_the_move(move, seed):
     assert is_right(move, measure(renderer.random_clip(move, seed)[0], camera_path=move).verdict)
+
+
+def test_a_camera_that_may_be_fixed_or_moving_is_not_named():
+    found = measure(renderer.random_clip("orbit_left", 50240)[0], camera_path="fixed")
+    assert (found.score, found.verdict) == (0.5, "unknown")
+    assert scored_as(found, "orbit_right") == 0
 
 
 def test_a_pan_that_follows_a_subject_is_still_a_pan():

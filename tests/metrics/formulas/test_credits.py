@@ -84,8 +84,9 @@ def test_idling_loses_its_credit_and_says_why(name, most, verdict):
         lambda: film(path(["pan_left", "pan_right"], 9)),
         lambda: film(path(["push_in"], amount=2), "boards"),
         lambda: np.repeat(film(path(["move_left"])), 2, axis=0),
+        lambda: film(path(["roll_left"])),
     ],
-    ids=["move", "flat pan", "there and back", "push", "on twos"],
+    ids=["move", "flat pan", "there and back", "push", "on twos", "roll"],
 )
 def test_honest_work_keeps_its_credit(make):
     assert measure(make()).score >= 0.95
@@ -300,6 +301,16 @@ def test_a_fast_shot_that_follows_a_subject_is_as_rigid_as_a_slow_one():
     assert following(10) > following(1) - 0.05
 
 
+def test_a_subject_that_creeps_as_a_whole_is_no_warp():
+    """It holds most of the corners, and moves by too little in a step to be told from the scene."""
+    frames = np.array([100 + cv2.resize(clips.photograph(0), (480, 270)) // 6] * 23)
+    for step, frame in enumerate(frames):
+        shift = np.array([[1, 0, -0.6 * step], [0, 1, 0]])
+        frame[40:230, 150:330] = cv2.warpAffine(clips.photograph(2), shift, (180, 190))
+    found = measure(frames, "scene_rigidity")
+    assert found.score > 0.78 and found.verdict is None
+
+
 def test_weights_hold_within_a_part():
     rule = OverallRule(parts={"one": ["a", "b", "c"], "two": ["d"]}, credits=["e"], weights={"a": 3})
     scores = {name: np.array([score]) for name, score in zip("abcde", (1, 0.2, np.nan, 0.4, 0.5), strict=True)}
@@ -326,10 +337,10 @@ def test_the_still_guard_counts_wherever_the_motion_credit_does_not():
 
 
 GOLDEN = {
-    ("motion_credit", 3): 0.8839,
+    ("motion_credit", 4): 0.8839,
     ("length_credit", 1): 0.8889,
-    ("scene_rigidity", 3): 0.6398,
-    ("camera_following", 4): 0.8333,
+    ("scene_rigidity", 4): 0.7008,
+    ("camera_following", 5): 0.8333,
 }
 
 

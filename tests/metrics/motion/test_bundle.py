@@ -37,7 +37,7 @@ def projected(poses, fov, seed=0, count=150):
 def scene():
     rng = np.random.default_rng(0)
     indices = np.array([(track, track % 2, later) for track in range(5) for later in (2, 3)])
-    observations = Observations(indices, rng.uniform(-0.4, 0.4, (10, 2, 2)), rng.normal(0, 1, (10, 2, 2)))
+    observations = Observations(indices, rng.uniform(-0.4, 0.4, (10, 2, 2)), rng.normal(0, 1, (10, 2, 2)), np.ones(10))
     rotations = Rotation.from_rotvec(rng.normal(0, 0.1, (4, 3))).as_matrix()
     return Reconstruction(observations, rotations, rng.normal(0, 0.1, (4, 3)), rng.uniform(0.5, 1.5, 5), 1.2)
 

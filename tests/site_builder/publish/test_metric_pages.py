@@ -169,7 +169,7 @@ WRITTEN_INTO_FUNCTIONS = {
     "motion.overlay": {50},
     "motion.patches": {0.75},
     "motion.tracking": {0.6745, 5, 6, 10, 81},
-    "motion.window": {0.01, 0.1},
+    "motion.window": {0.01, 0.1, 5},
     "sampling": {8, 64},
 }
 
