@@ -54,7 +54,7 @@ def to_rgb(image: Image.Image) -> np.ndarray:
     if image.mode.startswith("I"):  # Pillow clips 16-bit grey where it should scale it
         levels = np.rint(np.asarray(image) / (65535 / 255))
         image = Image.fromarray(levels.clip(0, 255).astype(np.uint8))
-    elif image.mode == "F" and np.max(image) <= 1:  # Pillow takes floats to run from 0 to 255
+    elif image.mode == "F" and np.asarray(image).max() <= 1:  # Pillow takes floats to run from 0 to 255
         image = Image.fromarray(np.rint(np.asarray(image).clip(0) * 255).astype(np.uint8))
     if image.has_transparency_data:
         return over_black(np.asarray(image.convert("RGBA")))

@@ -78,4 +78,4 @@ def _strains(flow: TrackFlow) -> np.ndarray:
 def _torn(flow: TrackFlow, strains: np.ndarray) -> int:
     """How many tracks move by themselves, and apart from their neighbours."""
     allowed = _TORN_PX + _TORN_SHARE * np.linalg.norm(flow.residual, axis=1)
-    return np.count_nonzero(~flow.is_static & (strains > allowed))
+    return int(np.count_nonzero(~flow.is_static & (strains > allowed)))

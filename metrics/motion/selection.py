@@ -65,7 +65,7 @@ def traits(window: Window, hypotheses: list[Reconstruction], names: list[str]) -
     background /= background.sum()
     rows = []
     for found, name, error, excess in zip(hypotheses, names, errors, excesses, strict=True):
-        travels = found.centres.any()
+        travels = bool(found.centres.any())
         fitting = window.areas / (1 + (error / found.loss_scale) ** 2) ** 2
         (of_depths, of_both), (_, of_lowness) = np.cov(found.inverse_depths, window.lowness, aweights=fitting, ddof=0)
         flat = (_LEAST_RELIEF * np.average(found.inverse_depths, weights=fitting)) ** 2
