@@ -108,7 +108,8 @@ class CameraFollowing(MotionMetric):
         elif (tracked := mean(terms["tracked"])) < 1:
             _, at = video.lowest(terms["tracked"])
             findings.append(Finding("lost_at", at=at, percent=round(100 * (1 - tracked))))
-        if len(stages) == 1 and video.score < 1 and set(stages[0]) <= set((video.verdict or "").split()) - {"fixed"}:
+        falls_short = len(stages) == 1 and round(100 * video.score) < 100
+        if falls_short and set(stages[0]) <= set((video.verdict or "").split()) - {"fixed"}:
             findings += _CameraPath(terms, self).shortfalls(stages[0])
         named = (move for part in (*stages, *map(str.split, seen)) for move in part if move in MOVES[1:])
         curve = _axis_of(next(named, "pan_left"))
