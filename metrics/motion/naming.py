@@ -34,8 +34,8 @@ class Displacement(NamedTuple):
 class Moves:
     """The size of each move in a displacement.
 
-    `flatness` is the near scene's distance over the far scene's. With `narrow_lens`, a turn shifts the picture just as
-    travel past a wall does, and counts as both. With `unclear`, the side of a move across the view is not known.
+    `flatness` is the near scene's distance over the far scene's, and `focal` is in long sides. A picture that only
+    shifts counts both as a turn and as travel. With `unclear`, the side of a move across the view is not known.
     """
 
     def __init__(self, made: Displacement, flatness: float, focal: float, unclear: bool = False) -> None:
@@ -43,7 +43,7 @@ class Moves:
         pan, right = _without_shared_shift(made.pan, made.right, flatness)
         tilt, up = _without_shared_shift(made.tilt, made.up, flatness)
         ratio = _orbit_ratio(made.pan, made.right, flatness)
-        # A pivot far nearer than the scene leaves room for one only if the lens is long.
+        # Only a long lens can hide all that lies between a near pivot and a far scene.
         is_orbit = _LEAST_ORBIT < ratio < 1 + _MOST_ORBIT * focal
         only_shifts = not is_orbit and (flatness > FLAT if made.right or made.up else focal > LONG_FOCAL)
         if only_shifts:
