@@ -179,7 +179,7 @@ class _CameraPath:
 
     def _farthest(self, start: int, end: int) -> int:
         axes = zip(self._scales, self._steps, strict=True)
-        places = [map(scale.__mul__, accumulate(steps[start:end], initial=0.0)) for scale, steps in axes]
+        places = [[scale * total for total in accumulate(steps[start:end], initial=0.0)] for scale, steps in axes]
         distances = list(map(math.hypot, *places))
         return start + distances.index(max(distances))
 

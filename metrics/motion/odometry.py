@@ -49,10 +49,13 @@ def solve_camera(
             return _Solved(window, hypotheses[0], unclear=False)
         names = [named(window, found, assumed) for found in hypotheses]
         best, unclear = select(window, hypotheses, names, expects_travel)
-        refined = window.refined(hypotheses[best])
+        found = hypotheses[best]
+        if not found.centres.any():
+            return _Solved(window, found, unclear)
+        refined = window.refined(found)
         # Its wider loss takes in a player's ground, but elsewhere may take in a subject, and name another move.
         is_sound = expects_travel or named(window, refined, assumed) == names[best]
-        return _Solved(window, refined if is_sound else hypotheses[best], unclear)
+        return _Solved(window, refined if is_sound else found, unclear)
 
     solved = {at: solve(parts[at], lens, free_focal) for at in sample}
     focal = _common_focal([one.found for one in solved.values()])

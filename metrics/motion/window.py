@@ -11,7 +11,7 @@ from worldatlas.metrics.motion.tracking import strength
 from worldatlas.metrics.motion.tracks import Tracks
 
 _NOISE_PX = 0.3  # of a track, from one keyframe to the next
-_AT_REST = 0.75  # of the observations
+_AT_REST = 0.75  # of the area
 _NARROW_SCALE, _WIDE_SCALE = 1.5, 5  # times the noise
 _FAINT_CONTRAST = 400  # the trace of the structure tensor at which a corner counts half
 _GROUND_SLOPE = 1.5  # how much the inverse depth grows from the picture's top to its bottom
@@ -83,8 +83,6 @@ class Window:
 
     def refined(self, found: Reconstruction) -> Reconstruction:
         """A narrow loss tells the hypotheses apart. A wider one, in which faint corners count less, is more exact."""
-        if not found.centres.any():
-            return found
         precision = np.sqrt(self._contrast / (self._contrast + _FAINT_CONTRAST))
         whitening = self._observations.whitening * (precision / np.median(precision))[:, None, None]
         weighted = replace(found, observations=self._observations._replace(whitening=whitening))
