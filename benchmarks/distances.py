@@ -15,7 +15,7 @@ import torch
 
 from worldatlas import FrechetDistance, KernelDistance, VideoSet
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.formulas._set_distance import EMBEDDING, VJEPA2, SetDistance
+from worldatlas.metrics.formulas.set_distance import EMBEDDING, VJEPA2, SetDistance
 from worldatlas.metrics.media.video import ArrayVideo, open_video
 from worldatlas.metrics.networks.catalogue import Forward, Weights, network_of
 from worldatlas.metrics.networks.dinov2 import dinov2

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import pkgutil
 import re
 import sys
 from collections.abc import Iterable, Mapping
@@ -12,11 +13,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from worldatlas.metrics import formulas
 from worldatlas.metrics.definition import DIMENSIONS, Metric
 from worldatlas.metrics.errors import InputError, collecting, nearest, raising_together, require_known
 from worldatlas.metrics.files import read_text, validate
 
-# Each names a module in metrics.formulas. The order is that of the leaderboard's columns.
+# Each is the id of a class in metrics.formulas. The order is that of the leaderboard's columns.
 DEFAULT_METRICS = (
     "style_consistency",
     "background_consistency",
@@ -86,9 +88,10 @@ def _defined_in(module: ModuleType) -> list[type[Metric]]:
 
 @cache
 def builtin() -> dict[str, type[Metric]]:
-    modules = [f"formulas.{name}" for name in DEFAULT_METRICS + OPTIONAL_METRICS]
+    modules = [f"formulas.{module.name}" for module in pkgutil.iter_modules(formulas.__path__)]
     modules += [f"guards.{name}" for name in GUARDS]
-    return {found.id: found for name in modules for found in _defined_in(import_module(f"worldatlas.metrics.{name}"))}
+    by_id = {found.id: found for name in modules for found in _defined_in(import_module(f"worldatlas.metrics.{name}"))}
+    return {metric_id: by_id[metric_id] for metric_id in DEFAULT_METRICS + OPTIONAL_METRICS + GUARDS}
 
 
 def load_plugin(path: Path) -> list[type[Metric]]:

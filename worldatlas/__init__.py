@@ -16,8 +16,7 @@ if TYPE_CHECKING:
         PairFeature,
     )
     from worldatlas.metrics.features.embeddings import ClipEmbedding
-    from worldatlas.metrics.formulas.frechet_distance import FrechetDistance
-    from worldatlas.metrics.formulas.kernel_distance import KernelDistance
+    from worldatlas.metrics.formulas.set_distance import FrechetDistance, KernelDistance
     from worldatlas.metrics.networks.catalogue import Network, Weights
     from worldatlas.metrics.standalone.api import score_frames, score_video
     from worldatlas.metrics.standalone.video_result import BatchResult
@@ -66,8 +65,7 @@ _NAMES_BY_MODULE = {
         "PairFeature",
     ),
     "metrics.features.embeddings": ("ClipEmbedding",),
-    "metrics.formulas.frechet_distance": ("FrechetDistance",),
-    "metrics.formulas.kernel_distance": ("KernelDistance",),
+    "metrics.formulas.set_distance": ("FrechetDistance", "KernelDistance"),
     "metrics.networks.catalogue": ("Network", "Weights"),
     "site_builder.api": ("compare", "load_results"),
 }

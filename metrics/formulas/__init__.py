@@ -1,1 +1,1 @@
-"""One file for each metric. Files that start with an underscore hold what several share."""
+"""A file for each metric, or family of metrics. Files that start with an underscore hold what several files share."""

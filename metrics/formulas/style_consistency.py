@@ -1,3 +1,5 @@
+"""How far later frames drift from the first one's style, by a network's Gram matrices."""
+
 from typing import ClassVar
 
 from worldatlas.metrics.case import Case
@@ -6,7 +8,7 @@ from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Th
 from worldatlas.metrics.features.embeddings import GramDistances
 from worldatlas.metrics.formulas._anchored import AnchoredMetric
 from worldatlas.metrics.maths import clip, mean
-from worldatlas.metrics.networks.catalogue import VGG19, Weights
+from worldatlas.metrics.networks.catalogue import RESNET18, VGG19, Weights
 
 
 class StyleConsistency(AnchoredMetric):
@@ -40,3 +42,14 @@ class StyleConsistency(AnchoredMetric):
         distance, at = video.highest(video.terms["distance"])
         findings = [] if video.is_nearly_perfect else [Finding("drifts", at=at, distance=distance, bound=self.bound)]
         return Explanation(findings, threshold=Threshold("distance", self.bound, "bound"), span=(0,))
+
+
+class StyleConsistencyResnet18(StyleConsistency):
+    id = "style_consistency_resnet18"
+    network = "resnet18"
+    diagnostic = True
+
+    # The bound was set at this size; the metric's page says how.
+    size: Pixels = 128
+    bound: Positive = 50
+    weights: str = RESNET18

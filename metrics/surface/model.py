@@ -18,7 +18,7 @@ from worldatlas.metrics.definition import (
     table_terms,
 )
 from worldatlas.metrics.explanation import Explanation, Finding, Moment, ScoredVideo, Words
-from worldatlas.metrics.formulas._set_distance import SetDistance
+from worldatlas.metrics.formulas.set_distance import SetDistance
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.measurement import Measurement, Short, VideoFacts
 from worldatlas.metrics.overall import (

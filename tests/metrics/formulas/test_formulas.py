@@ -12,7 +12,7 @@ from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 from tests import clips, independent
 from tests.folders import BRIGHTNESS, COLOUR, ENERGY, SHARPNESS
 from worldatlas import score_frames
-from worldatlas.metrics.formulas.sharpness_retention import SharpnessRetention
+from worldatlas.metrics.formulas.sharpness import SharpnessRetention
 from worldatlas.metrics.formulas.style_consistency import StyleConsistency
 from worldatlas.site_builder.validity import faults
 

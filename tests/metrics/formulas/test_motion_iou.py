@@ -8,9 +8,7 @@ from scipy import ndimage
 from tests import clips
 from tests.scoring import score
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.formulas.spatial_iou import SpatialIou
-from worldatlas.metrics.formulas.spatiotemporal_iou import SpatiotemporalIou
-from worldatlas.metrics.formulas.weighted_spatial_iou import WeightedSpatialIou
+from worldatlas.metrics.formulas.motion_iou import SpatialIou, SpatiotemporalIou, WeightedSpatialIou
 from worldatlas.metrics.media.video import ArrayVideo
 
 

@@ -8,11 +8,9 @@ from tests import clips
 from tests.scoring import score
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.formulas.input_fidelity import InputFidelity
+from worldatlas.metrics.formulas.motion_iou import SpatialIou, SpatiotemporalIou, WeightedSpatialIou
 from worldatlas.metrics.formulas.psnr import Psnr
-from worldatlas.metrics.formulas.spatial_iou import SpatialIou
-from worldatlas.metrics.formulas.spatiotemporal_iou import SpatiotemporalIou
 from worldatlas.metrics.formulas.ssim import Ssim
-from worldatlas.metrics.formulas.weighted_spatial_iou import WeightedSpatialIou
 from worldatlas.metrics.guards.first_frame import FirstFrame
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.site_builder.validity import faults

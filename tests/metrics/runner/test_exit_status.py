@@ -7,7 +7,7 @@ import pytest
 from tests import command
 from tests.command import run
 from tests.folders import COLOUR, evidence, evidence_files
-from worldatlas.metrics.formulas.color_temperature_constraint import ColorTemperatureConstraint
+from worldatlas.metrics.formulas.frame_similarity import ColorTemperatureConstraint
 
 
 def broken(*_, **__):

@@ -30,7 +30,7 @@ LAYOUT = re.compile(
     r"brisque_kernel\.|projection\.(?!LEAST)|similarity\.MIDDLE|persistence\.BATCH|actions\.(STRAFE|TURN)"
 )
 # These move no score: they choose the words of an explanation, belong to `worldatlas check`, or only make it quicker.
-NOT_SCORING = re.compile(r"background_consistency\.ABRUPT|pose_fit\.|resampling\.|shared_passes\.")
+NOT_SCORING = re.compile(r"frame_similarity\.ABRUPT|pose_fit\.|resampling\.|shared_passes\.")
 # Numbers that say nothing alone, as they also index, halve and convert; and functions whose others size an array.
 PLAIN_NUMBERS = {0, 1, 2, 3, 4, 0.5, 100, 128, 255, 256, 1000}
 SIZES_ARRAYS = {"moments", "_shape_table", "normal_equations", "chained_path", "_least_absolute_deviations"}
@@ -83,7 +83,8 @@ def quoted(language, page):
 @pytest.mark.parametrize("name", WITH_PAGES)
 def test_a_page_names_its_file_and_prints_the_values_that_the_code_holds(small, name):
     printed = printed_constants(built(small, f"metrics/{name}"))
-    assert next(iter(printed)) == f"metrics/formulas/{name}.py"
+    own_file = PROJECT / next(iter(printed))
+    assert own_file.parent == PROJECT / "metrics/formulas" and f'    id = "{name}"\n' in own_file.read_text("utf-8")
     assert printed == printed_constants(built(small, f"metrics/{name}", "zh"))
     for path, listed in printed.items():
         names = vars(import_module(f"worldatlas.{path.removesuffix('.py').replace('/', '.')}"))
@@ -153,8 +154,8 @@ WRITTEN_INTO_FUNCTIONS = {
     "features.brisque": {6, 7, 18},
     "features.geometry": {0.999, 2000},
     "features.pixels": {180},
-    "formulas._motion_iou": {8, 127},
-    "formulas._set_distance": {292},
+    "formulas.motion_iou": {8, 127},
+    "formulas.set_distance": {292},
     "formulas.motion_credit": {0.75},
     "guards.first_frame": {8},
     "matching.framing": {0.002, 0.25, 0.75, 0.8},

@@ -8,18 +8,18 @@ import cv2
 import numpy as np
 from pydantic import Field
 
-from worldatlas.metrics.definition import Frames, Positive, Score, Terms
+from worldatlas.metrics.definition import Found, Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Context, Receiver
+from worldatlas.metrics.features.base import Context, Receiver, columns
 from worldatlas.metrics.features.reference_pairs import FramePair, ReferencePairs, Shape
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.matching.shared_view import PixelBox
-from worldatlas.metrics.maths import percents
+from worldatlas.metrics.maths import mean, percents
 from worldatlas.metrics.media.case_cache import cached_arrays
 
 _BLUR = (5, 5)
 _SPECK = 5  # pixels
-MASK_FORMULA = (
+_MASK_FORMULA = (
     r"B_t = (1 - \alpha) B_{t-1} + \alpha\, G_t, \qquad"
     r" M_t = \operatorname{close}\bigl(\operatorname{open}(\lvert G_t - B_t \rvert > \theta)\bigr)"
 )
@@ -141,13 +141,35 @@ class MotionIou(ReferenceMetric):
         return MotionOverlap(masks)
 
 
+class SpatiotemporalIou(MotionIou):
+    id = "spatiotemporal_iou"
+    axes = reference_axes("iou")
+    better = {"iou": "higher"}
+    formulas = (
+        _MASK_FORMULA,
+        r"\mathrm{score} = \frac{1}{T} \sum_{t=1}^{T}"
+        r" \frac{\lvert M_t \cap M_t^{R} \rvert}{\lvert M_t \cup M_t^{R} \rvert}",
+    )
+
+    def own_terms(self, found: Found) -> Terms:
+        return {"iou": [iou(overlap.intersection, overlap.union) for overlap in found["received"].by_frame]}
+
+    def reduce(self, terms: Terms) -> Score:
+        raw = mean(terms["iou"])
+        return Score(raw, raw)
+
+    def explain(self, video: ScoredVideo) -> Explanation:
+        if video.is_nearly_perfect:
+            return Explanation(span=(0, 1))
+        least, at = video.lowest(ious := video.terms["iou"])
+        finding = Finding("moves_elsewhere", at=at, least=round(100 * least), usual=round(100 * mean(ious)))
+        return Explanation([finding], span=(0, 1))
+
+
 class WholeVideoIou(MotionIou):
     """An IoU of two maps, each of which sums up the motion of a whole video."""
 
     axes = reference_axes(figures=("intersection", "union", "own", "ends"))
-
-    def overlap_terms(self, overlap: Overlap) -> Terms:
-        return {"intersection": [overlap.intersection], "union": [overlap.union], "own": [overlap.own]}
 
     def reduce(self, terms: Terms) -> Score:
         (intersection,), (union,) = terms["intersection"], terms["union"]
@@ -160,3 +182,26 @@ class WholeVideoIou(MotionIou):
         (both,), (either,), (own,) = (video.terms[name] for name in ("intersection", "union", "own"))
         shared, extra, missing = percents([both / either, (own - both) / either, (either - own) / either])
         return Explanation([Finding("overlap", shared=shared, extra=extra, missing=missing)])
+
+
+class SpatialIou(WholeVideoIou):
+    id = "spatial_iou"
+    formulas = (
+        _MASK_FORMULA,
+        r"U = \bigcup_t M_t, \qquad \mathrm{score} = \frac{\lvert U \cap U^{R} \rvert}{\lvert U \cup U^{R} \rvert}",
+    )
+
+    def own_terms(self, found: Found) -> Terms:
+        return columns([found["received"].ever])
+
+
+class WeightedSpatialIou(WholeVideoIou):
+    id = "weighted_spatial_iou"
+    formulas = (
+        _MASK_FORMULA,
+        r"W = \frac{1}{T} \sum_{t=1}^{T} M_t, \qquad"
+        r" \mathrm{score} = \frac{\sum_p \min(W_p,\ W_p^{R})}{\sum_p \max(W_p,\ W_p^{R})}",
+    )
+
+    def own_terms(self, found: Found) -> Terms:
+        return columns([found["received"].weighted])

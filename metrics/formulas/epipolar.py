@@ -1,10 +1,12 @@
+"""How well neighbouring frames fit two views of one rigid scene, by their fundamental matrix."""
+
 from typing import ClassVar
 
 from pydantic import Field
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Direction, Features, Found, Metric, Pixels, Positive, Score, Share, Terms
-from worldatlas.metrics.explanation import Curve, Explanation, Finding, ScoredVideo
+from worldatlas.metrics.explanation import Curve, Explanation, Finding, ScoredVideo, Threshold
 from worldatlas.metrics.features.geometry import Epipolar
 from worldatlas.metrics.maths import clip, mean
 
@@ -56,3 +58,45 @@ class InlierShare(EpipolarMetric):
         percents = [min(100, round(100 * inliers / total)) if inliers else None for inliers, total in counts]
         curve = next(iter(self.better))
         return Explanation(self._findings(video, percents, "higher"), curve, span=(0, 100), drawn={curve: percents})
+
+
+class EpipolarError(EpipolarMetric):
+    id = "epipolar_error"
+    direction = "lower"
+    min_gap = 0.02
+    better = {"error": "lower"}
+    formulas = (
+        r"\varepsilon_i = \frac{\lvert x_i'^{\top} F x_i \rvert}"
+        r"{\sqrt{(F x_i)_1^2 + (F x_i)_2^2 + (F^{\top} x_i')_1^2 + (F^{\top} x_i')_2^2}}",
+        r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T}"
+        r" \operatorname{clip}\Bigl(1 - \frac{\operatorname{median}_i \varepsilon_{t,i}}{B},\ 0,\ 1\Bigr)",
+    )
+
+    bound: Positive = 5
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        return {"error": [fit.error if fit.inliers else self.bound for fit in found["fits"]]}
+
+    def reduce(self, terms: Terms) -> Score:
+        return Score(mean(terms["error"]), mean([clip(1 - error / self.bound) for error in terms["error"]]))
+
+    def explain(self, video: ScoredVideo) -> Explanation:
+        errors = [None if error == self.bound else error for error in video.terms["error"]]
+        threshold = Threshold("error", self.bound, "bound")
+        return Explanation(self._findings(video, errors, "lower"), threshold=threshold, drawn={"error": errors})
+
+
+class EpipolarInlierRate(InlierShare):
+    id = "epipolar_inlier_rate"
+    out_of = "matches"
+    better = {"inlier_rate": "higher", "inliers": "higher"}
+    formulas = (r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T} \frac{n_t}{\max(1,\ m_t)}",)
+
+
+class FeatureMatchCoverage(InlierShare):
+    id = "feature_match_coverage"
+    out_of = "keypoints"
+    better = {"coverage": "higher", "inliers": "higher"}
+    formulas = (
+        r"\mathrm{score} = \frac{1}{T-1} \sum_{t=2}^{T} \min\Bigl(1,\ \frac{n_t}{\max(1,\ \min(k_{t-1}, k_t))}\Bigr)",
+    )

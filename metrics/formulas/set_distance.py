@@ -1,4 +1,4 @@
-"""What the distances between a model's videos and real ones share: an embedding of each video, and the real set."""
+"""Distances between a model's videos and real ones, from an embedding of each video."""
 
 from typing import Annotated, Literal, Self
 
@@ -79,3 +79,59 @@ class SetDistance(Metric):
             return None
         raw = self.distance(videos.arrays[EMBEDDING], videos.cases, videos.real, videos.real_cases)
         return Score(raw, 1 / (1 + max(raw, 0)))
+
+
+class FrechetDistance(SetDistance):
+    id = "frechet_distance"
+    is_biased = True
+    formulas = (
+        r"\mathrm{FD} = \lVert \mu_x - \mu_y \rVert^2"
+        r" + \operatorname{tr}\bigl(\Sigma_x + \Sigma_y - 2 (\Sigma_x \Sigma_y)^{1/2}\bigr)",
+    )
+
+    def distance(self, videos: np.ndarray, cases: np.ndarray, real: np.ndarray, real_cases: np.ndarray) -> float:
+        _, first_seeds = np.unique(cases, return_index=True)  # or more seeds would give a model a lower distance
+        videos = videos[first_seeds]
+        between_means = np.square(videos.mean(axis=0) - real.mean(axis=0)).sum()
+        x, y = _covariance_factor(videos), _covariance_factor(real)
+        # Singular values give the root's trace exactly, also where there are fewer videos than dimensions.
+        trace_of_root = np.linalg.norm(x @ y.T, "nuc")
+        return max(0.0, float(between_means + np.square(x).sum() + np.square(y).sum() - 2 * trace_of_root))
+
+
+def _covariance_factor(vectors: np.ndarray) -> np.ndarray:
+    """A matrix F, no taller than wide, such that FᵀF is the sample covariance."""
+    centred = (vectors - vectors.mean(axis=0)) / np.sqrt(len(vectors) - 1)
+    return np.asarray(np.linalg.qr(centred, mode="r")) if len(centred) > centred.shape[1] else centred
+
+
+class KernelDistance(SetDistance):
+    id = "kernel_distance"
+    formulas = (
+        r"k(x, y) = (x \cdot y / d)^2",
+        r"\mathrm{MMD}^2 = \operatorname*{mean}_{i \ne j} k(x_i, x_j) + \operatorname*{mean}_{i \ne j} k(y_i, y_j)"
+        r" - 2 \operatorname*{mean}_{i \ne j} k(x_i, y_j)",
+    )
+
+    def distance(self, videos: np.ndarray, cases: np.ndarray, real: np.ndarray, real_cases: np.ndarray) -> float:
+        within_model = _mean_kernel(videos, cases, videos, cases)
+        within_real = _mean_kernel(real, real_cases, real, real_cases)
+        return within_model + within_real - 2 * _mean_kernel(videos, cases, real, real_cases)
+
+
+def _mean_kernel(x: np.ndarray, x_cases: np.ndarray, y: np.ndarray, y_cases: np.ndarray) -> float:
+    """Over pairs of different cases. Two videos of one case are not independent, and would bias the estimate."""
+    x, y = _weighted(x, x_cases), _weighted(y, y_cases)
+    # The sum of (x.y)² over all pairs is the product of the second moments, so large sets need no kernel matrix.
+    is_large = len(x) * len(y) > x.shape[1] ** 2
+    all_pairs = np.vdot(x.T @ x, y.T @ y) if is_large else np.square(x @ y.T).sum()
+    in_x, in_y = np.nonzero(x_cases[:, None] == y_cases)
+    same_case = np.square(np.einsum("ij,ij->i", x[in_x], y[in_y])).sum()
+    pairs = len(np.unique(x_cases)) * len(np.unique(y_cases)) - len(np.intersect1d(x_cases, y_cases))
+    return float(all_pairs - same_case) / pairs / x.shape[1] ** 2
+
+
+def _weighted(vectors: np.ndarray, cases: np.ndarray) -> np.ndarray:
+    """So that a case's seeds together count once in the squared products."""
+    _, case_of, seeds = np.unique(cases, return_inverse=True, return_counts=True)
+    return vectors / np.sqrt(seeds[case_of])[:, None]
