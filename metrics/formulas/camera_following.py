@@ -1,8 +1,8 @@
 import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import accumulate, groupby, pairwise
-from operator import mul
+from functools import cache, lru_cache
+from itertools import accumulate, groupby, pairwise, starmap
+from operator import itemgetter, mul
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,10 @@ from worldatlas.metrics.motion.model import Motion
 from worldatlas.metrics.motion.naming import FLAT, UNCLEAR, Displacement, Moves
 from worldatlas.metrics.prompts.camera_moves import MOVES, instructions, opposite, reading
 
+Stage = tuple[str, ...]
+"""The moves that are asked for at one time."""
 _AXES = Displacement._fields
+_steps_of = itemgetter(*_AXES)
 _AHEAD = ("push_in", "pull_out")
 _KINDRED = ("pan", "move"), ("tilt", "move"), ("orbit", "move")
 _LEAST_SPEED = 0.2  # of the video's mean speed
@@ -80,8 +83,8 @@ class CameraFollowing(MotionMetric):
     def reduce(self, terms: Terms) -> Score:
         stages, path = _stages(terms), _CameraPath(terms, self)
         earned, ends = _best_split(stages, len(terms["tracked"]), path.credit)
-        only_fixed, tracked = stages == [("fixed",)], mean(terms["tracked"])
-        seen = ", ".join(move for move, _ in groupby(path.named(*part) for part in pairwise(ends)))
+        only_fixed, tracked = stages == (("fixed",),), mean(terms["tracked"])
+        seen = ", ".join([move for move, _ in groupby(starmap(path.named, pairwise(ends)))])
         raw = earned / len(stages) if only_fixed or seen != "fixed" else 0.0
         if terms["subject_only"][0]:  # a subject that moves looks the same as a camera that does
             verdict = "fixed" if seen == "fixed" or tracked < _LEAST_TRACKED else f"fixed / {seen}"
@@ -96,11 +99,8 @@ class CameraFollowing(MotionMetric):
 
     def explain(self, video: ScoredVideo) -> Explanation:
         terms, stages = video.terms, _stages(video.terms)
-        seen = [] if video.verdict in ("lost", "unknown") else (video.verdict or "").split(", ")
-        findings = [_finding("asked", number, " + ".join(stage)) for number, stage in enumerate(stages)]
-        findings += [_finding("seen", number, part) for number, part in enumerate(seen)]
-        if any(UNCLEAR in part for part in seen):
-            findings.append(Finding("either_side"))
+        asked_and_seen, curve, is_as_asked = _compared(stages, video.verdict or "")
+        findings = list(asked_and_seen)
         if video.verdict == "unknown":
             findings.append(Finding("not_carried", percent=round(100 * terms["carried"][0])))
         if terms["subject_only"][0]:
@@ -108,11 +108,8 @@ class CameraFollowing(MotionMetric):
         elif (tracked := mean(terms["tracked"])) < 1:
             _, at = video.lowest(terms["tracked"])
             findings.append(Finding("lost_at", at=at, percent=round(100 * (1 - tracked))))
-        falls_short = len(stages) == 1 and round(100 * video.score) < 100
-        if falls_short and set(stages[0]) <= set((video.verdict or "").split()) - {"fixed"}:
+        if is_as_asked and round(100 * video.score) < 100:
             findings += _CameraPath(terms, self).shortfalls(stages[0])
-        named = (move for part in (*stages, *map(str.split, seen)) for move in part if move in MOVES[1:])
-        curve = _axis_of(next(named, "pan_left"))
         least = math.degrees(self.least_motion) if curve in _AXES[:3] else self.least_motion
         if all(terms["tracked"]):
             return Explanation(findings, curve, span=(-least, least), cumulative=_AXES)
@@ -130,52 +127,52 @@ class _CameraPath:
         # A wide lens shrinks every move in the picture, though the camera goes just as far.
         focal, degree = max(self._focal, _focal(metric.field_of_view)), math.radians(1)
         self._scales = focal * degree, focal * degree, degree / 2, focal, focal, 1 / 2
-        self._steps = [terms[axis] for axis in _AXES]
+        self._steps = _steps_of(terms)
         self._moves: dict[tuple[int, int], Moves] = {}
 
     def moves(self, start: int, end: int) -> Moves:
-        if (start, end) not in self._moves:
+        if (moves := self._moves.get((start, end))) is None:
             totals = [sum(steps[start:end]) for steps in self._steps]
             made = Displacement._make(map(mul, self._scales, totals))
             is_unclear = sum(self._terms["unclear"][start:end]) > (end - start) / 2
-            self._moves[start, end] = Moves(made, self._flatness, self._focal, is_unclear)
-        return self._moves[start, end]
+            moves = self._moves[start, end] = Moves(made, self._flatness, self._focal, is_unclear)
+        return moves
 
     def excursion(self, start: int, end: int) -> float:
         """A camera that goes and comes back has no net motion, yet is not fixed."""
-        return self.moves(start, self._farthest(start, end)).largest()
+        return self.moves(start, self._farthest(start, end)).largest
 
     def named(self, start: int, end: int) -> str:
-        least, farthest = self._metric.least_motion, self._farthest(start, end)
-        out, net = self.moves(start, farthest), self.moves(start, end)
-        if net.largest() >= max(least, out.largest() / 2):
+        least, net = self._metric.least_motion, self.moves(start, end)
+        if net.largest >= max(least, self._reach(start, end) / 2):  # which spares the search for the farthest frame
+            return net.named(least)
+        farthest = self._farthest(start, end)
+        out = self.moves(start, farthest)
+        if net.largest >= max(least, out.largest / 2):
             return net.named(least)
         return ", ".join(filter(None, (out.named(least), self.moves(farthest, end).named(least)))) or "fixed"
 
-    def credit(self, stage: tuple[str, ...], start: int, end: int) -> float:
+    def credit(self, stage: Stage, start: int, end: int) -> float:
         if stage == ("fixed",):
             return clip(3 - 2 * self.excursion(start, end) / self._metric.least_motion)
         moves = self.moves(start, end)
+        return mean([self._earned(move, stage, moves) for move in stage]) * self._duration(start, end)
 
-        def earned(move: str) -> float:
-            own, near_miss = self._likeness(move, stage, moves), self._metric.near_miss
-            if own >= near_miss:
-                return own
-            # The kin takes the move's place, so that a larger move to the opposite side counts against it.
-            others = tuple(other for other in stage if other != move)
-            return max([own, *(near_miss * self._likeness(kin, (kin, *others), moves) for kin in _kin(move))])
-
-        return mean([earned(move) for move in stage]) * self._duration(start, end)
-
-    def shortfalls(self, stage: tuple[str, ...]) -> list[Finding]:
+    def shortfalls(self, stage: Stage) -> list[Finding]:
         """Why moves that were seen did not earn full marks."""
         end = len(self._steps[0])
+        moves = self.moves(0, end)
         shares = {
-            "too_small": min(self._extent(move, stage, self.moves(0, end)) for move in stage),
+            "too_small": min([self._extent(move, moves.size(move, stage)) for move in stage]),
             "too_brief": self._duration(0, end),
             "no_depth": min(map(self._depth, stage)),
         }
         return [Finding(key, percent=round(100 * share)) for key, share in shares.items() if share < 0.995]
+
+    def _reach(self, start: int, end: int) -> float:
+        """No move within the part is larger: a move sums at most two axes of each step, so Cauchy-Schwarz bounds it."""
+        lengths = [math.hypot(*steps[start:end]) for steps in self._steps]
+        return math.sqrt(2 * (end - start)) * math.hypot(*map(mul, self._scales, lengths))
 
     def _farthest(self, start: int, end: int) -> int:
         axes = zip(self._scales, self._steps, strict=True)
@@ -183,17 +180,24 @@ class _CameraPath:
         distances = list(map(math.hypot, *places))
         return start + distances.index(max(distances))
 
-    def _likeness(self, move: str, stage: tuple[str, ...], moves: Moves) -> float:
+    def _earned(self, move: str, stage: Stage, moves: Moves) -> float:
+        own, near_miss = self._likeness(move, stage, moves), self._metric.near_miss
+        if own >= near_miss:
+            return own
+        # The kin takes the move's place, so that a larger move to the opposite side counts against it.
+        others = tuple(other for other in stage if other != move)
+        return max([own, *[near_miss * self._likeness(kin, (kin, *others), moves) for kin in _kin(move)]])
+
+    def _likeness(self, move: str, stage: Stage, moves: Moves) -> float:
         if (size := moves.size(move, stage)) < self._metric.least_motion:
             return 0
-        rival = moves.largest(aside={*stage, *map(opposite, stage)})
+        rival = moves.largest_except(_with_opposites(stage))
         stands_out = clip((size / max(rival, size) - _LEAST_SHARE) / (_FULL_SHARE - _LEAST_SHARE))
-        return stands_out * self._extent(move, stage, moves) * self._depth(move)
+        return stands_out * self._extent(move, size) * self._depth(move)
 
-    def _extent(self, move: str, stage: tuple[str, ...], moves: Moves) -> float:
+    def _extent(self, move: str, size: float) -> float:
         """A push is measured by how much the near scene grows, which is twice how far the picture's edge moves."""
-        size = moves.size(move, stage) * (2 if move in _AHEAD else 1)
-        return min(1, size / self._metric.full_motion)
+        return clip(size * (2 if move in _AHEAD else 1) / self._metric.full_motion)
 
     def _duration(self, start: int, end: int) -> float:
         return min(1, sum(self._terms["moving"][start:end]) / (end - start) / self._metric.full_time)
@@ -209,13 +213,32 @@ def _focal(field_of_view: float) -> float:
     return 0.5 / math.tan(math.radians(field_of_view) / 2)
 
 
-def _stages(terms: Terms) -> list[tuple[str, ...]]:
-    return _decoded_stages(tuple(zip(terms["stage"], terms["asked"], strict=True)))
+def _stages(terms: Terms) -> tuple[Stage, ...]:
+    return _decoded_stages(tuple(terms["stage"]), tuple(terms["asked"]))
 
 
 @lru_cache(maxsize=4096)  # an audit asks twice for every row
-def _decoded_stages(numbered: tuple[tuple[float, float], ...]) -> list[tuple[str, ...]]:
-    return [tuple(MOVES[int(code)] for _, code in stage) for _, stage in groupby(numbered, lambda pair: pair[0])]
+def _decoded_stages(numbers: tuple[float, ...], codes: tuple[float, ...]) -> tuple[Stage, ...]:
+    by_stage = groupby(zip(numbers, codes, strict=True), itemgetter(0))
+    return tuple(tuple(MOVES[int(code)] for _, code in stage) for _, stage in by_stage)
+
+
+@cache
+def _with_opposites(stage: Stage) -> set[str]:
+    return {*stage, *map(opposite, stage)}
+
+
+@lru_cache(maxsize=4096)
+def _compared(stages: tuple[Stage, ...], verdict: str) -> tuple[list[Finding], str, bool]:
+    """What was asked and seen, the axis to draw, and whether there is one stage and all its moves were seen."""
+    seen = [] if verdict in ("lost", "unknown") else verdict.split(", ")
+    findings = [_finding("asked", number, " + ".join(stage)) for number, stage in enumerate(stages)]
+    findings += [_finding("seen", number, part) for number, part in enumerate(seen)]
+    if any(UNCLEAR in part for part in seen):
+        findings.append(Finding("either_side"))
+    named = (move for part in (*stages, *map(str.split, seen)) for move in part if move in MOVES[1:])
+    is_as_asked = len(stages) == 1 and set(stages[0]) <= set(verdict.split()) - {"fixed"}
+    return findings, _axis_of(next(named, "pan_left")), is_as_asked
 
 
 def _axis_of(move: str) -> str:
@@ -225,6 +248,7 @@ def _axis_of(move: str) -> str:
     return "forward" if move in _AHEAD else "up" if side in ("up", "down") else "right"
 
 
+@cache
 def _kin(move: str) -> list[str]:
     """The other moves to the same side that it is easily taken for."""
     if move == "orbit":
@@ -233,7 +257,6 @@ def _kin(move: str) -> list[str]:
     return [f"{other}_{side}" for pair in _KINDRED if kind in pair for other in pair if other != kind]
 
 
-@lru_cache(maxsize=4096)
 def _finding(key: str, number: int, moves: str) -> Finding:
     """`moves` is written as in a verdict."""
     words = [{"+": "with", "/": "or"}.get(word, word) for word in moves.split()]
@@ -241,9 +264,11 @@ def _finding(key: str, number: int, moves: str) -> Finding:
 
 
 def _best_split(
-    stages: Sequence[tuple[str, ...]], steps: int, credit: Callable[[tuple[str, ...], int, int], float]
+    stages: Sequence[Stage], steps: int, credit: Callable[[Stage, int, int], float]
 ) -> tuple[float, list[int]]:
     """The most that any split of the steps earns, and its edges. Each stage gets a third of its even share or more."""
+    if len(stages) == 1 and steps:
+        return credit(stages[0], 0, steps), [0, steps]
     shortest = max(1, steps // (3 * len(stages)))
     best = {0: (0.0, [0])}  # by the step where the stages so far end
     for number, stage in enumerate(stages, 1):

@@ -3,9 +3,6 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-_TURNS = ("pan_left", "pan_right"), ("tilt_down", "tilt_up")
-_TRAVELS = ("move_left", "move_right"), ("move_down", "move_up")
-_SIDES = *_TURNS, *_TRAVELS, ("roll_left", "roll_right"), ("pull_out", "push_in")
 LONG_FOCAL = 1.37
 """A field of view of 40 degrees. Through a longer lens, a turn shifts the picture just as travel past a wall does."""
 FLAT = 0.9
@@ -49,36 +46,54 @@ class Moves:
         if only_shifts:
             pan = right = pan + right
             tilt = up = tilt + up
-        signed = pan, tilt, right, up, made.roll, made.forward
-        self.sizes = {pair[size > 0]: abs(size) for pair, size in zip(_SIDES, signed, strict=True)}
-        turn, tilting, travel, rising, *_ = self.sizes
-        self._readings: list[tuple[str, ...]] = [(move,) for move in self.sizes]
+        turn, tilting = "pan_right" if pan > 0 else "pan_left", "tilt_up" if tilt > 0 else "tilt_down"
+        travel, rising = "move_right" if right > 0 else "move_left", "move_up" if up > 0 else "move_down"
+        self._sizes = {
+            turn: abs(pan),
+            tilting: abs(tilt),
+            travel: abs(right),
+            rising: abs(up),
+            "roll_right" if made.roll > 0 else "roll_left": abs(made.roll),
+            "push_in" if made.forward > 0 else "pull_out": abs(made.forward),
+        }
+        self._readings = self._sizes.copy()
+        """The moves that a verdict can name, with their sizes."""
+        self._twins: dict[str, str] = {}
+        """For a turn, the travel that looks the same."""
         self._orbit_parts: dict[str, bool] = {}
         """For the pan and the move that make up an orbit, whether each would pass by itself."""
         if only_shifts:
-            self._readings[:4] = (turn, travel), (tilting, rising)
+            self._twins = {turn: travel, tilting: rising}
+            del self._readings[travel], self._readings[rising]
         elif is_orbit:
             orbit = "orbit_right" if made.right > 0 else "orbit_left"
-            self.sizes[orbit] = self.sizes["orbit"] = max(abs(made.pan), abs(made.right))
-            self._readings[:3] = (orbit,), (tilting,)
+            self._sizes[orbit] = self._sizes["orbit"] = max(abs(made.pan), abs(made.right))
+            self._readings = {orbit: self._sizes[orbit]} | self._readings
+            del self._readings[turn], self._readings[travel]
             self._orbit_parts = {turn: ratio > _MAINLY_TURN, travel: ratio < _MAINLY_TRAVEL}
+        self.largest = max(self._readings.values())
 
     def size(self, move: str, asked: Collection[str]) -> float:
         """The halves of an orbit count only where both are asked for, or one is most of it."""
         is_only_half = not self._orbit_parts.get(move, True) and not all(part in asked for part in self._orbit_parts)
-        return 0 if is_only_half or self._is_unclear(move) else self.sizes.get(move, 0)
+        return 0 if is_only_half or self._is_unclear(move) else self._sizes.get(move, 0)
 
-    def largest(self, aside: Collection[str] = ()) -> float:
-        return max([0, *[self.sizes[names[0]] for names in self._readings if names[0] not in aside]])
+    def largest_except(self, aside: Collection[str]) -> float:
+        return max([0, *[size for move, size in self._readings.items() if move not in aside]])
 
     def named(self, least: float) -> str:
         """Such as "push_in + pan_left / move_left", the largest first; blank if all are under `least`."""
-        least = max(least, _ALSO_NAMED * self.largest())
-        large = [names for names in self._readings if self.sizes[names[0]] >= least]
-        large.sort(key=lambda names: -self.sizes[names[0]])
-        return " + ".join(
-            dict.fromkeys(UNCLEAR if self._is_unclear(names[0]) else " / ".join(names) for names in large)
-        )
+        least = max(least, _ALSO_NAMED * self.largest)
+        large = [move for move, size in self._readings.items() if size >= least]
+        if len(large) == 1:
+            return self._name(large[0])
+        large.sort(key=self._readings.__getitem__, reverse=True)
+        return " + ".join(dict.fromkeys(map(self._name, large)))
+
+    def _name(self, move: str) -> str:
+        if self._is_unclear(move):
+            return UNCLEAR
+        return f"{move} / {self._twins[move]}" if move in self._twins else move
 
     def _is_unclear(self, move: str) -> bool:
         return self._unclear and move.startswith(ACROSS)
