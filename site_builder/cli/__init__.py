@@ -89,30 +89,9 @@ def make_app() -> "typer.Typer":
     ) -> None:
         pass
 
-    for command in (
-        init.init,
-        init.check,
-        score.score,
-        evaluate.evaluate,
-        evaluate.merge,
-        evaluate.fetch,
-        evaluate.probe,
-        site.curate,
-        site.build,
-        site.serve,
-        site.audit,
-        site.diff,
-        export.export,
-        exchange.study,
-        exchange.collect,
-        export.figure,
-        upkeep.rename,
-        upkeep.remove,
-        upkeep.prune,
-        exchange.kit,
-        exchange.pack,
-        exchange.add,
-    ):
-        app.command()(command)
-    app.command("import")(exchange.import_results)
+    # Each public function that these modules define is a command. A trailing underscore is dropped, as in `import_`.
+    for module in (init, score, evaluate, site, export, exchange, upkeep):
+        for name, member in vars(module).items():
+            if not name.startswith("_") and getattr(member, "__module__", None) == module.__name__:
+                app.command(name.removesuffix("_"))(member)
     return app

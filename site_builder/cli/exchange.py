@@ -80,7 +80,7 @@ def add(
     say(f"To verify it, put its videos in outputs/{model}/ and build.")
 
 
-def import_results(
+def import_(
     folder: Folder,
     file: Annotated[Path, Argument(help="Results from WorldAtlas, VBench or WorldScore.")],
     model: Annotated[str, Option(help="Whose results these are, where the file does not say.")] = "",
