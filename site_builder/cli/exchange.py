@@ -109,14 +109,14 @@ def study(
     """Write a blind user study, as static pages on which raters choose between two videos."""
     from worldatlas.metrics.surface.scoring import Settings
     from worldatlas.site_builder.benchmark.check import unmatched_vetoes
-    from worldatlas.site_builder.study.design import find_candidates
+    from worldatlas.site_builder.study.design import StudyVideos
     from worldatlas.site_builder.study.write import write_study
 
     benchmark = open_for_scoring(folder)
     list_on_stderr("warning", list(unmatched_vetoes(benchmark)))
-    videos, vetoed = find_candidates(benchmark, suites or [], names(models))
-    if vetoed:
-        list_on_stderr("note", [f"vetoes keep {vetoed} video(s) out of the study"])
+    videos = StudyVideos(benchmark, suites or [], names(models))
+    if videos.vetoed:
+        list_on_stderr("note", [f"vetoes keep {videos.vetoed} video(s) out of the study"])
     trials, key_path, unplayable = write_study(benchmark, videos, out, pairs, groups, seed, Settings(workers))
     list_on_stderr("left out", unplayable)
     repeats = sum(trial.repeats is not None for trial in trials)

@@ -1,7 +1,7 @@
 """Which videos a study may show, and which pairs each group of raters sees, on which sides and in what order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from random import Random
@@ -12,7 +12,7 @@ from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.manifest import Vetoes
 from worldatlas.site_builder.benchmark.studies import Trial
 
-INPUT_COLUMNS = ("input_image", "input_video")
+_INPUT_COLUMNS = ("input_image", "input_video")
 Candidates = Mapping[tuple[str, str], Mapping[str, Sequence[str]]]
 """By suite and case, and then by model: the hashes of its videos, in the order of their seeds."""
 _Matchup = tuple[str, str, str]
@@ -23,39 +23,54 @@ _PAIRS_PER_REPEAT = 10
 
 class Source(NamedTuple):
     path: Path
-    is_video: bool = True
+    column: str = ""
+    """For an input, the column of the case that names it. It is blank for a model's video."""
     input_video: str = ""
-    """Its case's, from the benchmark folder. Frames that only repeat that clip are cut."""
+    """For a model's video, its case's input clip, from the benchmark folder. Frames that only repeat it are cut."""
 
 
-class Candidate(NamedTuple):
-    suite: str
-    sample_id: str
-    model: str
-    sha256: str
-    source: Source
+class StudyVideos:
+    """The videos of these suites and models, or of all, less those that vetoes hide."""
 
+    def __init__(self, benchmark: Benchmark, suites: Sequence[str], models: Sequence[str]) -> None:
+        if benchmark.config.media.withhold_videos:
+            raise InputError(
+                "benchmark.yml: media.withhold_videos keeps the videos private, and a study would show them"
+            )
+        evidence, vetoes = benchmark.evidence, Vetoes(benchmark.manifest, benchmark.evidence)
+        require_known(suites, benchmark.suites, "--suite: there is no suite")
+        require_known(models, {model for _, model in evidence.videos}, "--models: there are no videos of")
+        self._evidence, self.vetoed = evidence, 0
+        self._hashes: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+        """By suite, case and model."""
+        self._sources: dict[tuple[str, str, str], Source] = {}
+        """By suite, case and hash, so that only one of a case's identical videos is encoded."""
+        for suite, model in evidence.suites_and_models():
+            if (suites and suite not in suites) or (models and model not in models):
+                continue
+            hashes = evidence.video_hashes(suite, model)
+            for video in sorted(hashes, key=lambda video: video.order):
+                case, path = evidence.cases[suite][video.sample_id], evidence.videos[suite, model][video]
+                if hashes[video] in vetoes.videos or vetoes.hide_case(case, _INPUT_COLUMNS):
+                    self.vetoed += 1
+                else:
+                    self._hashes[suite, case.sample_id, model].append(hashes[video])
+                    self._sources[suite, case.sample_id, hashes[video]] = Source(path, input_video=case.input_video)
 
-def find_candidates(benchmark: Benchmark, suites: Sequence[str], models: Sequence[str]) -> tuple[list[Candidate], int]:
-    """The videos of these suites and models, or of all, and the number of others that vetoes hide."""
-    if benchmark.config.media.withhold_videos:
-        raise InputError("benchmark.yml: media.withhold_videos keeps the videos private, and a study would show them")
-    evidence, vetoes = benchmark.evidence, Vetoes(benchmark.manifest, benchmark.evidence)
-    require_known(suites, benchmark.suites, "--suite: there is no suite")
-    require_known(models, {model for _, model in evidence.videos}, "--models: there are no videos of")
-    allowed, vetoed = [], 0
-    for suite, model in evidence.suites_and_models():
-        if (suites and suite not in suites) or (models and model not in models):
-            continue
-        hashes = evidence.video_hashes(suite, model)
-        for video in sorted(hashes, key=lambda video: video.order):
-            case = evidence.cases[suite][video.sample_id]
-            if hashes[video] in vetoes.videos or vetoes.hide_case(case, INPUT_COLUMNS):
-                vetoed += 1
-            else:
-                source = Source(evidence.videos[suite, model][video], input_video=case.input_video)
-                allowed.append(Candidate(suite, case.sample_id, model, hashes[video], source))
-    return allowed, vetoed
+    def candidates(self, unplayable: Collection[Source]) -> Candidates:
+        by_case: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(dict)
+        for (suite, sample_id, model), hashes in self._hashes.items():
+            if playable := [sha256 for sha256 in hashes if self._sources[suite, sample_id, sha256] not in unplayable]:
+                by_case[suite, sample_id][model] = playable
+        return by_case
+
+    def shown_in(self, trial: Trial) -> list[Source]:
+        """The case's inputs, and then the videos on the left and on the right."""
+        root, case = self._evidence.root, self._evidence.cases[trial.suite][trial.sample_id]
+        inputs = [Source(root / case.column(column), column) for column in _INPUT_COLUMNS if case.column(column)]
+        if absent := [source.path for source in inputs if not source.path.exists()]:
+            raise InputError(f"{absent[0]}: missing, and raters must see the input of case {case.sample_id}")
+        return [*inputs, *(self._sources[trial.suite, trial.sample_id, sha256] for sha256 in trial.videos)]
 
 
 def design_study(candidates: Candidates, pairs: int, groups: int, seed: int) -> list[list[Trial]]:
