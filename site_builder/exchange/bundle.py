@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import model_validator
+
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import Record, parse_json, validate, write_atomically
 from worldatlas.metrics.limits import MAX_BUNDLE_BYTES, MAX_ROWS
@@ -21,6 +23,14 @@ class CaseDigests(Record):
     prompt: Short
     files: dict[str, Short] = {}
     """By column."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: Any) -> Any:
+        match stored:
+            case [prompt, image]:
+                return {"prompt": prompt, "files": {"input_image": image} if image else {}}
+        return stored
 
 
 class Header(Record):
@@ -40,15 +50,6 @@ class BundledRow(Record):
     suite: str
     metric: str
     row: Row
-
-
-class _Format1Header(Record):
-    format: Literal[1]
-    model: Name
-    card: Card
-    signatures: dict[str, Short]
-    cases: dict[str, dict[str, tuple[Short, Short | None]]]
-    """Digests of the prompt and of the input image."""
 
 
 def case_digests(evidence: Evidence, suite: str) -> dict[str, CaseDigests]:
@@ -74,21 +75,12 @@ def read_bundle(path: Path) -> tuple[Header, Iterator[tuple[str, BundledRow]]]:
     rows = ((place, validate(BundledRow, record, place)) for place, record in records)
     if first["format"] == 2:
         return validate(Header, first, place), rows
-    old, listed = validate(_Format1Header, first, place), list(rows)
-    return _from_format_1(old, [bundled for _, bundled in listed]), iter(listed)
-
-
-def _from_format_1(old: _Format1Header, rows: list[BundledRow]) -> Header:
-    cases: dict[str, dict[str, CaseDigests]] = {suite: {} for suite in old.cases}
-    videos = {}
-    for suite, digests in old.cases.items():
-        for sample_id, (prompt, image) in digests.items():
-            cases[suite][sample_id] = CaseDigests(prompt=prompt, files={"input_image": image} if image else {})
-        still_rows = [bundled.row for bundled in rows if (bundled.suite, bundled.metric) == (suite, STILL)]
-        videos[suite] = format_1.video_records(still_rows)
-    return Header(
-        release="0.1.0", model=old.model, card=old.card, signatures=old.signatures, cases=cases, videos=videos
-    )
+    # Only one release wrote format 1. It had no records of videos, so they are made from the rows.
+    header, listed = validate(Header, first | {"format": 2, "release": "0.1.0", "videos": {}}, place), list(rows)
+    for suite in header.cases:
+        still_rows = [bundled.row for _, bundled in listed if (bundled.suite, bundled.metric) == (suite, STILL)]
+        header.videos[suite] = format_1.video_records(still_rows)
+    return header, iter(listed)
 
 
 def _records(path: Path) -> Iterator[tuple[str, Any]]:
