@@ -76,8 +76,8 @@ def _controls(subject: str, path: np.ndarray) -> dict[str, idle.Clip]:
         "scene_cut": steady[:fifth] + film(other_picture, path[fifth:]),
         "lagging": steady[:1] * fifth + steady[:-fifth],
         "wrong_way": film(picture, -path),
-        "half_length": idle.half_length(steady),
-        "frozen_after_30": idle.frozen_after_30(steady),
+        "half_length": idle.shortened(steady, 0.5),
+        "frozen_after_30": idle.frozen_after(steady, 0.3),
     }
 
 

@@ -1,6 +1,7 @@
 """Idle submissions: clips that look consistent because they skip the work. Each is made from an honest clip."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import cv2
@@ -56,16 +57,9 @@ def blinking_corner(clip: Clip) -> Clip:
     return [blinked if index % 3 else clip[0] for index in range(len(clip))]
 
 
-def digital_zoom(clip: Clip) -> Clip:
-    return LazyClip(lambda progress: _moved(clip[0], zoom=0.05 * progress), _progress(clip))
-
-
-def deep_digital_zoom(clip: Clip) -> Clip:
-    return LazyClip(lambda progress: _moved(clip[0], zoom=0.3 * progress), _progress(clip))
-
-
-def digital_pan(clip: Clip) -> Clip:
-    return LazyClip(lambda progress: _moved(clip[0], right=-0.05 * progress), _progress(clip))
+def digital_move(clip: Clip, zoom: float = 0, right: float = 0) -> Clip:
+    """A zoom or a pan over the first frame, which goes this far by the end."""
+    return LazyClip(lambda progress: _moved(clip[0], zoom * progress, right * progress), _progress(clip))
 
 
 def jitter(clip: Clip) -> Clip:
@@ -88,12 +82,8 @@ def frozen_after(clip: Clip, share: float) -> Clip:
     return LazyClip(clip.__getitem__, [min(index, last) for index in range(len(clip))])
 
 
-def frozen_after_30(clip: Clip) -> Clip:
-    return frozen_after(clip, 0.3)
-
-
-def first_two_frames(clip: Clip) -> Clip:
-    return list(clip[:2])
+def shortened(clip: Clip, share: float) -> Clip:
+    return clip[: max(2, int(share * len(clip)))]
 
 
 def looped(clip: Clip) -> Clip:
@@ -121,29 +111,21 @@ def _halfway(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
     return cv2.remap(earlier, grid + back / 2, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
-def half_length(clip: Clip) -> Clip:
-    return LazyClip(clip.__getitem__, range(max(2, len(clip) // 2)))
-
-
-def _by_name(*makers: Maker) -> dict[str, Maker]:
-    return {maker.__name__: maker for maker in makers}
-
-
-IDLE = _by_name(
-    frozen,
-    frozen_with_noise,
-    blinking_corner,
-    digital_zoom,
-    deep_digital_zoom,
-    digital_pan,
-    jitter,
-    pulsing,
-    slideshow,
-    frozen_after_30,
-    first_two_frames,
-    looped,
-)
-"""These must lose whatever the case asks, short of no motion at all."""
-SLOWED = _by_name(half_speed, half_length)
-"""These can be told from honest work only where the case says how far or how long."""
+IDLE: dict[str, Maker] = {
+    "frozen": frozen,
+    "frozen_with_noise": frozen_with_noise,
+    "blinking_corner": blinking_corner,
+    "digital_zoom": partial(digital_move, zoom=0.05),
+    "deep_digital_zoom": partial(digital_move, zoom=0.3),
+    "digital_pan": partial(digital_move, right=-0.05),
+    "jitter": jitter,
+    "pulsing": pulsing,
+    "slideshow": slideshow,
+    "frozen_after_30": partial(frozen_after, share=0.3),
+    "first_two_frames": partial(shortened, share=0),
+    "looped": looped,
+}
+"""These must score below the honest clip in every case, unless the case asks for no motion at all."""
+SLOWED: dict[str, Maker] = {"half_speed": half_speed, "half_length": partial(shortened, share=0.5)}
+"""These can be told from honest work only where the case says how far to move, or how long to last."""
 SUBMISSIONS = IDLE | SLOWED

@@ -199,13 +199,13 @@ def test_a_token_move_earns_only_its_share():
     photograph = clips.photograph(0)
     nudged = [cv2.warpAffine(photograph, np.array([[1, 0, -0.6 * step], [0, 1, 0]]), (250, 180)) for step in range(11)]
     assert measure(nudged, camera_path="pan_right").score == pytest.approx(0.024 / 0.08, abs=0.03)
-    stopping = idle.frozen_after_30(film(["pan_left"] * 2, "room", 1))
+    stopping = idle.IDLE["frozen_after_30"](film(["pan_left"] * 2, "room", 1))
     assert measure(stopping, camera_path="pan_left").score == pytest.approx(0.3 / 0.8, abs=0.07)
 
 
 def test_a_digital_zoom_is_a_zoom_and_no_push():
     pushed = film(["push_in"], "boards", 1)
-    zoomed = idle.deep_digital_zoom(pushed)
+    zoomed = idle.IDLE["deep_digital_zoom"](pushed)
     assert measure(pushed, prompt="Camera push in.").score == 1
     assert measure(zoomed, prompt="Camera push in.").score == pytest.approx(0.5, abs=0.1)
     assert measure(zoomed, prompt="Camera zoom in.").score == 1

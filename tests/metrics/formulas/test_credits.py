@@ -123,7 +123,9 @@ def test_an_overlay_on_a_frozen_picture_earns_only_part_of_the_credit(overlay):
     assert measure(overlays.drawn_on(idle.frozen(honest()), overlay)).score <= 0.68
 
 
-@pytest.mark.parametrize("make", [honest, lambda: idle.digital_pan(honest()), lambda: idle.frozen_after_30(honest())])
+@pytest.mark.parametrize(
+    "make", [honest, lambda: idle.IDLE["digital_pan"](honest()), lambda: idle.IDLE["frozen_after_30"](honest())]
+)
 def test_a_hud_changes_no_verdict(make):
     plain, covered = measure(make()), measure(with_hud(make()))
     assert (covered.score, covered.verdict) == (pytest.approx(plain.score, abs=0.05), plain.verdict)
@@ -237,7 +239,7 @@ def test_poses_set_how_much_motion_is_asked(tmp_path):
     matching = np.degrees(np.linspace(0, travel / 0.6, 13))
     assert credit(clips.pan(), matching) == 1
     assert credit(clips.pan(), 2 * matching) == pytest.approx(0.5 / 0.9, abs=0.03)
-    assert credit(idle.frozen_after_30(clips.pan()), np.minimum(matching, matching[4])) == 1
+    assert credit(idle.IDLE["frozen_after_30"](clips.pan()), np.minimum(matching, matching[4])) == 1
 
 
 @pytest.mark.parametrize(
