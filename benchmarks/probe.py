@@ -5,6 +5,7 @@ with poses, or on controls: one that is long and has a prompt with a camera inst
 """
 
 import argparse
+import math
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -84,7 +85,8 @@ def probe(root: Path, metric_ids: Collection[str], earlier: Probe | None, settin
     same_clips = earlier and known.keys() == set(benchmark.evidence.store.hashes_on_record("default"))
     kept = [name for name in metric_ids if earlier and same_clips and earlier.signatures.get(name) == signatures[name]]
     due = [name for name in metric_ids if name not in kept]
-    videos = sorted(measure(benchmark, spec, chosen, due, settings, idling=False), key=lambda video: video.sample_id)
+    without_overall = [source._replace(overall=math.nan) for source in chosen]  # so no idle submission is scored
+    videos = sorted(measure(benchmark, spec, without_overall, due, settings), key=lambda video: video.sample_id)
     for video in videos:
         before = known.get(video.video_sha256, {})
         video.scores.update({name: curves for name, curves in before.items() if name in kept})

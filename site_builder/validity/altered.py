@@ -1,6 +1,6 @@
 """A video with a fault, a change or an idle trick, made as it is decoded so that memory does not grow with length."""
 
-from collections import deque
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -75,20 +75,16 @@ class FrameReader:
 
     def __init__(self, video: Video, start: int) -> None:
         self._video, self._start = video, start
-        self._rewind()
+        self._kept: OrderedDict[int, np.ndarray] = OrderedDict()
 
     def frame(self, index: int) -> np.ndarray:
-        if index == 0:
-            return self._first
-        if index < self._decoded - len(self._kept):
-            self._rewind()
-        while self._decoded <= index:
-            self._kept.append(next(self._frames)())
-            self._decoded += 1
-        return self._kept[index - self._decoded]
-
-    def _rewind(self) -> None:
-        self._frames = islice(self._video.decode(), self._start, None)
-        self._first = next(self._frames)()
-        self._kept: deque[np.ndarray] = deque(maxlen=max(2, _KEPT_BYTES // self._first.nbytes))
-        self._decoded = 1
+        oldest = next(iter(self._kept), None)
+        if oldest is None or index < oldest:
+            self._kept.clear()
+            self._frames = enumerate(islice(self._video.decode(), self._start, None))
+        while index not in self._kept:
+            number, pixels = next(self._frames)
+            self._kept[number] = pixels()
+            if len(self._kept) > max(2, _KEPT_BYTES // self._kept[number].nbytes):
+                self._kept.popitem(last=False)
+        return self._kept[index]

@@ -10,7 +10,7 @@ import numpy as np
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.evidence import score_table
-from worldatlas.metrics.surface.scoring import Job, JobSetup, Outcome, Settings, evaluate, execute
+from worldatlas.metrics.surface.scoring import JobSetup, Outcome, Settings, evaluate, execute
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import OVERALL, ModelScores, SuiteScores, VideoInfo, suite_scores
@@ -110,37 +110,27 @@ def source_videos(benchmark: Benchmark, spec: BenchmarkSpec, count: int) -> list
 
 
 def measure(
-    benchmark: Benchmark,
-    spec: BenchmarkSpec,
-    sources: list[SourceVideo],
-    metric_ids: Collection[str],
-    settings: Settings,
-    idling: bool = True,
+    benchmark: Benchmark, spec: BenchmarkSpec, sources: list[SourceVideo], metric_ids: list[str], settings: Settings
 ) -> list[ProbedVideo]:
+    """Idle submissions are made only from the sources that have an Overall."""
     evidence = benchmark.evidence
-    needed = {*metric_ids, *(name for source in sources if idling for name in source.scores.rule.metrics)}
+    needed = {*metric_ids, *(name for source in sources for name in source.scores.rule.metrics)}
     metrics = [metric for metric in benchmark.metrics if metric.id in needed and evidence.weight_files.fetch(metric)]
-    setup = JobSetup.pack(benchmark.root, evidence.plugins, metrics, evidence.weight_files)
-
-    def jobs_of(source: SourceVideo) -> dict[_Alteration, Job]:
-        suite, video = source.scores.suite.name, source.video
+    setup, jobs = JobSetup.pack(benchmark.root, evidence.plugins, metrics, evidence.weight_files), []
+    outcomes: list[dict[_Alteration, Outcome]] = [{} for _ in sources]
+    for number, (scores, model, video, overall) in enumerate(sources):
         assert video.facts
-        path, case = evidence.videos[suite, source.model][video.id], evidence.cases[suite][video.id.sample_id]
-        submissions = SUBMISSIONS if idling and np.isfinite(source.overall) else ()
-        jobs = {}
+        suite, submissions = scores.suite.name, SUBMISSIONS if np.isfinite(overall) else ()
+        path, case = evidence.videos[suite, model][video.id], evidence.cases[suite][video.id.sample_id]
         for name, strength in [*ALTERATIONS, *product(submissions, [1])]:
-            only = source.scores.rule.metrics if name in submissions else metric_ids
-            label, opener = (suite, video.id, name, strength), partial(open_altered, name, strength, video.facts)
-            jobs[name, strength] = setup.job(path, case, only, label, video.sha256, opener)
-        return jobs
-
-    planned = list(map(jobs_of, sources))
-    runnable = [job for jobs in planned for job in jobs.values() if job.metric_ids]
-    outcomes = {job.label: outcome for job, outcome in execute(runnable, settings)}
-    return [
-        _probed(spec, source, {alteration: outcomes.get(job.label, Outcome()) for alteration, job in jobs.items()})
-        for source, jobs in zip(sources, planned, strict=True)
-    ]
+            only = scores.rule.metrics if name in submissions else metric_ids
+            opener = partial(open_altered, name, strength, video.facts)
+            jobs.append(setup.job(path, case, only, (number, name, strength), video.sha256, opener))
+            outcomes[number][name, strength] = Outcome()  # holds its place, as jobs end in any order
+    for job, outcome in execute([job for job in jobs if job.metric_ids], settings):
+        number, name, strength = job.label
+        outcomes[number][name, strength] = outcome
+    return [_probed(spec, source, of_source) for source, of_source in zip(sources, outcomes, strict=True)]
 
 
 def _probed(spec: BenchmarkSpec, source: SourceVideo, outcomes: Mapping[_Alteration, Outcome]) -> ProbedVideo:
