@@ -86,7 +86,10 @@ def probe(root: Path, metric_ids: Collection[str], earlier: Probe | None, settin
     kept = [name for name in metric_ids if earlier and same_clips and earlier.signatures.get(name) == signatures[name]]
     due = [name for name in metric_ids if name not in kept]
     without_overall = [source._replace(overall=math.nan) for source in chosen]  # so no idle submission is scored
-    videos = sorted(measure(benchmark, spec, without_overall, due, settings), key=lambda video: video.sample_id)
+    videos, errors = measure(benchmark, spec, without_overall, due, settings)
+    if errors:
+        raise SystemExit(f"{root}: scoring broke down: {errors}")
+    videos.sort(key=lambda video: video.sample_id)
     for video in videos:
         before = known.get(video.video_sha256, {})
         video.scores.update({name: curves for name, curves in before.items() if name in kept})

@@ -97,7 +97,8 @@ def probe(
     benchmark = open_for_scoring(folder)
     require_known(names(models), {model for _, model in benchmark.evidence.videos}, "--models: there are no videos of")
     only = chosen_metrics(benchmark, metrics)
-    result = run_probe(benchmark, videos, names(models), only, Settings(workers, device))
+    result, errors = run_probe(benchmark, videos, names(models), only, Settings(workers, device))
+    say(*(f"FAILED: {metric_id} could not score every altered video: {cause}" for metric_id, cause in errors.items()))
     notes = [f"probed {video.model} on case {video.sample_id}" for video in result.videos]
     if len(result.videos) < videos:
         notes.append(f"only {len(result.videos)} case(s) have a video that is good enough to probe")
@@ -113,3 +114,4 @@ def probe(
             figures = (idle.overall, idle.honest, idle.loss, idle.least_loss)
             say("\t".join([suite, name, *(f"{figure:.1f}" for figure in figures)]))
     say(f"Wrote {benchmark.workspace / PROBE_FILE}; the next build shows it.")
+    raise Exit(bool(errors))

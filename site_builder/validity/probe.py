@@ -35,6 +35,8 @@ _AtHand = Collection[tuple[str, str, str]]
 _DIGITS = 5
 _Alteration = tuple[str, float]
 """A name and a strength."""
+_Errors = dict[str, str]
+"""By metric, why it gave no score where the video was not at fault: a crash, a timeout, or an error in its code."""
 
 
 class SourceVideo(NamedTuple):
@@ -80,7 +82,7 @@ def _has_no_fault(scores: SuiteScores, model: ModelScores) -> np.ndarray:
 
 def run_probe(
     benchmark: Benchmark, count: int, models: Collection[str], only: Collection[str] | None, settings: Settings
-) -> Probe:
+) -> tuple[Probe, _Errors]:
     """`only` limits the metrics that are given faults. Idle submissions are scored on all that Overall needs."""
     evidence = benchmark.evidence
     evidence.videos = {key: videos for key, videos in evidence.videos.items() if not models or key[1] in models}
@@ -90,10 +92,10 @@ def run_probe(
     probed = [metric for metric in asked if metric.dimension != "guard" and evidence.weight_files.fetch(metric)]
     spec = spec_of(benchmark)
     chosen = source_videos(benchmark, spec, count)
-    videos = measure(benchmark, spec, chosen, [metric.id for metric in probed], settings)
+    videos, errors = measure(benchmark, spec, chosen, [metric.id for metric in probed], settings)
     result = Probe(signatures={metric.id: str(spec.column(metric.id).signature) for metric in probed}, videos=videos)
     write_atomically(benchmark.workspace / PROBE_FILE, result.model_dump_json().encode() + b"\n")
-    return result
+    return result, errors
 
 
 def source_videos(benchmark: Benchmark, spec: BenchmarkSpec, count: int) -> list[SourceVideo]:
@@ -111,7 +113,7 @@ def source_videos(benchmark: Benchmark, spec: BenchmarkSpec, count: int) -> list
 
 def measure(
     benchmark: Benchmark, spec: BenchmarkSpec, sources: list[SourceVideo], metric_ids: list[str], settings: Settings
-) -> list[ProbedVideo]:
+) -> tuple[list[ProbedVideo], _Errors]:
     """Idle submissions are made only from the sources that have an Overall."""
     evidence = benchmark.evidence
     needed = {*metric_ids, *(name for source in sources for name in source.scores.rule.metrics)}
@@ -127,10 +129,12 @@ def measure(
             opener = partial(open_altered, name, strength, video.facts)
             jobs.append(setup.job(path, case, only, (number, name, strength), video.sha256, opener))
             outcomes[number][name, strength] = Outcome()  # holds its place, as jobs end in any order
+    errors: _Errors = {}
     for job, outcome in execute([job for job in jobs if job.metric_ids], settings):
         number, name, strength = job.label
         outcomes[number][name, strength] = outcome
-    return [_probed(spec, source, of_source) for source, of_source in zip(sources, outcomes, strict=True)]
+        errors |= {metric: str(found.detail) for metric, found in outcome.measurements.items() if found.will_retry}
+    return [_probed(spec, source, of_source) for source, of_source in zip(sources, outcomes, strict=True)], errors
 
 
 def _probed(spec: BenchmarkSpec, source: SourceVideo, outcomes: Mapping[_Alteration, Outcome]) -> ProbedVideo:

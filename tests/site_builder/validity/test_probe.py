@@ -166,6 +166,18 @@ def test_a_continuation_without_an_input_image_is_altered_only_after_its_given_f
         assert np.array_equal([pixels() for pixels in frozen.decode()], decoded[np.minimum(np.arange(21), 8)])
 
 
+def test_a_metric_that_breaks_on_an_altered_video_is_reported(tmp_path, monkeypatch):
+    def broken(*_):
+        raise MemoryError("no room")
+
+    clips.save(tmp_path / "outputs/a/c.mp4", clips.pan(count=7))
+    write_table(tmp_path / "cases.csv", [{"sample_id": "c"}])
+    configure(tmp_path, metrics=HISTOGRAMS_ONLY, overall=[BRIGHTNESS])
+    monkeypatch.setitem(altered.PIXEL_FAULTS, "blur", broken)
+    said = run("probe", tmp_path, "--metrics", BRIGHTNESS, code=1).out
+    assert said.startswith(f"FAILED: {BRIGHTNESS}") and "no room" in said and (tmp_path / "probe.json").exists()
+
+
 def test_frames_come_in_any_order_from_a_few_that_are_kept(monkeypatch):
     frames = clips.pan()
     monkeypatch.setattr(altered, "_KEPT_BYTES", 3 * frames[0].nbytes)
