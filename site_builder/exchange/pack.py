@@ -165,4 +165,6 @@ def _unpacked(path: Path) -> Path:
             archive.extractall(draft)
     except (zipfile.BadZipFile, zlib.error, EOFError):
         raise InputError(f"{path}: not a whole kit: it is cut off, damaged, or some other file") from None
+    except RuntimeError:  # what zipfile raises for a password, and for a compression that it lacks
+        raise InputError(f"{path}: has a password, or an unusual compression; unpack it and pass the folder") from None
     return folder

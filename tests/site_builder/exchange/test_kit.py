@@ -190,3 +190,12 @@ def test_a_file_that_is_no_kit_is_neither_read_nor_overwritten(private, tmp_path
     assert "only an earlier kit" in run("kit", private, "--out", private / "cases.csv", code=2).err
     assert "not a whole kit" in run("pack", private / "cases.csv", tmp_path, "--model", "new", code=2).err
     assert before.items() <= contents(private).items()
+
+
+@pytest.mark.parametrize("zipped_again", [{"flag_bits": 1}, {"compress_type": 9}], ids=["password", "deflate64"])
+def test_a_kit_that_python_cannot_unpack_is_refused_with_what_to_do(zipped_again, tmp_path):
+    with zipfile.ZipFile(tmp_path / "kit.zip", "w") as archive:
+        archive.writestr("kit.json", "{}")
+        for field, value in zipped_again.items():
+            setattr(archive.getinfo("kit.json"), field, value)
+    assert "unpack it and pass the folder" in run("pack", tmp_path / "kit.zip", tmp_path, "--model", "new", code=2).err
