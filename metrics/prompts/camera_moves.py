@@ -87,7 +87,7 @@ def _language_of(text: str) -> ModuleType:
 
 
 def _describes_a_still_picture(prompt: str) -> bool:
-    """ "A still frame of" and "frozen in time" are also figures of speech, so they count only where nothing acts."""
+    """Words such as "frozen in time" are also figures of speech, so they count only where nothing acts."""
     is_called_still = something_acts = False
     for sentence in sentences(prompt):
         language = _language_of(sentence)
@@ -118,9 +118,10 @@ class _Reader:
     def read(self, phrase: Phrase, language: ModuleType) -> None:
         if phrase.opens_sentence or phrase.link in ("but", "then"):
             self.negated = False
+        is_aside = bool(language.ASIDE.match(phrase.text))
         # "First-person view. Walking forward" goes on about the camera, as a sentence that opens with "it" does.
         only_named_camera = self.camera_is_subject and not (self.scene_intervenes or self.just_moved)
-        goes_on = phrase.text.startswith("it ") or (only_named_camera and language.is_aside(phrase.text))
+        goes_on = phrase.text.startswith("it ") or (only_named_camera and is_aside)
         if phrase.link == "start" and not goes_on:
             self.camera_is_subject = self.just_moved = False
         self.says_no_motion |= bool(language.NO_MOTION.fullmatch(phrase.text))
@@ -132,7 +133,7 @@ class _Reader:
             self._go_on(direction, phrase)
         else:
             about_camera = language.is_about_camera(phrase.text)
-            self.camera_is_subject = about_camera or (self.camera_is_subject and language.is_aside(phrase.text))
+            self.camera_is_subject = about_camera or (self.camera_is_subject and is_aside)
             self.scene_intervenes, self.just_moved = not language.CAMERA_ALONE.fullmatch(phrase.text), False
             self.negated |= bool(language.NEGATION.search(phrase.text))
 

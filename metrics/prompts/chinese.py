@@ -50,7 +50,7 @@ _MOVES = {
 }
 # The trade's names for these shots, 推镜头 and 拉镜头, cover a zoom as well as a dolly.
 _BY_LENS = re.compile(r"(?:变焦)?(?:放大|缩小)|拉近|推|拉")
-_MOVE_PATTERNS = {move: re.compile(pattern) for move, pattern in _MOVES.items()}
+_ANY_MOVE = re.compile("|".join(f"(?P<{move}>{pattern})" for move, pattern in _MOVES.items()))
 _OTHER_MOVEMENT = re.compile(
     rf"(?:{_towards('[左右上下前后]')})?(?:{_CIRCLE}|[平横]?移|摇|旋转|转|上?升|下?降|抬|跟[随拍踪]|扫|切|俯冲|飞)"
 )
@@ -60,9 +60,12 @@ _FIXED_CAMERA = re.compile(
     r"(?:使用|采用)?(?:固定|静止|静态)的?(?:镜头|机位)|(?:无|没有)(?:运镜|镜头运动)|不要移动镜头$"
 )
 _CAMERA_WORK = re.compile(r"[向往]?[左右上下]摇摄?$|推近$|拉远$|环绕拍摄")
+_DIRECTIONS = {"左": "left", "右": "right", "上": "up", "下": "down", "前": "forward", "后": "backward"}
 _BARE_DIRECTION = re.compile(rf"{_MANNER}[向往]([左右上下前后])")
 
 NEGATION = re.compile(r"不(?![断停远同])|(?<![特分告区级性类识])别|勿|禁止|避免|没有|无需|如果|负面提示")
+# A phrase with no subject of its own, as in "镜头左摇，展现湖面，然后推近".
+ASIDE = re.compile(rf"{_MANNER}(?:展[现示]|露出|显[现露示]|呈现|聚焦|停[顿留])")
 OTHER_SUBJECT = re.compile(r"[他她它]")
 EXCEPTION = re.compile(r"除了|只有|仅有|唯有|但|直到|然后|随后")
 NO_MOTION = re.compile(
@@ -89,15 +92,14 @@ def statement(text: str) -> Statement | None:
     action, names_camera = text[subject.end() :], bool(subject["camera"])
     if _HELD.match(action):
         return Statement("fixed", names_camera)
-    for move, pattern in _MOVE_PATTERNS.items():
-        if found := pattern.match(action):
-            rest = action[found.end() :]
-            describes_a_thing = rest.startswith("的") or (names_camera and re.match("[左右前后上下][侧边方]", action))
-            if describes_a_thing:  # "镜头左侧移动的汽车" is a car
-                return None
-            camera_follows = bool(re.fullmatch(rf"(?:{_CAMERA}|镜)(?:拍摄)?", rest))
-            by_lens = bool(_BY_LENS.fullmatch(found[0]))
-            return Statement(move, names_camera or camera_follows, bool(_CAMERA_WORK.match(action)), by_lens, rest)
+    if found := _ANY_MOVE.match(action):
+        move, rest = found.lastgroup, action[found.end() :]
+        describes_a_thing = rest.startswith("的") or (names_camera and re.match("[左右前后上下][侧边方]", action))
+        if describes_a_thing:  # "镜头左侧移动的汽车" is a car
+            return None
+        camera_follows = bool(re.fullmatch(rf"(?:{_CAMERA}|镜)(?:拍摄)?", rest))
+        by_lens = bool(_BY_LENS.fullmatch(found[0]))
+        return Statement(move, names_camera or camera_follows, bool(_CAMERA_WORK.match(action)), by_lens, rest)
     return Statement(None, names_camera) if _OTHER_MOVEMENT.match(action) else None
 
 
@@ -109,14 +111,7 @@ def is_about_camera(text: str) -> bool:
     return not is_a_place
 
 
-def is_aside(text: str) -> bool:
-    """Whether the phrase has no subject of its own, as in "镜头左摇，展现湖面，然后推近"."""
-    return bool(re.match(rf"{_MANNER}(?:展[现示]|露出|显[现露示]|呈现|聚焦|停[顿留])", text))
-
-
 def bare_direction(text: str) -> str | None:
     """The "向右" of "镜头向左摇，再向右"."""
     found = _BARE_DIRECTION.fullmatch(text)
-    return (
-        found and {"左": "left", "右": "right", "上": "up", "下": "down", "前": "forward", "后": "backward"}[found[1]]
-    )
+    return found and _DIRECTIONS[found[1]]

@@ -105,7 +105,7 @@ _MOVES = {
     "pull_out": rf"(?:{_ZOOM}|{_verbs('dolly pull')}){_AFTER_VERB} (?:back out|out|back|backwards?|away)\b"
     rf"|{_TRAVEL}{_AFTER_VERB} (?:(?:backwards?|away)\b|(?:back|out){_DIRECTION_ENDS})|{_verbs('retreat')}",
 }
-_MOVE_PATTERNS = {move: re.compile(pattern) for move, pattern in _MOVES.items()}
+_ANY_MOVE = re.compile("|".join(f"(?P<{move}>{pattern})" for move, pattern in _MOVES.items()))
 # "Rotates around the vase" is an orbit. "Moves around the room" is one only if a side or a sense follows.
 _AROUND = re.compile(
     rf"^(?:{_verbs('rotate spin swing')}{_AFTER_VERB} around(?= (?!its)\w)"
@@ -156,6 +156,8 @@ _BARE_DIRECTION = re.compile(
 NEGATION = re.compile(
     r"\b(?:not|no|never|neither|without|avoid\w*|cannot|dont|negative|if|instead of|rather than)\b|n't"
 )
+# A phrase with no subject of its own, as in "pans left, revealing a lake, then tilts up".
+ASIDE = re.compile(rf"(?:{_MANNER} )*(?:\w+ing|to|{_MANNER}$|pauses|stops)\b")
 OTHER_SUBJECT = re.compile(r"\b(?:who|which|that)\b")
 EXCEPTION = re.compile(r"\b(?:except|but|only|apart from|aside from|other than|until|then)\b")
 NO_MOTION = re.compile(
@@ -203,11 +205,10 @@ def statement(text: str) -> Statement | None:
         return Statement("push_in", names_camera, rest=action[onwards.end() :])
     stands_alone = bool(_CAMERA_WORK.match(action))
     action = _AROUND.sub("orbit around", action)
-    for move, pattern in _MOVE_PATTERNS.items():
-        if found := pattern.match(action):
-            if subject["article"] and not stands_alone:
-                return None
-            return Statement(move, names_camera, stands_alone, action.startswith("zoom"), action[found.end() :])
+    if found := _ANY_MOVE.match(action):
+        if subject["article"] and not stands_alone:
+            return None
+        return Statement(found.lastgroup, names_camera, stands_alone, action.startswith("zoom"), action[found.end() :])
     if _OTHER_MOVEMENT.match(action) and not subject["article"]:
         return Statement(None, names_camera, stands_alone=bool(re.match(r"(?:pan|zoom|dolly) (?!left|of)", action)))
     return None
@@ -216,11 +217,6 @@ def statement(text: str) -> Statement | None:
 def is_about_camera(text: str) -> bool:
     subject = _SUBJECT.match(f"{text} ")
     return bool(subject and subject["camera"])
-
-
-def is_aside(text: str) -> bool:
-    """Whether the phrase has no subject of its own, as in "pans left, revealing a lake, then tilts up"."""
-    return bool(re.match(rf"(?:{_MANNER} )*(?:\w+ing|to|{_MANNER}$|pauses|stops)\b", text))
 
 
 def bare_direction(text: str) -> str | None:

@@ -19,7 +19,7 @@ _LINKS: dict[Link, str] = {
     "before": r"\bbefore\b",
     "after": r"\bafter\b(?! that)",
 }
-_ANY_LINK = re.compile("|".join(f"(?P<{link}_>{words})" for link, words in _LINKS.items()))
+_ANY_LINK = re.compile("|".join(f"(?P<{link}>{words})" for link, words in _LINKS.items()))
 _SENTENCE_END = re.compile(r"[;!?。\n]|\.(?!\d)")
 _CAMERA_LABEL = re.compile(r"(camera|镜头|运镜)(?: (?:movement|motion|move|path|work)s?|运动)? ?:")
 # "The camera then pans left" is read as "then the camera pans left".
@@ -64,7 +64,7 @@ def phrases(prompt: str) -> Iterator[Phrase]:
                 yield Phrase(max(links, key=list(_LINKS).index, default="start"), text, opens_sentence)
                 links, opens_sentence = [], False
             if found:
-                links += [link for link in _LINKS if found[f"{link}_"]]
+                links += [link for link in _LINKS if found[link]]
                 position = found.end()
 
 
