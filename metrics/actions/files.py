@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -12,21 +12,14 @@ from typing import Any
 import numpy as np
 
 from worldatlas.metrics.actions.keys import KEYS, LABEL_FIELDS, frame_keys, is_action_field, number
-from worldatlas.metrics.actions.log import (
-    ActionLog,
-    Hold,
-    Unit,
-    is_timed_text,
-    parse_frames_per_action,
-    parse_timed_text,
-)
+from worldatlas.metrics.actions.log import ActionLog, Hold, is_timed_text, parse_frames_per_action, parse_timed_text
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import read_json, read_json_lines, read_text
 from worldatlas.metrics.media.array_file import read_arrays
 
-# Matrix-Game's keyboard has forward and back; or left and right too; or jump and attack as well.
-_KEYBOARD_WIDTHS = (2, 4, 6)
-_CONDITIONS = ("keyboard_condition", "mouse_condition")
+# Matrix-Game's arrays: the columns that are scored, and the widths that each may have.
+# Its keyboard has forward and back; or left and right too; or jump and attack as well.
+_CONDITIONS = {"keyboard_condition": (KEYS[:4], (2, 4, 6)), "mouse_condition": (("pitch", "yaw"), (2,))}
 _TITLE_ROWS = 50
 _DELIMITERS = ",;\t|"
 _FRAME_COLUMN = re.compile(r"frame(_?(id|idx|index|no|num|number))?|index|step|帧号?")
@@ -73,14 +66,14 @@ def _read(path: Path) -> ActionLog:
 
 
 def _from_lines(text: str) -> ActionLog:
-    """A label on each line, or else a table under a header."""
-    lines = text.strip().split("\n")
-    if re.search(f"[{_DELIMITERS}]", text) or lines[0].strip().lower() in LABEL_FIELDS:
-        return _from_table(text)
-    for line, label in enumerate(lines, 1):
-        if not label.strip():
-            raise ValueError(f"line {line}: is empty; delete it, or write idle if it is a frame")
-    return _from_numbered("line", enumerate(lines, 1))
+    """A table under a header. Bare labels, one on each line, are read as a table with only an `action` column."""
+    first_line = text.strip().partition("\n")[0].strip().lower()
+    if re.search(f"[{_DELIMITERS}]", text) or first_line in LABEL_FIELDS:
+        header, rows = _read_table(text)
+    else:
+        header, rows = ["action"], {line: {"action": label.strip()} for line, label in enumerate(text.split("\n"), 1)}
+    actions = {line: {name: cell for name, cell in row.items() if is_action_field(name)} for line, row in rows.items()}
+    return _from_numbered("line", ((line, actions[line]) for line in _lines_in_order(rows, header)))
 
 
 def _from_document(document: Any) -> ActionLog:
@@ -111,19 +104,19 @@ def _from_fields(document: Mapping[str, Any]) -> ActionLog:
     if isinstance(document.get("actions"), str):
         return parse_timed_text(document["actions"])
     if "actions" in document:
-        return _from_records(document["actions"], "latents")
+        return _from_records(document["actions"])._replace(unit="latents")
     if "data" in document:
         return _from_records(document["data"])
     raise ValueError("has none of `frame_actions`, `actions`, `keyboard_condition` and `data`")
 
 
-def _from_records(records: Any, unit: Unit = "frames") -> ActionLog:
+def _from_records(records: Any) -> ActionLog:
     if not isinstance(records, list):
         raise ValueError("the actions should be a list")
-    return _from_numbered("action", enumerate(records, 1), unit)
+    return _from_numbered("action", enumerate(records, 1))
 
 
-def _from_numbered(noun: str, records: Iterable[tuple[int, Any]], unit: Unit = "frames") -> ActionLog:
+def _from_numbered(noun: str, records: Iterable[tuple[int, Any]]) -> ActionLog:
     """From a record for each frame or latent. A mistake is named by its place, such as "line 3"."""
     key_sets = []
     for place, record in records:
@@ -131,46 +124,44 @@ def _from_numbered(noun: str, records: Iterable[tuple[int, Any]], unit: Unit = "
             key_sets.append(frame_keys(record))
         except ValueError as error:
             raise ValueError(f"{noun} {place}: {error}") from None
-    return ActionLog(tuple(Hold(keys, len(list(run))) for keys, run in groupby(key_sets)), unit)
+    return ActionLog(tuple(Hold(keys, len(list(run))) for keys, run in groupby(key_sets)))
 
 
 def _matrix_game_records(document: Mapping[str, Any]) -> list[dict[str, float]]:
-    keyboard = _named_rows(document, "keyboard_condition", KEYS[:4], _KEYBOARD_WIDTHS)
-    mouse = _named_rows(document, "mouse_condition", ("pitch", "yaw"), (2,))
-    if not (keyboard and mouse):
-        return keyboard or mouse
-    if len(keyboard) != len(mouse):
+    keyboard, mouse = (_named_rows(name, document[name]) if document.get(name) else [] for name in _CONDITIONS)
+    if keyboard and mouse and len(keyboard) != len(mouse):
         raise ValueError(f"keyboard_condition has {len(keyboard)} rows, and mouse_condition {len(mouse)}")
-    return [keys | turns for keys, turns in zip(keyboard, mouse, strict=True)]
+    return [keys | turns for keys, turns in zip_longest(keyboard, mouse, fillvalue={})]
 
 
-def _named_rows(
-    document: Mapping[str, Any], name: str, columns: tuple[str, ...], widths: tuple[int, ...]
-) -> list[dict[str, float]]:
-    if not document.get(name):
-        return []
+def _named_rows(name: str, array: Any) -> list[dict[str, float]]:
+    columns, widths = _CONDITIONS[name]
     with suppress(ValueError, TypeError):
-        rows = np.array(document[name], float)
+        rows = np.array(array, float)
         rows = rows[0] if rows.ndim == 3 and len(rows) == 1 else rows  # a batch of one
         if rows.ndim == 2 and rows.shape[1] in widths:
             return [dict(zip(columns, row, strict=False)) for row in rows.tolist()]
     raise ValueError(f"{name} should have a row for each frame, with numbers for {', '.join(columns)}")
 
 
-def _from_table(text: str) -> ActionLog:
+def _read_table(text: str) -> tuple[list[str], dict[int, dict[str, str]]]:
+    """The column names, and each row's cells by the number of its line."""
     lines = text.split("\n")
     header_line, delimiter, header = _find_header(lines)
     _refuse_misleading_columns(header)
     rows = {}
-    reader = csv.reader(lines[header_line:], delimiter=delimiter, skipinitialspace=True)
-    for cells in reader:
-        line = header_line + reader.line_num
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise ValueError(f"line {line}: more cells than the header has")
-        if _names(cells) != header:  # joined files repeat their header
-            rows[line] = {name: cell.strip() for name, cell in zip(header, cells, strict=False)}
-    actions = {line: {name: cell for name, cell in row.items() if is_action_field(name)} for line, row in rows.items()}
-    return _from_numbered("line", ((line, actions[line]) for line in _lines_in_order(rows, header)))
+    # Unless it is strict, a quote that is never closed takes all later rows into its cell.
+    reader = csv.reader(lines[header_line:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            line = header_line + reader.line_num
+            if any(cell.strip() for cell in cells[len(header) :]):
+                raise ValueError(f"line {line}: more cells than the header has")
+            if _names(cells) != header:  # joined files repeat their header
+                rows[line] = {name: cell.strip() for name, cell in zip(header, cells, strict=False)}
+    except csv.Error as error:
+        raise ValueError(f"line {header_line + reader.line_num}: {error}; check the quotes") from None
+    return header, rows
 
 
 def _names(cells: list[str]) -> list[str]:

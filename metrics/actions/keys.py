@@ -19,22 +19,18 @@ AXES = (("forward", "back"), ("right", "left"), ("camera_r", "camera_l"), ("came
 _LOOK = r"(?:camera|look|turn|yaw|pitch)"
 _MOVE = r"(?:(?:move|walk|strafe) )?"
 _SPELLINGS = {
-    rf"{_LOOK} (?:l|left)|j|左转": ["camera_l"],
-    rf"{_LOOK} (?:r|right)|l|右转": ["camera_r"],
-    rf"{_LOOK} (?:u|up)|i|抬头": ["camera_up"],
-    rf"{_LOOK} (?:d|down)|k|低头": ["camera_down"],
-    "camera ul": ["camera_up", "camera_l"],
-    "camera ur": ["camera_up", "camera_r"],
-    "camera dl": ["camera_down", "camera_l"],
-    "camera dr": ["camera_down", "camera_r"],
-    rf"{_MOVE}forwards?|w|前进": ["forward"],
-    rf"{_MOVE}back(?:wards?)?|s|后退": ["back"],
-    rf"{_MOVE}left|a|左移": ["left"],
-    rf"{_MOVE}right|d|右移": ["right"],
-    "idle|none|no ?op|静止": [],
-    "jump|sprint|sneak|attack|use": [],  # pressed in games, and not scored
+    "camera_l": rf"{_LOOK} (?:l|left)|j|左转",
+    "camera_r": rf"{_LOOK} (?:r|right)|l|右转",
+    "camera_up": rf"{_LOOK} (?:u|up)|i|抬头",
+    "camera_down": rf"{_LOOK} (?:d|down)|k|低头",
+    "forward": rf"{_MOVE}forwards?|w|前进",
+    "back": rf"{_MOVE}back(?:wards?)?|s|后退",
+    "left": rf"{_MOVE}left|a|左移",
+    "right": rf"{_MOVE}right|d|右移",
+    "idle": "idle|none|no ?op|静止",
+    "unscored": "jump|sprint|sneak|attack|use",  # games have these keys too
 }
-_PATTERNS = {re.compile(rf"(?:{spellings}) "): keys for spellings, keys in _SPELLINGS.items()}
+_ANY_SPELLING = re.compile("|".join(f"(?P<{key}>{spellings}) " for key, spellings in _SPELLINGS.items()))
 LABEL_FIELDS = ("action", "actions", "frame_actions", "key", "keys", "label", "move")
 # MIND's: 1 is the first key, and 2 the second.
 _CODED_FIELDS = {
@@ -69,18 +65,16 @@ def parse_label(label: str, sides_look: bool = False) -> tuple[str, ...]:
     """The keys of a label such as "forward+camera_l". With `sides_look`, a bare "left" or "up" turns the camera."""
     words = re.sub(r"[\s_+&|-]+", " ", unicodedata.normalize("NFKC", label).lower()).strip()
     words = re.sub(r"\b([ws])([ad])\b", r"\1 \2", words)
+    words = re.sub(r"\bcamera ([ud])([lr])\b", r"camera \1 camera \2", words)
     if sides_look:
         words = re.sub(rf"\b(?:{_LOOK} )?(left|right|up|down)\b", r"camera \1", words)
     keys: list[str] = []
     rest = f"{words} ".lstrip()
-    while rest:
-        for pattern, meant in _PATTERNS.items():
-            if found := pattern.match(rest):
-                keys, rest = [*keys, *meant], rest[found.end() :]
-                break
-        else:
-            unknown = rest.strip()[:40]
-            raise ValueError(f"unknown action {unknown!r}; {nearest(unknown, [*KEYS, 'idle'])}")
+    while found := _ANY_SPELLING.match(rest):
+        keys += [key for key in KEYS if found[key]]
+        rest = rest[found.end() :]
+    if unknown := rest.strip()[:40]:
+        raise ValueError(f"unknown action {unknown!r}; {nearest(unknown, [*KEYS, 'idle'])}")
     if len(set(keys)) < len(keys):
         raise ValueError(f"{label[:40]!r} names a key twice; a label holds the keys of one frame")
     return tuple(keys)
