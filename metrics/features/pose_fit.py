@@ -11,7 +11,8 @@ from worldatlas.metrics.features.camera_path import Paths, compare_paths
 from worldatlas.metrics.features.motion import MotionModel, motion_of
 from worldatlas.metrics.features.targets import frames_spanned
 from worldatlas.metrics.media.video import open_video
-from worldatlas.metrics.poses.paths import CONVENTIONS, Poses, degrees, interpret, read_pose_file, read_poses
+from worldatlas.metrics.poses.formats import read_pose_file
+from worldatlas.metrics.poses.paths import CONVENTIONS, Poses, degrees, interpret, read_poses
 
 _FITS_WITHIN = 0.5  # of the error of a camera that stays put
 _LEAST_TURN = 4  # degrees; the solver's own error must not raise an alarm
@@ -67,7 +68,7 @@ def _gap(asked: Poses, measured: Poses) -> _Gap:
 
 
 def _advice(path: Path, setting: str, paths: Paths, spanned: int) -> str:
-    file = read_pose_file(path, setting.strip().lower())
+    file = read_pose_file(path).poses(setting.strip().lower())
     shares = {
         name: _gap(interpret(file, name).at(paths.keyframes, spanned), paths.measured).share for name in CONVENTIONS
     }

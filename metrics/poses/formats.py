@@ -9,16 +9,17 @@ import json
 import math
 import re
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.files import numbered_lines, read_text
-from worldatlas.metrics.media.array_file import ArrayHeader
+from worldatlas.metrics.files import numbered_lines, read_json, read_text
+from worldatlas.metrics.media.array_file import ArrayHeader, read_arrays
 from worldatlas.metrics.poses.matrices import (
-    PoseFile,
+    RawPoses,
     as_matrices,
     as_numbers,
     as_shares,
@@ -66,11 +67,11 @@ class PoseArrays:
     def __init__(self, path: Path, values: dict[str, Any]) -> None:
         arrays = {name: as_numbers(value) for name, value in values.items()}
         self.path = path
-        self.arrays = {name: array for name, array in arrays.items() if is_read(name, array)}
+        self.arrays = {name: array for name, array in arrays.items() if _is_wanted(name, array)}
         if not any(is_matrices(array.shape) for array in self.arrays.values()):
             raise InputError(f"{path}: holds no array of N 3x4 or 4x4 matrices")
 
-    def poses(self, setting: str) -> PoseFile:
+    def poses(self, setting: str) -> RawPoses:
         for layout in _LAYOUTS:
             present = {layout.poses, *layout.beside} <= self.arrays.keys()
             if not (present and is_matrices(self.arrays[layout.poses].shape)):
@@ -83,11 +84,10 @@ class PoseArrays:
         check_direction(self.path, name, setting)
         return self._with_lens(name, None)
 
-    def to_bytes(self) -> bytes:
+    def rewritten(self) -> bytes:
         bare = self.arrays.get("")
         if self.path.suffix.lower() == ".json":
-            named = {name: array.tolist() for name, array in self.arrays.items()}
-            return json.dumps(named if bare is None else named[""]).encode()
+            return json.dumps(self.arrays if bare is None else bare, default=np.ndarray.tolist).encode()
         content = io.BytesIO()
         if bare is None:
             np.savez(content, **self.arrays)  # type: ignore[arg-type]
@@ -103,11 +103,11 @@ class PoseArrays:
             raise InputError(f"{self.path}: holds {len(names)} arrays of matrices ({listed}); keep only the poses")
         return names[0]
 
-    def _with_lens(self, name: str, convention: str | None) -> PoseFile:
+    def _with_lens(self, name: str, convention: str | None) -> RawPoses:
         matrices = as_matrices(self.arrays[name])
         lens_name = next((name for name in _LENS_NAMES if name in self.arrays), None)
         if lens_name is None:
-            return PoseFile(matrices, convention)
+            return RawPoses(matrices, convention)
         lenses, count = self.arrays[lens_name].astype(float), len(matrices)
         lenses = (lenses[-1:] if lens_name == "K_key_frames" else lenses).squeeze()  # GEN3C renders with the last
         if lenses.shape in ((3, 3), (count, 3, 3)):
@@ -117,10 +117,10 @@ class PoseArrays:
         if lenses.shape not in ((4,), (count, 4)):
             forms = "a pinhole's, as a 3x3 matrix or fx, fy, cx, cy; once, or for each pose"
             raise InputError(f"{self.path}: the intrinsics should be {forms}")
-        return PoseFile(matrices, convention, as_shares(np.broadcast_to(lenses, (count, 4))))
+        return RawPoses(matrices, convention, as_shares(np.broadcast_to(lenses, (count, 4))))
 
 
-def is_read(name: str, array: np.ndarray | ArrayHeader) -> bool:
+def _is_wanted(name: str, array: np.ndarray | ArrayHeader) -> bool:
     """Only what could be poses or lenses: trackers save every frame beside them."""
     return not array.dtype.hasobject and (name in (*_LENS_NAMES, "pose_enc") or is_matrices(array.shape))
 
@@ -133,40 +133,38 @@ class Nerfstudio:
         matrices = as_numbers([frame.get("transform_matrix") if isinstance(frame, dict) else None for frame in frames])
         if not is_matrices(matrices.shape) or matrices.ndim == 4:
             raise InputError(f"{path}: should have frames, each with a transform_matrix of 3x4 or 4x4 numbers")
-        kept = [
-            {"file_path": _frame_numbers(frame), "transform_matrix": matrix.tolist(), **_lens_fields(frame, path)}
-            for frame, matrix in zip(frames, matrices, strict=True)
-        ]
-        self.lens, self.frames = _lens_fields(content, path), _in_filmed_order(kept)
+        order, self.stamps = _filmed_order([str(frame.get("file_path", "")) for frame in frames])
+        self.frames = [{"transform_matrix": matrices[row].tolist(), **_lens_fields(frames[row], path)} for row in order]
+        self.lens = _lens_fields(content, path)
 
-    def poses(self, setting: str) -> PoseFile:
+    def poses(self, setting: str) -> RawPoses:
         matrices = as_matrices(np.array([frame["transform_matrix"] for frame in self.frames]))
-        is_numbered = "file_path" in self.frames[0]
-        stamps = np.array([_frame_numbers(frame)[-1] for frame in self.frames], float) if is_numbered else None
+        stamps = np.array(self.stamps, float) if self.stamps else None
         cameras = [self.lens | frame for frame in self.frames]
         lenses = [_nerfstudio_lens(camera) for camera in cameras]
         if not all(lenses):
-            return PoseFile(matrices, "c2w_opengl", stamps=stamps)
+            return RawPoses(matrices, "c2w_opengl", stamps=stamps)
         distortion = np.array([[camera.get(name, 0) for name in _DISTORTION] for camera in cameras], float)
-        return PoseFile(matrices, "c2w_opengl", np.array(lenses), stamps, distortion if distortion.any() else None)
+        return RawPoses(matrices, "c2w_opengl", np.array(lenses), stamps, distortion if distortion.any() else None)
 
-    def to_bytes(self) -> bytes:
-        return json.dumps({**self.lens, "frames": self.frames}, indent=1).encode()
-
-
-def _frame_numbers(frame: dict[str, Any]) -> list[int]:
-    return [int(digits) for digits in re.findall(r"\d{1,18}", str(frame.get("file_path", "")))]
+    def rewritten(self) -> bytes:
+        names = [{"file_path": f"frame_{stamp:05}.png"} for stamp in self.stamps]
+        frames = [name | frame for name, frame in zip_longest(names, self.frames, fillvalue={})]
+        return json.dumps({**self.lens, "frames": frames}, indent=1).encode()
 
 
-def _in_filmed_order(frames: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Nerfstudio lists frames as COLMAP gave them, and leaves out those it could not place. Their names tell."""
-    if not all(frame["file_path"] for frame in frames):
-        return [{name: value for name, value in frame.items() if name != "file_path"} for frame in frames]
-    in_order = sorted(frames, key=lambda frame: frame["file_path"])
-    stamps = [frame["file_path"][-1] for frame in in_order]
-    if stamps != sorted(set(stamps)):  # they count within something larger, so only their order is known
-        stamps = list(range(len(frames)))
-    return [frame | {"file_path": f"frame_{stamp:05}.png"} for frame, stamp in zip(in_order, stamps, strict=True)]
+def _filmed_order(file_names: list[str]) -> tuple[list[int], list[int]]:
+    """The frames' positions in the order of filming, and their stamps, if the numbers in their names tell those.
+
+    Nerfstudio lists frames as COLMAP gave them, and leaves out those it could not place.
+    """
+    numbers = [[int(digits) for digits in re.findall(r"\d{1,18}", name)] for name in file_names]
+    positions = list(range(len(numbers)))
+    if not all(numbers):
+        return positions, []
+    stamps = [of_name[-1] for of_name in sorted(numbers)]
+    stamps_rise = stamps == sorted(set(stamps))  # or they count within something larger, and only their order is known
+    return sorted(positions, key=numbers.__getitem__), stamps if stamps_rise else positions
 
 
 def _lens_fields(camera: dict[str, Any], path: Path) -> dict[str, float]:
@@ -212,7 +210,7 @@ class ReCamMaster:
             raise InputError(f"{path}: frame0, frame1 and so on should each give every camera a matrix of 16 numbers")
         self.path, self.cameras = path, cameras
 
-    def poses(self, setting: str) -> PoseFile:
+    def poses(self, setting: str) -> RawPoses:
         is_only_one = len(self.cameras) == 1 and not RECAMMASTER_CAMERA.fullmatch(setting)
         camera = next(iter(self.cameras)) if is_only_one else setting
         if camera not in self.cameras:
@@ -220,9 +218,9 @@ class ReCamMaster:
             raise InputError(f"{self.path}: holds ReCamMaster's cameras {names}; set pose_convention to one of them")
         # Unreal's camera looks along x, with y to the right and z up.
         matrices = self.cameras[camera].swapaxes(1, 2)[:, :, [1, 2, 0, 3]] * (1, -1, 1, 1)
-        return PoseFile(in_right_handed_world(matrices, "c2w"), "c2w_opencv")
+        return RawPoses(in_right_handed_world(matrices, "c2w"), "c2w_opencv")
 
-    def to_bytes(self) -> bytes:
+    def rewritten(self) -> bytes:
         frames: dict[str, dict[str, str]] = {}
         for camera, matrices in self.cameras.items():
             for index, matrix in enumerate(matrices.tolist()):
@@ -249,23 +247,45 @@ class PoseTable:
             )
         self.path, self.rows, self.heading = path, table, heading
 
-    def poses(self, setting: str) -> PoseFile:
+    def poses(self, setting: str) -> RawPoses:
         rows, columns = self.rows, self.rows.shape[1]
         if columns in (18, 19):
             matrices = in_right_handed_world(rows[:, -12:].reshape(-1, 3, 4), "w2c")
-            return PoseFile(matrices, "w2c_opencv", as_shares(rows[:, -18:-14]), rows[:, 0] if columns == 19 else None)
+            return RawPoses(matrices, "w2c_opencv", as_shares(rows[:, -18:-14]), rows[:, 0] if columns == 19 else None)
         if columns == 8:
             from scipy.spatial.transform import Rotation  # slow to import
 
             matrices = np.dstack([Rotation.from_quat(rows[:, 4:]).as_matrix(), rows[:, 1:4]])
-            return PoseFile(matrices, "c2w_opencv", stamps=rows[:, 0])
+            return RawPoses(matrices, "c2w_opencv", stamps=rows[:, 0])
         check_direction(self.path, "", setting)
-        return PoseFile(rows.reshape(-1, _rows_per_matrix(rows) if columns == 4 else columns // 4, 4))
+        return RawPoses(rows.reshape(-1, _rows_per_matrix(rows) if columns == 4 else columns // 4, 4))
 
-    def to_bytes(self) -> bytes:
+    def rewritten(self) -> bytes:
         separator = "," if self.path.suffix.lower() == ".csv" else " "
         lines = [separator.join(repr(value).removesuffix(".0") for value in row) for row in self.rows.tolist()]
         return "".join(f"{line}\n" for line in (self.heading, *lines) if line).encode()
+
+
+def read_pose_file(path: Path) -> PoseArrays | PoseTable | Nerfstudio | ReCamMaster:
+    """Each format keeps only the fields that we read. `rewritten` gives a file of that format with nothing else in it.
+
+    `poses` takes the case's `pose_convention`, which chooses where a file holds several paths.
+    """
+    suffix = path.suffix.lower()
+    if suffix in (".npy", ".npz"):
+        return PoseArrays(path, read_arrays(path, _is_wanted))
+    if suffix in (".pt", ".pth", ".pkl", ".pickle"):
+        raise InputError(f"{path}: a pickle can run code, so it is not read; save the matrices with numpy.save")
+    if suffix != ".json":
+        return PoseTable(path)
+    content = read_json(path)
+    if not isinstance(content, dict):
+        return PoseArrays(path, {"": content})
+    if isinstance(content.get("frames"), list):
+        return Nerfstudio(path, content)
+    if isinstance(content.get("frame0"), dict):
+        return ReCamMaster(path, content)
+    return PoseArrays(path, content)
 
 
 def _numbers_and_heading(text: str, path: Path) -> tuple[np.ndarray, str]:
@@ -275,7 +295,8 @@ def _numbers_and_heading(text: str, path: Path) -> tuple[np.ndarray, str]:
     for position, (number, line) in enumerate(numbered_lines(text, str(path))):
         words = line.partition("#")[0].replace(",", " ").split()
         row = as_numbers(words)
-        if position == 0 and not len(row):  # RealEstate10K starts with the video's address
+        # RealEstate10K starts with the video's address. A line that is mostly numbers is a damaged pose.
+        if position == 0 and sum(as_numbers(word).size for word in words) <= len(words) / 2:
             heading = "# poses" if line.startswith("#") else "poses"
         elif words and not len(row):
             raise InputError(f"{path}, line {number}: should hold only numbers")

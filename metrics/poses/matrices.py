@@ -12,7 +12,7 @@ _MATRIX_SHAPES = ((3, 4), (4, 4), (12,), (16,))
 _DIRECTIONS = {"w2c": r"w2c|world_?(?:to|2)_?cam(?:era)?", "c2w": r"c2w|cam(?:era)?_?(?:to|2)_?world"}
 
 
-class PoseFile(NamedTuple):
+class RawPoses(NamedTuple):
     matrices: np.ndarray
     """One 3x4 or 4x4 matrix for each pose."""
     convention: str | None = None

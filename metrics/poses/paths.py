@@ -6,10 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from worldatlas.metrics.errors import InputError, require_known
-from worldatlas.metrics.files import read_json
-from worldatlas.metrics.media.array_file import read_arrays
-from worldatlas.metrics.poses.formats import RECAMMASTER_CAMERA, Nerfstudio, PoseArrays, PoseTable, ReCamMaster, is_read
-from worldatlas.metrics.poses.matrices import PoseFile
+from worldatlas.metrics.poses.formats import RECAMMASTER_CAMERA, read_pose_file
+from worldatlas.metrics.poses.matrices import RawPoses
 
 CONVENTIONS = ("c2w_opencv", "w2c_opencv", "c2w_opengl", "w2c_opengl")
 
@@ -74,20 +72,20 @@ def read_poses(path: Path, convention: str = "") -> Poses:
     names_a_camera = RECAMMASTER_CAMERA.fullmatch(convention)
     if convention and not names_a_camera:
         require_known([convention], CONVENTIONS, f"{path}: unknown pose_convention")
-    file = read_pose_file(path, convention)
-    _check(file, path)
-    if not (file.convention or convention in CONVENTIONS):
+    raw = read_pose_file(path).poses(convention)
+    _check(raw, path)
+    if not (raw.convention or convention in CONVENTIONS):
         raise InputError(
             f"{path}: bare matrices do not say whether they are camera-to-world (c2w) or world-to-camera (w2c), nor "
             "whether the camera looks along +z with y down (opencv) or along -z with y up (opengl); "
             f"set pose_convention to one of {', '.join(CONVENTIONS)}"
         )
-    return interpret(file, file.convention or convention)
+    return interpret(raw, raw.convention or convention)
 
 
-def interpret(file: PoseFile, convention: str) -> Poses:
-    left, _, right = np.linalg.svd(file.matrices[:, :3, :3])
-    rotations, centres = left @ right, file.matrices[:, :3, 3]
+def interpret(raw: RawPoses, convention: str) -> Poses:
+    left, _, right = np.linalg.svd(raw.matrices[:, :3, :3])
+    rotations, centres = left @ right, raw.matrices[:, :3, 3]
     if convention.startswith("w2c"):
         rotations = rotations.swapaxes(1, 2)
         centres = -np.einsum("nij,nj->ni", rotations, centres)
@@ -95,12 +93,12 @@ def interpret(file: PoseFile, convention: str) -> Poses:
         rotations = rotations @ _OPENGL_TO_OPENCV
     travel = centres - centres[0]
     # Far from the origin, the rounding of a world-to-camera matrix moves a camera that only turns.
-    rounding = max(_skew(file.matrices).max() if convention.startswith("w2c") else 0, 1e-7)
+    rounding = max(_skew(raw.matrices).max() if convention.startswith("w2c") else 0, 1e-7)
     if np.linalg.norm(travel, axis=1).max() <= 4 * rounding * max(np.linalg.norm(centres, axis=1).max(), 1):
         travel = np.zeros_like(travel)
-    is_timed = file.stamps is not None and (np.diff(file.stamps) > 0).all()
-    stamps = file.stamps if is_timed else None
-    return Poses(rotations[0].T @ rotations, travel @ rotations[0], file.intrinsics, stamps, file.distortion)
+    is_timed = raw.stamps is not None and (np.diff(raw.stamps) > 0).all()
+    stamps = raw.stamps if is_timed else None
+    return Poses(rotations[0].T @ rotations, travel @ rotations[0], raw.intrinsics, stamps, raw.distortion)
 
 
 def _skew(matrices: np.ndarray) -> np.ndarray:
@@ -109,8 +107,8 @@ def _skew(matrices: np.ndarray) -> np.ndarray:
     return np.abs(rotations @ rotations.swapaxes(1, 2) - np.eye(3)).max(axis=(1, 2))
 
 
-def _check(file: PoseFile, path: Path) -> None:
-    matrices = file.matrices
+def _check(raw: RawPoses, path: Path) -> None:
+    matrices = raw.matrices
     if len(matrices) < 2:
         raise InputError(f"{path}: holds one pose, and a path needs 2")
 
@@ -123,37 +121,8 @@ def _check(file: PoseFile, path: Path) -> None:
     refuse(last_row_is_off.any(axis=(1, 2)), "is not rigid: its last row is not 0 0 0 1; is it transposed?")
     refuse(_skew(matrices) > _RIGID_WITHIN, "is not rigid: it scales or shears; does it include the intrinsics?")
     refuse(np.linalg.det(matrices[:, :3, :3]) < 0, "is not rigid: it mirrors, as when one axis alone is flipped")
-    if file.intrinsics is not None:
-        usable = np.isfinite(file.intrinsics).all(axis=1) & (file.intrinsics[:, :2] > 0).all(axis=1)
+    if raw.intrinsics is not None:
+        usable = np.isfinite(raw.intrinsics).all(axis=1) & (raw.intrinsics[:, :2] > 0).all(axis=1)
         refuse(~usable, "has a focal length that is not a positive number")
-    if file.distortion is not None:
-        refuse(~np.isfinite(file.distortion).all(axis=1), "has a distortion that is not a finite number")
-
-
-def read_pose_file(path: Path, setting: str = "") -> PoseFile:
-    """`setting` is the case's `pose_convention`, which chooses where a file holds several paths."""
-    return _read_fields(path).poses(setting)
-
-
-def rewritten_poses(path: Path) -> bytes:
-    """A file of the same format that gives the same poses, and holds nothing else."""
-    return _read_fields(path).to_bytes()
-
-
-def _read_fields(path: Path) -> PoseArrays | PoseTable | Nerfstudio | ReCamMaster:
-    """Each format keeps only the fields that we read, and can write those anew."""
-    suffix = path.suffix.lower()
-    if suffix in (".npy", ".npz"):
-        return PoseArrays(path, read_arrays(path, is_read))
-    if suffix in (".pt", ".pth", ".pkl", ".pickle"):
-        raise InputError(f"{path}: a pickle can run code, so it is not read; save the matrices with numpy.save")
-    if suffix != ".json":
-        return PoseTable(path)
-    content = read_json(path)
-    if not isinstance(content, dict):
-        return PoseArrays(path, {"": content})
-    if isinstance(content.get("frames"), list):
-        return Nerfstudio(path, content)
-    if isinstance(content.get("frame0"), dict):
-        return ReCamMaster(path, content)
-    return PoseArrays(path, content)
+    if raw.distortion is not None:
+        refuse(~np.isfinite(raw.distortion).all(axis=1), "has a distortion that is not a finite number")

@@ -14,4 +14,4 @@ from worldatlas.metrics.media.video import (
     is_video_file,
     open_video,
 )
-from worldatlas.metrics.poses.paths import rewritten_poses
+from worldatlas.metrics.poses.formats import read_pose_file

@@ -17,7 +17,7 @@ import yaml
 from worldatlas.metrics.errors import InputError, VideoError, some
 from worldatlas.metrics.files import Record, drafting, naming, untracked_folder
 from worldatlas.metrics.surface.evidence import sha256, short_digest
-from worldatlas.metrics.surface.media import frame_files, rewrite_image, rewrite_video, rewritten_poses
+from worldatlas.metrics.surface.media import frame_files, read_pose_file, rewrite_image, rewrite_video
 from worldatlas.metrics.surface.model import (
     FILE_FIELDS,
     Case,
@@ -234,7 +234,7 @@ def _rewritten(source: Path, column: str, digest: str, workspace: Path) -> Path:
                 name = source.name if source.suffix.lower() == ".json" else f"{source.name}.json"
                 (draft / name).write_text(rewritten_actions(source), encoding="utf-8")
             elif column == "camera_poses":
-                (draft / source.name).write_bytes(rewritten_poses(source))
+                (draft / source.name).write_bytes(read_pose_file(source).rewritten())
             elif column == "input_image":
                 rewrite_image(source, draft / source.name)
             else:

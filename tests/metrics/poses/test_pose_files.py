@@ -118,6 +118,7 @@ def test_a_faulty_array_is_refused(tmp_path, content, message):
         ("a.txt", "1 2 3 4 5 6 7 8\n" * 2, "2 lines of 8 numbers"),
         ("a.txt", "1 2 3 4\n1 2 3\n", "line 2: has 3 numbers"),
         ("a.txt", "1 2 3 4\n1 2 x 4\n", "line 2: should hold only numbers"),
+        ("a.txt", "1 0 0 O 0 1 0 0 0 0 1 0\n" + "1 0 0 1 0 1 0 0 0 0 1 0\n" * 2, "line 1: should hold only numbers"),
         ("a.json", "{", "not valid JSON"),
         ("a.json", '{"frames": []}', "transform_matrix"),
         ("a.json", '{"frames": [{"file_path": "1.png"}]}', "transform_matrix"),

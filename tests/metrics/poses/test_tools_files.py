@@ -10,7 +10,8 @@ from scipy.spatial.transform import Rotation
 from tests.metrics.poses.test_pose_files import LENS, PATH, SAVERS, assert_is_the_path, nerfstudio, written
 from tests.paths import FOCAL, SIZE, as_realestate
 from worldatlas import InputError
-from worldatlas.metrics.poses.paths import read_poses, rewritten_poses
+from worldatlas.metrics.poses.formats import read_pose_file
+from worldatlas.metrics.poses.paths import read_poses
 
 K = np.array([[FOCAL, 0, SIZE[0] / 2], [0, FOCAL, SIZE[1] / 2], [0, 0, 1]])
 EACH_K = np.tile(K, (len(PATH), 1, 1))
@@ -73,7 +74,7 @@ TOOLS = {
 
 def assert_rewritten_alike(path, setting=""):
     before = read_poses(path, setting)
-    path.write_bytes(rewritten_poses(path))
+    path.write_bytes(read_pose_file(path).rewritten())
     assert b"secret" not in path.read_bytes()
     for name, value in vars(read_poses(path, setting)).items():
         np.testing.assert_array_equal(value, getattr(before, name))
@@ -96,7 +97,7 @@ def test_bare_matrices_are_rewritten_exactly(tmp_path, name):
 
 
 def test_a_rewritten_realestate_file_suits_its_usual_readers(tmp_path):
-    lines = rewritten_poses(as_realestate(tmp_path / "a.txt", PATH)).decode().splitlines()
+    lines = read_pose_file(as_realestate(tmp_path / "a.txt", PATH)).rewritten().decode().splitlines()
     assert [int(line.split()[0]) for line in lines[1:]] == [33367 * index for index in range(12)]
 
 
