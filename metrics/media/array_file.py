@@ -25,8 +25,8 @@ NPY_MAGIC, NPZ_MAGIC = npy.MAGIC_PREFIX, b"PK"
 _MAX_UNPACKED_BYTES = 4 << 30
 _LARGEST_MATRIX_SIDE = 4
 _FORMS = "save RGB frames as THWC or TCHW, or grey ones as THW, in uint8 or as floats in 0..1"
-# RuntimeError is zipfile's for an encrypted entry, or a compression that it lacks.
-UNREADABLE = (ValueError, EOFError, SyntaxError, TokenError, BadZipFile, zlib.error, RuntimeError)
+# RuntimeError is zipfile's for an encrypted entry, or a compression that it lacks. A damaged offset gives OSError.
+_UNREADABLE = (ValueError, EOFError, SyntaxError, TokenError, BadZipFile, zlib.error, RuntimeError, OSError)
 
 
 class ArrayHeader(NamedTuple):
@@ -41,10 +41,12 @@ class ArrayHeader(NamedTuple):
 class ArrayFile:
     def __init__(self, path: Path, zipped: bool) -> None:
         try:
-            array, self.fps = _read_npz(path) if zipped else (_map_npy(path), None)
-        except (*UNREADABLE, OSError):  # a damaged offset makes zipfile seek before the start
+            arrays = _read_npz(path, _frames_and_rate) if zipped else {"": _map_npy(path)}
+        except _UNREADABLE:
             check_disk(path)
             raise VideoError("undecodable", "not a readable NumPy file: damaged or cut off") from None
+        self.fps = _rate(arrays.pop("fps")) if "fps" in arrays else None
+        (array,) = arrays.values()
         self._frames = _with_four_axes(array)
         self.count = len(self._frames)
         if self.count:
@@ -82,62 +84,47 @@ def _map_npy(path: Path) -> np.ndarray:
     return npy.open_memmap(path, "r")
 
 
-def npz_headers(archive: ZipFile) -> dict[str, ArrayHeader]:
-    """Each member's shape and type, by name. No member is loaded."""
-    headers = {}
-    for entry in archive.namelist():
-        if entry.endswith(".npy"):
-            with archive.open(entry) as file:
-                headers[entry.removesuffix(".npy")] = _read_header(file)
-    return headers
-
-
-def read_member(archive: ZipFile, name: str) -> np.ndarray:
-    with archive.open(f"{name}.npy") as file:
-        return npy.read_array(file, allow_pickle=False)
+def _read_npz(path: Path, choose: Callable[[dict[str, ArrayHeader]], list[str]]) -> dict[str, np.ndarray]:
+    """Only the members that `choose` picks, from their shapes and types, are unpacked."""
+    with path.open("rb") as file, ZipFile(file) as archive:
+        entries = [entry for entry in archive.namelist() if entry.endswith(".npy")]
+        headers = {entry.removesuffix(".npy"): _read_header(archive.open(entry)) for entry in entries}
+        return {name: npy.read_array(archive.open(f"{name}.npy"), allow_pickle=False) for name in choose(headers)}
 
 
 def read_arrays(path: Path, is_wanted: Callable[[str, ArrayHeader], bool]) -> dict[str, np.ndarray]:
     """A case's poses or actions: the wanted members of an .npz by name, or the one array of an .npy under ""."""
+
+    def choose(headers: dict[str, ArrayHeader]) -> list[str]:
+        wanted = [name for name, header in headers.items() if is_wanted(name, header)]
+        if sum(headers[name].bytes for name in wanted) > MAX_FILE_BYTES:
+            raise InputError(f"{path}: its arrays unpack to more than the limit of {MAX_FILE_BYTES >> 20} MB")
+        return wanted
+
     try:
         with path.open("rb") as file:
             is_archive = file.read(len(NPZ_MAGIC)) == NPZ_MAGIC
-        if not is_archive:
-            return {"": np.load(path, mmap_mode="r", allow_pickle=False)}
-        with ZipFile(path) as archive:
-            wanted = {name: header for name, header in npz_headers(archive).items() if is_wanted(name, header)}
-            if sum(header.bytes for header in wanted.values()) > MAX_FILE_BYTES:
-                raise InputError(f"{path}: its arrays unpack to more than the limit of {MAX_FILE_BYTES >> 20} MB")
-            return {name: read_member(archive, name) for name in wanted}
-    except (*UNREADABLE, OSError) as error:
+        return _read_npz(path, choose) if is_archive else {"": np.load(path, mmap_mode="r", allow_pickle=False)}
+    except _UNREADABLE as error:
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # a damaged offset gives EINVAL
             raise InputError(f"{path}: {error.strerror}") from None
         raise InputError(f"{path}: not a readable {path.suffix} file: it is damaged, or is pickled") from None
 
 
-def _read_npz(path: Path) -> tuple[np.ndarray, float | None]:
-    with ZipFile(path) as archive:
-        headers = npz_headers(archive)
-
-        def load(name: str) -> np.ndarray:
-            if headers[name].dtype.hasobject:
-                raise VideoError("undecodable", f"{name!r} holds pickled objects, which are never loaded")
-            if headers[name].bytes > _MAX_UNPACKED_BYTES:
-                raise VideoError("too_large", f"{name!r} is over {_MAX_UNPACKED_BYTES >> 30} GiB; save it as .npy")
-            return read_member(archive, name)
-
-        fps = _rate(load("fps")) if "fps" in headers else None
-        return load(_name_of_frames(headers)), fps
-
-
-def _name_of_frames(headers: dict[str, ArrayHeader]) -> str:
+def _frames_and_rate(headers: dict[str, ArrayHeader]) -> list[str]:
     candidates = [name for name, header in headers.items() if _may_be_frames(header.shape)]
     if len(candidates) > 1:
         names = ", ".join(map(repr, candidates))
         raise VideoError("undecodable", f"several arrays could be the frames: {names}; save only one of them")
     if not candidates:
         raise VideoError("undecodable", f"no array in the file has the shape of frames; {_FORMS}")
-    return candidates[0]
+    wanted = ["fps", *candidates] if "fps" in headers else candidates
+    for name in wanted:
+        if headers[name].dtype.hasobject:
+            raise VideoError("undecodable", f"{name!r} holds pickled objects, which are never loaded")
+        if headers[name].bytes > _MAX_UNPACKED_BYTES:
+            raise VideoError("too_large", f"{name!r} is over {_MAX_UNPACKED_BYTES >> 30} GiB; save it as .npy")
+    return wanted
 
 
 def _may_be_frames(shape: tuple[int, ...]) -> bool:
