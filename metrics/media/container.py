@@ -107,29 +107,21 @@ def _decode_stream(container: InputContainer, stream: av.VideoStream) -> Iterato
     main.options = _SIZE_LIMIT | strict
     second, convert = _second_decoder(main), None
     for packet in container.demux(stream):
-        for frame, twin in _decode_packet(packet, codec, main, second):
+        try:
+            with nullcontext() if codec in _CODECS_WITH_NOISY_LOGS else refusing_logged_errors(main.name, _DAMAGED):
+                frames = main.decode(packet)
+            # A frame's twin is the same frame from the second decoder or, without one, itself again.
+            twins = second.decode(packet) if second else frames
+        except av.InvalidDataError:
+            raise VideoError("undecodable", _DAMAGED) from None
+        if len(twins) != len(frames):  # libvpx gives only the top layer of a layered stream
+            twins = frames
+        for frame, twin in zip(frames, twins, strict=True):
+            if frame.is_corrupt or (codec == "hevc" and not np.array_equal(_luma_bytes(frame), _luma_bytes(twin))):
+                raise VideoError("undecodable", _DAMAGED)
             convert = convert or Converter(stream, frame)
             only_twin_has_alpha = has_alpha(twin) and not has_alpha(frame)
             yield frame.pts, partial(convert, twin if only_twin_has_alpha else frame)
-
-
-def _decode_packet(
-    packet: av.Packet, codec: str, main: VideoCodecContext, second: VideoCodecContext | None
-) -> list[tuple[av.VideoFrame, av.VideoFrame]]:
-    """Each frame, with its twin: the same frame from the second decoder or, without one, itself again."""
-    try:
-        with nullcontext() if codec in _CODECS_WITH_NOISY_LOGS else refusing_logged_errors(main.name, _DAMAGED):
-            frames = main.decode(packet)
-        twins = second.decode(packet) if second else frames
-    except av.InvalidDataError:
-        raise VideoError("undecodable", _DAMAGED) from None
-    if len(twins) != len(frames):  # libvpx gives only the top layer of a layered stream
-        twins = frames
-    pairs = list(zip(frames, twins, strict=True))
-    for frame, twin in pairs:
-        if frame.is_corrupt or (codec == "hevc" and not np.array_equal(_luma_bytes(frame), _luma_bytes(twin))):
-            raise VideoError("undecodable", _DAMAGED)
-    return pairs
 
 
 def _second_decoder(main: VideoCodecContext) -> VideoCodecContext | None:
