@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.base import Context, Frame, SeriesFeature, SeriesState
+from worldatlas.metrics.features.base import Context, Feature, Watching
 from worldatlas.metrics.media.images import resize, with_long_side
 
 # The unit of each statistic: the root mean square difference between two of 50 filmed RealEstate10K and DL3DV clips.
@@ -46,18 +46,19 @@ class AppearanceSeries(NamedTuple):
 
 
 @dataclass(frozen=True)
-class AppearanceChanges(SeriesFeature):
+class AppearanceChanges(Feature):
     long_side: int
 
-    def update(self, series: SeriesState, frame: Frame) -> None:
-        picture = _prepare(with_long_side(frame.rgb, self.long_side))
-        whole = _statistics(picture.cells, np.ones(picture.cells.shape[:2], np.float32))
-        step = _step(series.earlier, picture) if series.earlier else (np.zeros_like(whole), np.zeros_like(whole), 1.0)
-        series.values.append((frame.time or 0.0, whole, *step))
-        series.earlier = picture
-
-    def compute(self, series: SeriesState, context: Context) -> AppearanceSeries:
-        return AppearanceSeries(*map(np.array, zip(*series.values, strict=True)))
+    def watch_frames(self, context: Context) -> Watching:
+        rows, earlier = [], None
+        for index in context.indices:
+            frame = yield index
+            picture = _prepare(with_long_side(frame.rgb, self.long_side))
+            whole = _statistics(picture.cells, np.ones(picture.cells.shape[:2], np.float32))
+            step = _step(earlier, picture) if earlier else (np.zeros_like(whole), np.zeros_like(whole), 1.0)
+            rows.append((frame.time or 0.0, whole, *step))
+            earlier = picture
+        return AppearanceSeries(*map(np.array, zip(*rows, strict=True)))
 
 
 def _prepare(rgb: np.ndarray) -> _PreparedFrame:

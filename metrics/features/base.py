@@ -2,7 +2,7 @@
 
 import io
 import pickle
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -57,25 +57,47 @@ class Context:
     """What a case's paths are relative to."""
     timeline: Timeline
     indices: tuple[int, ...]
-    """The frames that the feature will be shown."""
+    """The frames that the metric samples, in order."""
     infer: Infer
     compare: Compare
     receivers: list[Callable[[Any], None]] = field(default_factory=list)
-    """For a `Receiver`'s sender: the functions to call with each item that it makes."""
+    """For a `Receiver`'s sender: the functions to call with each item that it makes, and then with None."""
 
     def case_file(self, name: str) -> AbstractContextManager[Path]:
         """Read a case's file inside this, so that a fault counts as the case's and not the video's."""
         return case_file(self.root, name)
 
 
+Watching = Generator[int, Frame, Any]
+"""It asks for frames in order, with `frame = yield index`. A frame that nobody asks for is not converted to RGB."""
+Receiving = Generator[None, Any, Any]
+"""It takes items with `item = yield`, and gets None after the last."""
+
+
+def measure_each(indices: Iterable[int], measure: Callable[[Frame], Any]) -> Watching:
+    """Gives a list of these frames' values, to `yield from`."""
+    values = []
+    for index in indices:
+        values.append(measure((yield index)))
+    return values
+
+
 class Feature:
     """Its attributes are its parameters. What it gathers from one video goes into a state that `start` makes."""
+
+    def watch_frames(self, context: Context) -> Watching:
+        """Gives the state for `compute`. A feature that overrides this needs no `start` or `update`."""
+        state = self.start(context)
+        for index in context.indices:
+            if self.wants(state, index):
+                self.update(state, (yield index))
+        return state
 
     def start(self, context: Context) -> Any:
         return []
 
     def wants(self, state: Any, index: int) -> bool:
-        """Whether to be shown this sampled frame. One that nobody wants is not converted to RGB."""
+        """Whether to be shown this sampled frame."""
         return True
 
     def update(self, state: Any, frame: Frame) -> None:
@@ -109,25 +131,7 @@ class FrameFeature(Feature):
         values.append(frame.measured(self))
 
 
-@dataclass
-class SeriesState:
-    context: Context
-    values: list[Any] = field(default_factory=list)
-    earlier: Any = None
-    """What is kept of an earlier frame, to compare later ones with."""
-
-
-class SeriesFeature(Feature):
-    """A list of values, to which `update` adds."""
-
-    def start(self, context: Context) -> SeriesState:
-        return SeriesState(context)
-
-    def compute(self, series: SeriesState, context: Context) -> Any:
-        return series.values
-
-
-class PairFeature(SeriesFeature):
+class PairFeature(Feature):
     """One value for each two neighbouring sampled frames."""
 
     def prepare(self, frame: Frame) -> Any:
@@ -136,11 +140,14 @@ class PairFeature(SeriesFeature):
     def compare(self, earlier: Any, later: Any) -> Any:
         raise NotImplementedError
 
-    def update(self, series: SeriesState, frame: Frame) -> None:
-        later = self.prepare(frame)
-        if series.earlier is not None:
-            series.values.append(self.compare(series.earlier, later))
-        series.earlier = later
+    def watch_frames(self, context: Context) -> Watching:
+        values, earlier = [], None
+        for index in context.indices:
+            later = self.prepare((yield index))
+            if earlier is not None:
+                values.append(self.compare(earlier, later))
+            earlier = later
+        return values
 
 
 class FramelessFeature(Feature):
@@ -174,22 +181,6 @@ class DerivedFeature(FramelessFeature):
         raise NotImplementedError
 
 
-@dataclass
-class _Batches:
-    context: Context
-    waiting: list[np.ndarray] = field(default_factory=list)
-    vectors: np.ndarray = field(default_factory=lambda: np.empty(0))
-    done: int = 0
-
-    def run(self, weights: Weights) -> None:
-        found = self.context.infer(weights, np.stack(self.waiting))
-        if not self.done:  # one array, as many small ones would pin the heap between the forward passes' buffers
-            self.vectors = np.empty((len(self.context.indices), *found.shape[1:]), found.dtype)
-        self.vectors[self.done : self.done + len(found)] = found
-        self.done += len(found)
-        self.waiting.clear()
-
-
 @dataclass(frozen=True)
 class NetworkFeature(Feature):
     """One vector for each sampled frame. Batches are cut per video, so other work cannot move a score."""
@@ -201,18 +192,16 @@ class NetworkFeature(Feature):
         """The network's input for this frame, of one shape throughout a video."""
         raise NotImplementedError
 
-    def start(self, context: Context) -> _Batches:
-        return _Batches(context)
-
-    def update(self, batches: _Batches, frame: Frame) -> None:
-        batches.waiting.append(self.prepare(frame))
-        if len(batches.waiting) == self.batch:
-            batches.run(self.weights)
-
-    def compute(self, batches: _Batches, context: Context) -> np.ndarray:
-        if batches.waiting:
-            batches.run(self.weights)
-        return batches.vectors[: batches.done]
+    def watch_frames(self, context: Context) -> Watching:
+        vectors = np.empty(0)
+        for start in range(0, len(context.indices), self.batch):
+            rows = slice(start, start + self.batch)
+            inputs = yield from measure_each(context.indices[rows], self.prepare)
+            found = context.infer(self.weights, np.stack(inputs))
+            if start == 0:  # one array, as many small ones would pin the heap between the forward passes' buffers
+                vectors = np.empty((len(context.indices), *found.shape[1:]), found.dtype)
+            vectors[rows] = found
+        return vectors
 
 
 def columns(records: list[Any]) -> dict[str, list[float]]:
@@ -221,7 +210,7 @@ def columns(records: list[Any]) -> dict[str, list[float]]:
 
 
 @dataclass(frozen=True)
-class Receiver(FramelessFeature):
+class Receiver(Feature):
     """In place of frames, it is given what `sender` makes of them, so that several features share that work.
 
     A metric lists the sender first, so that the sender's error is the one reported.
@@ -229,5 +218,5 @@ class Receiver(FramelessFeature):
 
     sender: Feature
 
-    def receive(self, state: Any, item: Any) -> None:
+    def receive(self, context: Context) -> Receiving:
         raise NotImplementedError

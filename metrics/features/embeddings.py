@@ -4,15 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from worldatlas.metrics.features.base import (
-    Context,
-    Feature,
-    Frame,
-    FramelessFeature,
-    NetworkFeature,
-    SeriesFeature,
-    SeriesState,
-)
+from worldatlas.metrics.features.base import Context, Feature, Frame, FramelessFeature, NetworkFeature, Watching
 from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.sampling import spread
 
@@ -66,18 +58,22 @@ class TextEmbeddings(FramelessFeature):
 
 
 @dataclass(frozen=True)
-class GramDistances(SeriesFeature):
+class GramDistances(Feature):
     """The style distance of each later frame from the first."""
 
     weights: Weights
     size: int
     keep_aspect: bool
 
-    def update(self, series: SeriesState, frame: Frame) -> None:
-        size = _with_short_side(frame, self.size) if self.keep_aspect else (self.size, self.size)
-        picture = frame.resampled(size, cubic=False)
-        (grams,) = series.context.infer(self.weights, picture[None]).astype(np.float64)
-        if series.earlier is None:
-            series.earlier = grams
-        else:
-            series.values.append(float(np.square(grams - series.earlier).sum()))
+    def watch_frames(self, context: Context) -> Watching:
+        first, distances = None, []
+        for index in context.indices:
+            frame = yield index
+            size = _with_short_side(frame, self.size) if self.keep_aspect else (self.size, self.size)
+            picture = frame.resampled(size, cubic=False)
+            (grams,) = context.infer(self.weights, picture[None]).astype(np.float64)
+            if first is None:
+                first = grams
+            else:
+                distances.append(float(np.square(grams - first).sum()))
+        return distances

@@ -1,8 +1,7 @@
 """Running every feature over one decode of a video."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Hashable, Iterable
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,42 +22,38 @@ class RunningFeature:
     """A feature with its state for one video. Its error stops the metrics that need it, and no others."""
 
     def __init__(self, feature: Feature, context: Context, sources: dict[str, "RunningFeature"]) -> None:
-        self._feature, self.context, self._sources = feature, context, sources
-        self._error: Exception | None = None
-        self._found: list[Any] = []
-        with self._keeping_the_error():
-            self._state = feature.start(context)
+        self.context = context
+        self.awaited: int | None = None
+        """The index of the frame that it needs next."""
+        self._steps = _steps(feature, context, sources)
+        self._outcome: Future[Any] = Future()
+        self.send(None)  # starts the generator
 
-    def wants(self, index: int) -> bool:
-        return not self._error and self._feature.wants(self._state, index)
-
-    def update(self, item: Any) -> None:
-        take = self._feature.receive if isinstance(self._feature, Receiver) else self._feature.update
-        if not self._error:
-            with self._keeping_the_error():
-                take(self._state, item)
+    def send(self, item: Any) -> None:
+        """Gives it a frame or its sender's item, and runs it until it needs the next."""
+        if self._outcome.done():
+            return
+        self.awaited = None
+        try:
+            self.awaited = self._steps.send(item)
+        except StopIteration as end:
+            self._outcome.set_result(end.value)
+        except Exception as error:
+            self._outcome.set_exception(error)
 
     def result(self) -> Any:
         """What it found; or raises what stopped it."""
-        if not (self._found or self._error):
-            with self._keeping_the_error():
-                self._found.append(self._compute())
-        if self._error:
-            raise self._error
-        return self._found[0]
+        while not self._outcome.done():
+            self.send(None)
+        return self._outcome.result()
 
-    @contextmanager
-    def _keeping_the_error(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self._error = error
 
-    def _compute(self) -> Any:
-        if isinstance(self._feature, DerivedFeature):
-            found = {name: source.result() for name, source in self._sources.items()}
-            return self._feature.derive(found, self.context)
-        return self._feature.compute(self._state, self.context)
+def _steps(feature: Feature, context: Context, sources: dict[str, RunningFeature]) -> Generator[int | None, Any, Any]:
+    state = yield from feature.receive(context) if isinstance(feature, Receiver) else feature.watch_frames(context)
+    yield None  # until its result is asked for, which with shared passes is after the last video
+    if isinstance(feature, DerivedFeature):
+        return feature.derive({name: source.result() for name, source in sources.items()}, context)
+    return feature.compute(state, context)
 
 
 class Extraction:
@@ -68,10 +63,10 @@ class Extraction:
         self._timeline, self._root, self._infer = timeline, root, infer
         self._compare = compare or SharedPasses(infer).compare
         self._running: dict[tuple[Hashable, tuple[int, ...]], RunningFeature] = {}
-        self._watchers: dict[int, list[RunningFeature]] = defaultdict(list)
 
-    def request(self, feature: Feature, indices: tuple[int, ...]) -> RunningFeature:
-        """Equal features on the same frames run once."""
+    def request(self, feature: Feature, sampled: Iterable[int]) -> RunningFeature:
+        """Equal features on the same frames run once. Indices outside the video are passed over."""
+        indices = tuple(sorted(int(index) for index in sampled if 0 <= index < self._timeline.frame_count))
         key = identity(feature), indices
         if key not in self._running:
             wanted = feature.sources() if isinstance(feature, DerivedFeature) else {}
@@ -79,21 +74,20 @@ class Extraction:
             context = Context(self._root, self._timeline, indices, self._infer, self._compare)
             self._running[key] = RunningFeature(feature, context, sources)
             if isinstance(feature, Receiver):
-                self.request(feature.sender, indices).context.receivers.append(self._running[key].update)
-            for index in indices:
-                self._watchers[index].append(self._running[key])
+                self.request(feature.sender, indices).context.receivers.append(self._running[key].send)
         return self._running[key]
 
     def run(self, video: Video) -> Decoded:
         count = width = height = 0
         for index, pixels in enumerate(video.decode()):
             count += 1
-            watchers = [watcher for watcher in self._watchers.get(index, ()) if watcher.wants(index)]
+            watchers = [watcher for watcher in self._running.values() if watcher.awaited == index]
             if index == 0 or watchers:
                 rgb = pixels()
                 if index == 0:
                     height, width = rgb.shape[:2]
                 frame = Frame(index, resize(rgb, width, height), self._timeline.time(index))
                 for watcher in watchers:
-                    watcher.update(frame)
+                    while watcher.awaited == index:  # it may ask for a frame twice
+                        watcher.send(frame)
         return Decoded(count, width, height)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from worldatlas.metrics.features.alignment import Aligner, Alignment, View, best_resemblance
-from worldatlas.metrics.features.base import Context, Feature, Frame
+from worldatlas.metrics.features.base import Context, Feature, Watching, measure_each
 from worldatlas.metrics.matching.conditioning import read_clip, read_conditioning
 from worldatlas.metrics.matching.framing import GreyThumbnail
 from worldatlas.metrics.matching.keypoints import match
@@ -19,6 +19,7 @@ InputFault = Literal["swapped_channels", "greyscale", "negative", "side_by_side"
 """Ways of saving a video that leave its input recognisable, though the video does not start from it."""
 INPUT_FAULTS: tuple[InputFault, ...] = get_args(InputFault)
 
+_OPENING_FRAMES = 8  # a replay of the input video shows only in how the first few frames move
 _THUMBNAIL_SIDE = 48
 _VISIBLE_CHROMA = 3  # levels of Cb and Cr; an encoder's own error stays near 1
 _CLEARLY_NEARER = 2.5  # times nearer to the faulty picture than to the input
@@ -134,15 +135,12 @@ class InputAlignment(Feature):
     input_image: str
     input_video: str
 
-    def update(self, frames: list[Frame], frame: Frame) -> None:
-        if not frames:
-            frames.append(frame)
-
-    def compute(self, frames: list[Frame], context: Context) -> InputMatch:
+    def watch_frames(self, context: Context) -> Watching:
+        frame = yield 0
         conditioning = read_conditioning(context.root, self.input_video, self.input_image)
         assert conditioning
         original = cached((self, conditioning), lambda: self.aligner.view(conditioning.last_frames[-1]))
-        return match_input(self.aligner, original, self.aligner.view(frames[0].rgb))
+        return match_input(self.aligner, original, self.aligner.view(frame.rgb))
 
 
 class Continuation(NamedTuple):
@@ -161,10 +159,9 @@ class ContinuationCheck(Feature):
     aligner: Aligner
     input_video: str
 
-    def update(self, thumbnails: list[GreyThumbnail], frame: Frame) -> None:
-        thumbnails.append(GreyThumbnail(frame.rgb))
-
-    def compute(self, thumbnails: list[GreyThumbnail], context: Context) -> Continuation:
+    def watch_frames(self, context: Context) -> Watching:
+        opening = range(min(_OPENING_FRAMES, context.timeline.frame_count))
+        thumbnails = yield from measure_each(opening, lambda frame: GreyThumbnail(frame.rgb))
         clip = read_clip(context.root, self.input_video)
         ends = clip.last_frames[0], clip.last_frames[-1]
         last_step = cached((self, clip), lambda: self.aligner.align(*map(self.aligner.view, ends)))

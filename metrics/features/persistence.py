@@ -1,20 +1,19 @@
 """How much of what a frame shows is still there a few seconds later, by DINOv2's patch features."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.base import Context, Feature, Frame, FrameFeature, Infer
+from worldatlas.metrics.features.base import Context, Feature, Frame, Watching, measure_each
 from worldatlas.metrics.networks.catalogue import Weights
-from worldatlas.metrics.sampling import Timeline, frame_indices
 
 _PATCH = 14  # pixels
 _GRID = (18, 11)  # patches along the long side and the short one
 _BATCH = 4  # frames, which suits a CPU's cache best
-_ASSUMED_FPS = 16
+ASSUMED_FPS = 16
 # The view has moved if this many matches agree on how, each to within so many patches.
 _LEAST_INLIERS = 15
 _INLIER_DISTANCE = 1.2
@@ -25,11 +24,6 @@ _NEW_SHOT_BELOW = 0.7
 # In grey levels. They are added to brightness and to contrast, so that a ratio of two faint things is not large.
 _BLACK_LEVEL = 8
 _FAINT = 2
-
-
-def sampled_frames(timeline: Timeline, least: int | Literal["all"], per_second: float) -> list[int]:
-    at_that_rate = round(per_second * timeline.frame_count / (timeline.fps or _ASSUMED_FPS))
-    return frame_indices(timeline.frame_count, "all" if least == "all" else max(least, at_that_rate))
 
 
 class SceneComparison(NamedTuple):
@@ -55,73 +49,54 @@ class _View:
         self.to_latest = np.eye(3)  # from this frame's coordinates to those of the latest frame
 
 
-@dataclass
-class _Window:
-    infer: Infer
-    fps: float
-    sampled: set[int]
-    waiting: dict[int, np.ndarray] = field(default_factory=dict)
-    """Pictures for the next forward pass, by their frames' indices."""
-    views: list[_View] = field(default_factory=list)
-    comparisons: list[SceneComparison] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
 class Persistence(Feature):
     """A comparison for each sampled frame after the first. With `cuts`, a cut starts afresh."""
 
     weights: Weights
-    frames: int | Literal["all"]
-    per_second: float
     window: float
     cuts: bool
 
-    def start(self, context: Context) -> _Window:
-        sampled = sampled_frames(context.timeline, self.frames, self.per_second)
-        return _Window(context.infer, context.timeline.fps or _ASSUMED_FPS, set(sampled))
+    def watch_frames(self, context: Context) -> Watching:
+        fps = context.timeline.fps or ASSUMED_FPS
+        views: list[_View] = []
+        comparisons: list[SceneComparison] = []
+        for start in range(0, len(context.indices), _BATCH):
+            batch = context.indices[start : start + _BATCH]
+            pictures = yield from measure_each(batch, _network_input)
+            embedded = context.infer(self.weights, np.stack(pictures))
+            for index, picture, patches in zip(batch, pictures, embedded, strict=True):
+                latest = _View(index / fps, picture, patches)
+                if views:
+                    comparisons.append(self._compare(views, latest, comparisons))
+                views.append(latest)
+        return comparisons
 
-    def update(self, window: _Window, frame: Frame) -> None:
-        if frame.index not in window.sampled:
-            return
-        height, width = frame.rgb.shape[:2]
-        columns, rows = _GRID if width >= height else _GRID[::-1]
-        window.waiting[frame.index] = frame.resampled((columns * _PATCH, rows * _PATCH), cubic=False)
-        if len(window.waiting) == _BATCH:
-            self._compare_waiting(window)
-
-    def compute(self, window: _Window, context: Context) -> list[SceneComparison]:
-        if window.waiting:
-            self._compare_waiting(window)
-        return window.comparisons
-
-    def _compare_waiting(self, window: _Window) -> None:
-        embedded = window.infer(self.weights, np.stack(list(window.waiting.values())))
-        for (index, picture), patches in zip(window.waiting.items(), embedded, strict=True):
-            latest = _View(index / window.fps, picture, patches)
-            if window.views:
-                window.comparisons.append(self._compare(window, latest))
-            window.views.append(latest)
-        window.waiting.clear()
-
-    def _compare(self, window: _Window, latest: _View) -> SceneComparison:
-        previous = window.views[-1]
-        step = _view_motion(previous, latest)
-        for view in window.views:
+    def _compare(self, views: list[_View], latest: _View, so_far: list[SceneComparison]) -> SceneComparison:
+        """Also drops from `views` the frames that no later one can be compared with."""
+        step = _view_motion(views[-1], latest)
+        for view in views:
             view.to_latest = step @ view.to_latest
-        to_previous = _similarity(previous, latest)
+        to_previous = _similarity(views[-1], latest)
         # A shot lasts longer than one step, so a video that keeps changing is not excused as a run of cuts.
-        shot_has_lasted = not window.comparisons or window.comparisons[-1].to_previous >= _NEW_SHOT_BELOW
+        shot_has_lasted = not so_far or so_far[-1].to_previous >= _NEW_SHOT_BELOW
         if self.cuts and to_previous < _NEW_SHOT_BELOW and shot_has_lasted:
-            window.views.clear()
+            views.clear()
             return SceneComparison(1, to_previous, 0, asked_cut=1)
-        while len(window.views) > 1 and not self._is_comparable(window.views[0], latest):
-            del window.views[0]
-        return SceneComparison(_similarity(window.views[0], latest), to_previous, _fading(window.views[0], latest))
+        while len(views) > 1 and not self._is_comparable(views[0], latest):
+            del views[0]
+        return SceneComparison(_similarity(views[0], latest), to_previous, _fading(views[0], latest))
 
     def _is_comparable(self, earlier: _View, latest: _View) -> bool:
         roll = math.atan2(earlier.to_latest[1, 0], earlier.to_latest[0, 0])
         overlap = min(shared.mean() for shared in _shared_patches(earlier))
         return latest.second - earlier.second <= self.window and overlap >= _LEAST_OVERLAP and abs(roll) < _MOST_ROLL
+
+
+def _network_input(frame: Frame) -> np.ndarray:
+    height, width = frame.rgb.shape[:2]
+    columns, rows = _GRID if width >= height else _GRID[::-1]
+    return frame.resampled((columns * _PATCH, rows * _PATCH), cubic=False)
 
 
 def _mutual_matches(earlier: _View, latest: _View) -> tuple[np.ndarray, np.ndarray]:
@@ -173,6 +148,9 @@ def _fading(earlier: _View, latest: _View) -> float:
     return math.log((earlier.brightness[before].std() + _FAINT) / (latest.brightness[after].std() + _FAINT))
 
 
-class LogBrightness(FrameFeature):
-    def measure(self, frame: Frame) -> float:
-        return math.log(sum(cv2.mean(frame.rgb)) / 3 + _BLACK_LEVEL)
+class LogBrightness(Feature):
+    """A value for every frame, as flicker hides between samples."""
+
+    def watch_frames(self, context: Context) -> Watching:
+        every_frame = range(context.timeline.frame_count)
+        return measure_each(every_frame, lambda frame: math.log(sum(cv2.mean(frame.rgb)) / 3 + _BLACK_LEVEL))

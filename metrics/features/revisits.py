@@ -1,12 +1,12 @@
 """Where a path of poses comes back to an earlier view, and what the video shows on both visits."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.features.alignment import Aligner, Alignment, View
-from worldatlas.metrics.features.base import Context, Feature, Frame
+from worldatlas.metrics.features.alignment import Aligner, Alignment
+from worldatlas.metrics.features.base import Context, Feature, Watching
 from worldatlas.metrics.features.targets import TargetTrajectory
 from worldatlas.metrics.poses.paths import Poses, degrees
 from worldatlas.metrics.sampling import frame_indices, spread
@@ -58,53 +58,41 @@ class Revisit(NamedTuple):
     alignment: Alignment
 
 
-@dataclass
-class _Visits:
-    waiting: dict[int, int]
-    """For each frame still to come that is a return, the frame of the first visit."""
-    views: dict[int, tuple[View, float | None]] = field(default_factory=dict)
-    found: list[Revisit] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class _Revisits(Feature):
-    """It holds a few frames, whatever the video's length."""
-
-    aligner: Aligner
-
-    def wants(self, visits: _Visits, index: int) -> bool:
-        return index in visits.waiting or index in visits.waiting.values()
-
-    def update(self, visits: _Visits, frame: Frame) -> None:
-        if frame.index in visits.waiting.values():
-            visits.views[frame.index] = self.aligner.view(frame.rgb), frame.time
-        if frame.index in visits.waiting:
-            earlier = visits.waiting.pop(frame.index)
-            view, then = visits.views[earlier]
+def _compare_visits(aligner: Aligner, first_visits: dict[int, int]) -> Watching:
+    """`first_visits` gives the earlier frame for each frame that is a return. Only those earlier frames are held."""
+    held, revisits = {}, []
+    for index in sorted({*first_visits, *first_visits.values()}):
+        frame = yield index
+        view = aligner.view(frame.rgb)
+        if index in first_visits.values():
+            held[index] = view, frame.time
+        if index in first_visits:
+            first_view, then = held[first_visits[index]]
             away = None if frame.time is None or then is None else frame.time - then
-            alignment = self.aligner.align(view, self.aligner.view(frame.rgb))
-            visits.found.append(Revisit(earlier, frame.index, away, alignment))
-
-    def compute(self, visits: _Visits, context: Context) -> list[Revisit]:
-        return visits.found
+            revisits.append(Revisit(first_visits[index], index, away, aligner.align(first_view, view)))
+    return revisits
 
 
 @dataclass(frozen=True)
-class ReturnsOfPoses(_Revisits):
+class ReturnsOfPoses(Feature):
+    aligner: Aligner
     path: TargetTrajectory
 
-    def start(self, context: Context) -> _Visits:
+    def watch_frames(self, context: Context) -> Watching:
         poses, spanned = self.path.read(context)
         frame_count, fps = context.timeline
         in_both = min(frame_count, spanned)
         indices = frame_indices(in_both, max(_LEAST_TRIED, in_both // _FRAMES_APART))
         returns = find_returns(poses.at(indices, spanned), [index / fps for index in indices] if fps else None)
-        return _Visits({indices[pair.later]: indices[pair.earlier] for pair in returns})
+        first_visits = {indices[pair.later]: indices[pair.earlier] for pair in returns}
+        return (yield from _compare_visits(self.aligner, first_visits))
 
 
 @dataclass(frozen=True)
-class ReturnAtEnd(_Revisits):
+class ReturnAtEnd(Feature):
     """For moves that lead back to the start: the last frame, against the first."""
 
-    def start(self, context: Context) -> _Visits:
-        return _Visits({context.timeline.frame_count - 1: 0})
+    aligner: Aligner
+
+    def watch_frames(self, context: Context) -> Watching:
+        return _compare_visits(self.aligner, {context.timeline.frame_count - 1: 0})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from worldatlas.metrics.features.base import Frame, SeriesFeature, SeriesState
+from worldatlas.metrics.features.base import Context, Feature, Frame, Watching
 from worldatlas.metrics.features.pixels import Thumbnail
 
 _BLUR = 1.5
@@ -48,23 +48,22 @@ def _samples(picture: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class ChangedShare(SeriesFeature):
+class ChangedShare(Feature):
     """For each frame after the baseline, the share of its pixels that differ from it."""
 
     long_side: int
     least_change: float
     noise_factor: float
 
-    def wants(self, series: SeriesState, index: int) -> bool:
+    def watch_frames(self, context: Context) -> Watching:
         # Many models paste the input as the first frame and redraw it in the second. That step is not motion.
-        indices = series.context.indices
-        return index > indices[0] or len(indices) <= 3
+        first, *later = context.indices[1:] if len(context.indices) > 3 else context.indices
+        baseline, shares = _Baseline(self._picture((yield first))), []
+        for index in later:
+            change, noise = baseline.change_and_noise(self._picture((yield index)))
+            shares.append(float(np.mean(change > self.least_change + self.noise_factor * noise)))
+        return shares
 
-    def update(self, series: SeriesState, frame: Frame) -> None:
+    def _picture(self, frame: Frame) -> np.ndarray:
         is_large = max(frame.rgb.shape[:2]) > self.long_side
-        picture = (frame.measured(Thumbnail(self.long_side)) if is_large else frame.rgb).astype(np.float32)
-        if series.earlier is None:
-            series.earlier = _Baseline(picture)
-        else:
-            change, noise = series.earlier.change_and_noise(picture)
-            series.values.append(float(np.mean(change > self.least_change + self.noise_factor * noise)))
+        return (frame.measured(Thumbnail(self.long_side)) if is_large else frame.rgb).astype(np.float32)

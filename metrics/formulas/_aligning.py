@@ -4,9 +4,6 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Metric, Pixels, Positive, Share
 from worldatlas.metrics.features.alignment import Aligner
 from worldatlas.metrics.features.input_check import InputAlignment
-from worldatlas.metrics.sampling import Timeline
-
-_OPENING_FRAMES = 8
 
 
 class AligningMetric(Metric):
@@ -32,11 +29,6 @@ class FirstFrameMetric(AligningMetric):
 
     def applies(self, case: Case) -> bool:
         return bool(case.input_image or case.input_video)
-
-    def watched(self, timeline: Timeline, case: Case) -> list[int]:
-        # A replay of the input video shows only in how the first few frames move.
-        count = _OPENING_FRAMES if case.input_video else 1
-        return list(range(min(count, timeline.frame_count)))
 
     def features(self, case: Case) -> Features:
         return {"input": InputAlignment(self._aligner(), case.input_image, case.input_video)}

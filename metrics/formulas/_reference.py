@@ -4,7 +4,6 @@ from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Receiver
 from worldatlas.metrics.features.reference_pairs import ReferencePairs
 from worldatlas.metrics.matching.reference import Pairing
-from worldatlas.metrics.sampling import Timeline
 
 
 def reference_axes(*per_frame: str, figures: tuple[str, ...] = ()) -> dict[str, str | None]:
@@ -31,9 +30,6 @@ class ReferenceMetric(Metric):
 
     def applies(self, case: Case) -> bool:
         return bool(case.reference_video)
-
-    def watched(self, timeline: Timeline, case: Case) -> list[int]:
-        return list(range(timeline.frame_count))
 
     def features(self, case: Case) -> Features:
         pairs = ReferencePairs(case.reference_video, case.input_video, case.input_image, self.pairing, self.frames)

@@ -22,9 +22,6 @@ class LengthCredit(Metric):
     def indices(self, timeline: Timeline, case: Case) -> list[int]:
         return [0, timeline.frame_count - 1]
 
-    def watched(self, timeline: Timeline, case: Case) -> list[int]:
-        return []
-
     def features(self, case: Case) -> Features:
         features: dict[str, Feature] = {"video": VideoTimeline()}
         if case.reference_video:

@@ -1,8 +1,9 @@
 from dataclasses import dataclass
+from typing import Any
 
 from worldatlas.metrics.definition import Pixels, Score, Terms
-from worldatlas.metrics.features.base import Context, Receiver, SeriesFeature, SeriesState
-from worldatlas.metrics.features.reference_pairs import FramePair, ReferencePairs
+from worldatlas.metrics.features.base import Context, Receiver, Receiving
+from worldatlas.metrics.features.reference_pairs import ReferencePairs
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.media.images import resize
@@ -21,18 +22,21 @@ _LEAST_SIDE = 16  # VGG16 halves a picture four times
 
 
 @dataclass(frozen=True)
-class PerceptualDistance(Receiver, SeriesFeature):
+class PerceptualDistance(Receiver):
     weights: Weights
     most_side: int
 
-    def receive(self, series: SeriesState, pair: FramePair) -> None:
-        factor = min(1, self.most_side / max(pair.truth.shape))
-        height, width = (max(_LEAST_SIDE, round(side * factor)) for side in pair.truth.shape[:2])
-        truth, prediction = (resize(picture, width, height) for picture in (pair.truth, pair.prediction))
-        series.values.append(series.context.compare(self.weights, truth, prediction))
+    def receive(self, context: Context) -> Receiving:
+        answers = []
+        while pair := (yield):
+            factor = min(1, self.most_side / max(pair.truth.shape))
+            height, width = (max(_LEAST_SIDE, round(side * factor)) for side in pair.truth.shape[:2])
+            truth, prediction = (resize(picture, width, height) for picture in (pair.truth, pair.prediction))
+            answers.append(context.compare(self.weights, truth, prediction))
+        return answers
 
-    def compute(self, series: SeriesState, context: Context) -> list[float]:
-        return [float(answer()) for answer in series.values]
+    def compute(self, answers: list[Any], context: Context) -> list[float]:
+        return [float(answer()) for answer in answers]
 
 
 class Lpips(ReferenceMetric):

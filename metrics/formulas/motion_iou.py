@@ -1,8 +1,8 @@
 """Where objects move before a fixed camera, in a video and in its reference, as Physics-IQ finds it."""
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
-from typing import Annotated, NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -10,9 +10,10 @@ from pydantic import Field
 
 from worldatlas.metrics.definition import Found, Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Context, Receiver, columns
-from worldatlas.metrics.features.reference_pairs import FramePair, ReferencePairs, Shape
+from worldatlas.metrics.features.base import Context, Receiver, Receiving, columns
+from worldatlas.metrics.features.reference_pairs import ReferencePairs
 from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
+from worldatlas.metrics.matching.reference import ReferenceVideo
 from worldatlas.metrics.matching.shared_view import PixelBox
 from worldatlas.metrics.maths import mean, percents
 from worldatlas.metrics.media.case_cache import cached_arrays
@@ -74,47 +75,31 @@ class MaskPairs(ReferencePairs):
     least_change: float
     shrink: int
 
-    def detector(self) -> _Detector:
-        return _Detector(self.update_rate, self.least_change)
-
-    def prepare_references(self, frames: Iterator[np.ndarray], key: Hashable, shape: Shape) -> Iterator[np.ndarray]:
-        height, width = (max(1, side // self.shrink) for side in shape[1:3])
-        detector = self.detector()
-        packed = (np.packbits(detector.mask(frame, width, height), axis=1) for frame in frames)
-        kept = cached_arrays((self, key), packed, shape[0] * height * width // 8)
+    def references(self, reference: ReferenceVideo, wanted: frozenset[int]) -> Iterator[np.ndarray]:
+        width, height = (max(1, side // self.shrink) for side in reference.size)
+        detector = _Detector(self.update_rate, self.least_change)
+        packed = (np.packbits(detector.mask(frame, width, height), axis=1) for frame in reference.frames(wanted))
+        kept = cached_arrays((self, reference, wanted), packed, len(wanted) * height * width // 8)
         return (np.unpackbits(mask, axis=1, count=width).view(bool) for mask in kept)
-
-
-@dataclass
-class _Masks:
-    detector: _Detector
-    by_frame: list[Overlap] = field(default_factory=list)
-    moving_frames: np.ndarray | None = None
-    """How many frames each pixel moves in: one map for the video, and one for the reference."""
 
 
 @dataclass(frozen=True)
 class MotionOverlap(Receiver):
     sender: MaskPairs
 
-    def start(self, context: Context) -> _Masks:
-        return _Masks(self.sender.detector())
-
-    def receive(self, masks: _Masks, pair: FramePair) -> None:
-        truth = pair.reference
-        # The whole reference counts, or a crop could leave out the motion that is hard to predict.
-        predicted = np.zeros_like(truth)
-        window = PixelBox.of(pair.reference_box, truth).cut(predicted)
-        window[:] = masks.detector.mask(pair.view.video.cut(pair.frame), window.shape[1], window.shape[0])
-        masks.by_frame.append(Overlap.of(predicted, truth))
-        if masks.moving_frames is None:
-            masks.moving_frames = np.zeros((2, *truth.shape), np.int32)
-        masks.moving_frames += [predicted, truth]
-
-    def compute(self, masks: _Masks, context: Context) -> Overlaps:
-        assert masks.moving_frames is not None
-        predicted, truth = masks.moving_frames
-        return Overlaps(masks.by_frame, Overlap.of(predicted > 0, truth > 0), Overlap.of(predicted, truth))
+    def receive(self, context: Context) -> Receiving:
+        detector, by_frame = _Detector(self.sender.update_rate, self.sender.least_change), []
+        moving_frames: Any = 0  # how many frames each pixel moves in: one map for the video, and one for the reference
+        while pair := (yield):
+            truth = pair.reference
+            # The whole reference counts, or a crop could leave out the motion that is hard to predict.
+            predicted = np.zeros_like(truth)
+            window = PixelBox.of(pair.reference_box, truth).cut(predicted)
+            window[:] = detector.mask(pair.view.video.cut(pair.frame), window.shape[1], window.shape[0])
+            by_frame.append(Overlap.of(predicted, truth))
+            moving_frames += np.array([predicted, truth], np.int32)
+        predicted, truth = moving_frames
+        return Overlaps(by_frame, Overlap.of(predicted > 0, truth > 0), Overlap.of(predicted, truth))
 
 
 def iou(intersection: float, union: float) -> float:

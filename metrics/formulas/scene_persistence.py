@@ -8,7 +8,7 @@ from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Curve, Explanation, Finding, ScoredVideo, Threshold
 from worldatlas.metrics.features.base import columns
-from worldatlas.metrics.features.persistence import LogBrightness, Persistence, sampled_frames
+from worldatlas.metrics.features.persistence import ASSUMED_FPS, LogBrightness, Persistence
 from worldatlas.metrics.features.targets import VideoTimeline
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.networks.catalogue import DINOV2, Weights
@@ -54,15 +54,13 @@ class ScenePersistence(Metric):
         return (Weights("dinov2_patches", self.weights),)
 
     def indices(self, timeline: Timeline, case: Case) -> list[int]:
-        return sampled_frames(timeline, self.frames, self.per_second)
-
-    def watched(self, timeline: Timeline, case: Case) -> list[int]:
-        return frame_indices(timeline.frame_count, "all")  # flicker hides between samples
+        at_that_rate = round(self.per_second * timeline.frame_count / (timeline.fps or ASSUMED_FPS))
+        return frame_indices(timeline.frame_count, "all" if self.frames == "all" else max(self.frames, at_that_rate))
 
     def features(self, case: Case) -> Features:
         cuts = asked_changes(case.prompt).cuts
         return {
-            "comparisons": Persistence(*self.networks(), self.frames, self.per_second, self.window, cuts),
+            "comparisons": Persistence(*self.networks(), self.window, cuts),
             "brightness": LogBrightness(),
             "timeline": VideoTimeline(),
         }

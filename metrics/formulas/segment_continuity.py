@@ -1,15 +1,15 @@
 """Cuts, found by PySceneDetect."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import cv2
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Metric, Pixels, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Context, Feature, Frame
-from worldatlas.metrics.media.images import with_long_side
+from worldatlas.metrics.features.base import Context, Feature, Watching
+from worldatlas.metrics.features.pixels import Thumbnail
 
 _WINDOW = 2
 
@@ -43,13 +43,6 @@ class SegmentContinuity(Metric):
         return Explanation([Finding("cuts", at=video.highest(cuts)[1], count=sum(cuts))])
 
 
-@dataclass
-class _Detection:
-    detector: Any
-    cuts: list[float]
-    shown: int = 0
-
-
 @dataclass(frozen=True)
 class Cuts(Feature):
     """For each frame after the first, 1 if a new shot starts there."""
@@ -58,22 +51,16 @@ class Cuts(Feature):
     adaptive_threshold: float
     min_content: float
 
-    def start(self, context: Context) -> _Detection:
-        from scenedetect import AdaptiveDetector
+    def watch_frames(self, context: Context) -> Watching:
+        from scenedetect import AdaptiveDetector, FrameTimecode
 
         detector = AdaptiveDetector(self.adaptive_threshold, 0, _WINDOW, self.min_content)
-        return _Detection(detector, [0.0] * len(context.indices))
-
-    def update(self, detection: _Detection, frame: Frame) -> None:
-        from scenedetect import FrameTimecode
-
-        picture = cv2.cvtColor(with_long_side(frame.rgb, self.long_side), cv2.COLOR_RGB2BGR)
+        cuts, thumbnail = [0.0] * len(context.indices), Thumbnail(self.long_side)
         # The detector needs a window on both sides, so repeat the ends or miss a cut next to them.
-        at_an_end = detection.shown in (0, _WINDOW + len(detection.cuts) - 1)
-        for _ in range(1 + _WINDOW if at_an_end else 1):
-            for cut in detection.detector.process_frame(FrameTimecode(detection.shown, 1.0), picture):
-                detection.cuts[cut.frame_num - _WINDOW] = 1.0
-            detection.shown += 1
-
-    def compute(self, detection: _Detection, context: Context) -> list[float]:
-        return detection.cuts[1:]
+        padded = context.indices[:1] * _WINDOW + context.indices + context.indices[-1:] * _WINDOW
+        for position, index in enumerate(padded):
+            frame = yield index
+            picture = cv2.cvtColor(frame.measured(thumbnail), cv2.COLOR_RGB2BGR)
+            for cut in detector.process_frame(FrameTimecode(position, 1.0), picture):
+                cuts[cut.frame_num - _WINDOW] = 1.0
+        return cuts[1:]

@@ -102,8 +102,12 @@ def test_a_function_that_workers_could_not_find_is_refused():
         Network("tint", lambda tensors, device: None)
 
 
-@pytest.mark.parametrize("indices", [(2, 0, 1), (0, 1, 2, 3)], ids=["out of order", "past the end"])
-def test_every_frame_that_is_shown_gets_its_row(indices):
+@pytest.mark.parametrize(
+    ("indices", "expected"),
+    [((2, 0, 1), [1, 52, 154]), ((0, 1, 2, 3), [1, 52, 154]), ((0, 1.5, 2), [1, 52, 154]), ((0, 0, 2), [1, 1, 154])],
+    ids=["out of order", "past the end", "fractional", "twice"],
+)
+def test_every_frame_that_is_shown_gets_its_row(indices, expected):
     class Red(NetworkFeature):
         def prepare(self, frame):
             return frame.rgb[0, 0, :1]
@@ -111,4 +115,4 @@ def test_every_frame_that_is_shown_gets_its_row(indices):
     extraction = Extraction(Timeline(3), Path(), lambda _, batch: batch + 1)
     reds = extraction.request(Red(None), indices)
     extraction.run(ArrayVideo(REDDENING))
-    assert reds.result().tolist() == [[1], [52], [154]]
+    assert reds.result().tolist() == [[red] for red in expected]
