@@ -57,9 +57,10 @@ def export(
         say(read_text(site / "data" / f"leaderboard.{_SUFFIXES[form]}").rstrip("\n"))
         return
 
-    from worldatlas.site_builder.publish.exports import export_text, raters, records
+    from worldatlas.site_builder.publish.exports import export_text, records
     from worldatlas.site_builder.publish.exports.selection import ALL, PARTS, TableSelection
-    from worldatlas.site_builder.publish.exports.sheet import ExportOptions
+    from worldatlas.site_builder.publish.rater_tables import all_vote_warnings
+    from worldatlas.site_builder.publish.sheet import ExportOptions
 
     selection = TableSelection(site, suites or [], filters or [])
     metrics = None if columns is None else selection.metrics(names(columns))
@@ -73,7 +74,7 @@ def export(
     if votes:
         if not any(table.raters and (table.raters.votes or form != "csv") for table in tables.values()):
             raise InputError(f"{site}: no votes here; add a votes.csv or run `worldatlas study`, and build")
-        list_on_stderr("warning", raters.all_vote_warnings(spec, tables))
+        list_on_stderr("warning", all_vote_warnings(spec, tables))
     say(export_text(_SUFFIXES[form], spec, tables, options).removeprefix(records.UTF8_MARK).rstrip("\n"))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from worldatlas.metrics.surface.model import STILL
 from worldatlas.site_builder.publish import formatting
-from worldatlas.site_builder.publish.display_table import DisplayCell, DisplayRow, TableColumn
+from worldatlas.site_builder.publish.display_table import DisplayCell, DisplayRow, TableColumn, display_cell
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.cells import mean_over, percent, percent_interval
@@ -95,7 +95,9 @@ def chart_data(
 
 
 def _plotted(board: Board, columns: Sequence[TableColumn]) -> list[TableColumn]:
-    return [column for column in columns if any(column.value(row) is not None for row in board.whole.rows)]
+    return [
+        column for column in columns if any(display_cell(row, column).value is not None for row in board.whole.rows)
+    ]
 
 
 def _option(site: Templates, column: TableColumn) -> dict[str, str]:

@@ -15,7 +15,7 @@ from worldatlas.site_builder.publish import formatting
 from worldatlas.site_builder.publish.row_notes import flags, notes_by_kind
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Table, TableRow
-from worldatlas.site_builder.results.cells import MARKS, Cell, Status
+from worldatlas.site_builder.results.cells import MARKS, Cell, OverallCell
 from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.spec import Column
 
@@ -23,6 +23,8 @@ from worldatlas.site_builder.results.spec import Column
 _MOST_AT_ONCE = 10
 _MOST_DECIMALS = 6
 _ARROWS = {"higher": "↑", "lower": "↓", "unknown": ""}
+_NO_EVIDENCE = Cell()
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -50,23 +52,6 @@ class TableColumn:
     @property
     def part(self) -> str:
         return self.key.removeprefix("part-")
-
-    def cell(self, row: TableRow) -> Cell:
-        """Overall's own cell gives the status of what it is made of."""
-        return row.cells[self.key] if self.metric else row.overall_cell
-
-    def value(self, row: TableRow) -> float | None:
-        overall = row.overall_cell
-        if self.kind == "part":
-            return overall.parts.get(self.part)
-        if self.kind == "penalty":
-            return overall.points_lost
-        return self.cell(row).raw if self.scale == "raw" else self.cell(row).value
-
-    def interval(self, row: TableRow) -> tuple[float, float] | None:
-        if self.kind in ("part", "penalty"):
-            return None
-        return self.cell(row).raw_interval if self.scale == "raw" else self.cell(row).interval
 
     def text(self, value: float) -> str:
         return formatting.figure(value, self.decimals)
@@ -155,37 +140,48 @@ def _metric_column(site: Templates, table: Table, metric: Column) -> TableColumn
     return column
 
 
-@dataclass
 class DisplayCell:
-    column: TableColumn
-    value: float | None
-    """On the column's scale. Sorting and charts go by it."""
-    text: str
-    interval: tuple[float, float] | None
-    status: Status | None
-    """None for a figure that rests on raters, and not on evidence."""
-    complete: bool
-    self_reported: bool
-    set_sizes: tuple[int, int] | None = None
-    small_print: str = ""
+    """A figure on its column's scale. `result` is the cell that it is taken from, and is blank for a raters' figure."""
+
     heat: float = 0
     """From 0 for its column's worst figure to 1 for the best."""
-    best: bool = False
+    best = False
 
-    @property
-    def verified(self) -> bool:
-        return self.complete and not self.self_reported
-
-    @property
-    def is_bare_score(self) -> bool:
-        """A published score from 0 to 100, in a column that has a unit."""
-        return self.value is None and bool(self.text)
+    def __init__(
+        self, column: TableColumn, value: float | None, interval: Interval | None = None, result: Cell = _NO_EVIDENCE
+    ) -> None:
+        self.column, self.value, self.interval, self.result = column, value, interval, result
+        self.text = "" if value is None else column.text(value)
+        # A published score cannot be turned back into its unit, and must not pass for it.
+        self.is_bare_score = column.scale == "raw" and value is None and result.value is not None
+        if self.is_bare_score:
+            self.text = formatting.figure(result.value or 0)
+        self.status = result.status if self.text else "missing"
+        self.verified = result.complete and not result.self_reported
 
     @property
     def mark(self) -> str:
         """A penalty gets no tick, which readers would take to mean a good result."""
-        is_ticked_penalty = self.column.kind == "penalty" and self.status == "verified"
-        return MARKS[self.status] if self.status and not is_ticked_penalty else ""
+        return "" if self.column.kind == "penalty" and self.status == "verified" else MARKS[self.status]
+
+
+def display_cell(row: TableRow, column: TableColumn) -> DisplayCell:
+    """Overall's own cell gives the status of what it is made of."""
+    overall = row.overall_cell
+    if column.kind in ("part", "penalty"):
+        value = overall.parts.get(column.part) if column.kind == "part" else overall.points_lost
+        return DisplayCell(column, value, None, overall)
+    cell = row.cells[column.key] if column.metric else overall
+    if column.scale == "raw":
+        return DisplayCell(column, cell.raw, cell.raw_interval, cell)
+    return DisplayCell(column, cell.value, cell.interval, cell)
+
+
+def sources(cell: Cell) -> list[tuple[str, str]]:
+    """The source and date of each published figure that a cell rests on, or is compared with."""
+    if isinstance(cell, OverallCell):
+        return cell.sources
+    return [(cell.summary.source, cell.summary.date)] if cell.summary else []
 
 
 @dataclass
@@ -223,7 +219,7 @@ def display_rows(site: Templates, table: Table, columns: Sequence[TableColumn]) 
         DisplayRow(
             result=row,
             name=names[row.model],
-            cells={column.key: _cell(site, row, column) for column in columns},
+            cells={column.key: display_cell(row, column) for column in columns},
             rank_range=formatting.rank_range(row.rank_range),
             flags=flags(site, row),
             notes=notes_by_kind(site, row),
@@ -237,35 +233,14 @@ def display_rows(site: Templates, table: Table, columns: Sequence[TableColumn]) 
     return rows
 
 
-def _cell(site: Templates, row: TableRow, column: TableColumn) -> DisplayCell:
-    cell, value = column.cell(row), column.value(row)
-    shown = DisplayCell(
-        column=column,
-        value=value,
-        text="" if value is None else column.text(value),
-        interval=column.interval(row),
-        status=cell.status,
-        complete=cell.complete,
-        self_reported=cell.self_reported,
-        set_sizes=cell.set_sizes,
-    )
-    if column.kind == "overall" and cell.interval:
-        shown.small_print = formatting.interval(cell.interval, decimals=1)
-    elif column.scale == "raw" and value is None and cell.value is not None:
-        # A published score cannot be turned back into its unit, and must not pass for it.
-        shown.text, shown.small_print = formatting.figure(cell.value), site.t("board.as_score")
-    elif value is None:
-        shown.status = "missing"
-    return shown
-
-
 def _emphasise(cells: Sequence[DisplayCell], column: TableColumn) -> None:
     """Shades the figures that rest on complete evidence, or failing those the published ones, and marks the best.
 
     Figures are compared as they are printed, and only complete evidence can be the best.
     """
     filled = [cell for cell in cells if cell.value is not None]
-    comparable = [cell for cell in filled if cell.complete] or [cell for cell in filled if cell.status == "historical"]
+    comparable = [cell for cell in filled if cell.result.complete]
+    comparable = comparable or [cell for cell in filled if cell.status == "historical"]
     sign = -1 if column.direction == "lower" else 1
     values = [sign * float(cell.text) for cell in comparable]
     if len(set(values)) < 2:
@@ -273,4 +248,4 @@ def _emphasise(cells: Sequence[DisplayCell], column: TableColumn) -> None:
     in_order, best = sorted(values), max(values)
     for cell, value in zip(comparable, values, strict=True):
         cell.heat = round(bisect_left(in_order, value) / bisect_left(in_order, best), 2)
-        cell.best = value == best and cell.complete
+        cell.best = value == best and cell.result.complete

@@ -11,7 +11,14 @@ import numpy as np
 
 from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, Case, OverallRule, VideoFacts
 from worldatlas.site_builder.publish import formatting
-from worldatlas.site_builder.publish.display_table import TableColumn, part_key, part_title, row_names, table_columns
+from worldatlas.site_builder.publish.display_table import (
+    TableColumn,
+    display_cell,
+    part_key,
+    part_title,
+    row_names,
+    table_columns,
+)
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.model_files import SuiteLayout, suite_layout
 from worldatlas.site_builder.publish.overall_text import part_sentences, range_note
@@ -154,8 +161,9 @@ class BoardViews:
             yield entry
 
     def _figures(self, table: Table, row: TableRow) -> dict[str, Any]:
-        cells = {column.key: _cell(column.cell(row), column) for column in self._columns if column.metric}
-        cells |= {column.key: _part_cell(row, column) for column in self._columns if column.kind == "part"}
+        cells = {column.key: _cell(row.cells[column.key], column) for column in self._columns if column.metric}
+        for part in (display_cell(row, column) for column in self._columns if column.kind == "part"):
+            cells[part.column.key] = {"status": part.status, "value": part.text or None}
         return {
             "cases": table.cases,
             "rank": row.rank,
@@ -181,11 +189,6 @@ def _cell(cell: Cell, column: TableColumn | None = None) -> dict[str, Any]:
         shown["raw_interval"] = cell.raw_interval and formatting.interval(cell.raw_interval, column.decimals)
     counts = {"status": cell.status, "scored": cell.scored, "expected": cell.expected}
     return counts | {name: text for name, text in shown.items() if text}
-
-
-def _part_cell(row: TableRow, column: TableColumn) -> dict[str, Any]:
-    value = column.value(row)
-    return {"status": "missing"} if value is None else {"status": row.overall_cell.status, "value": column.text(value)}
 
 
 def _model_summary(spec: BenchmarkSpec, scores: SuiteScores, name: str, boards: list[BoardViews]) -> dict[str, Any]:

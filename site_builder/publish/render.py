@@ -13,14 +13,15 @@ from pydantic_core import to_json
 from worldatlas.metrics.surface.model import VideoFacts
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.publish.charts import chart_data, chart_menus
-from worldatlas.site_builder.publish.display_table import DisplayRow, column_sets, display_rows, table_columns
+from worldatlas.site_builder.publish.display_table import DisplayRow, column_sets, display_rows, sources, table_columns
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.exports import FORMATS, downloads
 from worldatlas.site_builder.publish.overall_text import rule_makeup, table_sentences
 from worldatlas.site_builder.publish.previews import preview_name, repeated_share
 from worldatlas.site_builder.publish.rater_tables import rater_tables
+from worldatlas.site_builder.publish.sheet import ExportOptions
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.publish.tooltips import Tooltips, sources
+from worldatlas.site_builder.publish.tooltips import Tooltips
 from worldatlas.site_builder.publish.views import DataFile, view_file
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.board import Board, Choice, Table, slices
@@ -62,7 +63,7 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         shown=columns,
         formats=FORMATS,
         column_sets=column_sets(columns),
-        tables=list(rater_tables(site, table.raters)),
+        tables=list(rater_tables(site, table, ExportOptions())),
         groups=[(name, list(members)) for name, members in groupby(columns, lambda column: column.group)],
         rows=display_rows(site, table, columns),
         tips=Tooltips(site, table),
@@ -105,7 +106,7 @@ def _slice(site: Templates, board: Board, number: int, choice: Choice, rows: lis
         title=site.board_title(board),
         rows=rows,
         tips=Tooltips(site, table, choice),
-        tables=list(rater_tables(site, table.raters)),
+        tables=list(rater_tables(site, table, ExportOptions())),
         cases=table.cases,
         too_close=is_too_close(table),
         has_history=any(cell.status == "historical" for row in board.whole.rows for cell in row.cells.values()),

@@ -23,11 +23,11 @@ from worldatlas.site_builder.exchange.kit import publish_kit
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
 from worldatlas.site_builder.publish.destination import replacing
 from worldatlas.site_builder.publish.explanations import example_views
-from worldatlas.site_builder.publish.exports.raters import all_vote_warnings
 from worldatlas.site_builder.publish.generator import finish_generator, start_generator
 from worldatlas.site_builder.publish.media import publish_media
 from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
 from worldatlas.site_builder.publish.pages import PageContent, write_pages
+from worldatlas.site_builder.publish.rater_tables import all_vote_warnings
 from worldatlas.site_builder.publish.render import board_views
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.views import DataFile, json_file

@@ -5,22 +5,15 @@ from urllib.parse import quote
 from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.summaries import Summary
-from worldatlas.site_builder.publish.display_table import TableColumn
-from worldatlas.site_builder.publish.formatting import DECIMALS, figure
+from worldatlas.site_builder.publish.display_table import DisplayCell, sources
+from worldatlas.site_builder.publish.formatting import DECIMALS, figure, interval
 from worldatlas.site_builder.publish.overall_text import member_titles
 from worldatlas.site_builder.publish.row_notes import penalty_notes, rank_notes
 from worldatlas.site_builder.publish.templating import Templates, explorer_link
 from worldatlas.site_builder.results.board import Choice, Table, TableRow
-from worldatlas.site_builder.results.cells import Cell, OverallCell
+from worldatlas.site_builder.results.cells import Cell
 from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.spec import Column, real_set_file
-
-
-def sources(cell: Cell) -> list[tuple[str, str]]:
-    """The source and date of each published figure that a cell rests on, or is compared with."""
-    if isinstance(cell, OverallCell):
-        return cell.sources
-    return [(cell.summary.source, cell.summary.date)] if cell.summary else []
 
 
 class Tooltips:
@@ -42,9 +35,14 @@ class Tooltips:
         key = "rank.exact" if low == high else "rank.range"
         return [self._site.t(key, rank=row.rank, low=low, high=high, cases=row.overall_cell.expected)]
 
-    def links(self, row: TableRow, column: TableColumn) -> list[tuple[str, str]]:
+    def small_print(self, shown: DisplayCell) -> str:
+        if shown.column.kind == "overall" and shown.interval:
+            return interval(shown.interval, decimals=1)
+        return self._site.t("board.as_score") if shown.is_bare_score else ""
+
+    def links(self, row: TableRow, shown: DisplayCell) -> list[tuple[str, str]]:
         """Words and addresses: the cell's videos, its evidence file, and the sources of its published figures."""
-        t, cell, links = self._site.t, column.cell(row), []
+        t, column, cell, links = self._site.t, shown.column, shown.result, []
         has_failures = bool(cell.gaps.keys() - {"no_video", "unscored"})
         if cell.scored or has_failures:
             metric_id = OVERALL if column.kind == "penalty" else column.key
@@ -62,13 +60,13 @@ class Tooltips:
             links.append((t("tip.open_source") + (f" {number}" if len(addresses) > 1 else ""), address))
         return links
 
-    def of_cell(self, row: TableRow, column: TableColumn) -> list[str]:
+    def of_cell(self, row: TableRow, shown: DisplayCell) -> list[str]:
+        t, column, cell = self._site.t, shown.column, shown.result
         if column.kind in ("part", "penalty"):
-            return self._of_part(row, column)
-        t, cell = self._site.t, column.cell(row)
+            return self._of_part(row, shown)
         if cell.why == "unpublished" and column.metric and column.metric.measured and row.overall_cell.scored:
             return [t("tip.metric_does_not_apply")]
-        lines = [*_coverage_lines(self._site, cell, column.metric), *_figure_lines(self._site, row, column)]
+        lines = [*_coverage_lines(self._site, cell, column.metric), *_figure_lines(self._site, shown)]
         if column.kind == "overall" and row.overall_cell.lost:
             lines.append(t("tip.before_penalties", value=figure(row.overall_cell.how_well or 0)))
             lines += penalty_notes(self._site, row)
@@ -82,9 +80,9 @@ class Tooltips:
             lines.append(t("tip.source", source=source or t("tip.not_given"), date=date or t("tip.not_given")))
         return lines
 
-    def _of_part(self, row: TableRow, column: TableColumn) -> list[str]:
-        t, overall = self._site.t, row.overall_cell
-        if column.value(row) is None:
+    def _of_part(self, row: TableRow, shown: DisplayCell) -> list[str]:
+        t, column, overall = self._site.t, shown.column, row.overall_cell
+        if shown.value is None:
             return [t("tip.no_parts" if overall.how_well is None else "tip.part_does_not_apply")]
         if column.kind == "penalty":
             lines = penalty_notes(self._site, row) or [t("tip.no_penalty")]
@@ -110,17 +108,16 @@ def _coverage_lines(site: Templates, cell: Cell, metric: Column | None) -> list[
     return lines
 
 
-def _figure_lines(site: Templates, row: TableRow, column: TableColumn) -> list[str]:
-    t, cell, lines = site.t, column.cell(row), []
-    value = column.value(row)
-    if cell.set_sizes and value is not None:
+def _figure_lines(site: Templates, shown: DisplayCell) -> list[str]:
+    t, column, cell, lines = site.t, shown.column, shown.result, []
+    if cell.set_sizes and shown.value is not None:
         videos, real = cell.set_sizes
-        lines.append(t("tip.distance", value=column.text(value), videos=videos, real=real, network=column.unit))
-    elif column.scale != "score" and value is not None:
-        in_unit = t("tip.in_unit", value=column.text(value), unit=column.unit) if column.unit else column.text(value)
+        lines.append(t("tip.distance", value=shown.text, videos=videos, real=real, network=column.unit))
+    elif column.scale != "score" and shown.value is not None:
+        in_unit = t("tip.in_unit", value=shown.text, unit=column.unit) if column.unit else shown.text
         lines.append(t(f"tip.direction_{column.direction}", value=in_unit))
-    if interval := column.interval(row):
-        lines.append(t("tip.interval", low=column.text(interval[0]), high=column.text(interval[1])))
+    if shown.interval:
+        lines.append(t("tip.interval", low=column.text(shown.interval[0]), high=column.text(shown.interval[1])))
     if column.scale == "raw" and cell.value is not None and not cell.set_sizes:
         key = "tip.score_only" if cell.raw is None else "tip.as_score"
         lines.append(t(key, value=figure(cell.value), unit=column.unit))

@@ -1,6 +1,6 @@
 """The leaderboard as CSV, JSON, Markdown and LaTeX: for `export`, the site's files and its download buttons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,9 +8,9 @@ from worldatlas.site_builder.publish.display_table import column_sets, display_r
 from worldatlas.site_builder.publish.exports.document import Document, as_text
 from worldatlas.site_builder.publish.exports.latex import latex_document
 from worldatlas.site_builder.publish.exports.markdown import markdown_document
-from worldatlas.site_builder.publish.exports.raters import rater_sheets
 from worldatlas.site_builder.publish.exports.records import as_json, csv_document, json_document
-from worldatlas.site_builder.publish.exports.sheet import ExportOptions, sheet_of, sheets
+from worldatlas.site_builder.publish.rater_tables import rater_tables
+from worldatlas.site_builder.publish.sheet import ExportOptions, Sheet, sheet_of, sheets, table_title
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Board, Choice, Table, TableRow
 from worldatlas.site_builder.results.cells import Cell, OverallCell
@@ -28,7 +28,7 @@ def export_text(suffix: str, spec: BenchmarkSpec, tables: Mapping[str, Table], o
     if suffix == "csv":
         return as_text(csv_document(spec, tables, options))
     of_scores = [] if options.only_raters else sheets(spec, tables, options)
-    all_sheets = [*of_scores, *rater_sheets(spec, tables, options)]
+    all_sheets = [*of_scores, *_rater_sheets(spec, tables, options)]
     return as_text(latex_document(all_sheets) if suffix == "tex" else markdown_document(all_sheets))
 
 
@@ -45,7 +45,7 @@ def downloads(board: Board, choice: Choice | None) -> dict[str, Any]:
     site, name, table = Templates(board.spec, "en"), board.name, board.slices[choice] if choice else board.whole
     columns = table_columns(site, board.whole)  # as on the page, a slice keeps the whole table's units and decimals
     options = ExportOptions(filters=(choice,) if choice else ())
-    of_raters = list(rater_sheets(site.spec, {name: table}, options))
+    of_raters = list(_rater_sheets(site.spec, {name: table}, options))
 
     def documents(table: Table) -> dict[str, dict[str, Document]]:
         by_column_set = {}
@@ -65,6 +65,14 @@ def downloads(board: Board, choice: Choice | None) -> dict[str, Any]:
         return {"every": documents(table), "verified": None}
     blanked = table.model_copy(update={"rows": [_verified_figures(row) for row in table.rows]})
     return {"every": documents(table), "verified": documents(blanked)}
+
+
+def _rater_sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> Iterator[Sheet]:
+    """In an export, each says which table of scores it belongs to."""
+    for name, table in tables.items():
+        key, title = options.key(name), table_title(spec, table, options)
+        for sheet in rater_tables(Templates(spec, "en"), table, options):
+            yield replace(sheet, key=f"{key} {sheet.key}", title=f"{title}. {sheet.title}")
 
 
 def _verified_figures(row: TableRow) -> TableRow:

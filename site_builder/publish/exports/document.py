@@ -31,10 +31,10 @@ class TableText:
 
     models: list[str]
     pieces: list[str | RowTexts]
-    start: int = 0
-    stop: int | None = None
     sortable: bool = True
     """The raters' tables keep their own order, however the reader sorts the scores."""
+    start: int = 0
+    stop: int | None = None
 
     def text(self) -> str:
         models = self.models[self.start : self.stop]

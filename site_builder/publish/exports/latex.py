@@ -15,7 +15,7 @@ from anyascii import anyascii
 
 from worldatlas.site_builder.publish.display_table import DisplayCell
 from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, if_any_shown
-from worldatlas.site_builder.publish.exports.sheet import Series, Sheet, figure_text, in_blocks, marks, one_line
+from worldatlas.site_builder.publish.sheet import Series, Sheet, figure_text, in_blocks, marks, one_line
 
 LONGEST_WORD = 14
 """In ems. A longer one may break after a separator, or failing that wherever it reaches this width."""
@@ -130,7 +130,7 @@ def latex_document(sheets: Sequence[Sheet]) -> Document:
             flush = [r"\clearpage"] if tables and len(tables) % _MOST_WAITING_TABLES == 0 else []
             lines = [*([""] if tables else []), *flush, *comment, *opening, *body, r"\end{table*}"]
             pieces = [f"{line}\n" if isinstance(line, str) else line for line in lines]
-            tables.append(TableText(sheet.models, pieces, page.start, page.stop, not sheet.of_raters))
+            tables.append(TableText([*sheet.names], pieces, not sheet.of_raters, page.start, page.stop))
     return [f"{_PREAMBLE}\n", *tables]
 
 
@@ -167,28 +167,29 @@ def _bodies(sheet: Sheet) -> Iterator[tuple[range, list[str | RowTexts]]]:
 
 def _pages(sheet: Sheet) -> list[range]:
     """The range of rows on each page. A row takes room with its name, its intervals and its notes."""
-    names, starts = _names(sheet), [0]
+    names, models, starts = _names(sheet), list(sheet.names), [0]
+    in_columns = {model: width(name) / _NAME_WIDTH for model, name in names.items()}
+    name_lines = {model: 1 if share <= 1 else 1 + math.ceil(share) for model, share in in_columns.items()}
     room = _PAGE_LINES - width(" ".join([sheet.title, *sheet.notes(), *sheet.legend()])) / _ARTICLE_WIDTH
-    name_lines = [1 if width(name) <= _NAME_WIDTH else 1 + math.ceil(width(name) / _NAME_WIDTH) for name in names]
 
-    def lines(page: range) -> float:
-        noted = {note: [names[row] for row in rows if row in page] for note, rows in sheet.row_notes.items()}
+    def lines(page: set[str]) -> float:
+        noted = {note: [names[model] for model in about if model in page] for note, about in sheet.row_notes.items()}
         notes = sum(width(note) + sum(width(f"{name}, ") for name in about) for note, about in noted.items() if about)
-        return sum(name_lines[row] + sheet.options.intervals for row in page) + notes / _ARTICLE_WIDTH
+        return sum(name_lines[model] + sheet.options.intervals for model in page) + notes / _ARTICLE_WIDTH
 
-    for row in range(1, len(names)):
-        if lines(range(starts[-1], row + 1)) > room:
+    for row in range(1, len(models)):
+        if lines(set(models[starts[-1] : row + 1])) > room:
             starts.append(row)
-    return [range(start, stop) for start, stop in pairwise([*starts, len(names)])]
+    return [range(start, stop) for start, stop in pairwise([*starts, len(models)])]
 
 
-def _names(sheet: Sheet) -> list[str]:
-    """Names that differ can be spelt alike in Latin letters, and are then numbered."""
-    spelt = [settable(name) or "?" for name in sheet.names]
-    return [
-        name if spelt.count(name) == 1 else f"{name} ({spelt[: position + 1].count(name)})"
-        for position, name in enumerate(spelt)
-    ]
+def _names(sheet: Sheet) -> dict[str, str]:
+    """By model. Names that differ can be spelt alike in Latin letters, and are then numbered."""
+    spelt = [settable(name) or "?" for name in sheet.names.values()]
+    return {
+        model: name if spelt.count(name) == 1 else f"{name} ({spelt[: position + 1].count(name)})"
+        for position, (model, name) in enumerate(zip(sheet.names, spelt, strict=True))
+    }
 
 
 def _is_part(series: Series) -> bool:
@@ -212,7 +213,7 @@ def _width(sheet: Sheet, series: Series) -> float:
 def _leading_width(sheet: Sheet) -> float:
     """The width of the columns of ranks and names."""
     ranks = _COLUMN_GAP + max(map(width, ["Rank↓", *sheet.ranks])) if sheet.ranks else 0
-    return ranks + _COLUMN_GAP + min(_NAME_WIDTH, max(map(width, [sheet.noun, *_names(sheet)])))
+    return ranks + _COLUMN_GAP + min(_NAME_WIDTH, max(map(width, [sheet.noun, *_names(sheet).values()])))
 
 
 def _tabular(sheet: Sheet) -> list[str | RowTexts]:
@@ -224,7 +225,7 @@ def _tabular(sheet: Sheet) -> list[str | RowTexts]:
         *_over_the_parts(sheet, len(leading)),
         _line([*leading, *map(_heading, sheet.series)]),
         r"\midrule",
-        RowTexts(sheet.by_model(["\n".join(_row(sheet, name, row)) for row, name in enumerate(names)])),
+        RowTexts({model: "\n".join(_row(sheet, names[model], row)) for row, model in enumerate(names)}),
         r"\bottomrule",
         r"\end{tabular}}",
     ]
@@ -269,15 +270,15 @@ def _figure(cell: DisplayCell) -> str:
 
 def _notes(sheet: Sheet) -> list[str | RowTexts]:
     """One paragraph, with a line of source for each note, so that any can be deleted."""
-    names, notes = list(map(tex, _names(sheet))), sheet.notes()
+    names, notes = _names(sheet), sheet.notes()
     if sheet.options.notes and any(cell.best for cell in sheet.cells):
         notes.append("Bold is a column's best, among complete results whose videos are neither still nor copied.")
-    if sheet.options.notes and any(settable(name) != one_line(name) for name in sheet.names):
+    if sheet.options.notes and any(settable(name) != one_line(name) for name in sheet.names.values()):
         notes.append("Names in other scripts are spelt in Latin letters.")
     lines: list[str | RowTexts] = list(map(tex, notes))
     for meaning, models in sheet.legend().items():
         tied_to_its_mark = re.sub(r"^(\$\^\S+\$) ", r"\1~", tex(meaning))
         lines.append(if_any_shown(models, f"{tied_to_its_mark}\n"))
-    for note, rows in sheet.row_notes.items():
-        lines.append(RowTexts(sheet.by_model(names, rows), ", ", after=f": {tex(note)}\n"))
+    for note, models in sheet.row_notes.items():
+        lines.append(RowTexts({model: tex(names[model]) for model in models}, ", ", after=f": {tex(note)}\n"))
     return [r"\par\smallskip", r"\parbox{\linewidth}{\scriptsize", *lines, "}"] if lines else []

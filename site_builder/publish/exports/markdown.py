@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, if_any_shown
-from worldatlas.site_builder.publish.exports.sheet import Sheet, figure_text, marks, one_line
+from worldatlas.site_builder.publish.sheet import Sheet, figure_text, marks, one_line
 
 # An underscore inside a word is plain text, and so is a colon before a space.
 _SIGNS = re.compile(r"[\\`*\[\]<>|&$~!#{}@]|:(?! )|(?<![^\W_])_|_(?![^\W_])")
@@ -14,7 +14,7 @@ _LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= |$)")
 
 def markdown_document(sheets: Sequence[Sheet]) -> Document:
     return [
-        TableText(sheet.models, ["\n" if number else "", *_table(sheet), *_notes(sheet)], sortable=not sheet.of_raters)
+        TableText([*sheet.names], ["\n" if number else "", *_table(sheet), *_notes(sheet)], not sheet.of_raters)
         for number, sheet in enumerate(sheets)
     ]
 
@@ -30,13 +30,13 @@ def _in_a_list(words: str) -> str:
 
 def _table(sheet: Sheet) -> list[str | RowTexts]:
     columns = [["Rank", "--:", *sheet.ranks]] if sheet.ranks else []
-    columns.append([sheet.noun, ":--", *map(_text, sheet.names)])
+    columns.append([sheet.noun, ":--", *map(_text, sheet.names.values())])
     for series in sheet.series:
         pieces = ([figure_text(cell), marks(cell, with_verified=True), sheet.interval(cell)] for cell in series.cells)
         heading = _text(f"{series.column.short} {series.subheading()}")
         columns.append([heading, "--:", *(" ".join(filter(None, of_cell)) for of_cell in pieces)])
     header, alignment, *rows = (f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True))
-    return [f"## {_text(sheet.title)}\n\n{header}\n{alignment}\n", RowTexts(sheet.by_model(rows))]
+    return [f"## {_text(sheet.title)}\n\n{header}\n{alignment}\n", RowTexts(dict(zip(sheet.names, rows, strict=True)))]
 
 
 def _notes(sheet: Sheet) -> Iterator[str | RowTexts]:
@@ -49,6 +49,6 @@ def _notes(sheet: Sheet) -> Iterator[str | RowTexts]:
         yield if_any_shown(models, f"{_text(meaning)}\n")
     if sheet.row_notes:
         yield "\n"
-    names = list(map(_in_a_list, sheet.names))
-    for note, rows in sheet.row_notes.items():
-        yield RowTexts(sheet.by_model(names, rows), between=", ", before="- ", after=f": {_text(note)}\n")
+    for note, models in sheet.row_notes.items():
+        names = {model: _in_a_list(sheet.names[model]) for model in models}
+        yield RowTexts(names, between=", ", before="- ", after=f": {_text(note)}\n")

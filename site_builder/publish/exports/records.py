@@ -8,12 +8,12 @@ from pydantic_core import to_json
 
 from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.benchmark.tables import csv_text
+from worldatlas.site_builder.publish.display_table import sources
 from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText
-from worldatlas.site_builder.publish.exports.raters import rater_fields, vote_records
-from worldatlas.site_builder.publish.exports.sheet import ExportOptions
 from worldatlas.site_builder.publish.row_notes import row_notes
-from worldatlas.site_builder.publish.tooltips import sources
+from worldatlas.site_builder.publish.sheet import ExportOptions
 from worldatlas.site_builder.results.board import Table, TableRow
+from worldatlas.site_builder.results.raters import Estimate, RaterResults
 from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
@@ -78,11 +78,11 @@ def _json_pieces(value: Any, indent: str = "") -> Iterator[str | TableText]:
 
 def csv_document(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> Document:
     if options.only_raters:
-        return [*_csv_lines([list(vote_records(tables))], options.decimals)]
+        return [*_csv_lines([list(_vote_records(tables))], options.decimals)]
     rows = [(name, table, row) for name, table in tables.items() for row in table.rows]
     scores = [_scores(name, row) for name, _, row in rows]
     explanations = [_explanation(spec, table, row, options) for _, table, row in rows]
-    of_raters = [rater_fields(table.raters, row.model) if table.raters else {} for _, table, row in rows]
+    of_raters = [_rater_fields(table.raters, row.model) if table.raters else {} for _, table, row in rows]
     of_sources = [_sources(row) for _, _, row in rows]
     lines = iter(_csv_lines([scores, explanations, of_raters, of_sources], options.decimals))
     document: Document = [UTF8_MARK + next(lines)]
@@ -146,6 +146,33 @@ def _sources(row: TableRow) -> CsvRow:
         if cell.status == "historical" and (cited := sources(cell)):
             record[f"{name}_source"], record[f"{name}_date"] = ("; ".join(words) for words in zip(*cited, strict=True))
     return record
+
+
+def _rater_fields(results: RaterResults, model: str) -> CsvRow:
+    """A model's further columns in the leaderboard's CSV."""
+    fields: CsvRow = {}
+    for question, votes in results.votes.items():
+        fields |= _figures(f"rating_{question}", votes.ratings.get(model))
+        fields |= {f"wins_{question}_over_{loser}": votes.wins.get(model, {}).get(loser) for loser in votes.wins}
+    for question, by_model in results.opinion_scores.items():
+        fields |= _figures(f"mos_{question}", by_model.get(model))
+    return fields
+
+
+def _figures(name: str, estimate: Estimate | None) -> CsvRow:
+    low, high = (estimate and estimate.interval) or (None, None)
+    return {name: estimate and estimate.value, f"{name}_low": low, f"{name}_high": high}
+
+
+def _vote_records(tables: Mapping[str, Table]) -> Iterator[CsvRow]:
+    """A row for each table, question and model."""
+    for name, table in tables.items():
+        for question, votes in table.raters.votes.items() if table.raters else ():
+            for model, rating in votes.ratings.items():
+                low, high = rating.interval or (None, None)
+                record = {"model": model, "rating": rating.value, "low": low, "high": high}
+                record |= {"suite": name, "question": question, "votes": rating.answers, "cases": rating.cases}
+                yield record | {f"wins_over_{loser}": votes.wins[model].get(loser) for loser in votes.wins}
 
 
 def _rounded(value: Any, decimals: int | None) -> Any:

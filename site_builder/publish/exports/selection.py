@@ -12,7 +12,7 @@ from worldatlas.metrics.errors import InputError, require_known
 from worldatlas.metrics.surface.model import canonical
 from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.benchmark.columns import column_name
-from worldatlas.site_builder.publish.exports.sheet import ExportOptions
+from worldatlas.site_builder.publish.sheet import ExportOptions
 from worldatlas.site_builder.results.board import Board, Choice, Table
 from worldatlas.site_builder.results.loading import PublishedSite, per_video
 from worldatlas.site_builder.results.scores import OVERALL

@@ -10,7 +10,7 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
-from worldatlas.site_builder.publish.exports.sheet import (
+from worldatlas.site_builder.publish.sheet import (
     ExportOptions,
     Series,
     Sheet,
@@ -64,12 +64,12 @@ def _layout(suites: Sequence[Sheet]) -> Iterator[RenderableType]:
             for block in in_blocks(metrics, lambda series: _GAP + _width(series), _WIDTH - _name_width(sheet)):
                 yield from ("", _grid(sheet, block))
         yield from ("", one_line(" ".join([*sheet.notes(), *sheet.legend()])))
-        for note, rows in sheet.row_notes.items():
-            yield Padding(one_line(f"{', '.join(sheet.names[row] for row in rows)}: {note}"), (0, 0, 0, _GAP))
+        for note, models in sheet.row_notes.items():
+            yield Padding(one_line(f"{', '.join(sheet.names[model] for model in models)}: {note}"), (0, 0, 0, _GAP))
 
 
 def _name_width(sheet: Sheet) -> int:
-    return min(_LONGEST_NAME, max(cell_len(one_line(name)) for name in [sheet.noun, *sheet.names]))
+    return min(_LONGEST_NAME, max(cell_len(one_line(name)) for name in [sheet.noun, *sheet.names.values()]))
 
 
 def _grid(sheet: Sheet, block: Sequence[Series], ranks: Sequence[str] = ()) -> Grid:
@@ -81,7 +81,7 @@ def _grid(sheet: Sheet, block: Sequence[Series], ranks: Sequence[str] = ()) -> G
         columns.append(ranks)
         room -= _GAP + max(map(len, ["Rank", *ranks]))
     grid.add_column(sheet.noun, width=min(_name_width(sheet), room), overflow="fold")
-    columns.append([one_line(name) for name in sheet.names])
+    columns.append([one_line(name) for name in sheet.names.values()])
     for series in block:
         lines, width = [one_line(series.column.short), one_line(series.subheading())], _width(series)
         heading = "\n".join(filter(None, lines))

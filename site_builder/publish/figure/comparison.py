@@ -32,9 +32,9 @@ from worldatlas.metrics.surface.media import (
 from worldatlas.metrics.surface.model import Case, Timeline, canonical, spread
 from worldatlas.site_builder.publish.display_table import TableColumn
 from worldatlas.site_builder.publish.exports.latex import label_text, tex
-from worldatlas.site_builder.publish.exports.sheet import ExportOptions, Sheet, one_line, sheets
 from worldatlas.site_builder.publish.figure.choice import ChosenCases, FigureSource
 from worldatlas.site_builder.publish.formatting import NOTHING
+from worldatlas.site_builder.publish.sheet import ExportOptions, Sheet, one_line, sheets
 from worldatlas.site_builder.results.scores import OVERALL
 
 _SAME_LENGTH = 0.03  # five seconds are 81 frames at 16 fps for one model, and 124 at 24 fps for another
@@ -112,7 +112,7 @@ class ComparisonFigure:
         self._moments = len(options.times) or options.moments or fitting
         # Names, units and decimals are the main table's.
         (sheet,) = sheets(source.spec, {source.suite: source.board.whole}, ExportOptions())
-        self._names = sheet.by_model(sheet.names)
+        self._names = sheet.names
         self._columns = _score_columns(source, sheet, options.scores)
         self._pictures: list[np.ndarray] = []
         self.warnings: list[str] = []

@@ -34,9 +34,9 @@ from worldatlas.metrics.overall import OverallRule
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish.exports import export_text, exports
 from worldatlas.site_builder.publish.exports.latex import tex
-from worldatlas.site_builder.publish.exports.sheet import ExportOptions
 from worldatlas.site_builder.publish.exports.terminal import as_terminal_text
 from worldatlas.site_builder.publish.render import board_section
+from worldatlas.site_builder.publish.sheet import ExportOptions
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 

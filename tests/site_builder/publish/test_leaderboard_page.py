@@ -52,7 +52,7 @@ def test_a_metric_that_applies_to_none_of_a_filters_cases_is_not_called_unmeasur
     columns = table_columns(site, board.whole)
     cells = [display_rows(site, table, columns)[0].cells["only_a"] for table in board.slices.values()]
     _, without = board.slices.values()
-    tooltip = Tooltips(site, without).of_cell(without.rows[0], cells[1].column)
+    tooltip = Tooltips(site, without).of_cell(without.rows[0], cells[1])
     assert cells[0].text and tooltip == ["This metric applies to none of these videos."]
 
 

@@ -23,7 +23,7 @@ from tests.folders import (
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.publish.exports.document import as_text
 from worldatlas.site_builder.publish.exports.records import json_document
-from worldatlas.site_builder.publish.exports.sheet import ExportOptions
+from worldatlas.site_builder.publish.sheet import ExportOptions
 from worldatlas.site_builder.publish.views import unpack_view
 
 
@@ -161,3 +161,11 @@ def test_a_download_gives_each_note_of_the_raters_tables_once(root):
     for documents in by_columns.values():
         assert "Latin letters" not in str(documents["md"])
         assert [str(table).count("Latin letters") for table in documents["tex"][1:]] == [1, 1, 1]
+
+
+def test_the_raters_tables_tell_apart_models_of_one_name_and_round_as_asked_without_an_interval(root):
+    configure(root, models={"a": {"name": "Same"}, "b": {"name": "Same"}})
+    write_table(root / "votes.csv", [vote(0, "a")])
+    write_table(root / "ratings.csv", [{"sample_id": "c0", "model": "a", "rater": "x", "look": 3}])
+    text = run("export", built(root), "--votes", "--format", "markdown", "--decimals", "1").out
+    assert "| Model | Same (a) | Same (b) |" in text and "| Same (a) | 3.0 | 1 |" in text

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -14,12 +14,12 @@ from worldatlas.site_builder.publish.display_table import (
     DisplayRow,
     TableColumn,
     display_rows,
+    sources,
     table_columns,
 )
 from worldatlas.site_builder.publish.formatting import with_and
 from worldatlas.site_builder.publish.overall_text import overall_note
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.publish.tooltips import sources
 from worldatlas.site_builder.resources import catalogue
 from worldatlas.site_builder.results.board import Choice, Table
 from worldatlas.site_builder.results.cells import MARKS
@@ -39,6 +39,10 @@ class ExportOptions:
     overall: bool = True
     notes: bool = True
     only_raters: bool = False
+
+    def key(self, table: str) -> str:
+        """The table's name and the filters, by their ids."""
+        return " ".join(chain([table], *self.filters))
 
     @property
     def filter_text(self) -> str:
@@ -65,23 +69,20 @@ class Series(NamedTuple):
 @dataclass
 class Sheet:
     key: str
-    """The suite, its version and the filters, by their ids."""
     title: str
-    noun: str
-    models: list[str]
-    names: list[str]
-    ranks: list[str]
-    """Empty where no row has one."""
+    names: dict[str, str]
+    """By model, in the order of the rows."""
     series: list[Series]
-    options: ExportOptions
     table_notes: list[str]
-    row_notes: dict[str, list[int]]
-    """Each with the positions of the rows that it is about."""
+    options: ExportOptions
+    noun: str = "Model"
+    ranks: Sequence[str] = ()
+    """Empty where no row has one."""
+    row_notes: dict[str, list[str]] = field(default_factory=dict)
+    """Each with the models that it is about."""
+    warnings: Sequence[str] = ()
+    """Why a figure is absent, or is not what the notes say. They are given even without the notes."""
     of_raters: bool = False
-
-    def by_model(self, texts: Sequence[str], rows: Sequence[int] | None = None) -> dict[str, str]:
-        """`texts` has one for each row. With `rows`, only those are kept."""
-        return {self.models[row]: texts[row] for row in (range(len(texts)) if rows is None else rows)}
 
     @property
     def cells(self) -> list[DisplayCell]:
@@ -95,7 +96,7 @@ class Sheet:
     def notes(self, with_verified: bool = False) -> list[str]:
         """The notes that hold whichever rows are shown. The raters' tables need none on scales or provenance."""
         if self.of_raters:
-            return list(self.table_notes)
+            return [*(self.table_notes if self.options.notes else []), *self.warnings]
         notes = [*self._reading_notes(), *self.table_notes] if self.options.notes else []
         if self.options.notes and not with_verified and any("verified" in _statuses(cell) for cell in self.cells):
             notes.append("Unmarked figures rest on current evidence for every case.")
@@ -105,7 +106,7 @@ class Sheet:
         """What each mark means, with the models whose rows have it. It is given even without the other notes."""
         words, models_by_status = catalogue("en"), defaultdict(list)
         for series in self.series:
-            for model, cell in zip(self.models, series.cells, strict=True):
+            for model, cell in zip(self.names, series.cells, strict=True):
                 for status in [*_statuses(cell), "bare_score"] if cell.is_bare_score else _statuses(cell):
                     models_by_status[status].append(model)
         meanings = {"bare_score": "A figure in round brackets was published only as a score from 0 to 100."}
@@ -121,7 +122,7 @@ class Sheet:
         if own_scale:
             notes.append(f"In their own units, with any arrow pointing the better way: {with_and(own_scale)}.")
         for series in self.series:
-            if sizes := sorted({cell.set_sizes for cell in series.cells if cell.set_sizes}):
+            if sizes := sorted({cell.result.set_sizes for cell in series.cells if cell.result.set_sizes}):
                 videos, real = (" or ".join(map(str, sorted({*counts}))) for counts in zip(*sizes, strict=True))
                 notes.append(f"{series.column.short} compares {videos} videos of each model with {real} real ones.")
         if undirected:
@@ -135,9 +136,8 @@ class Sheet:
 
 def _statuses(cell: DisplayCell) -> list[str]:
     """A partial or outdated cell can be self-reported too."""
-    if not (cell.text and cell.status):
-        return []
-    return [cell.status, "self_reported"] if cell.self_reported and cell.status != "self_reported" else [cell.status]
+    statuses = [cell.status, "self_reported"] if cell.result.self_reported else [cell.status]
+    return [] if cell.status == "missing" else list(dict.fromkeys(statuses))
 
 
 def marks(cell: DisplayCell, with_verified: bool = False) -> str:
@@ -200,11 +200,10 @@ def sheet_of(site: Templates, name: str, table: Table, columns: Sequence[TableCo
         notes.append(site.t("board.history_not_filtered"))
     is_ranked = options.rank and any(row.rank for row in table.rows)
     return Sheet(
-        key=" ".join(chain([name], *options.filters)),
+        key=options.key(name),
         title=table_title(spec, table, options),
         noun="Control" if controls else "Model",
-        models=[row.result.model for row in rows],
-        names=[row.name for row in rows],
+        names={row.result.model: row.name for row in rows},
         ranks=[_rank(row) for row in rows] if is_ranked else [],
         series=[found for found in series if found.column.key not in empty],
         options=options,
@@ -231,22 +230,22 @@ def _listed(spec: BenchmarkSpec, metrics: Sequence[str]) -> str:
     return with_and([spec.column(name).short["en"] for name in metrics])
 
 
-def _row_notes(rows: Sequence[DisplayRow], why_unranked: bool) -> dict[str, list[int]]:
+def _row_notes(rows: Sequence[DisplayRow], why_unranked: bool) -> dict[str, list[str]]:
     """Rows of which the same is said share a note."""
-    rows_by_note = defaultdict(list)
-    for position, row in enumerate(rows):
+    models_by_note = defaultdict(list)
+    for row in rows:
         notes = [note for kind, of_kind in row.notes.items() if why_unranked or kind != "rank" for note in of_kind]
         for note in filter(None, [" ".join(notes), " ".join(_source_notes(row))]):
-            rows_by_note[note].append(position)
-    return rows_by_note
+            models_by_note[note].append(row.result.model)
+    return models_by_note
 
 
 def _source_notes(row: DisplayRow) -> Iterator[str]:
     """Where the row's historical figures were published, and when."""
     titles_by_source = defaultdict(list)
-    for column in (cell.column for cell in row.cells.values() if cell.text and cell.status == "historical"):
-        for source, date in sources(column.cell(row.result)):
-            titles_by_source[source, date].append(column.short)
+    for cell in (cell for cell in row.cells.values() if cell.status == "historical"):
+        for source, date in sources(cell.result):
+            titles_by_source[source, date].append(cell.column.short)
     for (source, date), titles in titles_by_source.items():
         which = f" of {with_and(titles)}" if len(titles_by_source) > 1 else ""
         yield f"Source{which}: {source or 'not given'} ({date or 'no date'})."
