@@ -1,13 +1,14 @@
 """The leaderboard's charts: which ones a table has, and every figure that they draw."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from worldatlas.metrics.surface.model import STILL
 from worldatlas.site_builder.publish import formatting
-from worldatlas.site_builder.publish.display_table import DisplayCell, DisplayRow, TableColumn, display_cell
+from worldatlas.site_builder.publish.display_table import DisplayCell, DisplayRow, DisplayTable, TableColumn
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.cells import mean_over, percent, percent_interval
@@ -19,19 +20,70 @@ _MOTION = "motion_magnitude"
 _CONSISTENCY = ("quality", "geometry")
 
 
-class Point(NamedTuple):
+@dataclass
+class Point:
     second: float
     value: float
-    interval: tuple[float, float]
+    interval: tuple[float, float] | None
+    """One case has none. Drawn from 0 to 100, it would grey the whole chart."""
     cases: int
     """Those that have a figure at this time. Shorter videos drop out."""
+    text: str
+
+
+class Charts:
+    """Of a board. Its slices draw the same figures as the whole table."""
+
+    def __init__(self, board: Board) -> None:
+        self._scores, table = board.scores, board.whole
+        self._timed = [board.spec.column(name) for name in table.columns if has_curves(board.scores, name)]
+        self._has_motion = any(_MOTION in row.cells and row.cells[_MOTION].scored for row in table.rows)
+
+    def menus(self, shown: DisplayTable) -> dict[str, dict[str, Any]]:
+        """By the kind of chart, the figures that it can draw, each with its label and the titles of its axes."""
+        site, t = shown.site, shown.site.t
+        menus: dict[str, dict[str, Any]] = {"compare": {}, "motion": {}, "time": {}}
+        motion = t("chart.motion_score" if self._has_motion else "chart.changed_pixels")
+        for column in (column for column in shown.columns if _points(shown.rows, column)):
+            menus["compare"][column.key] = _option(site, column)
+            if self._scores.models and _is_consistency(column):
+                menus["motion"][column.key] = _option(site, column) | {"across": motion}
+        for metric in self._timed:
+            title, across = metric.title[site.language], t(f"chart.{metric.axes[metric.curve]}")
+            menus["time"][metric.id] = {"label": title, "axis": t("chart.score", title=title), "across": across}
+        return menus
+
+    def data(self, shown: DisplayTable, cases: np.ndarray) -> dict[str, Any]:
+        """The same in both languages."""
+        rows = [row for row in shown.rows if row.result.model in self._scores.models]
+        return {
+            "figures": {column.key: _points(shown.rows, column) for column in shown.columns},
+            "motion": [motion for row in rows if (motion := self._motion(row.result.model, cases))],
+            "curves": {metric.id: self._curves(rows, metric, cases) for metric in self._timed},
+        }
+
+    def _curves(self, rows: Sequence[DisplayRow], metric: Column, cases: np.ndarray) -> list[dict[str, Any]]:
+        by_model = over_time(self._scores, metric, cases)
+        drawn = (row for row in rows if row.result.model in by_model)
+        return [_about(row, row.cells[metric.id]) | {"points": by_model[row.result.model]} for row in drawn]
+
+    def _motion(self, name: str, cases: np.ndarray) -> dict[str, Any] | None:
+        """Where motion is not measured, the still guard's share of changed pixels stands in, as every video has it."""
+        model = self._scores.models[name]
+        values = model.scores[_MOTION] if self._has_motion else model.raws[STILL]
+        if (mean := mean_over(model, values, cases[model.case_of])) is None:
+            return None
+        return {"model": name, "value": percent(mean), "text": formatting.figure(percent(mean))}
 
 
 def has_curves(scores: SuiteScores, metric_id: str) -> bool:
-    """A plugin's curve may be in any unit, and only a score, from 0 to 1, can be given an interval."""
-    curves = [curve for model in scores.models.values() for curve in model.over_time.get(metric_id, {}).values()]
-    values = np.concatenate([np.empty(0), *(curve[1] for curve in curves)])
-    return bool(len(values) and values.min() >= 0 and values.max() <= 1)
+    """Whether a metric can be drawn against time."""
+    by_model = (model.over_time.get(metric_id, {}).values() for model in scores.models.values())
+    joined = [np.hstack(list(curves)) for curves in by_model if any(curve.size for curve in curves)]
+    # A plugin's curve may be in any unit, and only a score, from 0 to 1, can be given an interval.
+    are_scores = all(values.min() >= 0 and values.max() <= 1 for _, values in joined)
+    # Where each model has figures for one moment only, the chart would be a column of dots.
+    return are_scores and any(seconds.max() >= 2 * max(seconds.min(), 1) for seconds, _ in joined)
 
 
 def over_time(scores: SuiteScores, metric: Column, cases: np.ndarray) -> dict[str, list[Point]]:
@@ -54,8 +106,10 @@ def _points_in_time(model: ModelScores, metric: Column, cases: np.ndarray) -> It
         totals = np.bincount(slots[within], values[within], minlength=len(model.case_of))
         by_case = model.by_case(totals / np.maximum(counts, 1), counts > 0)
         known = by_case[np.isfinite(by_case)]
-        second = round(float(seconds[within].mean()), 2)
-        yield Point(second, percent(known.mean()), percent_interval(intervals(known)), len(known))
+        second, value = round(float(seconds[within].mean()), 2), percent(known.mean())
+        interval = percent_interval(intervals(known)) if len(known) > 1 else None
+        text = formatting.figure(value) + (f" ({formatting.interval(interval)})" if interval else "")
+        yield Point(second, value, interval, len(known), text)
 
 
 def _span_numbers(seconds: np.ndarray, axis: str) -> np.ndarray:
@@ -66,38 +120,6 @@ def _span_numbers(seconds: np.ndarray, axis: str) -> np.ndarray:
     if axis == "seconds_away":
         return np.floor(np.log2(np.maximum(seconds, 1)))
     return np.floor(seconds)
-
-
-def chart_menus(site: Templates, board: Board, columns: Sequence[TableColumn]) -> dict[str, dict[str, Any]]:
-    """By the kind of chart, the figures that it can draw, each with its label and the titles of its axes."""
-    t, plotted = site.t, _plotted(board, columns)
-    menus: dict[str, dict[str, Any]] = {"compare": {}, "motion": {}, "time": {}}
-    motion = t("chart.motion_score" if _has_motion(board) else "chart.changed_pixels")
-    for column in plotted:
-        menus["compare"][column.key] = _option(site, column)
-        if board.scores.models and _is_consistency(column):
-            menus["motion"][column.key] = _option(site, column) | {"across": motion}
-    for metric in _timed(board):
-        title, across = metric.title[site.language], t(f"chart.{metric.axes[metric.curve]}")
-        menus["time"][metric.id] = {"label": title, "axis": t("chart.score", title=title), "across": across}
-    return menus
-
-
-def chart_data(
-    board: Board, rows: Sequence[DisplayRow], cases: np.ndarray, columns: Sequence[TableColumn]
-) -> dict[str, Any]:
-    """The same in both languages."""
-    return {
-        "figures": {column.key: _points(rows, column) for column in _plotted(board, columns)},
-        "motion": [motion for row in rows if (motion := _motion(board, row.result.model, cases))],
-        "curves": {metric.id: _curves(board, rows, cases, metric) for metric in _timed(board)},
-    }
-
-
-def _plotted(board: Board, columns: Sequence[TableColumn]) -> list[TableColumn]:
-    return [
-        column for column in columns if any(display_cell(row, column).value is not None for row in board.whole.rows)
-    ]
 
 
 def _option(site: Templates, column: TableColumn) -> dict[str, str]:
@@ -131,48 +153,3 @@ def _points(rows: Sequence[DisplayRow], column: TableColumn) -> list[dict[str, A
         return points
     sign = -1 if column.direction == "higher" else 1
     return sorted(points, key=lambda point: (point["disqualified"], sign * point["value"]))
-
-
-def _has_motion(board: Board) -> bool:
-    return any(_MOTION in row.cells and row.cells[_MOTION].scored for row in board.whole.rows)
-
-
-def _motion(board: Board, name: str, cases: np.ndarray) -> dict[str, Any] | None:
-    """Where motion is not measured, the still guard's share of changed pixels stands in, as every video has it."""
-    model = board.scores.models.get(name)
-    if model is None:
-        return None
-    values = model.scores[_MOTION] if _has_motion(board) else model.raws[STILL]
-    mean = mean_over(model, values, cases[model.case_of])
-    return None if mean is None else {"model": name, "value": percent(mean), "text": formatting.figure(percent(mean))}
-
-
-def _timed(board: Board) -> list[Column]:
-    names = [name for name in board.whole.columns if has_curves(board.scores, name) and _spans_time(board, name)]
-    return [board.spec.column(name) for name in names]
-
-
-def _spans_time(board: Board, metric_id: str) -> bool:
-    """Where each model has figures for one moment only, a chart against time would be a column of dots."""
-    for model in board.scores.models.values():
-        seconds = np.concatenate([np.empty(0), *(curve[0] for curve in model.over_time.get(metric_id, {}).values())])
-        if len(seconds) and seconds.max() >= 2 * max(seconds.min(), 1):
-            return True
-    return False
-
-
-def _curves(board: Board, rows: Sequence[DisplayRow], cases: np.ndarray, metric: Column) -> list[dict[str, Any]]:
-    by_model = over_time(board.scores, metric, cases)
-    return [
-        _about(row, row.cells[metric.id]) | {"points": [_with_text(point) for point in by_model[row.result.model]]}
-        for row in rows
-        if by_model.get(row.result.model)
-    ]
-
-
-def _with_text(point: Point) -> dict[str, Any]:
-    """One case has no interval. Drawn from 0 to 100, it would grey the whole chart."""
-    text = formatting.figure(point.value)
-    if point.cases == 1:
-        return point._asdict() | {"interval": None, "text": text}
-    return point._asdict() | {"text": f"{text} ({formatting.interval(point.interval)})"}

@@ -18,9 +18,6 @@ from worldatlas.site_builder.results.spec import (
     BenchmarkSpec,
 )
 
-AGREEMENT_FILE = "data/agreement.json"
-VOTE_AGREEMENT_FILE = "data/vote_agreement.json"
-CORRELATIONS_FILE = "data/correlations.json"
 CHECKSUMS_FILE = "data/SHA256SUMS"
 
 
@@ -40,10 +37,10 @@ def result_files(analysis: Analysis) -> Iterator[DataFile]:
     real_sets = {path: real for board in analysis.boards.values() for path, real in board.spec.real_sets.items()}
     yield from (DataFile(path, serialise_real(videos)) for path, videos in real_sets.items())
     yield json_file(LEADERBOARD_FILE, {"format": 2, "suites": tables})
-    yield json_file(CORRELATIONS_FILE, analysis.correlations)
-    yield json_file(AGREEMENT_FILE, analysis.with_ratings)
+    yield json_file("data/correlations.json", analysis.correlations)
+    yield json_file("data/agreement.json", analysis.with_ratings)
     if analysis.with_votes:
-        yield json_file(VOTE_AGREEMENT_FILE, analysis.with_votes)
+        yield json_file("data/vote_agreement.json", analysis.with_votes)
 
 
 def presentation_files(spec: BenchmarkSpec, analysis: Analysis) -> Iterator[DataFile]:

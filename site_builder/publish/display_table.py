@@ -1,6 +1,6 @@
 """A table as readers see it. The leaderboard, its charts, the terminal, Markdown and LaTeX all show these cells.
 
-Its columns are Overall, what that is made of, and the metrics. A table's slices share them.
+Its columns are Overall, what that is made of, and the metrics.
 """
 
 import math
@@ -14,7 +14,7 @@ from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.publish import formatting
 from worldatlas.site_builder.publish.row_notes import flags, notes_by_kind
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.results.board import Table, TableRow
+from worldatlas.site_builder.results.board import Board, Choice, Table, TableRow
 from worldatlas.site_builder.results.cells import MARKS, Cell, OverallCell
 from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.spec import Column
@@ -231,6 +231,22 @@ def display_rows(site: Templates, table: Table, columns: Sequence[TableColumn]) 
         if column.kind != "penalty" and column.direction != "unknown":
             _emphasise([row.cells[column.key] for row in rivals], column)
     return rows
+
+
+class DisplayTable:
+    """A board's table in one language, or the slice of it that `choice` names."""
+
+    def __init__(self, site: Templates, board: Board, choice: Choice | None = None) -> None:
+        self.site, self.board, self.choice = site, board, choice
+        self.table = board.slices[choice] if choice else board.whole
+        self.columns = table_columns(site, board.whole)  # a slice keeps the whole table's units and decimals
+        self.rows = display_rows(site, self.table, self.columns)
+
+    @property
+    def is_too_close(self) -> bool:
+        """Whether every ranked row could stand anywhere, as it always can on a handful of cases."""
+        ranges = [row.rank_range for row in self.table.rows if row.rank_range]
+        return len(ranges) > 1 and all((low, high) == (1, len(ranges)) for low, high in ranges)
 
 
 def _emphasise(cells: Sequence[DisplayCell], column: TableColumn) -> None:

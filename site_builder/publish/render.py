@@ -12,8 +12,8 @@ from pydantic_core import to_json
 
 from worldatlas.metrics.surface.model import VideoFacts
 from worldatlas.site_builder.benchmark.config import is_web_address
-from worldatlas.site_builder.publish.charts import chart_data, chart_menus
-from worldatlas.site_builder.publish.display_table import DisplayRow, column_sets, display_rows, sources, table_columns
+from worldatlas.site_builder.publish.charts import Charts
+from worldatlas.site_builder.publish.display_table import DisplayTable, column_sets, sources
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.exports import FORMATS, downloads
 from worldatlas.site_builder.publish.overall_text import rule_makeup, table_sentences
@@ -24,7 +24,7 @@ from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import Tooltips
 from worldatlas.site_builder.publish.views import DataFile, view_file
 from worldatlas.site_builder.resources import LANGUAGES
-from worldatlas.site_builder.results.board import Board, Choice, Table, slices
+from worldatlas.site_builder.results.board import Board, slices
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
 _LEADERS = 5
@@ -44,74 +44,61 @@ def leaderboard_page(site: Templates, boards: Mapping[str, Board], digest: str) 
 
 
 def board_section(site: Templates, board: Board, number: int) -> Markup:
-    table, columns = board.whole, table_columns(site, board.whole)
+    table, shown = board.whole, DisplayTable(site, board)
     published = {source for row in table.rows for cell in row.cells.values() for source, _ in sources(cell)}
     return site.render(
         "board.html",
-        board=board,
+        **_of_its_rows(shown, number),
         suite=board.scores.suite,
-        table=table,
-        number=number,
         view=view_prefix(number),
-        title=site.board_title(board),
         rule=table_sentences(site, table),
         statuses={cell.status for row in table.rows for cell in (row.overall_cell, *row.cells.values())},
-        too_close=is_too_close(table),
         makeup=rule_makeup(site, table.overall_rule) if table.cases else {},
         left_out=site.metric_titles(table.overall_left_out),
         filters=_filters(site, board, number),
-        shown=columns,
+        shown=shown.columns,
         formats=FORMATS,
-        column_sets=column_sets(columns),
-        tables=list(rater_tables(site, table, ExportOptions())),
-        groups=[(name, list(members)) for name, members in groupby(columns, lambda column: column.group)],
-        rows=display_rows(site, table, columns),
-        tips=Tooltips(site, table),
+        column_sets=column_sets(shown.columns),
+        groups=[(name, list(members)) for name, members in groupby(shown.columns, lambda column: column.group)],
         sources=[(source, is_web_address(source)) for source in sorted(published) if source],
-        charts=chart_menus(site, board, columns),
+        charts=Charts(board).menus(shown),
     )
 
 
 def board_views(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> Iterator[DataFile]:
     """The rows of each slice in each language, and its downloads and charts, which serve both languages."""
     for number, board in enumerate(boards.values()):
-        members = slices(board.scores.suite, board.cases)
-        for position, (choice, table) in enumerate([*board.slices.items(), (None, board.whole)]):
+        charts, members = Charts(board), slices(board.scores.suite, board.cases)
+        for position, (choice, cases) in enumerate([*members.items(), (None, board.cases)]):
             prefix = view_prefix(number, position if choice else None)
             about = f"{board.name}, filtered to {choice.tag}: {choice.value}" if choice else board.name
-            for site in (Templates(spec, language) for language in LANGUAGES):
-                columns = table_columns(site, board.whole)
-                rows = display_rows(site, table, columns)
-                if choice:
-                    yield view_file(f"{prefix}-{site.language}", _slice(site, board, number, choice, rows), about)
-            yield view_file(f"{prefix}-downloads", downloads(board, choice), f"{about}, downloads")
-            cases = members[choice] if choice else board.cases
-            yield view_file(f"{prefix}-charts", chart_data(board, rows, cases, columns), f"{about}, charts")
+            shown = {language: DisplayTable(Templates(spec, language), board, choice) for language in LANGUAGES}
+            if choice:
+                yield from (view_file(f"{prefix}-{name}", _slice(shown[name], number), about) for name in LANGUAGES)
+            yield view_file(f"{prefix}-downloads", downloads(shown["en"]), f"{about}, downloads")
+            yield view_file(f"{prefix}-charts", charts.data(shown["en"], cases), f"{about}, charts")
 
 
-def is_too_close(table: Table) -> bool:
-    """Whether every ranked row could stand anywhere, as it always can on a handful of cases."""
-    ranges = [row.rank_range for row in table.rows if row.rank_range]
-    return len(ranges) > 1 and all((low, high) == (1, len(ranges)) for low, high in ranges)
+def _of_its_rows(shown: DisplayTable, number: int) -> dict[str, Any]:
+    """What the templates of a table and of a slice both need."""
+    return {
+        "board": shown.board,
+        "table": shown.table,
+        "number": number,
+        "title": shown.site.board_title(shown.board),
+        "rows": shown.rows,
+        "tips": Tooltips(shown),
+        "tables": list(rater_tables(shown.site, shown.table, ExportOptions())),
+        "too_close": shown.is_too_close,
+    }
 
 
-def _slice(site: Templates, board: Board, number: int, choice: Choice, rows: list[DisplayRow]) -> Markup:
+def _slice(shown: DisplayTable, number: int) -> Markup:
     """All that a filter changes on the page."""
-    table = board.slices[choice]
-    kept = {row.model for row in table.rows}
-    return site.render(
-        "slice.html",
-        board=board,
-        number=number,
-        title=site.board_title(board),
-        rows=rows,
-        tips=Tooltips(site, table, choice),
-        tables=list(rater_tables(site, table, ExportOptions())),
-        cases=table.cases,
-        too_close=is_too_close(table),
-        has_history=any(cell.status == "historical" for row in board.whole.rows for cell in row.cells.values()),
-        dropped=[site.model_name(row.model) for row in board.whole.rows if row.model not in kept],
-    )
+    kept, all_rows = {row.model for row in shown.table.rows}, shown.board.whole.rows
+    has_history = any(cell.status == "historical" for row in all_rows for cell in row.cells.values())
+    dropped = [shown.site.model_name(row.model) for row in all_rows if row.model not in kept]
+    return shown.site.render("slice.html", **_of_its_rows(shown, number), has_history=has_history, dropped=dropped)
 
 
 def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[str, Any]]]:
@@ -152,13 +139,12 @@ def _counts(boards: Collection[Board]) -> dict[str, int]:
 
 
 def _leaders(site: Templates, board: Board) -> dict[str, Any]:
-    table = board.whole
-    overall = [column for column in table_columns(site, table) if column.kind == "overall"]
-    rows = [row for row in display_rows(site, table, overall) if row.result.overall is not None][:_LEADERS]
+    shown = DisplayTable(site, board)
+    rows = [row for row in shown.rows if row.result.overall is not None][:_LEADERS]
     statuses = {row.result.overall_cell.status for row in rows}
     if not rows:
-        statuses = {cell.status for row in table.rows for cell in row.cells.values()} & {"historical"}
-    return {"board": board, "rows": rows, "too_close": is_too_close(table), "statuses": statuses}
+        statuses = {cell.status for row in board.whole.rows for cell in row.cells.values()} & {"historical"}
+    return {"board": board, "rows": rows, "too_close": shown.is_too_close, "statuses": statuses}
 
 
 def cards(site: Templates, column: Column, examples: Examples, media: Collection[str]) -> Markup:

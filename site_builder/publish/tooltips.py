@@ -5,23 +5,22 @@ from urllib.parse import quote
 from worldatlas.metrics.surface.model import LISTED
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.summaries import Summary
-from worldatlas.site_builder.publish.display_table import DisplayCell, sources
+from worldatlas.site_builder.publish.display_table import DisplayCell, DisplayTable, sources
 from worldatlas.site_builder.publish.formatting import DECIMALS, figure, interval
 from worldatlas.site_builder.publish.overall_text import member_titles
 from worldatlas.site_builder.publish.row_notes import penalty_notes, rank_notes
 from worldatlas.site_builder.publish.templating import Templates, explorer_link
-from worldatlas.site_builder.results.board import Choice, Table, TableRow
+from worldatlas.site_builder.results.board import TableRow
 from worldatlas.site_builder.results.cells import Cell
 from worldatlas.site_builder.results.scores import OVERALL
 from worldatlas.site_builder.results.spec import Column, real_set_file
 
 
 class Tooltips:
-    """Of a table's rows. `choice` is the slice that the table is of, which its links keep."""
-
-    def __init__(self, site: Templates, table: Table, choice: Choice | None = None) -> None:
-        self._site, self._table = site, table
-        self._where = {"suite": table.suite, "version": table.version or "", **(choice._asdict() if choice else {})}
+    def __init__(self, shown: DisplayTable) -> None:
+        self._site, self._table = shown.site, shown.table
+        chosen = shown.choice._asdict() if shown.choice else {}  # links keep the reader's filter
+        self._where = {"suite": shown.table.suite, "version": shown.table.version or "", **chosen}
 
     def model_link(self, model: str) -> str:
         return explorer_link(view="model", model=model, **self._where)

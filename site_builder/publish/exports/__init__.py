@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from worldatlas.site_builder.publish.display_table import column_sets, display_rows, table_columns
+from worldatlas.site_builder.publish.display_table import DisplayTable, column_sets
 from worldatlas.site_builder.publish.exports.document import Document, as_text
 from worldatlas.site_builder.publish.exports.latex import latex_document
 from worldatlas.site_builder.publish.exports.markdown import markdown_document
@@ -12,7 +12,7 @@ from worldatlas.site_builder.publish.exports.records import as_json, csv_documen
 from worldatlas.site_builder.publish.rater_tables import rater_tables
 from worldatlas.site_builder.publish.sheet import ExportOptions, Sheet, sheet_of, sheets, table_title
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.results.board import Board, Choice, Table, TableRow
+from worldatlas.site_builder.results.board import Table, TableRow
 from worldatlas.site_builder.results.cells import Cell, OverallCell
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
@@ -37,14 +37,13 @@ def exports(spec: BenchmarkSpec, tables: Mapping[str, Table]) -> dict[str, str]:
     return {suffix: export_text(suffix, spec, tables, ExportOptions()) for suffix in ("csv", "md", "tex")}
 
 
-def downloads(board: Board, choice: Choice | None) -> dict[str, Any]:
-    """What a table's buttons give, for each choice of columns that a reader can make.
+def downloads(shown: DisplayTable) -> dict[str, Any]:
+    """What an English table's buttons give, for each choice of columns that a reader can make.
 
     `verified` is for "Verified only". It is None where that switch hides whole rows, and no single figure.
     """
-    site, name, table = Templates(board.spec, "en"), board.name, board.slices[choice] if choice else board.whole
-    columns = table_columns(site, board.whole)  # as on the page, a slice keeps the whole table's units and decimals
-    options = ExportOptions(filters=(choice,) if choice else ())
+    site, name, table, columns = shown.site, shown.board.name, shown.table, shown.columns
+    options = ExportOptions(filters=(shown.choice,) if shown.choice else ())
     of_raters = list(_rater_sheets(site.spec, {name: table}, options))
 
     def documents(table: Table) -> dict[str, dict[str, Document]]:
@@ -60,7 +59,7 @@ def downloads(board: Board, choice: Choice | None) -> dict[str, Any]:
             }
         return by_column_set
 
-    kept = [row for row in display_rows(site, table, columns) if row.verified]
+    kept = [row for row in shown.rows if row.verified]
     if not any(cell.text and not cell.verified for row in kept for cell in row.cells.values()):
         return {"every": documents(table), "verified": None}
     blanked = table.model_copy(update={"rows": [_verified_figures(row) for row in table.rows]})

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
+import orjson
 from pydantic_core import to_json
 
 from worldatlas.metrics.surface.model import LISTED
@@ -20,6 +21,8 @@ from worldatlas.site_builder.results.spec import BenchmarkSpec
 CsvRow = dict[str, object]
 UTF8_MARK = "\ufeff"
 """A byte-order mark tells Excel that a file is UTF-8."""
+_LINES = "\0"
+"""Marks where a block of lines belongs in a JSON text, which cannot otherwise hold this character."""
 
 
 def as_json(tables: Mapping[str, Table], options: ExportOptions) -> str:
@@ -38,42 +41,24 @@ def _json_file(suites: dict[str, Any], options: ExportOptions) -> dict[str, Any]
 
 def json_document(name: str, table: Table, options: ExportOptions) -> Document:
     """Whatever is about one model is on one line, which a page can leave out."""
-    fields = table.model_copy(update={"rows": []}).model_dump()
-    fields["rows"] = _json_lines("[]", {row.model: row.model_dump_json() for row in table.rows}, sortable=True)
+    blocks = [_json_lines({row.model: row.model_dump_json() for row in table.rows}, sortable=True)]
+
+    def set_aside(by_model: Mapping[str, Any]) -> orjson.Fragment:
+        members = {model: f"{to_json(model).decode()}: {to_json(value).decode()}" for model, value in by_model.items()}
+        blocks.append(_json_lines(members, sortable=False))
+        return orjson.Fragment(f"{{{_LINES}}}")
+
+    fields = table.model_copy(update={"rows": []}).model_dump() | {"rows": orjson.Fragment(f"[{_LINES}]")}
     if raters := fields.get("raters"):
         for votes in raters["votes"].values():
-            votes["ratings"], votes["wins"] = _json_by_model(votes["ratings"]), _json_by_model(votes["wins"])
-        opinions = raters["opinion_scores"]
-        raters["opinion_scores"] = {question: _json_by_model(scores) for question, scores in opinions.items()}
-    return [*_json_pieces(_json_file({name: fields}, options)), "\n"]
+            votes["ratings"], votes["wins"] = set_aside(votes["ratings"]), set_aside(votes["wins"])
+        raters["opinion_scores"] = {question: set_aside(of) for question, of in raters["opinion_scores"].items()}
+    outline = orjson.dumps(_json_file({name: fields}, options), option=orjson.OPT_INDENT_2).decode()
+    return [piece for pieces in zip(outline.split(_LINES), [*blocks, "\n"], strict=True) for piece in pieces]
 
 
-class _JsonLines(NamedTuple):
-    opening: str
-    lines: TableText
-    closing: str
-
-
-def _json_lines(brackets: str, by_model: dict[str, str], sortable: bool) -> _JsonLines:
-    lines = TableText(list(by_model), [RowTexts(by_model, between=",\n", before="\n")], sortable=sortable)
-    return _JsonLines(brackets[0], lines, brackets[1])
-
-
-def _json_by_model(values: Mapping[str, Any]) -> _JsonLines:
-    members = {model: f"{to_json(model).decode()}: {to_json(value).decode()}" for model, value in values.items()}
-    return _json_lines("{}", members, sortable=False)
-
-
-def _json_pieces(value: Any, indent: str = "") -> Iterator[str | TableText]:
-    if isinstance(value, _JsonLines):
-        yield from value
-    elif isinstance(value, dict) and value:
-        for position, (key, member) in enumerate(value.items()):
-            yield f"{',' if position else '{'}\n{indent} {to_json(key).decode()}: "
-            yield from _json_pieces(member, f"{indent} ")
-        yield f"\n{indent}}}"
-    else:
-        yield to_json(value).decode()
+def _json_lines(by_model: dict[str, str], sortable: bool) -> TableText:
+    return TableText(list(by_model), [RowTexts(by_model, between=",\n", before="\n")], sortable)
 
 
 def csv_document(spec: BenchmarkSpec, tables: Mapping[str, Table], options: ExportOptions) -> Document:

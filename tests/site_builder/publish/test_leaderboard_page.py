@@ -5,8 +5,8 @@ import pytest
 
 from tests.browser.leaderboards import PLUGINS, rich
 from tests.folders import board_of
-from worldatlas.site_builder.publish.charts import chart_data
-from worldatlas.site_builder.publish.display_table import display_rows, table_columns
+from worldatlas.site_builder.publish.charts import Charts
+from worldatlas.site_builder.publish.display_table import DisplayTable
 from worldatlas.site_builder.publish.render import board_section
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import Tooltips
@@ -31,12 +31,10 @@ def test_a_score_is_drawn_against_time_only_where_it_has_several_moments(tmp_pat
 
 def test_a_curve_has_no_band_where_it_rests_on_one_case(tmp_path):
     board = board_of(rich(tmp_path, {"one": {"level": 0.9}}))
-    site = Templates(board.spec, "en")
-    columns = table_columns(site, board.whole)
-    rows = display_rows(site, board.whole, columns)
+    shown = DisplayTable(Templates(board.spec, "en"), board)
     for count in (1, 2):
-        (curve,) = chart_data(board, rows, np.arange(6) < count, columns)["curves"]["rollout_drift"]
-        assert {point["interval"] is None for point in curve["points"]} == {count == 1}
+        (curve,) = Charts(board).data(shown, np.arange(6) < count)["curves"]["rollout_drift"]
+        assert {point.interval is None for point in curve["points"]} == {count == 1}
 
 
 def test_a_lone_model_is_not_told_that_it_leads_the_others(tmp_path):
@@ -48,11 +46,10 @@ def test_a_lone_model_is_not_told_that_it_leads_the_others(tmp_path):
 def test_a_metric_that_applies_to_none_of_a_filters_cases_is_not_called_unmeasured(tmp_path):
     only_a = "\nclass OnlyA(Given):\n    id = 'only_a'\n    def applies(self, case): return case.sample_id == 'c0'\n"
     board = board_of(rich(tmp_path, {"one": {"level": 0.9}}, PLUGINS + only_a))
-    site = Templates(board.spec, "en")
-    columns = table_columns(site, board.whole)
-    cells = [display_rows(site, table, columns)[0].cells["only_a"] for table in board.slices.values()]
-    _, without = board.slices.values()
-    tooltip = Tooltips(site, without).of_cell(without.rows[0], cells[1])
+    tables = [DisplayTable(Templates(board.spec, "en"), board, choice) for choice in board.slices]
+    cells = [shown.rows[0].cells["only_a"] for shown in tables]
+    _, without = tables
+    tooltip = Tooltips(without).of_cell(without.table.rows[0], cells[1])
     assert cells[0].text and tooltip == ["This metric applies to none of these videos."]
 
 

@@ -56,4 +56,4 @@ def test_a_curve_depends_on_its_own_model_and_the_chosen_cases_only():
 
 @pytest.mark.parametrize(("metric", "value", "drawn"), [("drift", 1, True), ("drift", 30, False), ("other", 1, False)])
 def test_only_a_curve_of_scores_is_drawn(metric, value, drawn):
-    assert has_curves(SimpleNamespace(models={"one": model([([1], [value])])}), metric) is drawn
+    assert has_curves(SimpleNamespace(models={"one": model([([1, 3], [value, value])])}), metric) is drawn
