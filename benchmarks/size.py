@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.measuring import Options, Timed, show, timed
 from benchmarks.synthetic import CASES, MODELS, write_benchmark
 from worldatlas.metrics.evidence.hashes import sha256
-from worldatlas.site_builder.publish.server import PreviewServer
+from worldatlas.site_builder.publish.server import local_socket, preview_server
 
 # From the event until the frame after the table has changed.
 _UNTIL_PAINTED = """async (action) => {
@@ -89,8 +89,10 @@ def _build_and_audit(benchmark: Path, models: int) -> tuple[Timed, Timed]:
 
 
 def _browse(site: Path) -> None:
-    with PreviewServer(site, 0) as server, sync_playwright() as playwright:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with local_socket(0) as listener, sync_playwright() as playwright:
+        server = preview_server(site)
+        threading.Thread(target=server.run, args=([listener],), daemon=True).start()
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for language in ("en", "zh"):
             context, sizes = browser.new_context(viewport={"width": 1440, "height": 900}), []
@@ -99,7 +101,7 @@ def _browse(site: Path) -> None:
                 lambda response, sizes=sizes: sizes.append((response.url, int(response.headers["content-length"]))),
             )
             page = context.new_page()
-            page.goto(f"http://127.0.0.1:{server.server_port}/{language}/leaderboard.html", wait_until="networkidle")
+            page.goto(f"{address}/{language}/leaderboard.html", wait_until="networkidle")
             loaded = sum(size for url, size in sizes if "plotly" not in url)
             show(f"{language}: leaderboard before charts, uncompressed", f"{loaded / 1e3:.0f} kB")
             actions = {
@@ -109,4 +111,4 @@ def _browse(site: Path) -> None:
             }
             times = [f"{page.evaluate(_UNTIL_PAINTED, action):.0f} ms" for action in actions.values()]
             show(f"{language}: {', '.join(actions)}", ", ".join(times))
-        server.shutdown()
+        server.should_exit = True

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.cli.console import list_on_stderr, open_for_scoring, say, summarise, warn_about
 from worldatlas.site_builder.cli.options import HERE, Device, Folder, Plugins, Site, Timeout, Workers
 
@@ -86,18 +85,14 @@ def serve(
 ) -> None:
     """Show the site at http://127.0.0.1, to this machine only."""
     from worldatlas.site_builder.publish.destination import is_site
-    from worldatlas.site_builder.publish.server import PreviewServer
+    from worldatlas.site_builder.publish.server import local_socket, preview_server
 
     if not is_site(folder):
         build(folder, out)
         folder = out or folder / "site"
-    try:
-        server = PreviewServer(folder, port)
-    except OSError as error:
-        raise InputError(f"port {port}: {error.strerror}; choose another with --port") from None
-    with server:
-        say(f"Serving {folder} at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops it)")
-        server.serve_forever()
+    with local_socket(port) as listener:
+        say(f"Serving {folder} at http://127.0.0.1:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+        preview_server(folder).run([listener])
 
 
 def audit(

@@ -8,17 +8,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.tabs import ARGUMENTS, Tabs, faults_of
-from worldatlas.site_builder.publish.server import PreviewServer
+from worldatlas.site_builder.publish.server import local_socket, preview_server
 
 expect.set_options(timeout=20_000)
 # The headless shell is Chromium without its windows and toolbars, and loads a page with a third less work.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-
-
-class CachingServer(PreviewServer):
-    """As GitHub Pages does, it lets the browser keep what it has loaded. A page has some 25 scripts and styles."""
-
-    cache_control = "max-age=600"
 
 
 @pytest.fixture(scope="session")
@@ -30,14 +24,18 @@ def tabs():
 
 
 @contextmanager
-def served(benchmark, kind=PreviewServer):
-    with kind(benchmark, 0) as server:
-        thread = threading.Thread(target=server.serve_forever, daemon=True)
+def served(benchmark, caching=False):
+    """With `caching`, it lets the browser keep what it has loaded, as GitHub Pages does. A page has some 25 files."""
+    server = preview_server(benchmark)
+    if caching:
+        server.config.headers = [("Cache-Control", "max-age=600")]
+    with local_socket(0) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/site/"
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/site/"
         finally:
-            server.shutdown()
+            server.should_exit = True
             thread.join()
 
 
@@ -45,7 +43,7 @@ def served(benchmark, kind=PreviewServer):
 def address_of():
     """Serves a benchmark's folder from then on, so its site lies under a sub-path. The site must not change."""
     with ExitStack() as servers:
-        yield cache(lambda benchmark: servers.enter_context(served(benchmark, CachingServer)))
+        yield cache(lambda benchmark: servers.enter_context(served(benchmark, caching=True)))
 
 
 @pytest.fixture(scope="session")
