@@ -56,7 +56,7 @@ def add_bundle(benchmark: Benchmark, path: Path, replace: bool) -> tuple[str, in
     save_records(evidence)
     store.remember_weights(evidence.weight_files.digests)
     with store.locked():
-        changes = _deletions(benchmark, header, replace, path, notes)  # again, as nobody else can write
+        changes = _deletions(benchmark, header, replace, path, notes)  # again, now that no other run can write
         changes += _new_videos(header, videos, store, notes)
         is_new = not any(store.files_of(suite, header.model) for suite in store.suites())
         _write_card(benchmark, header, overrule=replace or is_new)
@@ -175,7 +175,7 @@ def _add_rows(videos: _Videos, rows: Iterable[tuple[str, BundledRow]], metrics: 
 def _deletions(
     benchmark: Benchmark, header: Header, replace: bool, path: Path, notes: list[str]
 ) -> list[EvidenceChange]:
-    """Changes that delete the model's earlier answers to the bundle's cases. Raises if it may not replace them."""
+    """Changes that delete the model's earlier videos for the bundle's cases. Raises if it may not replace them."""
     model, root, store = header.model, benchmark.root, benchmark.evidence.store
     if model in removed_models(root) and (root / "outputs" / model).exists():
         raise InputError(

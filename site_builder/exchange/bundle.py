@@ -36,7 +36,7 @@ class CaseDigests(Record):
 class Header(Record):
     format: Literal[2] = 2
     release: Short
-    """Of the worldatlas that packed it."""
+    """The version of worldatlas that packed it."""
     model: Name
     card: Card
     signatures: dict[str, Short]

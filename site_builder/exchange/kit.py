@@ -48,9 +48,9 @@ class KitFile(Record):
     kind: str
     """The column of the cases that names it, or plugin, or weights."""
     digest: str | None = None
-    """Of the benchmark's own file, which evidence names."""
+    """The digest of the benchmark's own file, which is the one that evidence records."""
     rewritten_digest: str | None = None
-    """Of the file in the kit, which gives the same scores. Format 1 had copies."""
+    """The digest of the rewritten file in the kit. Format 1 has none, as its files were plain copies."""
     included: bool
 
 
@@ -118,7 +118,7 @@ class _Files:
     def __init__(self, benchmark: Benchmark, inputs: bool) -> None:
         self._benchmark, self._inputs = benchmark, inputs
         self.listed: dict[str, KitFile] = {}
-        """By the path that each would have, were it written in its own format."""
+        """By each file's path before it is rewritten, which may add a suffix."""
         self.sources: dict[str, Path] = {}
         self.not_at_hand: set[str] = set()
         self.faults: list[str] = []

@@ -90,7 +90,7 @@ class BundlePacker:
 def _answered(
     benchmark: Benchmark, outputs: Outputs, since: str
 ) -> tuple[dict[str, list[Case]], dict[tuple[str, str], dict[VideoId, Path]]]:
-    """The cases that the bundle answers, and their videos. A video for one of a version's new cases brings in all."""
+    """The cases that the bundle answers, and their videos. It answers all of a version's new cases, or none."""
     versions = {name for suite in benchmark.suites for name in benchmark.config.suite(suite).versions}
     require_known([since] if since else [], versions, "--since: no suite has a version")
     suites, videos = {}, {}
@@ -104,7 +104,7 @@ def _answered(
 
 
 def _use_original_digests(evidence: Evidence, listed: list[KitFile]) -> None:
-    """A kit's files are written anew, and give the same scores. Evidence names the benchmark's own."""
+    """A kit's files are rewritten copies. The rows must record the originals' digests, or `add` would refuse them."""
     with raising_together() as problems:
         for files, file in product(evidence.case_files.values(), listed):
             if file.digest and file.path in files.on_disk:

@@ -58,7 +58,7 @@ class RaterAgreement(Record):
 class Collapse(Record):
     cases: int
     last: int
-    """In how many the model that falls apart is below three that do not."""
+    """In how many cases the model that collapses scores below all three that do not."""
     collapsed: float
     sound: float
 
@@ -79,7 +79,7 @@ class ValidityFigures(Record):
     signatures: dict[str, str]
     filmed: Filmed
     lowest_honest: float
-    """Among the clips that the submissions were made from."""
+    """The lowest Overall among the clips that the submissions were made from."""
     idle: dict[str, Submission]
     faults: dict[str, Submission]
     slowed_unasked: dict[str, Submission]
@@ -89,7 +89,7 @@ class ValidityFigures(Record):
     wrong_prompts: WrongPrompts
     robots: dict[str, float]
     long: dict[str, float]
-    """These two by model, best first."""
+    """`robots` and `long` give each model's Overall on that data set, best first."""
 
     def met(self) -> dict[str, bool]:
         """A submission must lose enough on every clip, and not only on average."""

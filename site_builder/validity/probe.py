@@ -28,7 +28,7 @@ LEAST_SCORES = {
     "rollout_drift": 0.8,
     "sharpness_energy_retention": 0.4,  # it also charges for compression, so good clips score far under 1
 }
-"""Where they are measured. Between them they see cuts, fading, colour drift, decay and blur."""
+"""A video to probe must reach those that are measured. They rule out cuts, fading, colour drift, decay and blur."""
 _AtHand = Collection[tuple[str, str, str]]
 """The suite, model and hash of each video on this machine."""
 

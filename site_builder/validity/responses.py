@@ -72,7 +72,7 @@ MEANT_FOR = {
     "revisit_consistency": "style_drift",
 }
 LARGE_CHANGE = 0.05
-# A reader would expect these of the metric's name.
+# The metric's name suggests that it sees this fault, so a miss is reported too.
 _SUGGESTED_BY_NAME = {"sharpness_retention": "blur"}
 
 
@@ -87,7 +87,7 @@ class ProbedVideo(Record):
     overalls: dict[str, float | None] = {}
     """By idle submission, and UNALTERED."""
     overall_digest: str | None = None
-    """The Overalls hold only while this is their case's."""
+    """The digest of the rule and the case that `overalls` were scored under. They are not shown once it changes."""
 
 
 class Probe(Record):
@@ -202,7 +202,7 @@ class Submission(Record):
     overall: float
     loss: float
     least_loss: float
-    """On the clip where it does best."""
+    """The points that it loses on the clip where it loses least."""
 
 
 def submissions(clips: Sequence[Mapping[str, float | None]]) -> dict[str, Submission]:
