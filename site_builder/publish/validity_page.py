@@ -45,7 +45,7 @@ def validity_page(site: Templates, analysis: Analysis, probed: SiteProbes) -> st
         profiles=profiles,
         sources=sources,
         unprobed=site.metric_titles(name for name in in_use if name not in profiles),
-        spots=responses.blind_spots(profiles, of_overall),
+        spots=responses.BlindSpots(profiles, of_overall),
         matrix=analysis.correlations,
         targets=TARGETS,
         least_credit=LEAST_CREDIT,

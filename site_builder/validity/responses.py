@@ -156,42 +156,34 @@ def _response(curves: np.ndarray) -> Response:
     return Response(curves.mean(axis=0).round(4).tolist(), float(correlations.mean()))
 
 
-class BlindSpots(NamedTuple):
+class BlindSpots:
     """Where the metrics mislead. Ignoring a fault that a metric was never meant to see does not count."""
 
-    missed: list[tuple[str, str, Response]]
-    """A metric, a fault that it should see and does not see steadily, and its response."""
-    rewarded: dict[str, dict[str, Response]]
-    """By fault, the metrics whose score it raises."""
-    swayed: dict[str, dict[str, Response]]
-    """By harmless change, the metrics whose score it moves far."""
-    unseen: list[str]
-    """Faults that no metric sees."""
-    outside_overall: list[str]
-    """Faults that some metric sees, and that lower no metric of Overall."""
-
-
-def blind_spots(profiles: Mapping[str, Profile], of_overall: Collection[str]) -> BlindSpots:
-    def responses_to(alteration: str) -> dict[str, Response]:
-        return {name: found.responses[alteration] for name, found in profiles.items()}
-
-    expected = [(name, fault) for name, fault in (*MEANT_FOR.items(), *_SUGGESTED_BY_NAME.items()) if name in profiles]
-    tested = [(name, fault, profiles[name].responses[fault]) for name, fault in expected]
-    missed = [(name, fault, response) for name, fault, response in tested if response.verdict != "sees"]
-    spots = BlindSpots(missed, {}, {}, [], [])
-    for fault in FAULTS if profiles else ():
-        responses = responses_to(fault)
-        if rising := {name: found for name, found in responses.items() if found.verdict == "rewards"}:
-            spots.rewarded[fault] = rising
-        falling = {name for name, found in responses.items() if found.verdict in ("sees", "uneven")}
-        if not any(found.verdict == "sees" for found in responses.values()):
-            spots.unseen.append(fault)
-        elif of_overall and falling.isdisjoint(of_overall):
-            spots.outside_overall.append(fault)
-    for change in CHANGES:
-        if moved := {name: found for name, found in responses_to(change).items() if abs(found.change) >= LARGE_CHANGE}:
-            spots.swayed[change] = moved
-    return spots
+    def __init__(self, profiles: Mapping[str, Profile], of_overall: Collection[str]) -> None:
+        expected = (*MEANT_FOR.items(), *_SUGGESTED_BY_NAME.items())
+        tested = [(name, fault, profiles[name].responses[fault]) for name, fault in expected if name in profiles]
+        self.missed = [(name, fault, response) for name, fault, response in tested if response.verdict != "sees"]
+        """A metric, a fault that it should see and does not see steadily, and its response."""
+        self.rewarded: dict[str, dict[str, Response]] = defaultdict(dict)
+        """By fault, the metrics whose score it raises."""
+        self.swayed: dict[str, dict[str, Response]] = defaultdict(dict)
+        """By harmless change, the metrics whose score it moves far."""
+        self.unseen: list[str] = []
+        """Faults that no metric sees."""
+        self.outside_overall: list[str] = []
+        """Faults that some metric sees, and that lower no metric of Overall."""
+        for alteration, name in product(FAULTS + CHANGES, profiles):
+            response = profiles[name].responses[alteration]
+            if alteration in FAULTS and response.verdict == "rewards":
+                self.rewarded[alteration][name] = response
+            if alteration in CHANGES and abs(response.change) >= LARGE_CHANGE:
+                self.swayed[alteration][name] = response
+        for fault in FAULTS if profiles else ():
+            verdicts = {name: found.responses[fault].verdict for name, found in profiles.items()}
+            if "sees" not in verdicts.values():
+                self.unseen.append(fault)
+            elif of_overall and not any(verdicts.get(name) in ("sees", "uneven") for name in of_overall):
+                self.outside_overall.append(fault)
 
 
 class Submission(Record):

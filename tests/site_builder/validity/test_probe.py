@@ -34,7 +34,7 @@ from worldatlas.site_builder.validity import altered
 from worldatlas.site_builder.validity.figures import SiteProbes
 from worldatlas.site_builder.validity.idle import IDLE, SUBMISSIONS, LazyClip
 from worldatlas.site_builder.validity.probe import choose
-from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, Profile, Response, blind_spots
+from worldatlas.site_builder.validity.responses import CHANGES, FAULTS, BlindSpots, Profile, Response
 
 
 @pytest.fixture(scope="module")
@@ -196,7 +196,7 @@ def test_a_fault_that_a_metric_was_never_meant_for_is_no_blind_spot():
         COLOUR: with_changes(hue_drift=-0.3, freeze=0.1),
         BRIGHTNESS: with_changes(cut=-0.2, resolution=0.06, frame_rate=-0.01),
     }
-    spots = blind_spots(profiles, [COLOUR])
+    spots = BlindSpots(profiles, [COLOUR])
     assert [(name, fault) for name, fault, _ in spots.missed] == [(BRIGHTNESS, "fade")]
     assert {fault: list(names) for fault, names in (spots.rewarded | spots.swayed).items()} == {
         "freeze": [COLOUR],
