@@ -11,7 +11,8 @@ from benchmarks import plain_loops
 from benchmarks.inputs import rendered_clip
 from benchmarks.measuring import Options, apart, show
 from worldatlas.metrics.registry import builtin
-from worldatlas.metrics.runner.job import prepare_worker, run_job
+from worldatlas.metrics.runner.job import run_job
+from worldatlas.metrics.runner.processes import prepare_worker
 from worldatlas.metrics.standalone.scorer import Scorer
 
 # The epipolar metrics and feature_match_coverage share all their work, as do the two that read the optical flow.

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from worldatlas.metrics.media.timing import LazyFrame
 from worldatlas.metrics.media.video import open_video
-from worldatlas.metrics.runner.job import prepare_worker, run_job, run_locally
+from worldatlas.metrics.runner.job import run_job, run_locally
+from worldatlas.metrics.runner.processes import prepare_worker
 from worldatlas.metrics.standalone.scorer import Parameters, Scorer
 
 

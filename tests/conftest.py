@@ -12,7 +12,7 @@ from tests.command import run, spawn
 from worldatlas.metrics.errors import WeightsError
 from worldatlas.metrics.networks.catalogue import NETWORKS, Weights
 from worldatlas.metrics.networks.weights import fetch, find
-from worldatlas.metrics.runner.job import prepare_worker
+from worldatlas.metrics.runner.processes import prepare_worker
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")

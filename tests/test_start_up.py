@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import Counter
+from functools import partial
 from multiprocessing import active_children
 
 import pytest
@@ -10,9 +11,9 @@ import pytest
 from tests import clips
 from tests.command import spawn
 from tests.folders import STYLE
+from tests.metrics.runner.test_faults import wait_for
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.runner.pool import from_queues
-from worldatlas.metrics.runner.processes import early_worker
+from worldatlas.metrics.runner.processes import early_worker, running_workers
 from worldatlas.metrics.runner.settings import Settings
 
 NEVER_NEEDED = {"timm", "open_clip", "transformers", "torchvision", "pandas", "skimage", "mkdocs", "plotly"}
@@ -45,18 +46,19 @@ def test_one_clip_imports_torch_once_and_no_library_of_models(tmp_path, weights_
 
 def test_a_worker_can_start_before_any_library_is_imported():
     _, imported = imports_of("import worldatlas.metrics.surface.workers", command=[sys.executable, "-c"])
-    assert "pebble" in imported and imported.keys().isdisjoint({"numpy", "pydantic", "cv2", "av"})
+    assert "multiprocessing" in imported and imported.keys().isdisjoint({"numpy", "pydantic", "cv2", "av"})
 
 
 def test_the_first_task_goes_to_the_worker_that_started_early():
     state = "'torch' in __import__('sys').modules, __import__('os').environ['OMP_NUM_THREADS']"
-    with early_worker(TWO_CORES):
-        assert list(from_queues(eval, [iter([state])], lambda _: 300, torch_threads=2)) == [(state, (True, "2"))]
+    with early_worker(TWO_CORES), running_workers(1, torch_threads=2) as (worker,):
+        assert worker.submit(partial(eval, state), 300).result() == (True, "2")
 
 
 def test_a_worker_that_started_early_ends_when_the_input_is_refused():
     before = set(active_children())
     with pytest.raises(InputError), early_worker(TWO_CORES):
+        wait_for(lambda: set(active_children()) - before)
         (worker,) = set(active_children()) - before
         raise InputError("no such metric")
     assert not worker.is_alive()

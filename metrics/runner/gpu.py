@@ -1,20 +1,14 @@
 """Workers decode on the cores; their networks run here, batched across videos, on every GPU."""
 
 import re
-import sys
 import threading
-import uuid
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from concurrent.futures import Future
-from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
-from multiprocessing import AuthenticationError, current_process
-from multiprocessing.connection import Client, Connection, Listener
 
 import numpy as np
 
-from worldatlas.metrics.runner.job import NetworkFile, RunNetwork, run_locally
+from worldatlas.metrics.runner.job import NetworkFile, run_locally
 from worldatlas.metrics.runner.settings import warn_once
 
 # 96 frames for CLIP, or 18 anchors for VGG19 at 512 pixels, whose activations then take about 4 GB.
@@ -164,49 +158,3 @@ def own_batcher(devices: Sequence[str]) -> Batcher:
 
     disable_cudnn_tf32()
     return Batcher(devices)
-
-
-@contextmanager
-def gpu_server(devices: Sequence[str]) -> Iterator[RunNetwork]:
-    """A Batcher that this process's children reach through a local socket, with the key that they inherit."""
-    # A socket's path holds 108 bytes, which a cluster's TMPDIR can exceed. Linux has sockets without a path.
-    address = f"\0worldatlas-{uuid.uuid4().hex}" if sys.platform == "linux" else None
-    listener = Listener(address, backlog=256, authkey=current_process().authkey)
-    run_is_over = threading.Event()
-
-    def accept(batcher: Batcher) -> None:
-        while not run_is_over.is_set():
-            # A worker died while connecting, the caller is no worker of ours, or the run is over.
-            with suppress(OSError, EOFError, AuthenticationError):
-                threading.Thread(target=_serve_worker, args=[listener.accept(), batcher], daemon=True).start()
-
-    with closing(own_batcher(devices)) as batcher, listener:
-        threading.Thread(target=accept, args=[batcher], daemon=True).start()
-        try:
-            yield partial(_run_remotely, address or listener.address)
-        finally:
-            run_is_over.set()
-
-
-def _serve_worker(connection: Connection, batcher: Batcher) -> None:
-    with connection, suppress(OSError, EOFError):
-        while True:
-            request = connection.recv()
-            try:
-                answer: object = batcher(*request)
-            except Exception as error:
-                answer = error
-            connection.send(answer)
-
-
-@cache
-def _connection(address: str) -> Connection:
-    return Client(address, authkey=current_process().authkey)
-
-
-def _run_remotely(address: str, network: NetworkFile, batch: np.ndarray) -> np.ndarray:
-    _connection(address).send((network, batch))
-    answer = _connection(address).recv()
-    if isinstance(answer, Exception):
-        raise answer
-    return answer

@@ -1,19 +1,14 @@
 """One video's work, as it travels to a worker and is done there."""
 
-import ctypes
-import os
 import pickle
-import platform
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.collector import collector_paused
@@ -148,17 +143,3 @@ def _unless_changed(job: Job, outcome: Outcome) -> Outcome:
     if job.sha256 and outcome.facts and sha256(job.video) != job.sha256:
         return job.failure(VideoError("changed", "the file changed while it was being scored"))
     return outcome
-
-
-@cache
-def prepare_worker() -> None:
-    """One thread for each library: there is a worker for each core, and a sum's last digits follow the threads."""
-    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for those not yet loaded
-    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # huge pages for torch's large tensors, and so fewer faults
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
-    if platform.libc_ver()[0] == "glibc":
-        # By default every frame-sized array is mapped afresh; the page faults slow the pixel metrics most.
-        trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
-        ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)

@@ -1,45 +1,129 @@
-"""Starting and stopping worker processes.
+"""A worker process, from both ends of its pipe.
 
 This file imports little, so that a worker can start, and have its settings, before the libraries load.
 """
 
-import atexit
 import ctypes
 import gc
+import math
 import os
+import platform
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+import traceback
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
-from multiprocessing import get_context, parent_process, resource_tracker
+from multiprocessing import Pipe, current_process, get_context, parent_process, resource_tracker
+from multiprocessing.connection import Connection
+from time import monotonic
+from typing import Any
 
-from pebble import ProcessPool
 from threadpoolctl import threadpool_limits
 
 from worldatlas.metrics.collector import collector_paused
+from worldatlas.metrics.errors import InputError, VideoError
 from worldatlas.metrics.runner.settings import Settings, may_have_gpus
 
 MOST_TORCH_THREADS = 8
 _IMPORT_SECONDS = 1800
+_LONGEST_WAIT = 20 * 86400  # a pipe refuses an endless --timeout
+_MOST_FAILED_STARTS = 3
 _FILES_PER_WORKER, _OTHER_FILES = 10, 256
 
-_started_early: dict[int, ProcessPool] = {}
+_started_early: dict[int, "Worker"] = {}
 """By its number of threads."""
+_to_parent: Connection
+"""Set only in a worker."""
 
 
-def process_pool(workers: int, torch_threads: int) -> ProcessPool:
-    """Its first task starts the processes."""
-    if os.name == "posix":
-        with interrupts_held():  # started along with a worker, the tracker would let Ctrl-C through to it
-            resource_tracker.ensure_running()
-    return ProcessPool(workers, 0, start_worker, [torch_threads], get_context("spawn"))
+class Worker:
+    """A process, and a thread here that hands it one task at a time. A hang or a crash costs only that task."""
+
+    def __init__(self, torch_threads: int = 1) -> None:
+        self._torch_threads = torch_threads
+        self._thread = ThreadPoolExecutor(1, initializer=_block_interrupts)
+        self._process: Any = None
+        self._pipe: Connection | None = None
+        self._starting = threading.Lock()
+        self._is_killed = False
+
+    def submit(
+        self, work: Callable[[], Any], timeout: float = math.inf, stall_timeout: float = math.inf, answer: Any = None
+    ) -> Future:
+        """The future has the work's result or its error, which is a VideoError for a hang or a crash.
+
+        The work must call `report_progress` every `stall_timeout` seconds. Its calls of `ask_parent` go to `answer`.
+        """
+        return self._thread.submit(self._run, work, timeout, stall_timeout, answer)
+
+    def kill(self) -> None:
+        with self._starting:
+            self._is_killed = True
+            if self._process:
+                self._process.kill()
+
+    def join(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        if self._process:
+            self._process.join()
+
+    def _run(self, work: Callable[[], Any], timeout: float, stall_timeout: float, answer: Any) -> Any:
+        pipe = self._hand_over(work)
+        deadline = monotonic() + timeout
+        while pipe.poll(min(deadline - monotonic(), stall_timeout, _LONGEST_WAIT)):
+            try:
+                kind, content = pipe.recv()
+            except (OSError, EOFError):
+                self._pipe = None
+                self._process.join()
+                raise VideoError("crash", f"the worker died with exit code {self._process.exitcode}") from None
+            if kind == "reply":
+                return _result(content)
+            if kind == "request":  # answered in another thread, so that the timeouts hold meanwhile
+                threading.Thread(target=_reply, args=[pipe, partial(answer, *content)], daemon=True).start()
+        self._pipe = None
+        self._process.kill()
+        self._process.join()
+        raise VideoError("timeout", f"no result after {timeout:g} s")
+
+    def _hand_over(self, work: Callable[[], Any]) -> Connection:
+        """A process that dies before it has the work is replaced, as that is no fault of the work's."""
+        for _ in range(_MOST_FAILED_STARTS):
+            with suppress(OSError, EOFError):
+                self._pipe = self._pipe or self._start()
+                self._pipe.send(work)
+                self._pipe.recv()
+                return self._pipe
+            self._pipe = None
+        raise InputError("the worker processes die as they start; if memory is short, try fewer with --workers")
+
+    def _start(self) -> Connection:
+        ours, theirs = Pipe()
+        with self._starting, theirs:
+            if self._is_killed:
+                raise CancelledError
+            process = get_context("spawn").Process(target=_serve, args=[theirs, self._torch_threads], daemon=True)
+            process.start()
+            self._process = process
+        return ours
 
 
-def one_process_pool(torch_threads: int) -> ProcessPool:
-    """The pool that was started early, if there is one."""
-    return _started_early.pop(torch_threads, None) or process_pool(1, torch_threads)
+@contextmanager
+def running_workers(count: int, torch_threads: int = 1) -> Iterator[list[Worker]]:
+    """Each starts with its first task, unless it was started early. They end with the block, at once."""
+    _allow_open_files(count)
+    workers = [_started_early.pop(torch_threads, None) or Worker(torch_threads) for _ in range(count)]
+    try:
+        yield workers
+    finally:
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            worker.join()
 
 
 @contextmanager
@@ -47,18 +131,17 @@ def early_worker(settings: Settings) -> Iterator[None]:
     """Where there is a core to spare, a worker imports torch while the block gets its one video ready."""
     torch_threads = min(settings.worker_count(), MOST_TORCH_THREADS)
     runs_the_networks = settings.device == "cpu" or not may_have_gpus()
-    try:
+    with running_workers(1, torch_threads) as (worker,):
         if torch_threads > 1 and runs_the_networks:
-            pool = _started_early[torch_threads] = one_process_pool(torch_threads)
-            with interrupts_held(), suppress(RuntimeError):  # a broken pool is replaced when it is used
-                pool.schedule(load_module, ["torch"], timeout=_IMPORT_SECONDS)
-        yield
-    finally:
-        if unused := _started_early.pop(torch_threads, None):
-            stop([unused])
+            worker.submit(partial(load_module, "torch"), _IMPORT_SECONDS)
+            _started_early[torch_threads] = worker
+        try:
+            yield
+        finally:
+            _started_early.clear()
 
 
-def allow_open_files(workers: int) -> None:
+def _allow_open_files(workers: int) -> None:
     """Each worker's pipes take several. The usual limit of 1,024, or 256 on macOS, is too low for many cores."""
     if sys.platform != "win32":
         import resource
@@ -69,46 +152,75 @@ def allow_open_files(workers: int) -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(limit, needed), ceiling))
 
 
-def stop(pools: Sequence[ProcessPool]) -> None:
-    with interrupts_held():
-        for pool in pools:
-            pool.stop()
-        for pool in pools:
-            pool.join()
+def _block_interrupts() -> None:
+    """A process that this thread starts never hears Ctrl-C, not even while it imports."""
+    if os.name == "posix":
+        resource_tracker.ensure_running()  # started along with a worker, the tracker would lift the block
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
 
-@contextmanager
-def interrupts_held() -> Iterator[None]:
-    """Ctrl-C waits until the end. Workers that start meanwhile never hear it, not even while they import."""
-    if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    heard = []
-    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # children and new threads inherit this
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        signal.signal(signal.SIGINT, handler)
-        if heard:
-            signal.raise_signal(signal.SIGINT)
+def _reply(pipe: Connection, work: Callable[[], Any]) -> None:
+    with suppress(OSError):  # the other end is gone
+        try:
+            pipe.send(("reply", work()))
+        except Exception as error:
+            error.add_note(traceback.format_exc())  # a traceback cannot be pickled
+            pipe.send(("reply", error))
 
 
-def start_worker(torch_threads: int) -> None:
+def _result(reply: Any) -> Any:
+    if isinstance(reply, Exception):
+        raise reply
+    return reply
+
+
+def _serve(pipe: Connection, torch_threads: int) -> None:
+    """The life of a worker."""
+    global _to_parent
+    _to_parent = pipe
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which cannot block it
+    current_process().daemon = False  # a daemon may have no children, and a plugin may want some
     _end_with_parent()
-    os.environ.update(OPENBLAS_NUM_THREADS="1", OPENBLAS_THREAD_TIMEOUT="4")  # or its idle threads spin on busy cores
     os.environ["POLARS_MAX_THREADS"] = "1"
     with collector_paused():
-        from worldatlas.metrics.runner.job import prepare_worker
-
+        prepare_worker(torch_threads)
         gc.freeze()  # all that was imported stays
-    atexit.register(gc.freeze)  # and the rest need not be searched for cycles at the end
-    prepare_worker()
-    if torch_threads > 1:  # torch reads these when it is imported; a thread that spins would slow a busy machine
-        threads = str(torch_threads)
-        os.environ.update(OMP_NUM_THREADS=threads, MKL_NUM_THREADS=threads, OMP_WAIT_POLICY="PASSIVE")
-        threadpool_limits(torch_threads, "blas")  # the VGGs' convolutions multiply in NumPy
+    with suppress(EOFError, ConnectionError):
+        while True:
+            work = pipe.recv()
+            report_progress()
+            _reply(pipe, work)
+
+
+def report_progress() -> None:
+    _to_parent.send(("progress", None))
+
+
+def ask_parent(*arguments: Any) -> Any:
+    """In a worker, calls the `answer` that came with its task."""
+    _to_parent.send(("request", arguments))
+    _, reply = _to_parent.recv()
+    return _result(reply)
+
+
+def prepare_worker(torch_threads: int = 1) -> None:
+    """One thread for each library: there is a worker for each core, and a sum's last digits follow the threads."""
+    threads = str(torch_threads)
+    # Libraries read these as they load. Idle threads must not spin, as other workers have the cores.
+    os.environ.update(OMP_NUM_THREADS=threads, MKL_NUM_THREADS=threads, OMP_WAIT_POLICY="PASSIVE")
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OPENBLAS_THREAD_TIMEOUT="4")
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # huge pages for torch's large tensors, and so fewer faults
+    import_module("worldatlas.metrics.runner.job")
+    import cv2
+
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+    threadpool_limits(torch_threads, "blas")  # the VGGs' convolutions multiply in NumPy
+    if platform.libc_ver()[0] == "glibc":
+        # By default every frame-sized array is mapped afresh; the page faults slow the pixel metrics most.
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+        ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
 
 
 def load_module(name: str) -> None:
@@ -117,8 +229,6 @@ def load_module(name: str) -> None:
 
 
 def _end_with_parent() -> None:
-    # Pebble's handler runs in Python, which a decoder stuck in C never returns to.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform == "linux":  # works even where stuck code keeps the thread below from running
         set_parent_death_signal = 1
         ctypes.CDLL(None).prctl(set_parent_death_signal, ctypes.c_ulong(signal.SIGKILL))

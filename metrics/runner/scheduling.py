@@ -2,16 +2,21 @@
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import Future
+from itertools import islice
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.runner.job import Job
 from worldatlas.metrics.scoring import Outcome
 
 Task = TypeVar("Task")
 Batch = tuple[Job, ...]
 """Videos of one case, which a worker scores in one go."""
+Submit = Callable[[Any, Any], Future]
+"""Starts a task on a worker."""
 _LARGEST_BATCH = 8  # more would save little, and a stopped run would lose more
 
 
@@ -66,18 +71,44 @@ def worker_queues(cases: Sequence[Sequence[Task]], workers: int) -> list[Iterato
     return [queue(backlog) for backlog in backlogs]
 
 
-def outcomes(
-    run: Callable[[list[list[Batch]]], Generator[tuple[Batch, Any]]], cases: list[list[Batch]]
-) -> Generator[tuple[Job, Outcome]]:
-    """`run` gives each batch with its outcomes or its error. A failed batch's videos are tried again one by one."""
+def as_finished(workers: Sequence[Any], queues: Sequence[Iterator[Task]], submit: Submit) -> Iterator[tuple[Task, Any]]:
+    """Each worker draws from its own queue. Gives each task with its result or its error."""
+    running: dict[Future, tuple[Any, Iterator[Task], Task]] = {}
+    finished: SimpleQueue[Future] = SimpleQueue()
+
+    def start_next(worker: Any, queue: Iterator[Task]) -> None:
+        for task in islice(queue, 1):
+            future = submit(worker, task)
+            running[future] = worker, queue, task
+            future.add_done_callback(finished.put)
+
+    for worker, queue in zip(workers, queues, strict=True):
+        start_next(worker, queue)
+    while running:
+        try:
+            future = finished.get(timeout=1)  # on Windows, Ctrl-C cannot end a wait
+        except Empty:
+            continue
+        worker, queue, task = running.pop(future)
+        try:
+            result = future.result()
+        except InputError:  # the run's fault, and not this task's
+            raise
+        except Exception as error:
+            result = error
+        start_next(worker, queue)  # before the caller takes its time over the result
+        yield task, result
+
+
+def outcomes(workers: Sequence[Any], cases: list[list[Batch]], submit: Submit) -> Iterator[tuple[Job, Outcome]]:
+    """A failed batch's videos are tried again one by one."""
     failed: list[list[Batch]] = []
-    with closing(run(cases)) as results:
-        for batch, result in results:
-            if not isinstance(result, Exception):
-                yield from zip(batch, result, strict=True)
-            elif len(batch) == 1:
-                yield batch[0], batch[0].failure(result)
-            else:
-                failed.append([(job,) for job in batch])
+    for batch, result in as_finished(workers, worker_queues(cases, len(workers)), submit):
+        if not isinstance(result, Exception):
+            yield from zip(batch, result, strict=True)
+        elif len(batch) == 1:
+            yield batch[0], batch[0].failure(result)
+        else:
+            failed.append([(job,) for job in batch])
     if failed:
-        yield from outcomes(run, failed)
+        yield from outcomes(workers, failed, submit)

@@ -1,9 +1,12 @@
 """However the work is spread, the evidence is the same."""
 
+import os
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import permutations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,8 +14,9 @@ import torch
 
 from benchmarks.distributed import evaluate_losing_a_worker, local_cluster
 from tests import clips
-from tests.command import run
-from tests.folders import BACKGROUND, COLOUR, RESNET, STYLE, evidence, evidence_files
+from tests.command import run, spawn
+from tests.folders import BACKGROUND, COLOUR, RESNET, STYLE, configure, evidence, evidence_files
+from tests.metrics.runner.test_faults import FAULTY_DECODER
 from worldatlas import score_frames
 from worldatlas.metrics.runner import gpu
 from worldatlas.metrics.runner.job import run_job
@@ -69,6 +73,22 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_evidence(unscored, sm
     assert evidence_files(unscored) == evidence_files(small)
 
 
+@pytest.mark.slow
+def test_on_dask_a_hang_or_a_crash_costs_one_video_and_no_worker(unscored):
+    """The hang holds the interpreter's lock, so no thread of its process could end it."""
+    (unscored / "decoder.py").write_text(FAULTY_DECODER)
+    configure(unscored, plugins=["decoder.py"], metrics={"unused": False})
+    for trap in ("steady/001.crash", "steady/003.hang"):
+        (unscored / "outputs" / trap).touch()
+    with local_cluster() as client:
+        workers = client.run(os.getpid)
+        spawn("evaluate", unscored, "--scheduler", client.scheduler.address, "--timeout", 10)
+        assert client.run(os.getpid) == workers
+    reasons = {key[1:]: row.get("reason") for key, row in evidence(unscored).items() if key[0] == COLOUR}
+    assert (reasons.pop(("steady", "001")), reasons.pop(("steady", "003"))) == ("crash", "timeout")
+    assert list(reasons.values()) == [None] * 7
+
+
 def test_requests_from_many_videos_share_a_batch_and_get_their_own_answers(monkeypatch):
     batches, all_waiting = [], threading.Event()
 
@@ -102,15 +122,18 @@ def test_workers_that_feed_a_device_server_get_the_scores_of_one_process(vgg19, 
 
 @pytest.mark.parametrize(("videos", "threads"), [(1, 6), (2, 3), (9, 1)])
 def test_score_lends_idle_cores_to_torch_and_evaluate_does_not(unscored, monkeypatch, videos, threads):
-    def in_this_process(work, queues, timeout, torch_threads):
+    @contextmanager
+    def in_this_process(count, torch_threads):
         lent.append(torch_threads)
-        yield from ((batch, work(batch)) for queue in queues for batch in queue)
+        with ThreadPoolExecutor(1) as thread:
+            yield [SimpleNamespace(submit=lambda work, *_, **__: thread.submit(work))] * count
 
     lent, paths = [], sorted(unscored.glob("outputs/*/*.mp4"))
     for path in paths[videos:]:
         path.unlink()
     monkeypatch.setattr("tests.command.score_here", score_jobs)
-    monkeypatch.setattr("worldatlas.metrics.runner.pool.from_queues", in_this_process)
+    monkeypatch.setattr("worldatlas.metrics.runner.pool.running_workers", in_this_process)
+    monkeypatch.setattr("worldatlas.metrics.runner.pool.report_progress", lambda: None)
     run("score", *paths[:videos], "--metrics", COLOUR, "--workers", 6)
     run("evaluate", unscored, "--workers", 6)
     assert lent == [threads, 1]

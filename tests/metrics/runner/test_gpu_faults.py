@@ -4,6 +4,7 @@ import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import torch
 
 from worldatlas import InputError
 from worldatlas.metrics.runner import gpu, job, settings
+from worldatlas.metrics.runner.processes import ask_parent, running_workers
 from worldatlas.metrics.runner.settings import Settings
 
 OUT_OF_MEMORY = torch.OutOfMemoryError("CUDA out of memory.")
@@ -101,10 +103,10 @@ def test_networks_are_loaded_by_one_thread_at_a_time(monkeypatch):
         assert list(threads.map(job.run_locally, [(), ()], [1, 2], ["cuda:0", "cuda:1"])) == [-1, -2]
 
 
-def test_a_long_tmpdir_does_not_break_the_socket(tmp_path, monkeypatch):
+def test_a_long_tmpdir_does_not_cut_a_worker_off_from_the_gpus(tmp_path, monkeypatch):
     (long := tmp_path / ("x" * 150)).mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(long))
     monkeypatch.setattr("multiprocessing.util.get_temp_dir", lambda: str(long))
     monkeypatch.setattr(gpu, "run_locally", lambda network, batch, device: 2 * batch)
-    with gpu.gpu_server(["cuda:0"]) as run_network:
-        assert run_network("network", np.ones(2)).tolist() == [2, 2]
+    with closing(gpu.Batcher(["cuda:0"])) as batcher, running_workers(1) as (worker,):
+        assert worker.submit(partial(ask_parent, "network", np.ones(2)), answer=batcher).result().tolist() == [2, 2]

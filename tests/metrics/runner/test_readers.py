@@ -4,6 +4,7 @@ from multiprocessing import active_children
 
 import pytest
 
+from tests.metrics.runner.test_machines import with_startup_code
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.runner.readers import reader_pool
 from worldatlas.metrics.runner.settings import Settings
@@ -33,9 +34,7 @@ def test_ctrl_c_ends_the_workers_without_waiting_for_their_tasks():
     assert set(active_children()) <= others
 
 
-def test_workers_that_die_before_they_have_a_task_are_a_clear_error():
-    others = set(active_children())
-    with pytest.raises(InputError, match="try --workers 1"), reader_pool(Settings(2), (), [50_000] * 2) as mapper:
-        for worker in set(active_children()) - others:
-            worker.kill()
+def test_workers_that_die_before_they_have_a_task_are_a_clear_error(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", with_startup_code(tmp_path, "if worker: os._exit(9)")["PYTHONPATH"])
+    with pytest.raises(InputError, match="fewer with --workers"), reader_pool(Settings(2), (), [50_000] * 2) as mapper:
         list(mapper(len, [bytes(1 << 20)] * 3))  # too large to wait in the pipe

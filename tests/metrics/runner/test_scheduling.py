@@ -1,6 +1,5 @@
 """Workers stay on a case, none idles while work is left, and a batch that dies costs only the video that killed it."""
 
-import threading
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +9,6 @@ from hypothesis import strategies as st
 from tests import clips
 from tests.folders import STYLE
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.runner import execute
 from worldatlas.metrics.runner.job import run_batch, run_job, run_locally
 from worldatlas.metrics.runner.pool import score_jobs
 from worldatlas.metrics.runner.scheduling import batches_by_case, worker_queues
@@ -92,17 +90,6 @@ def test_a_hang_cannot_use_up_the_time_of_its_batchs_other_videos(tmp_path):
     found = {job.video.stem: outcome for job, outcome in score_jobs(jobs, 1, 5, gpus=[])}
     reasons = {name: outcome.measurements["dies_in_the_dark"].reason for name, outcome in found.items()}
     assert reasons == {"1": None, "255": "timeout", "2": None, "3": None}
-
-
-def test_a_dask_worker_ends_once_its_batch_makes_no_progress(monkeypatch):
-    def hang(*_, on_progress):
-        on_progress()
-        return ended.wait(30)
-
-    ended = threading.Event()
-    monkeypatch.setattr(execute, "os", SimpleNamespace(_exit=lambda _: ended.set()))
-    monkeypatch.setattr(execute, "run_batch", hang)
-    assert execute._run_in_time([None] * 1000, None, timeout=0.1)
 
 
 def test_each_video_and_each_forward_pass_counts_as_progress(vgg19, tmp_path):
