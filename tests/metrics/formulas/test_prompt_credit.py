@@ -5,7 +5,7 @@ from skimage import data
 
 from worldatlas import score_frames
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.formulas.prompt_credit import PromptCredit
+from worldatlas.metrics.formulas.prompt_similarity import PromptCredit
 from worldatlas.metrics.prompts.subject import passages, unrelated_captions, why_unchecked
 from worldatlas.site_builder.benchmark.check import information
 from worldatlas.site_builder.benchmark.folder import open_benchmark

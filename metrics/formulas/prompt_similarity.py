@@ -1,20 +1,32 @@
+"""How well the frames match the prompt, in CLIP's space."""
+
 import numpy as np
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold
 from worldatlas.metrics.features.embeddings import Embeddings, TextEmbeddings
-from worldatlas.metrics.maths import clip
+from worldatlas.metrics.formulas._anchored import AnchoredMetric
+from worldatlas.metrics.maths import clip, cosine, mean
 from worldatlas.metrics.networks.catalogue import CLIP, Weights
 from worldatlas.metrics.prompts.subject import passages, unrelated_captions, why_unchecked
+from worldatlas.metrics.sampling import Timeline, frame_indices
 
 
-class PromptCredit(Metric):
-    id = "prompt_credit"
+class ClipPromptMetric(Metric):
     dimension = "control"
-    credit = "other"
     reads = ("prompt",)
     preprocessing = "clip-bicubic-224"
+
+    weights: str = CLIP
+
+    def networks(self) -> tuple[Weights, Weights]:
+        return Weights("clip_image", self.weights), Weights("clip_text", self.weights)
+
+
+class PromptCredit(ClipPromptMetric):
+    id = "prompt_credit"
+    credit = "other"
     axes = {"video_z": None}
     curve = "frame_z"
     better = {"frame_z": "higher"}
@@ -26,16 +38,12 @@ class PromptCredit(Metric):
         r"\mathrm{score} = \operatorname{clip}\Bigl(1 - \frac{z_{\mathrm{full}} - z}{\Delta},\ 0,\ 1\Bigr)",
     )
 
-    weights: str = CLIP
     full_z: float = 3
     z_span: Positive = 1.5
 
     def applies(self, case: Case) -> bool:
         """A given picture already fixes the subject, and its prompt may speak only of what happens next."""
         return not (case.input_image or case.input_video or why_unchecked(case.prompt))
-
-    def networks(self) -> tuple[Weights, Weights]:
-        return Weights("clip_image", self.weights), Weights("clip_text", self.weights)
 
     def features(self, case: Case) -> Features:
         image, text = self.networks()
@@ -67,3 +75,35 @@ class PromptCredit(Metric):
         _, at = video.highest(video.terms["frame_z"])
         findings = [Finding("weak_match", z=video.terms["video_z"][0], full=self.full_z), Finding("closest", at=at)]
         return Explanation(findings, threshold=threshold, span=(0, self.full_z))
+
+
+class PromptAlignment(ClipPromptMetric, AnchoredMetric):
+    id = "prompt_alignment"
+    better = {"to_prompt": "higher"}
+    min_gap = 0.02
+    formulas = (
+        r"s_a = \cos\bigl(\operatorname{CLIP}(I_a),\ \operatorname{CLIP}(p)\bigr)",
+        r"\mathrm{score} = \frac{1}{A} \sum_{a=1}^{A} \operatorname{clip}(s_a,\ 0,\ 1)",
+    )
+
+    def applies(self, case: Case) -> bool:
+        return bool(case.prompt.strip())
+
+    def watched(self, timeline: Timeline, case: Case) -> list[int]:
+        return frame_indices(timeline.frame_count, self.frames)  # background_consistency embeds these anyway
+
+    def features(self, case: Case) -> Features:
+        image, text = self.networks()
+        return {"embeddings": Embeddings(image), "prompt": TextEmbeddings(text, (case.prompt,))}
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        anchors = (found["embeddings"][position] for position in self._positions(len(found["embeddings"]), case))
+        return {"to_prompt": [cosine(anchor.tolist(), found["prompt"][0].tolist()) for anchor in anchors]}
+
+    def reduce(self, terms: Terms) -> Score:
+        return Score(mean(terms["to_prompt"]), mean([clip(similarity) for similarity in terms["to_prompt"]]))
+
+    def explain(self, video: ScoredVideo) -> Explanation:
+        similarities = video.terms["to_prompt"]
+        (least, at), (most, best) = video.lowest(similarities), video.highest(similarities)
+        return Explanation([Finding("range", at=at, least=least, best=best, most=most)], span=(0, 0.4))
