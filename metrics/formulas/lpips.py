@@ -4,7 +4,7 @@ from typing import Any
 from worldatlas.metrics.definition import Pixels, Score, Terms
 from worldatlas.metrics.features.base import Context, Receiver, Receiving
 from worldatlas.metrics.features.reference_pairs import ReferencePairs
-from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
+from worldatlas.metrics.formulas.reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.media.images import resize
 from worldatlas.metrics.networks.catalogue import Network, Weights

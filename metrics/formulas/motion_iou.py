@@ -12,7 +12,7 @@ from worldatlas.metrics.definition import Found, Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Context, Receiver, Receiving, columns
 from worldatlas.metrics.features.reference_pairs import ReferencePairs
-from worldatlas.metrics.formulas._reference import ReferenceMetric, reference_axes
+from worldatlas.metrics.formulas.reference import ReferenceMetric, reference_axes
 from worldatlas.metrics.matching.reference import ReferenceVideo
 from worldatlas.metrics.matching.shared_view import PixelBox
 from worldatlas.metrics.maths import mean, percents

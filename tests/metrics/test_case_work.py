@@ -14,7 +14,7 @@ from worldatlas import CaseFeature, Metric, Score, score_frames
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.features import shared_passes
 from worldatlas.metrics.formulas.motion_iou import SpatiotemporalIou
-from worldatlas.metrics.formulas.psnr import Psnr
+from worldatlas.metrics.formulas.reference import Psnr
 from worldatlas.metrics.matching.conditioning import read_clip
 from worldatlas.metrics.media import case_cache
 from worldatlas.metrics.media.container import ContainerVideo

@@ -9,8 +9,7 @@ from tests.scoring import score
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.formulas.input_fidelity import InputFidelity
 from worldatlas.metrics.formulas.motion_iou import SpatialIou, SpatiotemporalIou, WeightedSpatialIou
-from worldatlas.metrics.formulas.psnr import Psnr
-from worldatlas.metrics.formulas.ssim import Ssim
+from worldatlas.metrics.formulas.reference import Psnr, Ssim
 from worldatlas.metrics.guards.first_frame import FirstFrame
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.site_builder.validity import faults

@@ -14,8 +14,7 @@ from tests.scoring import score
 from worldatlas import score_frames, score_video
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.formulas.motion_iou import SpatiotemporalIou
-from worldatlas.metrics.formulas.psnr import Psnr
-from worldatlas.metrics.formulas.ssim import Ssim
+from worldatlas.metrics.formulas.reference import Psnr, Ssim
 from worldatlas.metrics.matching.reference import PairedVideo, pair_frames, read_reference
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.media.video import ArrayVideo
