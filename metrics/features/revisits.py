@@ -58,41 +58,33 @@ class Revisit(NamedTuple):
     alignment: Alignment
 
 
-def _compare_visits(aligner: Aligner, first_visits: dict[int, int]) -> Watching:
-    """`first_visits` gives the earlier frame for each frame that is a return. Only those earlier frames are held."""
-    held, revisits = {}, []
-    for index in sorted({*first_visits, *first_visits.values()}):
-        frame = yield index
-        view = aligner.view(frame.rgb)
-        if index in first_visits.values():
-            held[index] = view, frame.time
-        if index in first_visits:
-            first_view, then = held[first_visits[index]]
-            away = None if frame.time is None or then is None else frame.time - then
-            revisits.append(Revisit(first_visits[index], index, away, aligner.align(first_view, view)))
-    return revisits
-
-
 @dataclass(frozen=True)
-class ReturnsOfPoses(Feature):
-    aligner: Aligner
-    path: TargetTrajectory
-
-    def watch_frames(self, context: Context) -> Watching:
-        poses, spanned = self.path.read(context)
-        frame_count, fps = context.timeline
-        in_both = min(frame_count, spanned)
-        indices = frame_indices(in_both, max(_LEAST_TRIED, in_both // _FRAMES_APART))
-        returns = find_returns(poses.at(indices, spanned), [index / fps for index in indices] if fps else None)
-        first_visits = {indices[pair.later]: indices[pair.earlier] for pair in returns}
-        return (yield from _compare_visits(self.aligner, first_visits))
-
-
-@dataclass(frozen=True)
-class ReturnAtEnd(Feature):
-    """For moves that lead back to the start: the last frame, against the first."""
+class Revisits(Feature):
+    """Each return to a view, aligned with its first visit. Only the frames of those first visits are held."""
 
     aligner: Aligner
+    path: TargetTrajectory | None = None
+    """None for moves that lead back to the start: the last frame then returns to the first."""
 
     def watch_frames(self, context: Context) -> Watching:
-        return _compare_visits(self.aligner, {context.timeline.frame_count - 1: 0})
+        first_visits = _first_visits(self.path, context) if self.path else {context.timeline.frame_count - 1: 0}
+        views, revisits, fps = {}, [], context.timeline.fps
+        for index in sorted({*first_visits, *first_visits.values()}):
+            view = self.aligner.view((yield index).rgb)
+            if index in first_visits.values():
+                views[index] = view
+            if index in first_visits:
+                earlier = first_visits[index]
+                seconds_away = index / fps - earlier / fps if fps else None
+                revisits.append(Revisit(earlier, index, seconds_away, self.aligner.align(views[earlier], view)))
+        return revisits
+
+
+def _first_visits(path: TargetTrajectory, context: Context) -> dict[int, int]:
+    """For each frame at which the poses return to a view, the frame of the first visit."""
+    poses, spanned = path.read(context)
+    frame_count, fps = context.timeline
+    in_both = min(frame_count, spanned)
+    indices = frame_indices(in_both, max(_LEAST_TRIED, in_both // _FRAMES_APART))
+    returns = find_returns(poses.at(indices, spanned), [index / fps for index in indices] if fps else None)
+    return {indices[pair.later]: indices[pair.earlier] for pair in returns}

@@ -8,7 +8,7 @@ from worldatlas.metrics.definition import Features, Found, Frames, Positive, Sco
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo, Threshold
 from worldatlas.metrics.features.alignment import Alignment
 from worldatlas.metrics.features.camera_path import CameraPath, Paths
-from worldatlas.metrics.features.revisits import ReturnAtEnd, ReturnsOfPoses, Revisit
+from worldatlas.metrics.features.revisits import Revisit, Revisits
 from worldatlas.metrics.features.targets import POSE_COLUMNS, TargetTrajectory
 from worldatlas.metrics.formulas._aligning import AligningMetric
 from worldatlas.metrics.formulas._motion import MotionMetric
@@ -60,9 +60,9 @@ class RevisitConsistency(AligningMetric, MotionMetric):
             path = TargetTrajectory.of(case)
             return {
                 "paths": CameraPath(path, case.input_image, self.model(case)),
-                "revisits": ReturnsOfPoses(self._aligner(), path),
+                "revisits": Revisits(self._aligner(), path),
             }
-        return {"motion": self.model(case), "revisits": ReturnAtEnd(self._aligner())}
+        return {"motion": self.model(case), "revisits": Revisits(self._aligner())}
 
     def terms(self, found: Found, case: Case) -> Terms:
         return self._from_poses(found["revisits"], found["paths"]) if case.camera_poses else self._from_moves(found)

@@ -1,7 +1,7 @@
 """Work on a case's files and prompt, done once for all models.
 
-The runner keeps a worker on one case, so only that case's work is held. Each thread has a cache of its own, as each of
-a Dask worker's threads is on another case.
+The runner keeps a worker on one case, so only that case's work is held. Each thread has a cache of its own, as a
+program may score in several.
 """
 
 import sys
