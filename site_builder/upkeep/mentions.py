@@ -14,8 +14,8 @@ from worldatlas.site_builder.benchmark.studies import read_keys
 from worldatlas.site_builder.benchmark.summaries import REQUIRED, summary_files
 from worldatlas.site_builder.benchmark.tables import TEXT_SUFFIXES, find_table, read_table
 from worldatlas.site_builder.resources import MANIFEST
-from worldatlas.site_builder.upkeep import settings_file
 from worldatlas.site_builder.upkeep.plan import Plan
+from worldatlas.site_builder.upkeep.settings_file import edit_entry
 from worldatlas.site_builder.validity.responses import PROBE_FILE, read_probe
 
 _SIDES = ("high", "low")
@@ -49,14 +49,12 @@ def _change_card(plan: Plan, benchmark: Benchmark, model: str, new: str | None) 
     if model not in benchmark.config.models:
         return
     path = benchmark.config_file
-    entry = settings_file.find_entry(path, model)
-    if new and entry:
-        plan.rewrite(path, settings_file.with_name(entry, new), f"rename its entry in {path.name}")
+    if edited := edit_entry(path.read_bytes().decode(), model, new):
+        text, cut = edited
+        change = f"rename its entry in {path.name}" if new else f"delete its entry in {path.name}:\n{cut}"
+        plan.rewrite(path, text, change)
     elif new:
         raise InputError(f"{path}: change {model!r} to {new!r} under `models` yourself, and rename again")
-    elif edited := entry and settings_file.without(entry):
-        text, cut = edited
-        plan.rewrite(path, text, f"delete its entry in {path.name}:\n{cut}")
     else:
         plan.notes.append(f"In {path.name}, delete {model!r} under `models` yourself: it is tied to other settings.")
 

@@ -2,55 +2,43 @@
 
 import json
 import re
-import unicodedata
-from pathlib import Path
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any
 
 import yaml
 
 
-class Entry(NamedTuple):
-    text: str
-    """The whole file."""
-    name: yaml.Node
-    end: int
-    in_brackets: bool
+def edit_entry(text: str, model: str, new: str | None) -> tuple[str, str] | None:
+    """The settings with the entry renamed or, without a new name, deleted; and the text that went.
 
-
-def find_entry(path: Path, model: str) -> Entry | None:
-    """`models` is a map of names, or a list of them."""
-    text = path.read_bytes().decode()
+    None if the entry is tied to other settings, through an anchor or a merge.
+    """
     models = next((value for key, value in _pairs(yaml.compose(text, yaml.BaseLoader)) if key.value == "models"), None)
-    for name, card in _pairs(models):
-        if unicodedata.normalize("NFC", name.value) == model:
-            return Entry(text, name, max(name.end_mark.index, _end_of(card)), bool(models and models.flow_style))
+    name, card = next(((name, card) for name, card in _pairs(models) if name.value == model), (None, None))
+    if not (models and name):
+        return None
+    start, end = name.start_mark.index, name.end_mark.index if new else max(_end_of(name), _end_of(card))
+    if new:
+        edited = text[:start] + _spelling(new) + text[end:]
+    elif models.flow_style:
+        edited = text[:start] + re.sub(r"\A\s*, *", "", text[end:])
+    else:  # whole lines go
+        start = text.rfind("\n", 0, start) + 1
+        end = text.find("\n", end - 1) + 1 or len(text)
+        edited = text[:start] + text[end:]
+    with suppress(yaml.YAMLError):
+        if _settings_besides(edited, new) == _settings_besides(text, model):
+            return edited, text[start:end].rstrip()
     return None
 
 
-def with_name(entry: Entry, new: str) -> str:
-    is_plain = re.fullmatch(r"\w[\w.+-]*", new) and yaml.safe_load(new) == new
-    name = new if is_plain else json.dumps(new, ensure_ascii=False)
-    return entry.text[: entry.name.start_mark.index] + name + entry.text[entry.name.end_mark.index :]
+def _spelling(name: str) -> str:
+    """In quotes, unless YAML reads it as this very text."""
+    is_plain = re.fullmatch(r"[^\W\d][\w.+-]*", name) and yaml.safe_load(name) == name
+    return name if is_plain else json.dumps(name, ensure_ascii=False)
 
 
-def without(entry: Entry) -> tuple[str, str] | None:
-    """The file without the entry, and the entry as it read. None if other settings lean on it, through an anchor."""
-    text, start, end = entry.text, entry.name.start_mark.index, entry.end
-    if entry.in_brackets:
-        cut = text[start:end]
-        rest = text[:start] + re.sub(r"\A\s*, *", "", text[end:])
-    else:
-        first = text.rfind("\n", 0, start) + 1
-        last = text.find("\n", end - 1) + 1 or len(text)
-        cut, rest = text[first:last], text[:first] + text[last:]
-    try:
-        is_same_otherwise = _settings_besides(rest, entry.name.value) == _settings_besides(text, entry.name.value)
-    except yaml.YAMLError:
-        return None
-    return (rest, cut.rstrip()) if is_same_otherwise else None
-
-
-def _settings_besides(text: str, model: str) -> tuple[Any, Any]:
+def _settings_besides(text: str, model: str | None) -> tuple[Any, Any]:
     settings = yaml.load(text, yaml.BaseLoader)
     models = settings.pop("models")
     cards = models if isinstance(models, dict) else dict.fromkeys(models)
@@ -58,6 +46,7 @@ def _settings_besides(text: str, model: str) -> tuple[Any, Any]:
 
 
 def _pairs(node: Any) -> list[tuple[Any, Any]]:
+    """A list of names counts as a map of those names."""
     if isinstance(node, yaml.SequenceNode):
         return [(item, item) for item in node.value]
     return node.value if isinstance(node, yaml.MappingNode) else []

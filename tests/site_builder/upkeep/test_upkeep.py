@@ -27,7 +27,7 @@ from tests.folders import (
 from tests.kills import each_kill, lasting
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.resources import MANIFEST
-from worldatlas.site_builder.upkeep import settings_file
+from worldatlas.site_builder.upkeep.settings_file import edit_entry
 from worldatlas.site_builder.validity.responses import Probe, ProbedVideo
 
 CARDS = """\
@@ -195,10 +195,18 @@ def test_a_folder_that_a_pattern_points_into_never_becomes_a_model(scored):
         ("models:\n  a: &lab {name: A}\n  b: *lab\n", None),
     ],
 )
-def test_an_entry_is_cut_from_any_layout_or_left_alone(tmp_path, text, left):
-    (path := tmp_path / "benchmark.yml").write_bytes(text.encode())
-    edited = settings_file.without(settings_file.find_entry(path, "a"))
+def test_an_entry_is_cut_from_any_layout_or_left_alone(text, left):
+    edited = edit_entry(text, "a", None)
     assert (edited and edited[0]) == left
+
+
+@pytest.mark.parametrize(("new", "spelt"), [("b-1.5", "b-1.5"), ("no", '"no"'), ("2025-01-32", '"2025-01-32"')])
+def test_a_new_name_is_quoted_where_yaml_could_misread_it(new, spelt):
+    assert edit_entry("models: [a]  # ours\n", "a", new)[0] == f"models: [{spelt}]  # ours\n"
+
+
+def test_renaming_an_entry_changes_no_other_setting():
+    assert edit_entry("title: &name a\nmodels: [*name]\n", "a", "b") is None
 
 
 @pytest.mark.parametrize("command", [("rename", "steady", "calm"), ("remove", "steady")], ids=lambda words: words[0])
