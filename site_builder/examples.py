@@ -19,7 +19,7 @@ from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.evidence import Row
 from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, STILL, mean
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.benchmark.manifest import Manifest, Pick, Veto, read_manifest
+from worldatlas.site_builder.benchmark.manifest import Manifest, Pick, Veto
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.loading import folder_results
 from worldatlas.site_builder.results.raters import rated_videos
@@ -272,7 +272,7 @@ def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Pa
     if other_manifest:
         if not other_manifest.is_file():
             raise InputError(f"{other_manifest}: no such file")
-        others = read_manifest(other_manifest, benchmark.root, benchmark.docs).picks
+        others = Manifest(other_manifest, benchmark.root, benchmark.docs).picks
         manifest.picks += [pick for pick in others if pick not in written]
     selection = select(spec.scored_columns, suites, manifest)
     listed = {(pick.metric, pick.sample_id) for pick in written}

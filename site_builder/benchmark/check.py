@@ -7,12 +7,13 @@ from difflib import get_close_matches
 from functools import partial
 from importlib.metadata import version
 from math import ceil
+from os.path import isfile
 from pathlib import Path
 
 from tqdm import tqdm
 
-from worldatlas.metrics.errors import VideoError, collecting, nearest, some
-from worldatlas.metrics.surface.evidence import VIDEO_KEY, Hashes, VideoId, video_table
+from worldatlas.metrics.errors import InputError, VideoError, nearest, some
+from worldatlas.metrics.surface.evidence import VIDEO_KEY, VideoId, video_table
 from worldatlas.metrics.surface.media import check_count, open_image, open_video
 from worldatlas.metrics.surface.model import (
     FILE_FIELDS,
@@ -33,6 +34,7 @@ from worldatlas.site_builder.benchmark.versions import ranks_lost_to_new_cases
 
 # Tracking a reference takes seconds. A wrong convention, the usual slip, shows in any few cases that share it.
 _MOST_TRACKED = 8
+_RELEASE = version("worldatlas")
 _progress = partial(tqdm, unit="file", delay=2, leave=False, disable=None)
 
 
@@ -88,7 +90,7 @@ def unmatched_vetoes(benchmark: Benchmark) -> Iterator[str]:
 
 def lookalike_ids(benchmark: Benchmark) -> Iterator[str]:
     groups = {f"suite {suite}: ids": [case.stem for case in cases] for suite, cases in benchmark.suites.items()}
-    groups["suites"] = sorted({*benchmark.suites, *(summary.suite for summary in benchmark.summaries)})
+    groups["suites"] = sorted(benchmark.suite_names)
     groups["models"] = sorted({*benchmark.outputs.strays, *(summary.model for summary in benchmark.summaries)})
     for tag in benchmark.config.filters:  # each spelling would be a slice of its own
         groups[f"{tag}s"] = sorted({str(case.column(tag)) for case in benchmark.cases})
@@ -104,14 +106,13 @@ def unknown_names(benchmark: Benchmark) -> Iterator[str]:
     for metric in sorted({summary.metric for summary in summaries} - known.keys()):
         if close := get_close_matches(metric, known, n=1, cutoff=0.88):
             yield f"historical: {metric!r} gets a column of its own; did you mean {close[0]!r}?"
-    suites = {*benchmark.suites, *(summary.suite for summary in summaries)}
     stored = {model for _, model in benchmark.evidence.suites_and_models()}
     models = {*benchmark.outputs.strays, *config.video_patterns, *stored, *(summary.model for summary in summaries)}
     columns = {*Case.model_fields, *STANDARD_TAGS, *(tag for case in benchmark.cases for tag in case.tags)}
     rated = (question for rating in benchmark.ratings for question in rating.answers)
     questions = {*rated, *(vote.question for vote in benchmark.votes), *config.study.questions}
     named: dict[str, tuple[Iterable[str], set[str]]] = {
-        "suite": (config.suites, suites),
+        "suite": (config.suites, benchmark.suite_names),
         "model": (config.models, models),
         "column": ([*config.filters, *config.titles.tags, *config.titles.values], columns),
         "question": (config.titles.questions, set(map(column_name, questions))),
@@ -205,56 +206,45 @@ def video_warnings(benchmark: Benchmark) -> Iterator[str]:
 
 def case_file_faults(benchmark: Benchmark) -> list[str]:
     """Inputs, references, poses and actions that are missing, cannot be read, or do not go together."""
-    root, faults, comparable = benchmark.root, list[str](), []
-    present: dict[str, set[Path]] = defaultdict(set)
-    for case in benchmark.cases:
-        for column in filter(case.column, FILE_FIELDS):
-            path = root / case.column(column)
-            try:
-                path.stat()
-                present[column].add(path)
-            except FileNotFoundError:
-                faults.append(f"{path}: the {column} of case {case.sample_id} is missing")
-            except OSError as error:
-                faults.append(f"{path}: {error.strerror}")
-        if root / case.actions in present["actions"]:
-            with collecting(faults):
-                read_actions(root / case.actions, parse_frames_per_action(case.column("frames_per_action")))
-        if root / case.camera_poses in present["camera_poses"]:
-            with collecting(faults):
-                read_poses(root / case.camera_poses, case.column("pose_convention"))
-                comparable += [case] if case.reference_video else []
-    faults += _unreadable(present, benchmark.evidence.hashes)
-    if comparable:
+    faults: list[str | None] = []
+    for column in FILE_FIELDS:
+        cases = [case for case in benchmark.cases if case.column(column)]
+        with ThreadPoolExecutor(None if column == "input_image" else 1) as threads:  # one video can take gigabytes
+            found = threads.map(partial(_file_fault, benchmark, column), cases)
+            faults += _progress(found, f"Opening each {column}", len(cases))
+    benchmark.evidence.hashes.save()
+    with_reference = (case for case in benchmark.cases if case.reference_video)
+    if comparable := [case for case in with_reference if isfile(benchmark.root / case.camera_poses)]:  # noqa: PTH113
         from worldatlas.metrics.surface.scoring import misfit  # slow to import
 
-        faults += filter(None, (misfit(case, root) for case in _progress(_to_track(comparable), "Tracking")))
-    return list(dict.fromkeys(faults))
+        faults += (misfit(case, benchmark.root) for case in _progress(_to_track(comparable), "Tracking"))
+    return list(dict.fromkeys(filter(None, faults)))
+
+
+def _file_fault(benchmark: Benchmark, column: str, case: Case) -> str | None:
+    """A picture's or a video's fault is remembered beside the digests, so that an unchanged file is opened once."""
+    path, kind = benchmark.root / case.column(column), "image" if column == "input_image" else "video"
+    try:
+        path.stat()
+        if column == "actions":
+            read_actions(path, parse_frames_per_action(case.column("frames_per_action")))
+        elif column == "camera_poses":
+            read_poses(path, case.column("pose_convention"))
+        elif cause := benchmark.evidence.hashes.of(path, partial(_opening_fault, kind), f"{kind} fault {_RELEASE}"):
+            return f"{path}: {cause}"
+    except FileNotFoundError:
+        return f"{path}: the {column} of case {case.sample_id} is missing"
+    except OSError as error:
+        return f"{path}: {error.strerror}"
+    except InputError as error:
+        return str(error)
+    return None
 
 
 def tracking_note(cases: Sequence[Case]) -> Iterator[str]:
     comparable = [case for case in cases if case.camera_poses and case.reference_video]
     if (tracked := len(_to_track(comparable))) < len(comparable):
         yield f"Poses were compared with the reference video in {tracked} of {len(comparable)} cases, spread evenly."
-
-
-def _unreadable(present: dict[str, set[Path]], hashes: Hashes) -> list[str]:
-    """What was found is remembered with the files' digests, so that an unchanged file is opened once."""
-    release = version("worldatlas")
-
-    def fault(path: Path, kind: str) -> str:
-        try:
-            cause = hashes.of(path, partial(_opening_fault, kind), f"{kind} fault {release}")
-        except OSError as error:
-            cause = str(error.strerror)
-        return cause and f"{path}: {cause}"
-
-    images, videos = sorted(present["input_image"]), sorted(present["input_video"] | present["reference_video"])
-    with ThreadPoolExecutor() as threads:
-        faults = list(_progress(threads.map(partial(fault, kind="image"), images), "Opening images", len(images)))
-    faults += [fault(path, "video") for path in _progress(videos, "Opening videos")]
-    hashes.save()
-    return list(filter(None, faults))
 
 
 def _opening_fault(kind: str, path: Path) -> str:

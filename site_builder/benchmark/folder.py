@@ -27,7 +27,7 @@ from worldatlas.metrics.surface.model import (
 from worldatlas.site_builder.benchmark.cases import case_table, manifest_cases, read_cases
 from worldatlas.site_builder.benchmark.config import Card, Config, config_file, read_config
 from worldatlas.site_builder.benchmark.listing import composed
-from worldatlas.site_builder.benchmark.manifest import read_manifest
+from worldatlas.site_builder.benchmark.manifest import Manifest
 from worldatlas.site_builder.benchmark.near_misses import near_misses
 from worldatlas.site_builder.benchmark.outputs import locate_videos
 from worldatlas.site_builder.benchmark.ratings import Vote, read_ratings, read_votes
@@ -55,7 +55,7 @@ class Benchmark:
             self._configured_metrics(suites=(), has_actions=False)  # for its problems, whatever the cases have
         summaries = read_summaries(root / "historical", problems, self.registry.classes)
         with collecting(fatal):
-            self.manifest = read_manifest(self.docs / MANIFEST, root, self.docs)
+            self.manifest = Manifest(self.docs / MANIFEST, root, self.docs)
             listed = case_table(root)
             cases = read_cases(listed, problems) if listed else manifest_cases(self.manifest.case_records, problems)
             if not (cases or summaries or problems):
@@ -76,8 +76,9 @@ class Benchmark:
         self.cases = [case for of_suite in self.suites.values() for case in of_suite]
         for suite, of_suite in self.suites.items():
             problems += version_problems(suite, of_suite, self.config.suite(suite))
-        all_suites = {*self.suites, *(summary.suite for summary in self.summaries)}
-        self.metrics = self._configured_metrics(all_suites, any(case.has_actions for case in cases))
+        self.suite_names = {*self.suites, *(summary.suite for summary in self.summaries)}
+        """Also of the suites that have summaries and no cases."""
+        self.metrics = self._configured_metrics(self.suite_names, any(case.has_actions for case in cases))
         """Every metric that runs, the guards among them."""
         self.outputs = locate_videos(root, self.config.video_patterns, cases, self.removed)
         self.problems = [*problems, *self.outputs.problems, *_reassigned(self)]

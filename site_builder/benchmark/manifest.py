@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -46,23 +45,31 @@ class Veto(Section):
     reason: str = ""
 
 
-@dataclass
 class Manifest:
-    document: dict[str, Any] = field(default_factory=lambda: {"format": 1, "examples": [], "vetoes": []})
-    """As written, so that `curate` can add to it and lose nothing."""
-    picks: list[Pick] = field(default_factory=list)
-    vetoes: list[Veto] = field(default_factory=list)
-    case_records: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    """Empty where there is no such file."""
 
-    @property
-    def hides_names(self) -> bool:
-        return self.document.get("visible_model_names") is False
+    def __init__(self, path: Path, root: Path, docs: Path) -> None:
+        self.document = {"format": 1, "examples": [], "vetoes": []} | _read_document(path)
+        """As written, so that `curate` can add to it and lose nothing."""
+        self.hides_names = self.document.get("visible_model_names") is False
+        self.case_records: list[tuple[str, dict[str, Any]]] = []
+        images: dict[str, Any] = {}
+        for number, entry in enumerate(self.document["examples"], 1):
+            if isinstance(entry, dict) and "source_path" in entry:
+                entry = _from_worldatlas(entry, root, docs)
+                # WorldAtlas keeps a copy of a case's input for each metric; any one of them will do.
+                case = f"{entry.get('suite')}/{entry.get('sample_id')}"
+                entry["input_image"] = images.setdefault(case, entry["input_image"])
+            self.case_records.append((f"{path}, example {number}", entry))
+        self.picks = [validate(Pick, entry, place) for place, entry in self.case_records]
+        vetoes = enumerate(self.document["vetoes"], 1)
+        self.vetoes = [validate(Veto, entry, f"{path}, veto {number}") for number, entry in vetoes]
 
 
-def read_manifest(path: Path, root: Path, docs: Path) -> Manifest:
+def _read_document(path: Path) -> dict[str, Any]:
     try:
         if not path.exists():
-            return Manifest()
+            return {}
     except OSError as error:  # it may hold vetoes, so it must not pass for absent
         raise InputError(f"{path}: {error.strerror}") from None
     document = read_json(path)
@@ -75,22 +82,9 @@ def read_manifest(path: Path, root: Path, docs: Path) -> Manifest:
         raise InputError(f'{path}: should be a JSON object with an "examples" list')
     if document.get("format", 1) != 1:
         raise InputError(f"{path}: not manifest format 1; upgrade worldatlas")
-    manifest = Manifest({"format": 1, "examples": [], "vetoes": []} | document)
-    if not all(isinstance(manifest.document[name], list) for name in ("examples", "vetoes")):
+    if not all(isinstance(document.get(name, []), list) for name in ("examples", "vetoes")):
         raise InputError(f'{path}: "examples" and "vetoes" should be lists')
-    images: dict[str, Any] = {}
-    for number, entry in enumerate(manifest.document["examples"], 1):
-        place = f"{path}, example {number}"
-        if isinstance(entry, dict) and "source_path" in entry:
-            entry = _from_worldatlas(entry, root, docs)
-            # WorldAtlas keeps a copy of a case's input for each metric; any one of them will do.
-            case = f"{entry.get('suite')}/{entry.get('sample_id')}"
-            entry["input_image"] = images.setdefault(case, entry["input_image"])
-        manifest.picks.append(validate(Pick, entry, place))
-        manifest.case_records.append((place, entry))
-    for number, entry in enumerate(manifest.document["vetoes"], 1):
-        manifest.vetoes.append(validate(Veto, entry, f"{path}, veto {number}"))
-    return manifest
+    return document
 
 
 def _from_worldatlas(entry: dict[str, Any], root: Path, docs: Path) -> dict[str, Any]:

@@ -26,6 +26,8 @@ class Outputs:
     """By model. They are private: for messages only."""
     by_position: set[str] = field(default_factory=set)
     """The models whose videos are matched by the order of the table's rows."""
+    pattern_folders: dict[str, set[str]] = field(default_factory=dict)
+    """The folders of outputs/ that patterns point into, and whose patterns they are. Such a folder is no model."""
 
     def add_pattern(self, model: str, pattern: Pattern, matcher: Matcher) -> None:
         lookup, unreadable = matcher.lookup, list[str]()
@@ -82,12 +84,17 @@ def locate_videos(
 ) -> Outputs:
     """`patterns` is by model, and the cases are in their table's order."""
     outputs, matcher, home = Outputs(), Matcher(cases), root / "outputs"
-    for model in (model for model in patterns if model not in removed):
-        for text in patterns[model]:
-            outputs.add_pattern(model, parse_pattern(text, root), matcher)
-    taken = folders_under_patterns(root, patterns, outputs)
+    inside_home = f"{home.as_posix()}/"
+    for model, texts in patterns.items():
+        parsed = [parse_pattern(text, root) for text in texts]
+        for pattern in parsed if model not in removed else ():
+            outputs.add_pattern(model, pattern, matcher)
+        reached = [*(pattern.folder for pattern in parsed), *outputs.paths(model), *outputs.strays.get(model, ())]
+        for path in map(Path.as_posix, reached):
+            if path.startswith(inside_home):
+                outputs.pattern_folders.setdefault(path.removeprefix(inside_home).partition("/")[0], set()).add(model)
     listed = entries(home, outputs.problems) if home.is_dir() else []
-    for folder in (home / name for name, _ in listed if name not in taken):
+    for folder in (home / name for name, _ in listed if name not in outputs.pattern_folders):
         model = _model_name(folder, outputs)
         if not model or model in removed:
             continue
@@ -104,17 +111,6 @@ def videos_at(place: str, model: str, cases: Sequence[Case]) -> Outputs:
     outputs.add_pattern(model, parse_place(place), Matcher(cases))
     outputs.problems += outputs.warnings  # a bundle would lack what cannot be listed
     return outputs
-
-
-def folders_under_patterns(root: Path, patterns: Mapping[str, Sequence[str]], outputs: Outputs) -> dict[str, set[str]]:
-    """The folders of outputs/ that patterns point into, and whose patterns they are. Such a folder is no model."""
-    home, folders = f"{(root / 'outputs').as_posix()}/", dict[str, set[str]]()
-    for model, texts in patterns.items():
-        reached = [parse_pattern(text, root).folder for text in texts]
-        for path in map(Path.as_posix, [*reached, *outputs.paths(model), *outputs.strays.get(model, ())]):
-            if path.startswith(home):
-                folders.setdefault(path.removeprefix(home).partition("/")[0], set()).add(model)
-    return folders
 
 
 def _model_name(path: Path, outputs: Outputs) -> str:

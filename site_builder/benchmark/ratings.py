@@ -43,10 +43,7 @@ class Rating(Record):
 def read_ratings(root: Path, problems: list[str]) -> list[Rating]:
     """Empty where the benchmark has no ratings. A rater's rows for one video are joined."""
     path, rows = _read_rows(root, "ratings", RATING_COLUMNS, problems)
-    answered = _answers_by_column(rows)
-    questions = [name for name, answers in answered.items() if _are_numbers(answers)]
-    if answered and not questions:
-        problems.append(f"{path}: no column holds ratings; give each question a column of numbers")
+    questions = _questions(rows, path, problems)
     joined: dict[tuple[object, ...], tuple[str, Rating]] = {}
     for place, cells in rows:
         with collecting(problems):
@@ -70,20 +67,17 @@ def _read_rows(root: Path, stem: str, columns: Columns, problems: list[str]) -> 
     return None, []
 
 
-def _answers_by_column(rows: list[Row]) -> dict[str, list[str]]:
-    known = RATING_COLUMNS.known
-    answers: dict[str, list[str]] = {}
+def _questions(rows: list[Row], path: Path | None, problems: list[str]) -> list[str]:
+    """The columns of ratings. A remark may be a bare number, and a rating may be mistyped, so the majority decides."""
+    known, are_numbers = RATING_COLUMNS.known, defaultdict(list)
     for _, cells in rows:
         for name, text in cells.items():
             if name not in known and not _BOOKKEEPING.fullmatch(name) and not is_blank(text):
-                answers.setdefault(name, []).append(text)
-    return answers
-
-
-def _are_numbers(answers: list[str]) -> bool:
-    """A remark may be a bare number, and a rating may be mistyped, so the majority decides."""
-    numbers = sum(parse_number(text.removesuffix("%")) is not None for text in answers)
-    return 2 * numbers >= len(answers)
+                are_numbers[name].append(parse_number(text.removesuffix("%")) is not None)
+    questions = [name for name, of_column in are_numbers.items() if 2 * sum(of_column) >= len(of_column)]
+    if are_numbers and not questions:
+        problems.append(f"{path}: no column holds ratings; give each question a column of numbers")
+    return questions
 
 
 def _rating(cells: dict[str, str], questions: list[str], place: str) -> Rating:

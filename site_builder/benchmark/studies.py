@@ -61,7 +61,8 @@ def key_path(root: Path, study: str) -> Path:
 
 
 def read_keys(root: Path) -> dict[Path, StudyKey]:
-    return {path: _read_key(path) for path in sorted(root.glob(f"{STUDIES_FOLDER}/{_ID_GLOB}/{_KEY_FILE}"))}
+    paths = sorted(root.glob(f"{STUDIES_FOLDER}/{_ID_GLOB}/{_KEY_FILE}"))
+    return {path: validate(StudyKey, read_json(path), str(path)) for path in paths}
 
 
 def read_study_votes(root: Path, problems: list[str]) -> list[Vote]:
@@ -75,12 +76,12 @@ def read_study_votes(root: Path, problems: list[str]) -> list[Vote]:
 
 def collect_answers(root: Path, files: list[Path], warnings: list[str]) -> list[str]:
     """Stores all the files or none, and gives a line about each. A rater's second file replaces their first."""
-    found, report = [], []
+    keys, found, report = read_keys(root), [], []
     for file in files:
         answers = _read_answers(file)
-        if not (path := key_path(root, answers.study)).is_file():
+        path = key_path(root, answers.study)
+        if not (key := keys.get(path)):
             raise InputError(f"{file}: answers a study that this benchmark has no key for: there is no {path}")
-        key = _read_key(path)
         found.append((file, answers, len(list(_votes(key, answers, file))), list(_repeated_answers(key, answers))))
     for file, answers, votes, repeats in found:
         path = key_path(root, answers.study).with_name(f"{answers.rater}.json")
@@ -93,10 +94,6 @@ def collect_answers(root: Path, files: list[Path], warnings: list[str]) -> list[
             warnings.append(f"{file}: this rater may not have looked. To drop them, delete {path}")
         write_atomically(path, f"{answers.model_dump_json()}\n".encode())
     return report
-
-
-def _read_key(path: Path) -> StudyKey:
-    return validate(StudyKey, read_json(path), str(path))
 
 
 def _read_answers(path: Path) -> RaterAnswers:

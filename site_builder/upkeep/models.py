@@ -9,7 +9,6 @@ from worldatlas.metrics.surface.evidence import Key, Store, short_digest, videos
 from worldatlas.metrics.surface.model import check_name
 from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, write_removed
 from worldatlas.site_builder.benchmark.listing import composed
-from worldatlas.site_builder.benchmark.outputs import folders_under_patterns
 from worldatlas.site_builder.benchmark.ratings import TIE
 from worldatlas.site_builder.publish.previews import VIDEO_FILES, preview_name
 from worldatlas.site_builder.upkeep.mentions import change_mentions, known_models
@@ -88,7 +87,7 @@ def _video_hashes(benchmark: Benchmark, model: str) -> dict[tuple[str, object], 
 def _move_videos(plan: Plan, benchmark: Benchmark, old: str, new: str) -> None:
     outputs = benchmark.root / "outputs"
     folders = {composed(path.name): path for path in outputs.glob("*") if path.is_dir()}
-    if old in folders_under_patterns(benchmark.root, benchmark.config.video_patterns, benchmark.outputs):
+    if old in benchmark.outputs.pattern_folders:
         plan.notes.append(f"The folder outputs/{old} is not moved, as a `videos` pattern points into it.")
         return
     if old not in folders:
@@ -156,8 +155,7 @@ def plan_removal(benchmark: Benchmark, model: str) -> Plan:
     known, removed = known_models(benchmark), benchmark.removed
     require_known([model], known | removed, f"{root}: there is no model")
     # Once its pattern is gone, a folder that the pattern pointed into would be taken for a model.
-    folders = folders_under_patterns(root, benchmark.config.video_patterns, benchmark.outputs)
-    its_folders = {name for name, models in folders.items() if models == {model}}
+    its_folders = {name for name, models in benchmark.outputs.pattern_folders.items() if models == {model}}
     if names := sorted({model, *its_folders - known} - removed):
         plan.changes.append(f"list {' and '.join(names)} in {REMOVED_FILE}, to stay off the site")
         plan.then(write_removed, root, {*removed, *names})

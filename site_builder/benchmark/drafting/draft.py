@@ -18,7 +18,7 @@ from worldatlas.site_builder.benchmark.drafting.pairing import describe
 from worldatlas.site_builder.benchmark.drafting.request import Request
 from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, removed_models
 from worldatlas.site_builder.benchmark.listing import FRAMES, ListedFile, list_videos
-from worldatlas.site_builder.benchmark.manifest import read_manifest
+from worldatlas.site_builder.benchmark.manifest import Manifest
 from worldatlas.site_builder.benchmark.matching import Matcher
 from worldatlas.site_builder.benchmark.outputs import Outputs, locate_videos
 from worldatlas.site_builder.benchmark.patterns import escaped, parse_place
@@ -94,7 +94,7 @@ def _listed_cases(request: Request, config: Config) -> list[Case] | None:
         if root.is_dir() and (listed := case_table(root)):
             cases = read_cases(listed, problems)
         elif (listed := docs / MANIFEST).exists():
-            cases = manifest_cases(read_manifest(listed, root, docs).case_records, problems)
+            cases = manifest_cases(Manifest(listed, root, docs).case_records, problems)
         else:
             return None
     advice = "it is never overwritten, so move it away to have the cases drafted anew"
