@@ -25,6 +25,7 @@ from worldatlas.site_builder.benchmark.patterns import parse_pattern
 
 CONFIG_FILES = ("benchmark.yml", "benchmark.yaml")
 _EMPTY = ("", "~", "null", None)
+_ON, _OFF = ("true", "yes", "on"), ("false", "no", "off")
 
 
 class Section(BaseModel):
@@ -74,9 +75,9 @@ def _by_name(value: Any) -> Any:
 def _switch_or_parameters(value: Any) -> Any:
     if isinstance(value, dict):
         return value
-    word = value.lower() if isinstance(value, str) else None
-    if word in (*_EMPTY[:3], "true", "yes", "on", "false", "no", "off"):
-        return False if word in ("false", "no", "off") else {}
+    word = str(value).lower()
+    if word in (*_EMPTY, *_ON, *_OFF):
+        return False if word in _OFF else {}
     raise ValueError("should be a map of parameters, or false to turn the metric off")
 
 
@@ -191,7 +192,7 @@ class MediaSettings(Section):
 
     @model_validator(mode="after")
     def _a_notice(self) -> Self:
-        if self.withhold_videos.en.lower() in ("true", "false", "yes", "no", "on", "off"):
+        if self.withhold_videos.en.lower() in (*_ON, *_OFF):
             raise ValueError("withhold_videos takes the notice that readers see; leave it out to show the videos")
         return self
 
