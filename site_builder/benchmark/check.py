@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from worldatlas.metrics.errors import InputError, VideoError, nearest, some
+from worldatlas.metrics.errors import InputError, VideoError, collecting, nearest, some
 from worldatlas.metrics.surface.evidence import VIDEO_KEY, VideoId, video_table
 from worldatlas.metrics.surface.media import check_count, open_image, open_video
 from worldatlas.metrics.surface.model import (
@@ -41,7 +41,10 @@ _progress = partial(tqdm, unit="file", delay=2, leave=False, disable=None)
 def findings(benchmark: Benchmark) -> list[str]:
     """Every problem and warning, as `check` counts them."""
     missing = missing_videos(benchmark.outputs, benchmark.suites, benchmark.config)
-    return [*benchmark.problems, *scoring_warnings(benchmark), *missing, *case_file_faults(benchmark)]
+    found = [*benchmark.problems, *scoring_warnings(benchmark), *missing, *case_file_faults(benchmark)]
+    with collecting(found):
+        benchmark.cards()
+    return found
 
 
 def information(benchmark: Benchmark, every_prompt: bool = False) -> Iterator[str]:
@@ -125,12 +128,20 @@ def unknown_names(benchmark: Benchmark) -> Iterator[str]:
 
 
 def unmatched_ratings(benchmark: Benchmark) -> Iterator[str]:
-    models = {model for _, model in benchmark.evidence.suites_and_models()}
-    ids = {case.sample_id for case in benchmark.cases}
-    strays = [rating for rating in benchmark.ratings if rating.model not in models or rating.sample_id not in ids]
-    if strays:
-        first = f"{strays[0].model} on {strays[0].sample_id}"
-        yield f"ratings: {len(strays)} row(s) match no model and case, such as {first}"
+    """A rating counts only if it is of videos that the model has, all in one suite."""
+    if not benchmark.ratings:
+        return
+    videos, left_out = defaultdict(list), defaultdict(list)
+    for suite, model, sample_id, seed in video_table(benchmark.evidence).select(VIDEO_KEY).rows():
+        videos[model, sample_id].append((suite, seed))
+    for rating in benchmark.ratings:
+        of_case = videos[rating.model, rating.sample_id]
+        suites = {suite for suite, seed in of_case if rating.suite in (None, suite) and rating.seed in (None, seed)}
+        if len(suites) != 1:
+            left_out["need a column named suite" if suites else "match no video"].append(rating)
+    for cause, (first, *others) in left_out.items():
+        video = f"{first.suite + '/' if first.suite else ''}{VideoId(first.sample_id, first.seed)}"
+        yield f"ratings: {1 + len(others)} row(s) {cause}, and are left out, such as {first.model} on {video}"
 
 
 def vote_warnings(benchmark: Benchmark) -> Iterator[str]:

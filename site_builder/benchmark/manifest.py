@@ -7,14 +7,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import read_json, validate
 from worldatlas.metrics.surface.evidence import Evidence
 from worldatlas.metrics.surface.model import Case, canonical
 from worldatlas.site_builder.benchmark.config import Section
+from worldatlas.site_builder.benchmark.listing import composed
 
+Composed = Annotated[str, AfterValidator(composed)]  # as the names of cases and suites are
 MetricId = Annotated[str, BeforeValidator(lambda name: canonical(name) if isinstance(name, str) else name)]
 Side = Annotated[str | None, BeforeValidator(lambda side: side.get("model") if isinstance(side, dict) else side)]
 
@@ -24,8 +26,8 @@ class Pick(BaseModel):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    sample_id: str
-    suite: str = "default"
+    sample_id: Composed
+    suite: Composed = "default"
     metric: MetricId | None = None
     high: Side = None
     low: Side = None
@@ -38,8 +40,8 @@ class Veto(Section):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    sample_id: str | None = None
-    suite: str | None = None
+    sample_id: Composed | None = None
+    suite: Composed | None = None
     metric: MetricId | None = None
     model: str | None = None
     reason: str = ""

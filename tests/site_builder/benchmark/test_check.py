@@ -2,10 +2,14 @@ import shutil
 import sys
 
 import numpy as np
+import pytest
 
 from tests import clips
 from tests.command import run, spawn
-from tests.folders import STYLE, configure, write_table
+from tests.folders import STYLE, configure, write_manifest, write_table
+from worldatlas.site_builder.benchmark.check import scoring_warnings
+from worldatlas.site_builder.benchmark.folder import open_benchmark
+from worldatlas.site_builder.benchmark.manifest import Vetoes
 
 # Runs the command, and fails if it imported torch.
 WITHOUT_TORCH = [
@@ -138,3 +142,37 @@ def test_given_clips_references_and_poses_are_opened(tmp_path):
     said = run("check", tmp_path, code=1).out
     assert "cut.mp4: " in said and "text.mp4: not a readable video" in said and "sound.mp4" not in said
     assert "bare.npy: bare matrices" in said
+
+
+@pytest.mark.parametrize(
+    ("row", "warning"),
+    [
+        ("a,1,m,r,,4", None),
+        (",2,m,r,7,4", None),
+        ("A,1,m,r,,4", "match no video, and are left out, such as m on A/1"),
+        ("a,1,m,r,42,4", "match no video, and are left out, such as m on a/1 (seed 42)"),
+        (",1,n,r,,4", "match no video, and are left out, such as n on 1"),
+        (",1,m,r,,4", "need a column named suite, and are left out, such as m on 1"),
+    ],
+)
+def test_ratings_that_do_not_count_are_named(tmp_path, row, warning):
+    (tmp_path / "cases.csv").write_text("suite,sample_id\na,1\nb,1\nb,2\n")
+    for name in ("a/1.mp4", "b/1.mp4", "b/2_seed7.mp4"):
+        (path := tmp_path / "outputs/m" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(name)
+    table = f"suite,sample_id,model,rater,seed,quality\n{row}\n"
+    (tmp_path / "ratings.csv").write_text(table if row[0] != "," else table.replace("suite", ""))
+    assert scoring_warnings(open_benchmark(tmp_path)) == ([f"ratings: 1 row(s) {warning}"] if warning else [])
+
+
+def test_a_model_card_that_would_stop_a_build_is_named(unscored):
+    (unscored / "models").mkdir()
+    (unscored / "models/steady.json").write_text('{"organization": "Lab"}')
+    assert "steady.json: unknown key 'organization'" in run("check", unscored, code=1).out
+
+
+def test_a_veto_holds_however_its_accents_are_spelt(tmp_path):
+    write_table(tmp_path / "cases.csv", [{"suite": "\u00e9t\u00e9", "sample_id": "caf\u00e9"}])
+    write_manifest(tmp_path, {"vetoes": [{"suite": "e\u0301te\u0301", "sample_id": "cafe\u0301"}]})
+    benchmark = open_benchmark(tmp_path)
+    assert Vetoes(benchmark.manifest, benchmark.evidence).hide_case(benchmark.cases[0], ())
