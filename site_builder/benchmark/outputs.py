@@ -100,7 +100,7 @@ def locate_videos(
             continue
         if model not in patterns:
             outputs.add_pattern(model, Pattern("", folder), matcher)
-        elif any(folder.iterdir()):
+        elif entries(folder, []):
             outputs.warnings.append(f"{folder}: not read, as benchmark.yml gives {model} other `videos`; list it there")
     return outputs
 

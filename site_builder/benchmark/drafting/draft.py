@@ -17,7 +17,7 @@ from worldatlas.site_builder.benchmark.drafting.models import Model, models_in, 
 from worldatlas.site_builder.benchmark.drafting.pairing import describe
 from worldatlas.site_builder.benchmark.drafting.request import Request
 from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, removed_models
-from worldatlas.site_builder.benchmark.listing import FRAMES, ListedFile, list_videos
+from worldatlas.site_builder.benchmark.listing import FRAMES, ListedFile, composed, list_videos
 from worldatlas.site_builder.benchmark.manifest import Manifest
 from worldatlas.site_builder.benchmark.matching import Matcher
 from worldatlas.site_builder.benchmark.outputs import Outputs, locate_videos
@@ -149,12 +149,13 @@ def _videos_under(folder: Path, cases: Sequence[Case], request: Request, require
 
 
 def _with_distinct_names(models: list[Model]) -> list[Model]:
-    """a/final and b/final become a_final and b_final."""
+    """a/final and b/final become a_final and b_final. Accents are spelt as in ratings and removed.txt."""
     by_folder, renamed = {model.folder.resolve(): model for model in models}, []
     for folder, model in by_folder.items():
         namesakes = [other for other in by_folder if by_folder[other].name == model.name]
         own = [part for part in folder.parts if not all(part in other.parts for other in namesakes)]
-        renamed.append(model._replace(name="_".join([*(part for part in own if part != model.name), model.name])))
+        name = "_".join([*(part for part in own if part != model.name), model.name])
+        renamed.append(model._replace(name=composed(name)))
     return renamed
 
 
@@ -165,7 +166,7 @@ def _drafted_patterns(models: Sequence[Model], matcher: Matcher, request: Reques
         for model in models:
             with collecting(problems):
                 for name, below in patterns_for(model, matcher, request).items():
-                    if (pattern := _from_root(model.folder, below, request)) != escaped(f"outputs/{name}"):
+                    if composed(pattern := _from_root(model.folder, below, request)) != escaped(f"outputs/{name}"):
                         patterns[name].append(pattern)
     return dict(patterns)
 

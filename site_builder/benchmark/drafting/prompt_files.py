@@ -27,7 +27,7 @@ def read_prompts(path: Path, notes: list[str]) -> list[Cells]:
     rows = [{renamed.get(name, name): text for name, text in row.items()} for row in rows]
     if "generated_video_name" in present:  # Physics-IQ's list, in which only the first takes are cases
         first_takes = [row for row in rows if "take-2" not in row.get("scenario", "")]
-        rows = [row | {"sample_id": Path(row["sample_id"]).stem} for row in first_takes]
+        rows = [row | {"sample_id": Path(row.get("sample_id", "")).stem} for row in first_takes]
     if not any(row.get("prompt") for row in rows):
         found = f"; it has {', '.join(sorted(present))}, and none is named prompt" if present else ""
         raise InputError(f"{path}: holds no prompts{found}")

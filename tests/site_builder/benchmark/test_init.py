@@ -253,6 +253,21 @@ def test_models_get_names_of_their_own():
     assert {model for model, _, _ in understood().values()} == {"a_final", "b2_final", "ckpt_50k", "ours"}
 
 
+def test_a_model_is_named_as_ratings_name_it_however_its_folder_spells_accents():
+    make(*(f"{folder}/{number}.mp4" for folder in ("runs/mode\u0300le", "runs/other") for number in range(4)))
+    run("init", "b", "--prompts", "prompts.txt", "--outputs", "runs")
+    assert {model for model, _, _ in understood().values()} == {"mod\u00e8le", "other"}
+    run("remove", "b", "mod\u00e8le")
+    assert {model for model, _, _ in understood().values()} == {"other"}
+
+
+def test_an_entry_of_physics_iq_s_list_may_lack_its_video_s_name():
+    entries = [{"generated_video_name": "a.mp4", "description": "One"}, {"description": "Two"}]
+    Path("p.json").write_text(json.dumps(entries))
+    run("init", "b", "--prompts", "p.json")
+    assert [case.sample_id for case in open_benchmark(Path("b")).cases] == ["a", "two"]
+
+
 def test_a_folder_that_fits_no_case_is_left_out_unless_it_was_asked_for():
     make(*(f"runs/m/{number}.mp4" for number in range(4)), "runs/figures/teaser.mp4")
     assert "Left out figures" in run("init", "b", "--outputs", "runs", "--prompts", "prompts.txt").out

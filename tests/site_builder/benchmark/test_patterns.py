@@ -147,6 +147,11 @@ def test_what_a_pattern_passes_over_is_said(tmp_path):
     assert "m: 1 stray video(s) match no case: v_dog.mp4" in scoring_warnings(open_benchmark(tmp_path))
 
 
+def test_hidden_files_in_a_folder_that_a_pattern_replaces_are_no_videos_passed_over(tmp_path):
+    lay_out(tmp_path, "r/{sample_id}.mp4", ["r/cat.mp4", "outputs/m/.DS_Store", "outputs/m/.gitkeep"])
+    assert open_benchmark(tmp_path).outputs.warnings == []
+
+
 def test_a_forbidden_subfolder_costs_a_model_none_of_its_videos(tmp_path, monkeypatch):
     lay_out(tmp_path, [], ["outputs/m/cat.mp4", "outputs/m/lost+found/"])
 
