@@ -35,8 +35,8 @@ def change_mentions(plan: Plan, benchmark: Benchmark, model: str, new: str | Non
     _change_manifest(plan, benchmark, model, new)
     _change_probe(plan, benchmark, model, new)
     if new:
-        _rename_in_studies(plan, benchmark.root, model, new)
-        _rename_in_tables(plan, benchmark.root, model, new)
+        _rename_in_studies(plan, benchmark.root, composed(model), new)
+        _rename_in_tables(plan, benchmark.root, composed(model), new)
 
 
 def _change_card(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:

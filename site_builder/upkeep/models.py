@@ -16,7 +16,7 @@ from worldatlas.site_builder.upkeep.plan import Plan, evidence_files
 
 
 def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
-    plan, old = Plan(benchmark), composed(old)
+    plan, old = Plan(benchmark), _as_configured(benchmark, old)
     try:
         new = check_name(new)
     except ValueError as error:
@@ -37,6 +37,12 @@ def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
     return plan
 
 
+def _as_configured(benchmark: Benchmark, name: str) -> str:
+    """A model with a pattern is stored as benchmark.yml spells its accents, which need not be as they are typed."""
+    spellings = {composed(model): model for model in benchmark.config.video_patterns}
+    return spellings.get(composed(name), composed(name))
+
+
 def _check_names(benchmark: Benchmark, old: str, new: str) -> None:
     root, manifest, known = benchmark.root, benchmark.manifest, known_models(benchmark)
     mentioned = {veto.model for veto in manifest.vetoes if veto.model} | {rating.model for rating in benchmark.ratings}
@@ -46,6 +52,9 @@ def _check_names(benchmark: Benchmark, old: str, new: str) -> None:
         raise InputError(f"{root}: in votes, {new!r} means that neither model won; choose another name")
     if any({old, new} == set(vote.models) for vote in benchmark.votes):
         raise InputError(f"{root}: votes set {old!r} against {new!r}, so they are two models")
+    rated = {(rating.model, rating.sample_id, rating.rater) for rating in benchmark.ratings}
+    if old != new and any(model == old and (new, *rest) in rated for model, *rest in rated):
+        raise InputError(f"{root}: a rater rated both {old!r} and {new!r} on one case, so they are two models")
     if listed := sorted({old, new} & benchmark.removed):
         raise InputError(f"{root / REMOVED_FILE}: {listed[0]!r} was removed; delete its line there first")
     require_known([old], known | mentioned, f"{root}: there is no model")
@@ -150,7 +159,7 @@ def _join_rows(store: Store, old: Key, new: Key) -> None:
 
 
 def plan_removal(benchmark: Benchmark, model: str) -> Plan:
-    plan, model = Plan(benchmark), composed(model)
+    plan, model = Plan(benchmark), _as_configured(benchmark, model)
     root, store = benchmark.root, plan.store
     known, removed = known_models(benchmark), benchmark.removed
     require_known([model], known | removed, f"{root}: there is no model")

@@ -107,6 +107,23 @@ def test_rename_never_merges_two_models(scored):
     assert "both 'steady' and 'twin' have videos" in run("rename", scored, "steady", "twin", code=2).err
 
 
+def test_rename_never_pools_the_ratings_of_two_models(scored):
+    (scored / "ratings.csv").write_text("sample_id,model,rater,quality\n001,steady,r,4\n001,calm,r,2\n")
+    assert "they are two models" in run("rename", scored, "steady", "calm", code=2).err
+
+
+@pytest.mark.parametrize("new", ["calm", "mod\u00e8le", None])
+def test_a_model_is_found_however_the_settings_spell_its_accents(scored, new):
+    run("rename", scored, "steady", "mod\u00e8le")
+    (scored / "outputs/mod\u00e8le").rename(scored / "runs")
+    for path in list(scored.glob("evidence/**/mod\u00e8le.jsonl")):
+        path.rename(path.with_stem("mode\u0300le"))
+    configure(scored, models={"mode\u0300le": {"videos": "runs"}})
+    run("rename" if new else "remove", scored, "mod\u00e8le", *filter(None, [new]))
+    assert "Scored 0 video(s)" in run("evaluate", scored).out
+    assert set(rows_of(scored)) == {"drifting", "fading", new} - {None}
+
+
 def test_rename_says_what_to_change_in_a_workbook(scored):
     book = Workbook()
     for row in (["sample_id", "model", "rater", "quality"], ["001", "steady", "a", 4]):
