@@ -131,7 +131,7 @@ def _matrix_game_records(document: Mapping[str, Any]) -> list[dict[str, float]]:
     keyboard, mouse = (_named_rows(name, document[name]) if document.get(name) else [] for name in _CONDITIONS)
     if keyboard and mouse and len(keyboard) != len(mouse):
         raise ValueError(f"keyboard_condition has {len(keyboard)} rows, and mouse_condition {len(mouse)}")
-    return [keys | turns for keys, turns in zip_longest(keyboard, mouse, fillvalue={})]
+    return [keys | turns for keys, turns in zip_longest(keyboard, mouse, fillvalue=dict[str, float]())]
 
 
 def _named_rows(name: str, array: Any) -> list[dict[str, float]]:

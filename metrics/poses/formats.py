@@ -9,7 +9,6 @@ import json
 import math
 import re
 from contextlib import suppress
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -148,9 +147,9 @@ class Nerfstudio:
         return RawPoses(matrices, "c2w_opengl", np.array(lenses), stamps, distortion if distortion.any() else None)
 
     def rewritten(self) -> bytes:
-        names = [{"file_path": f"frame_{stamp:05}.png"} for stamp in self.stamps]
-        frames = [name | frame for name, frame in zip_longest(names, self.frames, fillvalue={})]
-        return json.dumps({**self.lens, "frames": frames}, indent=1).encode()
+        stamped = zip(self.stamps, self.frames, strict=True) if self.stamps else ()
+        named = [{"file_path": f"frame_{stamp:05}.png", **frame} for stamp, frame in stamped]
+        return json.dumps({**self.lens, "frames": named or self.frames}, indent=1).encode()
 
 
 def _filmed_order(file_names: list[str]) -> tuple[list[int], list[int]]:
