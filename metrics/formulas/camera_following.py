@@ -15,7 +15,7 @@ from worldatlas.metrics.formulas._motion import MotionMetric, with_gaps
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.motion.model import Motion
 from worldatlas.metrics.motion.naming import FLAT, UNCLEAR, Displacement, Moves
-from worldatlas.metrics.prompts.camera_moves import MOVES, instructions, opposite, reading
+from worldatlas.metrics.prompts.camera_moves import MOVES, opposite, reading
 
 Stage = tuple[str, ...]
 """The moves that are asked for at one time."""
@@ -55,7 +55,7 @@ class CameraFollowing(MotionMetric):
     near_miss: Share = 0.5
 
     def applies(self, case: Case) -> bool:
-        return bool(instructions(case.camera_path, case.prompt))
+        return bool(reading(case.camera_path, case.prompt).moves)
 
     def case_values(self, case: Case) -> list[Any]:
         asked = reading(case.camera_path, case.prompt)

@@ -14,7 +14,7 @@ from worldatlas.metrics.formulas._aligning import AligningMetric
 from worldatlas.metrics.formulas._motion import MotionMetric
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.poses.paths import Poses, degrees
-from worldatlas.metrics.prompts.camera_moves import instructions, returns_to_start
+from worldatlas.metrics.prompts.camera_moves import reading, returns_to_start
 from worldatlas.metrics.sampling import frame_indices
 
 _LEAST_OF_ASKED_TURN = 0.25
@@ -40,15 +40,12 @@ class RevisitConsistency(AligningMetric, MotionMetric):
     least_departure: Positive = 0.04
 
     def applies(self, case: Case) -> bool:
-        return bool(case.camera_poses) or returns_to_start(instructions(case.camera_path, case.prompt))
+        return bool(case.camera_poses) or returns_to_start(reading(case.camera_path, case.prompt).moves)
 
     def case_values(self, case: Case) -> list[Any]:
-        asked = (
-            TargetTrajectory.of(case).case_values
-            if case.camera_poses
-            else [instructions(case.camera_path, case.prompt)]
-        )
-        return [*asked, *self._tracking_values(case)]
+        if case.camera_poses:
+            return [*TargetTrajectory.of(case).case_values, *self._tracking_values(case)]
+        return [reading(case.camera_path, case.prompt).moves, *self._tracking_values(case)]
 
     def case_files(self, case: Case) -> list[str]:
         """With poses, the input image tells how the video is cropped, and the reference how long they take."""

@@ -44,21 +44,16 @@ def _parse_stage(stage: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=65536)
 def reading(camera_path: str, prompt: str) -> Reading:
-    """The moves of a `camera_path` override the prompt's."""
+    """What is asked of the camera: "A dog moves left" asks for no move. A `camera_path` overrides the prompt."""
     stages, from_prompt = parse_path(camera_path), read_prompt(prompt)
     if not stages or stages == from_prompt.stages:
         return from_prompt
     return Reading(stages, no_motion=from_prompt.no_motion and set(stages) == {("fixed",)})
 
 
-def instructions(camera_path: str, prompt: str) -> tuple[str, ...]:
-    """The moves that are asked of the camera. "A dog moves left" asks for none."""
-    return reading(camera_path, prompt).moves
-
-
 def asks_for_fixed_camera(camera_path: str, prompt: str) -> bool:
     """Objects in front of a fixed camera are still expected to move."""
-    return set(instructions(camera_path, prompt)) == {"fixed"}
+    return set(reading(camera_path, prompt).moves) == {"fixed"}
 
 
 def returns_to_start(moves: tuple[str, ...]) -> bool:

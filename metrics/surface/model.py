@@ -33,7 +33,7 @@ from worldatlas.metrics.overall import (
     split_names,
 )
 from worldatlas.metrics.poses.paths import read_poses
-from worldatlas.metrics.prompts.camera_moves import MOVES, instructions, reading
+from worldatlas.metrics.prompts.camera_moves import MOVES, reading
 from worldatlas.metrics.prompts.subject import why_unchecked
 from worldatlas.metrics.registry import (
     DEFAULT_METRICS,

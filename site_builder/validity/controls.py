@@ -10,7 +10,7 @@ from tqdm.contrib.concurrent import thread_map
 
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.media import encode_h264
-from worldatlas.metrics.surface.model import Case, Timeline, instructions, keys_in, parse_timed_text, read_poses
+from worldatlas.metrics.surface.model import Case, Timeline, keys_in, parse_timed_text, read_poses, reading
 from worldatlas.site_builder.validity import faults, idle
 
 FPS = 12
@@ -60,7 +60,7 @@ def _asked_path(root: Path, case: Case) -> np.ndarray:
         held = parse_timed_text(case.action_text).steps(Timeline(frame_count, FPS))
         speeds = [sum((whole_move(_MOVES_OF_KEYS[key]) for key in keys_in(keys)), np.zeros(6)) for keys in held]
         return np.cumsum([np.zeros(6), *speeds], axis=0) * _KEY_SPEED / FPS
-    return path_of_moves(instructions(case.camera_path, case.prompt) or ["fixed"], frame_count)
+    return path_of_moves(reading(case.camera_path, case.prompt).moves or ["fixed"], frame_count)
 
 
 def _controls(subject: str, path: np.ndarray) -> dict[str, idle.Clip]:

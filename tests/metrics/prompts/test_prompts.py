@@ -14,7 +14,6 @@ from worldatlas.metrics.formulas.motion_credit import MotionCredit
 from worldatlas.metrics.prompts.camera_moves import (
     MOVES,
     asks_for_fixed_camera,
-    instructions,
     parse_path,
     reading,
     returns_to_start,
@@ -316,12 +315,12 @@ UNCLEAR = [
 
 @pytest.mark.parametrize(("moves", "prompts"), READ.items())
 def test_what_is_unmistakable_is_read(moves, prompts):
-    assert {prompt: " ".join(instructions("", prompt)) for prompt in prompts} == dict.fromkeys(prompts, moves)
+    assert {prompt: " ".join(reading("", prompt).moves) for prompt in prompts} == dict.fromkeys(prompts, moves)
 
 
 @pytest.mark.parametrize("prompts", [NOT_THE_CAMERA, DENIED, UNCLEAR], ids=["not the camera", "denied", "unclear"])
 def test_nothing_else_is(prompts):
-    assert {prompt: instructions("", prompt) for prompt in prompts if instructions("", prompt)} == {}
+    assert {prompt: reading("", prompt).moves for prompt in prompts if reading("", prompt).moves} == {}
 
 
 @pytest.mark.parametrize(
@@ -352,7 +351,7 @@ def test_an_orbit_to_either_side_is_no_return_to_the_start():
 
 def test_the_shared_prompts_hold_one_instruction(shared):
     tables = [(shared(name) / "cases.csv").read_text(encoding="utf-8").splitlines() for name in ("rated", "long")]
-    read = {row["sample_id"]: instructions("", row["prompt"]) for table in tables for row in csv.DictReader(table)}
+    read = {row["sample_id"]: reading("", row["prompt"]).moves for table in tables for row in csv.DictReader(table)}
     assert {case: moves for case, moves in read.items() if moves} == {"368": ("push_in",)}
 
 
@@ -362,7 +361,7 @@ WORDS += "镜头 向左 摇 再 不 侧 前"
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=12), st.sampled_from([" ", ""]))
 def test_any_run_of_words_gives_known_moves(words, space):
-    assert set(instructions("", space.join(words))) <= set(MOVES)
+    assert set(reading("", space.join(words)).moves) <= set(MOVES)
 
 
 def test_a_camera_path_is_forgiving_but_never_guesses():
@@ -370,7 +369,7 @@ def test_a_camera_path_is_forgiving_but_never_guesses():
     assert parse_path("roll_left + move up, fixed") == (("roll_left", "move_up"), ("fixed",))
     with pytest.raises(ValueError, match="cannot be made together"):
         parse_path("pan_left+pan_right")
-    assert instructions("tilt_up", "Camera pan left.") == ("tilt_up",)
+    assert reading("tilt_up", "Camera pan left.").moves == ("tilt_up",)
     with pytest.raises(ValueError, match="did you mean 'pan_left'"):
         parse_path("pan_lft")
 
