@@ -268,16 +268,16 @@ def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Pa
     """Adds to the manifest and removes nothing: a pick that fails today may hold again, and may define a case."""
     benchmark.require_writable()
     manifest, (spec, suites) = benchmark.manifest, folder_results(benchmark)
-    written = list(manifest.picks)
+    selection = select(spec.scored_columns, suites, manifest)
+    listed = selection.picked
     if other_manifest:
         if not other_manifest.is_file():
             raise InputError(f"{other_manifest}: no such file")
         others = Manifest(other_manifest, benchmark.root, benchmark.docs).picks
-        manifest.picks += [pick for pick in others if pick not in written]
-    selection = select(spec.scored_columns, suites, manifest)
-    listed = {(pick.metric, pick.sample_id) for pick in written}
+        manifest.picks += [pick for pick in others if pick not in manifest.picks]
+        selection = select(spec.scored_columns, suites, manifest)
     for pair in selection.pairs:
-        if not (pair in selection.picked and (pair.metric, pair.sample_id) in listed):
+        if pair not in listed:
             case = benchmark.evidence.cases[pair.suite][pair.sample_id]
             fields = {name: getattr(case, name) for name in CASE_FIELDS if getattr(case, name)}
             sides = {"high": {"model": pair.high}, "low": {"model": pair.low}}

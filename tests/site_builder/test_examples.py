@@ -133,6 +133,13 @@ def test_curate_takes_the_picks_of_a_worldatlas_manifest(scored, tmp_path):
     assert "/mnt/" not in (scored / "docs" / MANIFEST).read_text()
 
 
+def test_another_manifests_pick_is_written_though_ours_has_a_failed_one_on_its_case(root, tmp_path):
+    write_manifest(root, {"examples": [pick("c3", "bad", "good")]})
+    theirs = write_manifest(tmp_path / "theirs", {"examples": [pick("c3", "good", "bad")]})
+    run("curate", root, "--from", theirs)
+    assert selection(root).pairs[0][2:] == ("c3", "good", "bad")
+
+
 def test_names_can_be_hidden_and_videos_withheld(scored):
     notice = {"en": "Held back by licence.", "zh": "因许可原因暂不公开。"}
     configure(scored, examples={"hide_model_names": True}, media={"withhold_videos": notice})
