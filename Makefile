@@ -27,7 +27,7 @@ lint: .venv/.installed-dev
 	$(PRETTIER) --check "site_builder/static/*.{js,css}" "site_builder/study/page/assets/*"
 	$(BIN)/djlint --check site_builder/templates
 	rm -rf build/typing && mkdir -p build/typing/worldatlas
-	ln -s $(foreach path,$(wildcard worldatlas/*.py) metrics site_builder,"$(CURDIR)/$(path)") build/typing/worldatlas
+	ln -s $(foreach path,$(wildcard worldatlas/*.py worldatlas/*.pyi) metrics site_builder,"$(CURDIR)/$(path)") build/typing/worldatlas
 	cd build/typing && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p worldatlas
 
 bench: .venv/.installed-dev

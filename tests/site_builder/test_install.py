@@ -13,6 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+import worldatlas
 from tests.command import spawn
 from tests.folders import MODELS, PROJECT, configure, contents, rows_of, with_videos
 from tests.site_builder.test_manual import blocks, page
@@ -119,12 +120,19 @@ def test_a_wheel_and_a_git_url_install_the_same_files(environment):
     assert ours == theirs and "bundled/mkdocs.yml" in ours
 
 
+def test_every_public_name_loads_and_is_offered_for_completion():
+    assert {"Metric", "compare", "score_video"} <= set(worldatlas.__all__) <= set(dir(worldatlas))
+    assert [getattr(worldatlas, name).__name__ for name in worldatlas.__all__] == worldatlas.__all__
+
+
 def test_every_import_is_a_declared_dependency():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
     declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
     declared |= {"distributed", "piq", "transformers"}  # of the extras
     imported = set()
-    for path in (*PROJECT.glob("metrics/**/*.py"), *PROJECT.glob("site_builder/**/*.py")):
+    for path in (
+        path for part in ("metrics", "site_builder", "worldatlas") for path in PROJECT.glob(f"{part}/**/*.py")
+    ):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             imported |= {name.split(".")[0] for name in ([node.module] if isinstance(node, ast.ImportFrom) else names)}
