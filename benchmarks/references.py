@@ -17,8 +17,8 @@ from benchmarks.measuring import Options, apart, peak_bytes, show, target
 from worldatlas.metrics.evidence.hashes import sha256
 from worldatlas.metrics.media.encoding import encode_h264
 from worldatlas.metrics.media.video import open_video
+from worldatlas.metrics.runner.execute import score_jobs
 from worldatlas.metrics.runner.job import Job
-from worldatlas.metrics.runner.pool import score_jobs
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.standalone.scorer import Scorer
 

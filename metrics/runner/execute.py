@@ -1,10 +1,11 @@
-"""Running jobs on this machine, or on Dask workers, which must see the videos and weights at the same paths."""
+"""Running work on this machine, or on Dask workers, which must see the videos and weights at the same paths."""
 
 import sys
 import threading
-from collections.abc import Generator, Sequence
-from contextlib import closing, suppress
-from functools import cache
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing, nullcontext, suppress
+from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
 from multiprocessing import current_process
 from typing import Any
@@ -15,10 +16,9 @@ from tqdm import tqdm
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.features.base import NetworkFeature
 from worldatlas.metrics.runner.gpu import Batcher, own_batcher
-from worldatlas.metrics.runner.job import Job
-from worldatlas.metrics.runner.pool import score_in, score_jobs
-from worldatlas.metrics.runner.processes import Worker
-from worldatlas.metrics.runner.scheduling import Batch, batches_by_case, outcomes
+from worldatlas.metrics.runner.job import Job, run_batch, run_locally
+from worldatlas.metrics.runner.processes import MOST_TORCH_THREADS, Worker, ask_parent, report_progress, running_workers
+from worldatlas.metrics.runner.scheduling import Batch, Task, as_finished, batches_by_case, outcomes
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
 
@@ -67,6 +67,38 @@ def environment(jobs: Sequence[Job], settings: Settings) -> dict[str, Any]:
     return {"device": device, "batch": batch, "versions": versions}
 
 
+def in_processes(
+    work: Callable[[Task], Any], tasks: Iterable[Task], count: int, timeout: float
+) -> Generator[tuple[Task, Any]]:
+    """Gives each task with its result or its error, as they finish. Tasks are drawn only as workers come free."""
+    queues = [iter(tasks)] * count
+    with running_workers(count) as workers:
+        yield from as_finished(workers, queues, lambda worker, task: worker.submit(partial(work, task), timeout))
+
+
+def score_jobs(
+    jobs: Sequence[Job], cores: int, timeout: float, gpus: Sequence[str], use_idle_cores: bool = False
+) -> Generator[tuple[Job, Outcome]]:
+    count = max(1, min(cores, len(jobs)))
+    torch_threads = min(cores // count, MOST_TORCH_THREADS) if use_idle_cores else 1
+    gpu_batcher = closing(own_batcher(gpus)) if gpus else nullcontext()
+    with gpu_batcher as batcher, running_workers(count, torch_threads) as workers:
+        yield from _score_in(workers, jobs, timeout, batcher)
+
+
+def _score_in(
+    workers: Sequence[Worker], jobs: Sequence[Job], timeout: float, batcher: Batcher | None
+) -> Iterator[tuple[Job, Outcome]]:
+    """With a batcher, the workers send their forward passes to it."""
+
+    def submit(worker: Worker, batch: Batch) -> Future:
+        """A batch may take `timeout` for each of its videos, but not that long without progress."""
+        work = partial(run_batch, batch, ask_parent if batcher else run_locally, report_progress)
+        return worker.submit(work, timeout * len(batch), stall_timeout=timeout, answer=batcher)
+
+    return outcomes(workers, batches_by_case(jobs, len(workers)), submit)
+
+
 def score_on_cluster(jobs: Sequence[Job], settings: Settings) -> Generator[tuple[Job, Outcome]]:
     try:
         from distributed import Client
@@ -88,7 +120,7 @@ def _work(batch: Batch, settings: Settings) -> list[Outcome]:
     current_process().daemon = False  # Dask's processes are daemons, which may have no children
     with _starting:
         batcher = _shared_batcher(settings) if any(job.setup.networks for job in batch) else None
-    results = score_in([_worker_of(threading.current_thread())], batch, settings.timeout, batcher)
+    results = _score_in([_worker_of(threading.current_thread())], batch, settings.timeout, batcher)
     by_job = {id(job): outcome for job, outcome in results}
     return [by_job[id(job)] for job in batch]
 

@@ -1,4 +1,4 @@
-"""A worker process, from both ends of its pipe.
+"""Worker processes: how the parent starts, feeds and stops one, and what runs inside it.
 
 This file imports little, so that a worker can start, and have its settings, before the libraries load.
 """
@@ -116,7 +116,8 @@ class Worker:
 def running_workers(count: int, torch_threads: int = 1) -> Iterator[list[Worker]]:
     """Each starts with its first task, unless it was started early. They end with the block, at once."""
     _allow_open_files(count)
-    workers = [_started_early.pop(torch_threads, None) or Worker(torch_threads) for _ in range(count)]
+    workers = [_started_early.pop(torch_threads)] if torch_threads in _started_early else []
+    workers += [Worker(torch_threads) for _ in range(count - len(workers))]
     try:
         yield workers
     finally:
@@ -175,7 +176,7 @@ def _result(reply: Any) -> Any:
 
 
 def _serve(pipe: Connection, torch_threads: int) -> None:
-    """The life of a worker."""
+    """A worker's main function. It runs tasks until it is killed, or its parent is gone."""
     global _to_parent
     _to_parent = pipe
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which cannot block it

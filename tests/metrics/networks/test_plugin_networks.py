@@ -11,7 +11,7 @@ from worldatlas import InputError, NetworkFeature, score_frames
 from worldatlas.metrics.features.extraction import Extraction
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.metrics.networks.catalogue import Network
-from worldatlas.metrics.runner.pool import score_jobs
+from worldatlas.metrics.runner.execute import score_jobs
 from worldatlas.metrics.sampling import Timeline
 from worldatlas.metrics.standalone.scorer import Scorer
 

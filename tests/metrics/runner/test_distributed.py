@@ -19,8 +19,8 @@ from tests.folders import BACKGROUND, COLOUR, RESNET, STYLE, configure, evidence
 from tests.metrics.runner.test_faults import FAULTY_DECODER
 from worldatlas import score_frames
 from worldatlas.metrics.runner import gpu
+from worldatlas.metrics.runner.execute import score_jobs
 from worldatlas.metrics.runner.job import run_job
-from worldatlas.metrics.runner.pool import score_jobs
 from worldatlas.metrics.standalone.scorer import Scorer
 
 
@@ -132,8 +132,8 @@ def test_score_lends_idle_cores_to_torch_and_evaluate_does_not(unscored, monkeyp
     for path in paths[videos:]:
         path.unlink()
     monkeypatch.setattr("tests.command.score_here", score_jobs)
-    monkeypatch.setattr("worldatlas.metrics.runner.pool.running_workers", in_this_process)
-    monkeypatch.setattr("worldatlas.metrics.runner.pool.report_progress", lambda: None)
+    monkeypatch.setattr("worldatlas.metrics.runner.execute.running_workers", in_this_process)
+    monkeypatch.setattr("worldatlas.metrics.runner.execute.report_progress", lambda: None)
     run("score", *paths[:videos], "--metrics", COLOUR, "--workers", 6)
     run("evaluate", unscored, "--workers", 6)
     assert lent == [threads, 1]

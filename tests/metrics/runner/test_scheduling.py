@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tests import clips
 from tests.folders import STYLE
 from worldatlas.metrics.case import Case
+from worldatlas.metrics.runner.execute import score_jobs
 from worldatlas.metrics.runner.job import run_batch, run_job, run_locally
-from worldatlas.metrics.runner.pool import score_jobs
 from worldatlas.metrics.runner.scheduling import batches_by_case, worker_queues
 from worldatlas.metrics.standalone.scorer import Scorer
 
