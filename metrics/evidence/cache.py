@@ -1,19 +1,18 @@
 """What a pure function gives, kept on disk until the code or one of its arguments changes."""
 
 import hashlib
-import zipfile
-import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import msgspec
+from isal import isal_zlib
 from pydantic_core import to_json
 
 from worldatlas.metrics.files import drafting, untracked_folder
 
 Files = dict[str, bytes]
-_DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 def fingerprint(*values: object) -> str:
@@ -34,28 +33,28 @@ class DiskCache:
 
     def __init__(self, folder: Path, owners: Iterable[object]) -> None:
         self._folder = folder
-        for gone in {*folder.glob("*.zip")} - {*map(self._path, owners)}:
+        for gone in {*folder.glob("[!.]*")} - {*map(self._path, owners)}:
             with suppress(OSError):
                 gone.unlink()
 
     def read(self, owner: object, key: str) -> Files | None:
-        with suppress(*_DAMAGE), zipfile.ZipFile(self._path(owner)) as archive:
-            if archive.comment == _label(key, archive.namelist()):
-                return {name: archive.read(name) for name in archive.namelist()}
+        with suppress(OSError), self._path(owner).open("rb") as file:
+            label, content = file.readline(), file.read()
+            if label == _label(key, content):
+                return msgspec.msgpack.decode(content)
         return None
 
     def write(self, owner: object, key: str, files: Files) -> None:
         with suppress(OSError):  # on a full disk, the next run is only slower
             untracked_folder(self._folder.parent)
-            with drafting(self._path(owner)) as draft, zipfile.ZipFile(draft, "w") as archive:
-                archive.comment = _label(key, files)
-                for name, file in files.items():
-                    archive.writestr(zipfile.ZipInfo(name), file)
+            content = msgspec.msgpack.encode(files)
+            with drafting(self._path(owner)) as draft:
+                draft.write_bytes(_label(key, content) + content)
 
     def _path(self, owner: object) -> Path:
-        return self._folder / f"{fingerprint(owner)[:16]}.zip"
+        return self._folder / f"{fingerprint(owner)[:16]}.entry"
 
 
-def _label(key: str, names: Iterable[str]) -> bytes:
-    """A zip file checks what its members hold, but not their names, nor that all are there."""
-    return fingerprint(key, list(names)).encode()
+def _label(key: str, content: bytes) -> bytes:
+    """An entry's first line. Its checksum shows any damage to the rest."""
+    return f"{key} {isal_zlib.crc32(content)}\n".encode()

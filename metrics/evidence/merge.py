@@ -1,10 +1,10 @@
 """The union of evidence folders, whatever their order."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -15,22 +15,13 @@ from worldatlas.metrics.evidence import format_1
 from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.journal import recover
 from worldatlas.metrics.evidence.real_sets import REAL_SET_FILE, RealVideo, serialise_real
-from worldatlas.metrics.evidence.rows import (
-    AnyLine,
-    CaseFileRecord,
-    Records,
-    Row,
-    VideoId,
-    VideoRecord,
-    parse_lines,
-    stored_content,
-)
+from worldatlas.metrics.evidence.rows import CaseFileRecord, Records, Row, VideoId, VideoRecord, read_lines
 from worldatlas.metrics.evidence.store import Key, Store, agreed_digests, case_files_path, short_digest, videos_path
 from worldatlas.metrics.files import read_text, write_atomically
 from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.registry import STILL
 
-_CONFLICT_MARK = re.compile(rb"^(<{7}|={7}|>{7}|\|{7}).*", re.MULTILINE)
+_lines = partial(read_lines, despite_conflicts=True)
 
 
 class Merged(NamedTuple):
@@ -76,11 +67,6 @@ def _weight_digests(stores: Sequence[Store]) -> dict[Weights, str]:
                     f"{holder.root} and {store.root} were scored with different weights as {weights.source}"
                 )
     return {weights: digest for weights, (digest, _) in seen.items()}
-
-
-def _lines(kind: type[AnyLine], path: Path) -> list[AnyLine]:
-    """Both sides' lines, where git left a conflict."""
-    return parse_lines(kind, _CONFLICT_MARK.sub(b"", stored_content(path)), str(path))[0]
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
 from pathlib import Path
@@ -18,6 +18,9 @@ from worldatlas.metrics.limits import MAX_ROWS
 from worldatlas.metrics.measurement import Measurement, Short, Stored, VideoFacts
 
 Format = Literal[1, 2]
+BATCH = 128
+"""So many rows, with their terms, stay in the processor's cache while they are worked on."""
+_CONFLICT_MARK = re.compile(rb"^(<{7}|={7}|>{7}|\|{7}).*", re.MULTILINE)
 _SHA256 = re.compile("[0-9a-f]{64}")
 
 
@@ -115,22 +118,24 @@ AnyLine = TypeVar("AnyLine", bound=Stored)
 VideoLine = TypeVar("VideoLine", VideoRecord, Row)
 
 
-def parse_lines(kind: type[AnyLine], content: bytes, place: str) -> tuple[list[AnyLine], list[bytes]]:
-    """The lines that hold something, and the text of each, which ends in a line feed."""
+def parse_lines(kind: type[AnyLine], content: bytes, place: str) -> Iterator[tuple[list[AnyLine], list[bytes]]]:
+    """A batch at a time: the lines that hold something, and the text of each, which ends in a line feed."""
     every_text = io.BytesIO(content if content.endswith(b"\n") else content + b"\n").readlines()
     if len(every_text) > MAX_ROWS:
         raise InputError(f"{place}: more than the limit of {MAX_ROWS:,} rows")
-    lines, texts = list[AnyLine](), list(filterfalse(bytes.isspace, every_text))
-    try:
-        lines.extend(map(msgspec.json.Decoder(kind).decode, texts))
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        faulty = texts[len(lines)]
-        raise InputError(f"{place}, line {every_text.index(faulty) + 1}: {_cause(faulty, error)}") from None
-    return lines, texts
+    decode = msgspec.json.Decoder(kind).decode
+    for start in range(0, len(every_text), BATCH):
+        lines, texts = list[AnyLine](), list(filterfalse(bytes.isspace, every_text[start : start + BATCH]))
+        try:
+            lines.extend(map(decode, texts))
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            faulty = texts[len(lines)]
+            raise InputError(f"{place}, line {every_text.index(faulty) + 1}: {_cause(faulty, error)}") from None
+        yield lines, texts
 
 
 def _cause(line: bytes, error: Exception) -> str:
-    if line.startswith((b"<<<<<<<", b"=======", b">>>>>>>")):
+    if _CONFLICT_MARK.match(line):
         return "a conflict in git; `worldatlas merge` settles it"
     try:
         fields = from_json(line.rstrip())  # unlike msgspec, it takes NaN and says where a line is cut off
@@ -146,22 +151,30 @@ def stored_content(path: Path) -> bytes:
     return read_text(path).encode() if path.exists() else b""
 
 
-def read_lines(kind: type[AnyLine], path: Path) -> list[AnyLine]:
-    return parse_lines(kind, stored_content(path), str(path))[0]
+def read_lines(kind: type[AnyLine], path: Path, despite_conflicts: bool = False) -> list[AnyLine]:
+    """With `despite_conflicts`, both sides' lines where git left a conflict."""
+    content = _CONFLICT_MARK.sub(b"", stored_content(path)) if despite_conflicts else stored_content(path)
+    return [line for lines, _ in parse_lines(kind, content, str(path)) for line in lines]
 
 
 class ByVideo(dict[VideoId, VideoLine], Generic[VideoLine]):
-    """A file's lines. `texts` has each as it was written, so that publishing it is only copying."""
+    """A file's lines. `texts` has each as it was written, so that publishing it is only copying.
+
+    `visit` is shown each batch as soon as it is parsed.
+    """
 
     @collector_paused()  # lines hold no cycles, and looking for some would take as long as parsing them
-    def __init__(self, kind: type[VideoLine], content: bytes, place: str) -> None:
-        lines, texts = parse_lines(kind, content, place)
-        videos = [tuple.__new__(VideoId, (line.sample_id, line.seed)) for line in lines]  # thrice as fast as `video_id`
-        self.update(zip(videos, lines, strict=True))
-        self.texts = dict(zip(videos, texts, strict=True))
-        for video, line in zip(videos, lines, strict=True) if len(self) < len(lines) else ():
-            if line != self[video]:
-                raise InputError(f"{place}: two different rows for {video}; `worldatlas merge` settles that")
+    def __init__(self, kind: type[VideoLine], content: bytes, place: str, visit: Callable | None = None) -> None:
+        self.texts: dict[VideoId, bytes] = {}
+        for lines, texts in parse_lines(kind, content, place):
+            videos = [tuple.__new__(VideoId, (line.sample_id, line.seed)) for line in lines]  # `video_id` is slower
+            for video, text in zip(videos, texts, strict=True):
+                first = self.texts.setdefault(video, text)
+                if first is not text and msgspec.json.decode(first, type=kind) != msgspec.json.decode(text, type=kind):
+                    raise InputError(f"{place}: two different rows for {video}; `worldatlas merge` settles that")
+            self.update(batch := dict(zip(videos, lines, strict=True)))
+            if visit and batch:
+                visit(batch)
 
 
 def serialise(lines: Iterable[VideoLine]) -> bytes:

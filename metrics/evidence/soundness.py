@@ -20,6 +20,7 @@ class RowChecker:
         self._cases, self.metric, self._required = cases, metric, required
         self._sampled: dict[tuple[str, int, float | None], list[int]] = {}
         self._distinct: dict[tuple[int, ...], list[int]] = {}
+        self._of_any_length = {*metric.axes, *metric.arrays} if metric else set()
         self._samples_by_case = metric is not None and type(metric).indices is not Metric.indices
 
     def fault(self, row: Row, record: VideoRecord | None) -> str | None:
@@ -37,9 +38,8 @@ class RowChecker:
         if row.frames and row.terms and record.facts:
             if row.frames != self._sampled_frames(metric, sample_id, record.facts):
                 return f"its frames are not those that the metric samples from {record.facts.frames}"
-            most = max(len(row.frames), _SHORT_TERM)
             for name, values in row.terms.items():
-                if len(values) > most and name not in (*metric.axes, *metric.arrays):
+                if len(values) > _SHORT_TERM and len(values) > len(row.frames) and name not in self._of_any_length:
                     return "it has more terms than frames"
             if discrepancy := _discrepancy(metric, row):
                 return discrepancy

@@ -12,6 +12,7 @@ from worldatlas.metrics.evidence.per_model import Mapper, ModelJob, Readers, for
 from worldatlas.metrics.evidence.real_sets import RealSet, RealVideo, real_set_path, reference_digest, serialise_real
 from worldatlas.metrics.evidence.records import save_records
 from worldatlas.metrics.evidence.rows import (
+    BATCH,
     ByVideo,
     Records,
     Row,

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any
@@ -48,13 +48,13 @@ class SiteReader:
             self.findings.append(f"{path}: the file is missing")
         return None
 
-    def lines(self, kind: type[VideoLine], path: str) -> dict[VideoId, VideoLine]:
+    def lines(self, kind: type[VideoLine], path: str, visit: Callable | None = None) -> dict[VideoId, VideoLine]:
         """Of an evidence file. One that is absent or cannot be parsed has none."""
         if (published := self.read(path, required=False)) is not None:
             with collecting(self.findings):
                 content = unpacked(path, published)
                 self.digests[path] = hashlib.sha256(content).hexdigest()
-                return ByVideo(kind, content, path)
+                return ByVideo(kind, content, path, visit)
         return {}
 
     def report(self, found: Iterator[str]) -> None:

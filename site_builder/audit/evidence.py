@@ -15,7 +15,7 @@ from worldatlas.metrics.surface.evidence import (
     requirements_of,
 )
 from worldatlas.site_builder.audit.compare import SiteReader
-from worldatlas.site_builder.publish.model_files import RowViews, suite_layout
+from worldatlas.site_builder.publish.model_files import ModelSlots, RowViews, suite_layout
 from worldatlas.site_builder.results.loading import model_table
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
 
@@ -44,7 +44,7 @@ class EvidenceChecker:
         records = reader.lines(VideoRecord, records_path)
         strays = [video for video in records if video.sample_id not in suite.prompt_digests]
         reader.findings += [f"{records_path}: row {video}: there is no such case" for video in strays]
-        views = RowViews(self._layout, model, records)
+        slots = ModelSlots(self._layout, records)
 
         def checked_rows(key: Key) -> Rows:
             path, earlier = spec.published_path(key.path), key.metric in suite.earlier.get(model, {})
@@ -52,13 +52,21 @@ class EvidenceChecker:
                 reader.findings.append(f"{path}: is shown as an earlier revision's, and is not")
             # Today's formula is not the one that made an earlier revision's rows.
             checker = self._without_code if earlier else self._checkers.get(key.metric, self._without_code)
-            rows = reader.lines(Row, path)
-            for video, row in rows.items():
-                if fault := checker.fault(row, records.get(video)):
-                    reader.findings.append(f"{path}: row {video}: {fault}")
-            reader.recomputed += len(rows) if checker.metric else 0
-            with collecting(reader.findings):  # a row with edited terms may be beyond explaining
-                reader.compare(views.files(key, rows))
+            views, keeps_terms = RowViews(self._layout, slots, key), spec.column(key.metric).table_terms
+
+            def check_batch(batch: Rows) -> None:
+                for video, row in batch.items():
+                    if fault := checker.fault(row, records.get(video)):
+                        reader.findings.append(f"{path}: row {video}: {fault}")
+                views.add(batch)
+                for row in batch.values():
+                    if row.terms and not keeps_terms:
+                        row.terms.clear()  # the next batch then reuses this memory, which is still in the cache
+
+            if rows := reader.lines(Row, path, check_batch):
+                reader.recomputed += len(rows) if checker.metric else 0
+                with collecting(reader.findings):  # a row with edited terms may be beyond explaining
+                    reader.compare(views.files())
             return rows
 
         return model_table(spec, suite, model, records, checked_rows), reader

@@ -3,6 +3,7 @@
 The evidence file has every digit. All of a file's curves are rounded at once.
 """
 
+import struct
 from collections.abc import Sequence
 from functools import reduce
 from itertools import accumulate, pairwise
@@ -11,27 +12,37 @@ from typing import Any
 import numpy as np
 
 DIGITS = 4
-_CURVES_AT_ONCE = 256  # so that their floats stay in the processor's cache
 _EXPONENTS = np.arange(-300, 309)
 # Looked up, as logarithms and powers differ in their last digit between processors, and an audit would then differ.
 _POWERS_OF_TEN = np.array([float(f"1e{exponent}") for exponent in _EXPONENTS])
 _INVERSES = np.array([float(f"1e{-exponent}") for exponent in _EXPONENTS])
 
 
-def quantised(curves: Sequence[Sequence[float]], digits: int) -> dict[str, np.ndarray]:
-    """The curves end to end, each as whole numbers times the power of ten that leaves its largest `digits` digits."""
-    values, lengths = _end_to_end(curves), np.fromiter(map(len, curves), int, len(curves))
-    largest, starts = np.zeros(len(curves)), np.cumsum(lengths) - lengths
-    largest[lengths > 0] = np.maximum.reduceat(np.abs(values), starts[lengths > 0])
-    places = _last_places(largest, digits)
-    whole = np.rint(values / np.repeat(_POWERS_OF_TEN[places], lengths)).astype(np.int64)
-    exponents = np.where(largest > 0, _EXPONENTS[places], 0)
-    return {"lengths": lengths, "exponents": exponents, "values": whole}
+class PackedCurves:
+    """Curves end to end, as plain floats. The first `blanks` of them are empty."""
+
+    def __init__(self, blanks: int = 0) -> None:
+        self._lengths, self._floats = [0] * blanks, bytearray()
+
+    def extend(self, curves: Sequence[Sequence[float]]) -> None:
+        values = _end_to_end(curves)
+        self._floats += struct.pack(f"{len(values)}d", *values)  # twice as fast as NumPy converts a list
+        self._lengths += map(len, curves)
+
+    def quantised(self, digits: int) -> dict[str, np.ndarray]:
+        """Each curve as whole numbers, times the power of ten that leaves its largest `digits` digits."""
+        values, lengths = np.frombuffer(self._floats), np.array(self._lengths, int)
+        largest, starts = np.zeros(len(lengths)), np.cumsum(lengths) - lengths
+        largest[lengths > 0] = np.maximum.reduceat(np.abs(values), starts[lengths > 0])
+        places = _last_places(largest, digits)
+        whole = np.rint(values / np.repeat(_POWERS_OF_TEN[places], lengths)).astype(np.int64)
+        exponents = np.where(largest > 0, _EXPONENTS[places], 0)
+        return {"lengths": lengths, "exponents": exponents, "values": whole}
 
 
 def rounded_curves(curves: Sequence[Sequence[float | None]]) -> list[np.ndarray]:
     """Each value to its own significant digits. None becomes NaN."""
-    values = _end_to_end(curves)
+    values = np.fromiter(_end_to_end(curves), float)
     scales = _INVERSES[_last_places(np.abs(values), DIGITS)]
     scaled = values * scales
     rounded = np.rint(scaled) / scales
@@ -42,12 +53,8 @@ def rounded_curves(curves: Sequence[Sequence[float | None]]) -> list[np.ndarray]
     return [rounded[start:end] for start, end in pairwise(accumulate(map(len, curves), initial=0))]
 
 
-def _end_to_end(curves: Sequence[Sequence[Any]]) -> np.ndarray:
-    parts = [np.empty(0)]
-    for start in range(0, len(curves), _CURVES_AT_ONCE):
-        values: list[Any] = reduce(list.__iadd__, curves[start : start + _CURVES_AT_ONCE], [])
-        parts.append(np.fromiter(values, float, len(values)))
-    return np.concatenate(parts)
+def _end_to_end(curves: Sequence[Sequence[Any]]) -> list[Any]:
+    return reduce(list.__iadd__, curves, [])
 
 
 def _last_places(magnitudes: np.ndarray, digits: int) -> np.ndarray:

@@ -32,35 +32,6 @@ def metric_entry(column: Column) -> dict[str, Any]:
     return about | {"page": page, "against_reference": "reference_video" in column.reads}
 
 
-def explanations_view(
-    column: Column, rows: Sequence[Measurement | None], timelines: Sequence[Timeline | None], earlier: bool = False
-) -> dict[str, Any]:
-    """By slot: the number of its chart's settings, its findings, and any curves drawn in place of its terms."""
-    explainer, charts = _Explainer(column, earlier), Numbering()
-    shown: list[Any] = []
-    curves: list[Any] = []
-    for row, known in zip(rows, timelines, strict=True):
-        if not (row and row.terms and row.frames and row.score is not None):
-            shown.append(None)
-            continue
-        timeline = known or Timeline(row.frames[-1] + 1)
-        video = ScoredVideo(row.score, row.verdict, row.terms, row.terms.get("frame", row.frames), timeline)
-        try:
-            explanation = explainer.explain(video)
-        except Exception as error:
-            raise InputError(f"{column.id}: its explain() raised {type(error).__name__}: {error}") from error
-        span, cumulative = tuple(explanation.span), tuple(explanation.cumulative)
-        chart = charts.number((timeline.fps, explanation.curve, explanation.threshold, span, cumulative))
-        findings = explainer.in_words(explanation.findings, timeline) if explanation.findings else ()
-        shown.append([chart, findings, explanation.drawn])
-        if explanation.drawn:
-            curves += explanation.drawn.values()
-    rounded = iter(rounded_curves(curves))
-    for entry in (entry for entry in shown if entry and entry[-1]):
-        entry[-1] = dict(zip(entry[-1], rounded, strict=False))
-    return {"rows": shown, "charts": charts.values}
-
-
 def example_views(spec: BenchmarkSpec, examples: Sequence[Mapping[str, Any]]) -> Iterator[DataFile]:
     """For each metric with example pairs, the explanations of their videos: the higher and the lower, pair by pair."""
     for column in spec.scored_columns:
@@ -68,21 +39,51 @@ def example_views(spec: BenchmarkSpec, examples: Sequence[Mapping[str, Any]]) ->
         if sides and column.metric:
             rows = [Measurement(status="ok", **{name: side.get(name) for name in _MEASURED}) for side in sides]
             timelines = [side["facts"] and VideoFacts(**side["facts"]).timeline for side in sides]
-            view = explanations_view(column, rows, timelines)
-            yield view_file(f"examples-{column.id}", view, f"the examples of {column.id}")
+            explanations = ExplanationView(column)
+            explanations.add(rows, timelines)
+            yield view_file(f"examples-{column.id}", explanations.content(), f"the examples of {column.id}")
 
 
-class _Explainer:
-    """Turns the values of a metric's findings into text, in both languages."""
+class ExplanationView:
+    """By row: the number of its chart's settings, its findings in both languages, and curves to draw for its terms."""
 
-    def __init__(self, column: Column, earlier: bool) -> None:
+    def __init__(self, column: Column, earlier: bool = False) -> None:
         # Today's code and parameters cannot explain a row of an earlier revision.
-        self.explain = column.metric.explain if column.metric and not earlier else _by_its_verdict
+        self._explain = column.metric.explain if column.metric and not earlier else _by_its_verdict
         labels = column.terms | column.verdicts | column.explanations
         self._words = {key: in_both(text.__getitem__) for key, text in labels.items()}
-        self._joined = cache(self._join)
+        self._metric_id, self._joined, self._charts = column.id, cache(self._join), Numbering()
+        self._rows: list[Any] = []
+        self._error: Exception | None = None
 
-    def in_words(self, findings: Sequence[Finding], timeline: Timeline) -> list[tuple[str, dict[str, Any]]]:
+    def add(self, rows: Sequence[Measurement | None], timelines: Sequence[Timeline | None]) -> None:
+        explain, chart_number, append = self._explain, self._charts.number, self._rows.append
+        for row, known in zip(rows, timelines, strict=True):
+            if not (row and row.terms and row.frames and row.score is not None):
+                append(None)
+                continue
+            timeline = known or Timeline(row.frames[-1] + 1)
+            video = ScoredVideo(row.score, row.verdict, row.terms, row.terms.get("frame", row.frames), timeline)
+            try:
+                explanation = explain(video)
+            except Exception as error:  # `content` reports it, so that an audit still checks the other rows
+                self._error = self._error or error
+                continue
+            span, cumulative = tuple(explanation.span), tuple(explanation.cumulative)
+            chart = chart_number((timeline.fps, explanation.curve, explanation.threshold, span, cumulative))
+            findings = self._in_words(explanation.findings, timeline) if explanation.findings else ()
+            append([chart, findings, dict(explanation.drawn)])
+
+    def content(self) -> dict[str, Any]:
+        if error := self._error:
+            raise InputError(f"{self._metric_id}: its explain() raised {type(error).__name__}: {error}") from error
+        with_curves = [row for row in self._rows if row and row[-1]]
+        rounded = iter(rounded_curves([curve for *_, drawn in with_curves for curve in drawn.values()]))
+        for row in with_curves:
+            row[-1] = dict(zip(row[-1], rounded, strict=False))
+        return {"rows": self._rows, "charts": self._charts.values}
+
+    def _in_words(self, findings: Sequence[Finding], timeline: Timeline) -> list[tuple[str, dict[str, Any]]]:
         said = []
         for finding in findings:
             texts: dict[str, Any] = {}

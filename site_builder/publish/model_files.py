@@ -2,19 +2,19 @@
 
 import hashlib
 from collections.abc import Iterator
-from itertools import chain
-from typing import Any, NamedTuple
+from itertools import chain, groupby
+from typing import NamedTuple
 
 from pydantic_core import to_json
 
 from worldatlas.metrics.surface.evidence import (
+    BATCH,
     Files,
     Key,
     ModelEvidence,
     ModelJob,
     Records,
     Requirements,
-    Row,
     Rows,
     ScoreTable,
     serialise,
@@ -23,8 +23,8 @@ from worldatlas.metrics.surface.evidence import (
     videos_path,
 )
 from worldatlas.site_builder.benchmark.folder import Benchmark
-from worldatlas.site_builder.publish.curves import DIGITS, quantised
-from worldatlas.site_builder.publish.explanations import explanations_view
+from worldatlas.site_builder.publish.curves import DIGITS, PackedCurves
+from worldatlas.site_builder.publish.explanations import ExplanationView
 from worldatlas.site_builder.publish.views import DataFile, Numbering, view_file
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import video_slots
@@ -56,45 +56,66 @@ def suite_layout(spec: BenchmarkSpec, name: str) -> SuiteLayout:
     return SuiteLayout(name, f"s{number}", sample_ids, suite.settings.seeds, columns, spec.gzipped_evidence)
 
 
+class ModelSlots:
+    """A model's videos, in the order that its views and its published evidence list them."""
+
+    def __init__(self, layout: SuiteLayout, records: Records) -> None:
+        self.videos = list(chain.from_iterable(video_slots(layout.sample_ids, layout.seeds, records)))
+        self.numbers = {video: slot for slot, video in enumerate(self.videos) if video}
+        facts = (records[video].facts if video else None for video in self.videos)
+        self.timelines = [known.timeline if known else None for known in facts]
+
+
 class RowViews:
-    """What the evidence page loads when a video is opened: for each metric, its terms and its explanations."""
+    """What the evidence page loads of one metric when a video is opened: its terms and its explanations, by slot."""
 
-    def __init__(self, layout: SuiteLayout, model: str, records: Records) -> None:
-        self._layout, self._model = layout, model
-        self.slots = [video for of_case in video_slots(layout.sample_ids, layout.seeds, records) for video in of_case]
-        facts = (records[video].facts if video else None for video in self.slots)
-        self._timelines = [known.timeline if known else None for known in facts]
+    def __init__(self, layout: SuiteLayout, slots: ModelSlots, key: Key) -> None:
+        self._slots, self._column = slots, layout.columns[key.metric]
+        self._name = f"{layout.model_view(key.model)}-{key.metric}"
+        self._about = f"{key.suite} / {key.model} / {key.metric}"
+        self._explanations = ExplanationView(self._column, earlier=key.signature != self._column.signature)
+        self._details: list[str | None] = []
+        self._raws: list[str | None] = []
+        self._frames: list[int] = []
+        self._frame_lists = Numbering()
+        self._terms: dict[str, PackedCurves] = {}
 
-    def files(self, key: Key, rows: Rows) -> Iterator[DataFile]:
-        if not rows or self._layout.columns[key.metric].compares_sets:
+    def add(self, rows: Rows) -> None:
+        """Takes all of a file's rows, or the next of them in the order of the slots."""
+        if not self._column.compares_sets:
+            self._fill(rows, 1 + max([self._slots.numbers.get(video, -1) for video in rows]))
+
+    def files(self) -> Iterator[DataFile]:
+        if self._column.compares_sets:
             return
-        column, by_slot = self._layout.columns[key.metric], [rows.get(video) if video else None for video in self.slots]
-        if column.dimension == "guard":
-            by_slot = [None if row and row.score == 1 else row for row in by_slot]
-        name = f"{self._layout.model_view(self._model)}-{key.metric}"
-        about = f"{self._layout.name} / {self._model} / {key.metric}"
-        yield view_file(name, _terms_view(column, by_slot), about)
-        if column.metric:
-            earlier = key.signature != column.signature
-            yield view_file(f"{name}-why", explanations_view(column, by_slot, self._timelines, earlier), about)
+        self._fill({}, len(self._slots.videos))
+        axes = set(self._column.axes.values())
+        terms = {name: curves.quantised(7 if name in axes else DIGITS) for name, curves in self._terms.items()}
+        by_slot = {"details": self._details, "raws": self._raws, "frames": self._frames}
+        yield view_file(self._name, by_slot | {"frame_lists": self._frame_lists.values, "terms": terms}, self._about)
+        if self._column.metric:
+            yield view_file(f"{self._name}-why", self._explanations.content(), self._about)
 
+    def _fill(self, rows: Rows, end: int) -> None:
+        for start in range(len(self._raws), end, BATCH):
+            part = slice(start, min(start + BATCH, end))
+            batch = [rows.get(video) if video else None for video in self._slots.videos[part]]
+            if self._column.dimension == "guard":
+                batch = [None if row and row.score == 1 else row for row in batch]
+            self._add_terms([row.terms if row and row.terms else {} for row in batch])
+            self._explanations.add(batch, self._slots.timelines[part])
+            self._details += [row and row.detail for row in batch]
+            self._raws += [f"{row.raw:.6g}" if row and row.terms else None for row in batch]
+            for frames, run in groupby([row and row.frames for row in batch]):
+                self._frames += [self._frame_lists.number(tuple(frames) if frames else None)] * len(list(run))
 
-def _terms_view(column: Column, rows: list[Row | None]) -> dict[str, Any]:
-    """Lists by slot: a failure's detail, the raw value, the number of the list of frames, and each term."""
-    frame_lists, axes = Numbering(), set(column.axes.values())
-    terms = [row.terms if row and row.terms else {} for row in rows]
-    # A judge's questions differ from case to case, and its findings show them.
-    names = [name for name in dict.fromkeys(chain.from_iterable(terms)) if name not in column.arrays]
-    names = [name for name in names if not name.endswith("?")]
-    return {
-        "details": [row and row.detail for row in rows],
-        "raws": [f"{row.raw:.6g}" if row and row.terms else None for row in rows],
-        "frames": [frame_lists.number(tuple(row.frames)) if row and row.frames else 0 for row in rows],
-        "frame_lists": frame_lists.values,
-        "terms": {
-            name: quantised([own.get(name, ()) for own in terms], 7 if name in axes else DIGITS) for name in names
-        },
-    }
+    def _add_terms(self, terms: list[dict[str, list[float]]]) -> None:
+        for name in dict.fromkeys(chain.from_iterable(terms)):
+            # A judge's questions differ from case to case, and its findings show them.
+            if not (name in self._terms or name in self._column.arrays or name.endswith("?")):
+                self._terms[name] = PackedCurves(blanks=len(self._raws))
+        for name, curves in self._terms.items():
+            curves.extend([own.get(name, ()) for own in terms])
 
 
 def model_files_job(benchmark: Benchmark) -> ModelJob:
@@ -108,7 +129,7 @@ def model_files_job(benchmark: Benchmark) -> ModelJob:
 def _model_files(model: ModelEvidence, of_suite: tuple[SuiteLayout, list[Requirements]]) -> Files:
     """By their paths in the site, and DIGESTS."""
     layout, of_metrics = of_suite
-    views, files, digests = RowViews(layout, model.model, model.records), {}, {}
+    slots, files, digests = ModelSlots(layout, model.records), {}, {}
 
     def publish(stored_path: str, content: bytes) -> None:
         path = f"{EVIDENCE_FOLDER}/{stored_path}"
@@ -121,6 +142,8 @@ def _model_files(model: ModelEvidence, of_suite: tuple[SuiteLayout, list[Require
     for signature, rows in map(model.shown, of_metrics):
         if signature and rows:
             key, texts = model.key(signature), model.rows(signature).texts
-            publish(key.path, b"".join([texts[video] for video in views.slots if video in rows]))
-            files |= {view.path: view.packed() for view in views.files(key, rows)}
+            publish(key.path, b"".join([texts[video] for video in slots.numbers if video in rows]))
+            views = RowViews(layout, slots, key)
+            views.add(rows)
+            files |= {view.path: view.packed() for view in views.files()}
     return files | {DIGESTS: to_json(digests)}

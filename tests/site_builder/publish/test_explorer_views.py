@@ -36,7 +36,7 @@ from worldatlas.metrics.networks.catalogue import NETWORKS
 from worldatlas.metrics.registry import GUARDS, LARGE_NETWORKS, builtin
 from worldatlas.metrics.sampling import Timeline
 from worldatlas.site_builder.benchmark.folder import open_benchmark
-from worldatlas.site_builder.publish.curves import quantised, rounded_curves
+from worldatlas.site_builder.publish.curves import PackedCurves, rounded_curves
 from worldatlas.site_builder.resources import catalogue
 from worldatlas.site_builder.results.analysis import _all_pairs, head_to_head
 from worldatlas.site_builder.results.describing import spec_of
@@ -191,6 +191,13 @@ def test_the_server_answers_a_range_of_a_video(small):
         request = urllib.request.Request(f"{address}assets/media/{video.name}", headers={"Range": "bytes=100-199"})
         with direct.open(request) as answer:
             assert (answer.status, answer.read()) == (206, video.read_bytes()[100:200])
+
+
+def quantised(curves, digits):
+    packed = PackedCurves()
+    packed.extend(curves[:1])
+    packed.extend(curves[1:])
+    return packed.quantised(digits)
 
 
 @given(st.lists(st.lists(st.floats(-1e300, 1e300), max_size=5), max_size=5))

@@ -81,7 +81,9 @@ def drop_a_row_for_good(root):
 
 
 def damage_the_cache(root):
-    for number, path in enumerate(sorted(root.glob(".cache/*/*.zip"))):
+    entries = sorted(root.glob(".cache/*/*.entry"))
+    assert entries
+    for number, path in enumerate(entries):
         content = path.read_bytes()
         path.write_bytes(content[:-30] if number % 2 else content.replace(b":", b";"))
 
