@@ -51,7 +51,7 @@ class Manifest:
     """Empty where there is no such file."""
 
     def __init__(self, path: Path, root: Path, docs: Path) -> None:
-        self.document = {"format": 1, "examples": [], "vetoes": []} | _read_document(path)
+        self.document: dict[str, Any] = {"format": 1, "examples": [], "vetoes": []} | _read_document(path)
         """As written, so that `curate` can add to it and lose nothing."""
         self.hides_names = self.document.get("visible_model_names") is False
         self.case_records: list[tuple[str, dict[str, Any]]] = []

@@ -52,7 +52,7 @@ def _check_names(benchmark: Benchmark, old: str, new: str) -> None:
         raise InputError(f"{root}: in votes, {new!r} means that neither model won; choose another name")
     if any({old, new} == set(vote.models) for vote in benchmark.votes):
         raise InputError(f"{root}: votes set {old!r} against {new!r}, so they are two models")
-    rated = {(rating.model, rating.sample_id, rating.rater) for rating in benchmark.ratings}
+    rated = {(rating.model, rating.suite, rating.sample_id, rating.rater) for rating in benchmark.ratings}
     if old != new and any(model == old and (new, *rest) in rated for model, *rest in rated):
         raise InputError(f"{root}: a rater rated both {old!r} and {new!r} on one case, so they are two models")
     if listed := sorted({old, new} & benchmark.removed):
