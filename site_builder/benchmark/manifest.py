@@ -51,7 +51,7 @@ class Manifest:
     """Empty where there is no such file."""
 
     def __init__(self, path: Path, root: Path, docs: Path) -> None:
-        self.document: dict[str, Any] = {"format": 1, "examples": [], "vetoes": []} | _read_document(path)
+        self.document = _read_document(path)
         """As written, so that `curate` can add to it and lose nothing."""
         self.hides_names = self.document.get("visible_model_names") is False
         self.case_records: list[tuple[str, dict[str, Any]]] = []
@@ -69,9 +69,10 @@ class Manifest:
 
 
 def _read_document(path: Path) -> dict[str, Any]:
+    blank: dict[str, Any] = {"format": 1, "examples": [], "vetoes": []}
     try:
         if not path.exists():
-            return {}
+            return blank
     except OSError as error:  # it may hold vetoes, so it must not pass for absent
         raise InputError(f"{path}: {error.strerror}") from None
     document = read_json(path)
@@ -86,7 +87,7 @@ def _read_document(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not manifest format 1; upgrade worldatlas")
     if not all(isinstance(document.get(name, []), list) for name in ("examples", "vetoes")):
         raise InputError(f'{path}: "examples" and "vetoes" should be lists')
-    return document
+    return blank | document
 
 
 def _from_worldatlas(entry: dict[str, Any], root: Path, docs: Path) -> dict[str, Any]:
