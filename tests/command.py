@@ -16,7 +16,6 @@ from worldatlas.metrics.matching.keypoints import detect
 from worldatlas.metrics.runner.job import run_job
 from worldatlas.site_builder.cli import main, make_app
 from worldatlas.site_builder.publish.pages import write_pages
-from worldatlas.site_builder.resources import LANGUAGES
 
 
 class Ran(NamedTuple):
@@ -54,16 +53,15 @@ def _work_here(work, tasks, *_):
 
 
 @contextmanager
-def _markdown_as_pages(content, site, engine):
+def _markdown_as_pages(content, language, out, engine):
     """What an audit reads is raw HTML, which the Markdown holds just as the pages would.
 
     The metrics that are not turned on get no page: theirs are the same on every site, and are most of the work.
     """
-    for language in LANGUAGES:
-        with patch("worldatlas.site_builder.publish.pages.builtin", dict):
-            write_pages(content, language, site / language)
-        for page in list((site / language).rglob("*.md")):
-            page.rename(page.with_suffix(".html"))
+    with patch("worldatlas.site_builder.publish.pages.builtin", dict):
+        write_pages(content, language, out)
+    for page in list(out.rglob("*.md")):
+        page.rename(page.with_suffix(".html"))
     yield
 
 
@@ -73,9 +71,7 @@ def run(*arguments, code=0, mkdocs=True):
     MkDocs takes most of a small build's time, so a test that looks at no page does without it.
     """
     with (
-        nullcontext()
-        if mkdocs
-        else patch("worldatlas.site_builder.publish.site._generating_pages", _markdown_as_pages),
+        nullcontext() if mkdocs else patch("worldatlas.site_builder.publish.site.generating_pages", _markdown_as_pages),
         patch("sys.argv", ["worldatlas", *map(str, arguments)]),
         patch("worldatlas.site_builder.cli.make_app", _commands),
         patch("worldatlas.metrics.features.alignment.detect", _detect_once),

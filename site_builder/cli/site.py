@@ -62,16 +62,16 @@ def build(
     warn_about(benchmark)
     list_on_stderr("warning", unpublished_images(benchmark.docs))
     report = evaluate(benchmark.evidence, settings, alongside=[model_files_job(benchmark)])
-    published = publish(benchmark, out, settings, engine)
-    for metric_id in published.unmeasured:
+    content, without_weights, warnings = publish(benchmark, out, settings, engine)
+    for metric_id in without_weights:
         report.unavailable.setdefault(metric_id, "it has no evidence, and its weights are not on this machine")
     summarise(report)
-    list_on_stderr("warning", published.warnings)
-    list_on_stderr("dropped example", published.dropped)
-    say(f"Wrote {out / 'index.html'} with {published.pairs} example pair(s). Data digest: {published.digest}")
-    say(as_terminal_text(published.spec, published.boards))
+    list_on_stderr("warning", warnings)
+    list_on_stderr("dropped example", content.selection.dropped)
+    say(f"Wrote {out / 'index.html'} with {len(content.examples)} example pair(s). Data digest: {content.digest}")
+    say(as_terminal_text(content.spec, content.analysis.boards))
     unmeasured = report.unavailable or report.without_real_set
-    falls_short = unmeasured or report.failures or published.dropped or any(unmatched_vetoes(benchmark))
+    falls_short = unmeasured or report.failures or content.selection.dropped or any(unmatched_vetoes(benchmark))
     if report.is_broken or (strict and falls_short):
         raise Exit(1)
 

@@ -3,10 +3,13 @@
 import json
 import re
 import shutil
-import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from subprocess import PIPE, STDOUT, Popen
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
@@ -14,6 +17,7 @@ from markupsafe import escape
 from pydantic_core import to_json
 
 from worldatlas.metrics.errors import InputError
+from worldatlas.site_builder.publish.pages import PageContent, write_pages
 from worldatlas.site_builder.publish.views import pack_view
 from worldatlas.site_builder.resources import LANGUAGES, PACKAGE, PROJECT, catalogue
 
@@ -28,10 +32,29 @@ _SEARCH_INDEXES = {"search/search_index.json": "docs", "search.json": "items"}
 """Where MkDocs and Zensical write the text of each section, and under which key."""
 
 
-def start_generator(engine: str, work: Path, language: str, title: str, nav: list[Any]) -> subprocess.Popen[str]:
-    """Builds work/docs into work/site."""
+@contextmanager
+def generating_pages(content: PageContent, language: str, out: Path, engine: str) -> Iterator[None]:
+    """The generator runs in a process of its own while the block does. Its pages then become the folder `out`."""
     if not find_spec(engine):
         raise InputError(f"--engine {engine}: install it first, with `pip install {engine}`")
+    with TemporaryDirectory() as folder:
+        work, command = Path(folder), [sys.executable, "-c", _LAUNCH.format(engine=engine), "build"]
+        nav = write_pages(content, language, work / "docs")
+        _configure(work, language, content.spec.title[language], nav)
+        with Popen(command, cwd=work, stdout=PIPE, stderr=STDOUT, text=True) as process:
+            yield
+            log, _ = process.communicate()
+        if process.returncode:
+            raise InputError(f"the {language} pages could not be built: {_COLOUR_CODE.sub('', log).strip()[-1500:]}")
+        # These need a fixed address, and this site works from any.
+        for name in ("404.html", "sitemap.xml", "sitemap.xml.gz"):
+            (work / "site" / name).unlink(missing_ok=True)
+        _pack_search_index(work / "site")
+        shutil.move(work / "site", out)
+
+
+def _configure(work: Path, language: str, title: str, nav: list[Any]) -> None:
+    """Writes the theme and the settings with which work/docs is built into work/site."""
     words, other = catalogue(language), next(name for name in LANGUAGES if name != language)
     config = yaml.safe_load((PROJECT / "mkdocs.yml").read_text(encoding="utf-8"))
     # The theme's templates do not escape the site's name.
@@ -48,19 +71,6 @@ def start_generator(engine: str, work: Path, language: str, title: str, nav: lis
     }
     shutil.copytree(PACKAGE / "theme", work / "theme")
     (work / "mkdocs.yml").write_text(yaml.safe_dump(config, allow_unicode=True), encoding="utf-8")
-    command = [sys.executable, "-c", _LAUNCH.format(engine=engine), "build"]
-    return subprocess.Popen(command, cwd=work, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-
-
-def finish_generator(process: subprocess.Popen[str], work: Path, out: Path) -> None:
-    log, _ = process.communicate()
-    if process.returncode:
-        raise InputError(f"the {out.name} pages could not be built: {_COLOUR_CODE.sub('', log).strip()[-1500:]}")
-    # These need a fixed address, and this site works from any.
-    for name in ("404.html", "sitemap.xml", "sitemap.xml.gz"):
-        (work / "site" / name).unlink(missing_ok=True)
-    _pack_search_index(work / "site")
-    shutil.move(work / "site", out)
 
 
 def _pack_search_index(site: Path) -> None:

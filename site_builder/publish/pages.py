@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from markupsafe import Markup
 
@@ -14,6 +14,7 @@ from worldatlas.metrics.surface.model import DIMENSIONS, GUARDS, Metric, builtin
 from worldatlas.site_builder.benchmark.config import is_web_address
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.versions import joined_in
+from worldatlas.site_builder.examples import Selection
 from worldatlas.site_builder.exchange.kit import KIT_FILE, Kit
 from worldatlas.site_builder.publish import overall_text
 from worldatlas.site_builder.publish.manual import manual_pages
@@ -38,7 +39,7 @@ class PageContent:
     spec: BenchmarkSpec
     analysis: Analysis
     examples: Examples
-    why_no_pair: Mapping[str, str]
+    selection: Selection
     media: Sequence[str]
     probed: SiteProbes
     digest: str
@@ -103,23 +104,13 @@ def _examples(site: Templates, content: PageContent, column: Column) -> Markup:
         column=column,
         responses=site.render("responses.html", profile=profile, faults=FAULTS) if profile else "",
         cards=cards(site, column, content.examples, set(content.media)),
-        why_none=content.why_no_pair.get(column.id),
+        why_none=content.selection.why_none.get(column.id),
     )
 
 
 def method_page(site: Templates, metrics: Mapping[str, Metric]) -> str:
     guards = {name: guard_section(site, metrics[name]) for name in GUARDS}
     return site.render(f"method.{site.language}.md", overall_text=overall_text, intervals=intervals, guards=guards)
-
-
-class _Task(NamedTuple):
-    """A suite, or one of its versions."""
-
-    title: str
-    version: str
-    cases: int
-    new_cases: int
-    seeds: int
 
 
 def submit_page(site: Templates, kit: Kit | None, contact: str) -> str:
@@ -136,19 +127,20 @@ def submit_page(site: Templates, kit: Kit | None, contact: str) -> str:
         contact_link=_link(contact),
         tasks=tasks,
         has_stems=any(case.prediction_stem for suite in site.spec.suites for case in suite.cases),
-        has_seeds=any(task.seeds > 1 for task in tasks),
+        has_seeds=any(task["seeds"] > 1 for task in tasks),
         has_suites=sum(bool(suite.cases) for suite in site.spec.suites) > 1,
-        has_versions=any(task.version for task in tasks),
+        has_versions=any(task["version"] for task in tasks),
     )
 
 
-def _tasks(site: Templates) -> Iterator[_Task]:
+def _tasks(site: Templates) -> Iterator[dict[str, Any]]:
+    """Each suite, or each of its versions."""
     for suite in (suite for suite in site.spec.suites if suite.cases):
-        settings = suite.settings
+        title, settings = site.suite_title(suite), suite.settings
         for version in settings.versions or [""]:
             cases = int(suite.in_version(version).sum())
             new_cases = sum(joined_in(case, settings) == version for case in suite.cases)
-            yield _Task(site.suite_title(suite), version, cases, new_cases, settings.seeds)
+            yield {"title": title, "version": version, "cases": cases, "new_cases": new_cases, "seeds": settings.seeds}
 
 
 def _link(contact: str) -> str:

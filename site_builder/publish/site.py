@@ -3,12 +3,11 @@
 import hashlib
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
 from importlib.resources import files
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -23,29 +22,25 @@ from worldatlas.site_builder.exchange.kit import publish_kit
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
 from worldatlas.site_builder.publish.destination import replacing
 from worldatlas.site_builder.publish.explanations import example_views
-from worldatlas.site_builder.publish.generator import finish_generator, start_generator
+from worldatlas.site_builder.publish.generator import generating_pages
 from worldatlas.site_builder.publish.media import publish_media
 from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
-from worldatlas.site_builder.publish.pages import PageContent, write_pages
+from worldatlas.site_builder.publish.pages import PageContent
 from worldatlas.site_builder.publish.rater_tables import all_vote_warnings
 from worldatlas.site_builder.publish.render import board_views
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.views import DataFile, json_file
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE, catalogue
 from worldatlas.site_builder.results.analysis import analyse
-from worldatlas.site_builder.results.board import Board
 from worldatlas.site_builder.results.loading import folder_results
-from worldatlas.site_builder.results.spec import SPEC_FILE, BenchmarkSpec
+from worldatlas.site_builder.results.spec import SPEC_FILE
 from worldatlas.site_builder.validity.figures import SiteProbes
 
 
 class Published(NamedTuple):
-    spec: BenchmarkSpec
-    boards: dict[str, Board]
-    pairs: int
-    dropped: list[str]
+    content: PageContent
     unmeasured: list[str]
-    digest: str
+    """The metrics that apply to some video, and have neither evidence nor weights."""
     warnings: list[str]
 
 
@@ -77,8 +72,10 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
 
         media = publish_media(benchmark, suites, selection.pairs, site, settings)
         probed, kit = SiteProbes(benchmark.workspace, spec), publish_kit(benchmark, spec, site)
-        content = PageContent(benchmark, spec, analysis, examples, selection.why_none, media, probed, digest, kit)
-        with _generating_pages(content, site, engine):
+        content = PageContent(benchmark, spec, analysis, examples, selection, media, probed, digest, kit)
+        with ExitStack() as generators:
+            for language in LANGUAGES:
+                generators.enter_context(generating_pages(content, language, site / language, engine))
             _write(site, chain(board_views(spec, analysis.boards), presentation_files(spec, analysis)))
             _write(site, chain(example_views(spec, examples), _assets(content)))
             shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
@@ -86,7 +83,7 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
     unmeasured = [column.id for column in in_use if not column.signature]
     tables = {name: board.whole for name, board in analysis.boards.items()}
     warnings = [*(kit.warnings if kit else []), *all_vote_warnings(spec, tables)]
-    return Published(spec, analysis.boards, len(examples), selection.dropped, unmeasured, digest, warnings)
+    return Published(content, unmeasured, warnings)
 
 
 def _write(site: Path, data_files: Iterable[DataFile]) -> None:
@@ -104,18 +101,3 @@ def _assets(content: PageContent) -> Iterator[DataFile]:
     site, words = Templates(content.spec, "en"), {language: catalogue(language) for language in LANGUAGES}
     yield DataFile("index.html", site.render("entrance.html").encode())
     yield DataFile("404.html", site.render("not_found.html", words=words).encode())
-
-
-@contextmanager
-def _generating_pages(content: PageContent, site: Path, engine: str) -> Iterator[None]:
-    """The generator runs in processes of its own while the block does."""
-    with ExitStack() as stack:
-        started = []
-        for language in LANGUAGES:
-            work = Path(stack.enter_context(TemporaryDirectory()))
-            nav = write_pages(content, language, work / "docs")
-            process = start_generator(engine, work, language, content.spec.title[language], nav)
-            started.append((stack.enter_context(process), work, site / language))
-        yield
-        for process, work, out in started:
-            finish_generator(process, work, out)

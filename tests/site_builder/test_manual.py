@@ -155,7 +155,7 @@ def lay_out(paths):
 def test_a_worked_example_gives_a_ranked_table(heading, column, tmp_path, monkeypatch, no_weights):
     monkeypatch.chdir(tmp_path)
     # Other tests cover the HTML, which would take most of this one's time.
-    monkeypatch.setattr("worldatlas.site_builder.publish.site._generating_pages", lambda *_: nullcontext())
+    monkeypatch.setattr("worldatlas.site_builder.publish.site.generating_pages", lambda *_: nullcontext())
     example = section("examples", heading)
     *prompts, listing = blocks(example, "text")
     lay_out(listing.splitlines())

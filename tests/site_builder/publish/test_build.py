@@ -42,7 +42,7 @@ def test_a_failed_build_leaves_the_previous_site_whole(scored, small, monkeypatc
 
     shutil.copytree(small / "site", scored / "site")
     configure(scored, title="Another title")
-    monkeypatch.setattr("worldatlas.site_builder.publish.site._generating_pages", fail)
+    monkeypatch.setattr("worldatlas.site_builder.publish.site.generating_pages", fail)
     run("build", scored, code=2)
     assert contents(scored / "site") == contents(small / "site")
     assert not list(scored.glob(".site*"))

@@ -381,7 +381,7 @@ def test_the_terminal_says_what_to_rescore_and_that_it_needs_the_videos(planted)
 
 
 def test_a_build_ends_with_the_table(scored, monkeypatch):
-    monkeypatch.setattr("worldatlas.site_builder.publish.site._generating_pages", lambda *_: nullcontext())
+    monkeypatch.setattr("worldatlas.site_builder.publish.site.generating_pages", lambda *_: nullcontext())
     ranking, metrics = run("build", scored, mkdocs=False).out.partition("Data digest")[2].split("by metric")
     for model, row in published_rows(scored / "site").items():
         assert re.search(rf"{model} +{row['overall']:.2f}\b", ranking)
