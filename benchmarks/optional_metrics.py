@@ -36,7 +36,7 @@ def _compare(clips: dict[tuple[int, int], Path], set_sizes: list[int]) -> None:
     prepare_worker()
     for metric in METRICS:
         scorer, plain = Scorer([metric]), getattr(plain_loops, metric)
-        jobs = [replace(scorer.job(video), metric_ids=(metric,)) for video in clips.values()]
+        jobs = [replace(scorer.job(video), only=[metric]) for video in clips.values()]
         run_job(jobs[0])  # imports and loads
         plain(jobs[0].video)
         for (width, height), job in zip(clips, jobs, strict=True):

@@ -79,7 +79,7 @@ def _compare(metric: str, sampled: int, warm_up: list[Episode], episodes: list[E
     jobs += [_job(scorer, video, episode.reference) for episode in episodes for video in episode.videos]
     ours = {"with the guards": _scored(jobs, metric, len(warm_up))}
     if metric != "lpips":  # beside LPIPS, the guards cost nothing
-        ours["alone"] = _scored([replace(job, metric_ids=(metric,)) for job in jobs], metric, len(warm_up))
+        ours["alone"] = _scored([replace(job, only=[metric]) for job in jobs], metric, len(warm_up))
     plain = apart(_looped, metric, warm_up[0], episodes, sampled)
     name = "the IoUs" if metric == IOU else f"{metric} on {sampled} frames"
     show(f"{name}, the plain loop", str(plain))

@@ -11,7 +11,7 @@ from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.real_sets import RealFile, RealSet, serialise_real
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.runner.execute import execute
-from worldatlas.metrics.runner.job import JobSetup
+from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.scoring import Outcome
 
@@ -47,8 +47,8 @@ class RealEmbeddings:
             else:
                 self._failures[metric.id, digest] = evidence.weight_files.problem(metric)
         runnable = [metric for metric in self._metrics if evidence.weight_files.has(metric)]
-        setup = JobSetup.pack(evidence.root, evidence.plugins, runnable, evidence.weight_files)
-        jobs = [setup.job(*files[digest], due[digest], digest) for digest in files]
+        setup = JobSetup(evidence.root, evidence.plugins, runnable, evidence.weight_files)
+        jobs = [Job(setup, *files[digest], due[digest], digest) for digest in files]
         saved = monotonic()
         try:
             with closing(execute(jobs, settings)) as results:

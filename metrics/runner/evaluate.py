@@ -153,12 +153,12 @@ def evaluate(
 
 def _jobs(evidence: Evidence, plan: WorkPlan, metrics: Sequence[Metric]) -> list[Job]:
     """Case by case, so that what is worked out from a case's files serves every model."""
-    setup, jobs = JobSetup.pack(evidence.root, evidence.plugins, metrics, evidence.weight_files), []
+    setup, jobs = JobSetup(evidence.root, evidence.plugins, metrics, evidence.weight_files), []
     for (suite, model), due in plan.due.items():
         records = evidence.of_model(suite, model).records
         for video, metric_ids in due.items():
             path, case = evidence.videos[suite, model][video], evidence.cases[suite][video.sample_id]
-            jobs.append(setup.job(path, case, metric_ids, (model, records[video]), records[video].video_sha256))
+            jobs.append(Job(setup, path, case, metric_ids, (model, records[video]), records[video].video_sha256))
     return sorted((job for job in jobs if job.metric_ids), key=lambda job: (job.case.suite, job.case.sample_id))
 
 

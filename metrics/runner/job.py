@@ -2,9 +2,9 @@
 
 import pickle
 import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -28,45 +28,27 @@ RunNetwork = Callable[[NetworkFile, np.ndarray], np.ndarray]
 _loading = threading.Lock()
 
 
-@dataclass(frozen=True)
 class JobSetup:
-    """What a run's jobs share."""
+    """What a run's jobs share. The metrics travel as bytes, as a worker must run the plugins before it opens them."""
 
-    root: Path
-    plugins: tuple[Path, ...]
-    networks: Mapping[Weights, tuple[Path, str]]
-    """Each file and its digest. The keys hold no definition, which a worker could not open before the plugins."""
-    pickled_metrics: bytes
-    """Opened only after the plugins have defined their classes."""
-
-    @classmethod
-    def pack(
-        cls, root: Path, plugins: tuple[Path, ...], metrics: Sequence[Metric], weight_files: WeightFiles
-    ) -> "JobSetup":
+    def __init__(
+        self, root: Path, plugins: tuple[Path, ...], metrics: Sequence[Metric], weight_files: WeightFiles
+    ) -> None:
         needed = {weights for metric in metrics for weights in metric.networks()}
         networks = {
-            Weights(weights.network, weights.source): (weight_files.files[weights], weight_files.digests[weights])
+            weights: (network_of(weights), weight_files.files[weights], weight_files.digests[weights])
             for weights in needed
         }
-        return cls(root.absolute(), plugins, networks, pickle.dumps(list(metrics)))
-
-    def job(
-        self,
-        video: Path,
-        case: Case,
-        only: Collection[str] | None = None,
-        label: Any = None,
-        sha256: str | None = None,
-        opener: Callable[[Path], Video] = open_video,
-    ) -> "Job":
-        """The work of scoring one video, on every metric that applies to its case or `only` those named."""
-        chosen = [metric for metric in self.metrics if only is None or metric.id in only]
-        ids = tuple(metric.id for metric in chosen if metric.applies(case))
-        return Job(self, video.absolute(), case, ids, label, sha256, opener)
+        self.root, self._plugins = root.absolute(), plugins
+        self._pickled = pickle.dumps({"metrics": list(metrics), "networks": networks})
 
     @property
     def metrics(self) -> list[Metric]:
-        return unpickled(self.plugins, self.pickled_metrics)
+        return unpickled(self._plugins, self._pickled)["metrics"]
+
+    @property
+    def networks(self) -> dict[Weights, NetworkFile]:
+        return unpickled(self._plugins, self._pickled)["networks"]
 
 
 @lru_cache(maxsize=8)
@@ -79,15 +61,22 @@ def unpickled(plugins: tuple[Path, ...], pickled: bytes) -> Any:
 
 @dataclass(frozen=True)
 class Job:
+    """The work of scoring one video, on every metric that applies to its case or `only` those named."""
+
     setup: JobSetup
     video: Path
     case: Case
-    metric_ids: tuple[str, ...]
-    label: Any
+    only: Collection[str] | None = None
+    label: Any = None
     """Anything that the caller needs to tell the results apart."""
-    sha256: str | None
+    sha256: str | None = None
     """What the video must still hash to once it is scored."""
-    opener: Callable[[Path], Video]
+    opener: Callable[[Path], Video] = open_video
+
+    @cached_property
+    def metric_ids(self) -> tuple[str, ...]:
+        chosen = [metric for metric in self.setup.metrics if self.only is None or metric.id in self.only]
+        return tuple(metric.id for metric in chosen if metric.applies(self.case))
 
     @property
     def metrics(self) -> list[Metric]:
@@ -128,7 +117,7 @@ def run_batch(
     def infer(weights: Weights, batch: np.ndarray) -> np.ndarray:
         if weights not in networks:
             raise ValueError(f"the metric's networks() does not list these weights of {weights.network}")
-        vectors = run_network((network_of(weights), *networks[weights]), batch)
+        vectors = run_network(networks[weights], batch)
         on_progress()
         return vectors
 

@@ -11,14 +11,14 @@ from worldatlas.metrics.media.frame_folder import AnimatedWebp, FrameFolder
 from worldatlas.metrics.media.video import open_video
 from worldatlas.metrics.registry import STILL
 from worldatlas.metrics.runner.execute import execute
-from worldatlas.metrics.runner.job import JobSetup
+from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.runner.settings import Settings
 
 
 def recheck_format_1(evidence: Evidence, settings: Settings) -> None:
     """A video that now decodes otherwise loses its rows. The still guard's terms show whether it does."""
     still = next(metric for metric in evidence.metrics if metric.id == STILL)
-    setup = JobSetup.pack(evidence.root, evidence.plugins, [still], evidence.weight_files)
+    setup = JobSetup(evidence.root, evidence.plugins, [still], evidence.weight_files)
     changes, jobs, old_rows = [], [], {}
     for suite, model in video_table(evidence).filter(format=1).select("suite", "model").unique().rows():
         stored = evidence.of_model(suite, model)
@@ -30,7 +30,7 @@ def recheck_format_1(evidence: Evidence, settings: Settings) -> None:
                 changes.append(EvidenceChange(suite=suite, model=model, video=record))
             else:
                 case = evidence.cases[suite][video.sample_id]
-                jobs.append(setup.job(path, case, label=(model, record), sha256=record.video_sha256))
+                jobs.append(Job(setup, path, case, label=(model, record), sha256=record.video_sha256))
     for job, outcome in execute(jobs, settings):
         (model, record), suite, again = job.label, job.case.suite, outcome.measurements[STILL]
         old = old_rows[suite, model].get(record.video_id)

@@ -72,8 +72,8 @@ class Scorer:
         with _finding_weights:
             _weight_files.look_for(applying)
             runnable = [metric for metric in applying if _weight_files.fetch(metric)]
-            setup = JobSetup.pack(Path(), self._plugins, runnable, _weight_files)
-        return setup.job(video, case, opener=partial(open_video, fps=fps))
+            setup = JobSetup(Path(), self._plugins, runnable, _weight_files)
+        return Job(setup, video.absolute(), case, opener=partial(open_video, fps=fps))
 
     def result(self, job: Job, outcome: Outcome) -> VideoResult:
         reported = [metric.id for metric in self.metrics]

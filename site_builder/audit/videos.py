@@ -9,7 +9,7 @@ from typing import NamedTuple
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.surface.evidence import Evidence, Hashes, Row, VideoId
 from worldatlas.metrics.surface.model import Measurement, Metric, VideoFacts
-from worldatlas.metrics.surface.scoring import JobSetup, Settings, execute
+from worldatlas.metrics.surface.scoring import Job, JobSetup, Settings, execute
 from worldatlas.site_builder.audit.recompute import Audit
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.results.scores import SuiteScores
@@ -88,14 +88,14 @@ def _rescore(
         else:
             lacking = "weights are" if metric.networks() else "code is"
             audit.unverifiable.append(f"UNVERIFIABLE {metric.id}: not rescored, as its published {lacking} not here")
-    setup = JobSetup.pack(evidence.root, (*evidence.plugins, *audit.registry.plugins), metrics, weight_files)
+    setup = JobSetup(evidence.root, (*evidence.plugins, *audit.registry.plugins), metrics, weight_files)
     jobs = []
     for published in chosen:
         suite, name, video = published
         earlier = audit.spec.suite(suite).earlier.get(name, {})
         only = [metric.id for metric in metrics if metric.id not in earlier]
         path, case = evidence.videos[suite, name][video], evidence.cases[suite][video.sample_id]
-        jobs.append(setup.job(path, case, only, published))
+        jobs.append(Job(setup, path, case, only, published))
     outcomes = {job.label: outcome for job, outcome in execute(jobs, settings)}
 
     for published, claimed in chosen.items():

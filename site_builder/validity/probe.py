@@ -10,7 +10,7 @@ import numpy as np
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import write_atomically
 from worldatlas.metrics.surface.evidence import score_table
-from worldatlas.metrics.surface.scoring import JobSetup, Outcome, Settings, evaluate, execute
+from worldatlas.metrics.surface.scoring import Job, JobSetup, Outcome, Settings, evaluate, execute
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import OVERALL, ModelScores, SuiteScores, VideoInfo, suite_scores
@@ -118,7 +118,7 @@ def measure(
     evidence = benchmark.evidence
     needed = {*metric_ids, *(name for source in sources for name in source.scores.rule.metrics)}
     metrics = [metric for metric in benchmark.metrics if metric.id in needed and evidence.weight_files.fetch(metric)]
-    setup, jobs = JobSetup.pack(benchmark.root, evidence.plugins, metrics, evidence.weight_files), []
+    setup, jobs = JobSetup(benchmark.root, evidence.plugins, metrics, evidence.weight_files), []
     outcomes: list[dict[_Alteration, Outcome]] = [{} for _ in sources]
     for number, (scores, model, video, overall) in enumerate(sources):
         assert video.facts
@@ -127,7 +127,7 @@ def measure(
         for name, strength in [*ALTERATIONS, *product(submissions, [1])]:
             only = scores.rule.metrics if name in submissions else metric_ids
             opener = partial(open_altered, name, strength, video.facts)
-            jobs.append(setup.job(path, case, only, (number, name, strength), video.sha256, opener))
+            jobs.append(Job(setup, path, case, only, (number, name, strength), video.sha256, opener))
             outcomes[number][name, strength] = Outcome()  # holds its place, as jobs end in any order
     errors: _Errors = {}
     for job, outcome in execute([job for job in jobs if job.metric_ids], settings):

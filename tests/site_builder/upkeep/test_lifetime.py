@@ -20,7 +20,7 @@ from tests.folders import BRIGHTNESS, HISTOGRAMS_ONLY, MODELS, board_of, configu
 from worldatlas.metrics.evidence.hashes import sha256
 from worldatlas.metrics.evidence.rows import VideoId
 from worldatlas.metrics.media.encoding import encode_h264
-from worldatlas.metrics.runner.job import JobSetup, run_job
+from worldatlas.metrics.runner.job import Job, JobSetup, run_job
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 
 CASES, NAMES, STEMS = ("a", "b"), ("one", "two", "three"), ("a", "b", "a_seed0", "a_seed1")
@@ -174,7 +174,7 @@ class Lifetime(RuleBasedStateMachine):
         (fresh / "inputs").mkdir(exist_ok=True)
         for name, content in self.images.items():
             (fresh / name).write_bytes(content)
-        setup = JobSetup.pack(fresh, (), stored.metrics, stored.weight_files)
+        setup = JobSetup(fresh, (), stored.metrics, stored.weight_files)
         for model in stored.models("default"):
             of_model = stored.of_model("default", model)
             records = of_model.records
@@ -183,7 +183,7 @@ class Lifetime(RuleBasedStateMachine):
             for metric in stored.metrics:
                 for row in of_model.current(stored.requirements("default", metric)).values():
                     if row.status == "ok":
-                        job = setup.job(paths[row.video_sha256], stored.cases["default"][row.sample_id])
+                        job = Job(setup, paths[row.video_sha256], stored.cases["default"][row.sample_id])
                         assert row.terms == remembered(job).measurements[metric.id].terms
 
 
