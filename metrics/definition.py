@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sys
+import warnings
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path, PureWindowsPath
@@ -29,6 +30,7 @@ DIMENSIONS = ("quality", "control", "geometry")
 # Part of every signature: change it with any change to the pixels that metrics.media delivers.
 DECODING = "rgb8-bitexact"
 _INSTALLED = {"site-packages", "dist-packages"}
+warnings.filterwarnings("ignore", 'Field name "(tolerance|curve|min_gap)" .* parent "Metric"')  # see Metric
 
 
 def _frames(value: Any) -> int | str:
@@ -68,7 +70,10 @@ class VideoSet(NamedTuple):
 
 
 class Metric(BaseModel):
-    """Subclass it. Fields are parameters and enter the signature; an instance is the metric as configured."""
+    """Subclass it. Fields are parameters and enter the signature; an instance is the metric as configured.
+
+    Read `tolerance`, `curve` and `min_gap` from the class, as a plugin may have parameters of those names.
+    """
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 

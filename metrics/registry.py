@@ -11,12 +11,14 @@ from importlib import import_module
 from importlib.metadata import EntryPoint, EntryPoints, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, get_args
+
+from pydantic import TypeAdapter, ValidationError
 
 from worldatlas.metrics import formulas
 from worldatlas.metrics.definition import DIMENSIONS, Metric
 from worldatlas.metrics.errors import InputError, collecting, nearest, raising_together, require_known
-from worldatlas.metrics.files import read_text, validate
+from worldatlas.metrics.files import explain, read_text, validate
 
 # Each is the id of a class in metrics.formulas. The order is that of the leaderboard's columns.
 DEFAULT_METRICS = (
@@ -69,6 +71,7 @@ _ONLY_BY_NAME |= {"length_credit", "motion_credit", "prompt_credit", "scene_pers
 GUARDS = STILL, FIRST_FRAME = ("still", "first_frame")
 ALIASES = {"color_temperature_consistency": "color_temperature_constraint"}
 ENTRY_POINTS = "worldatlas.metrics"
+_CHECKED_SETTINGS = ("reads", "files", "axes", "arrays", "better", "formulas", "credit", "void_verdict", "real_array")
 _PLUGIN_PREFIX = "worldatlas_plugin_"
 
 
@@ -122,6 +125,20 @@ def _installed_metric(entry: EntryPoint) -> type[Metric]:
     return found
 
 
+@cache
+def _check_settings(metric: type[Metric], place: str) -> None:
+    """A parameter that is named like one of these settings stands in for it, so it must be of that type too."""
+    for name in _CHECKED_SETTINGS:
+        parameter = metric.model_fields.get(name)
+        value = parameter.get_default(call_default_factory=True) if parameter else getattr(metric, name)
+        (setting_type,) = get_args(Metric.__annotations__[name])
+        try:
+            TypeAdapter(setting_type).validate_python(value)
+        except ValidationError as error:
+            advice = " is a setting of every metric, so rename this parameter" if parameter else ""
+            raise explain(error, f"{place}: {metric.id}.{name}{advice}") from None
+
+
 def _entry_points() -> EntryPoints:
     """Finding them reads a file of every package, so it is repeated only when a folder of packages has changed."""
     folders = [Path(name).absolute() for name in sys.path if os.access(name or ".", os.R_OK)]
@@ -147,6 +164,7 @@ class Registry:
         if found.id in (*self.classes, *ALIASES, *DIMENSIONS, "overall", "index", "validity", "videos"):
             raise InputError(f"{place}: the id {found.id!r} is taken")
         require_known([found.dimension], DIMENSIONS, f"{place}: unknown dimension")
+        _check_settings(found, place)
         self.classes[found.id] = found
         return found.id
 

@@ -43,7 +43,7 @@ def requirements_of(metric: Metric, cases: Sequence[Case], digests: Mapping[str,
         case_digests={case.sample_id: metric.case_digest(case) for case in cases if metric.applies(case)},
         files_digests={case.sample_id: files_digest(case) for case in cases},
         least_duration=metric.least_duration(),
-        table_terms=table_terms(metric.curve, metric.axes, metric.arrays),
+        table_terms=table_terms(type(metric).curve, metric.axes, metric.arrays),
     )
 
 

@@ -113,7 +113,7 @@ def _rescore(
             place = f"{published.suite} / {published.model} / {metric.id} / {published.video}"
             if again.will_retry:
                 audit.unverifiable.append(f"UNVERIFIABLE {place}: could not be rescored: {again.detail}")
-            elif not row.agrees_with(again, metric.tolerance, metric.arrays):
+            elif not row.agrees_with(again, type(metric).tolerance, metric.arrays):
                 audit.findings.append(f"{place}: {_result(row)} is published, but the video gives {_result(again)}")
     audit.notes.append(f"Rescored {len(jobs)} video(s). Not even this shows that a model made them.")
 

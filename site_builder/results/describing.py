@@ -170,12 +170,12 @@ def _measured_column(metric: Metric, benchmark: Benchmark) -> Column:
         void_verdict=metric.void_verdict,
         plugin=_plugin_file(metric.id, benchmark),
         formula=metric.formulas[-1] if metric.formulas else "",
-        curve=metric.curve,
+        curve=type(metric).curve,
         axes={term: axis or "" for term, axis in metric.axes.items()},
         arrays=list(metric.arrays),
         compares_sets=metric.compares_sets,
         own_aggregate=metric.has_own_aggregate(),
-        min_gap=without_aliases(benchmark.config.examples.min_gap).get(metric.id, metric.min_gap),
+        min_gap=without_aliases(benchmark.config.examples.min_gap).get(metric.id, type(metric).min_gap),
     )
 
 
