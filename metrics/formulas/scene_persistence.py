@@ -73,9 +73,10 @@ class ScenePersistence(Metric):
         return {name: [round(float(x), 4) for x in values] for name, values in terms.items() if name not in left_out}
 
     def reduce(self, terms: Terms) -> Score:
-        kept = _kept(terms)
+        similarity = _similarity(terms)
+        kept = _kept(terms, similarity)
         fault = min(kept, key=kept.__getitem__)
-        return Score(_similarity(terms), kept[fault], fault if kept[fault] < 1 else None)
+        return Score(similarity, kept[fault], fault if kept[fault] < 1 else None)
 
     def explain(self, video: ScoredVideo) -> Explanation:
         terms = video.terms
@@ -124,15 +125,16 @@ def _jumps(terms: Terms) -> list[float]:
     if "asked_cut" in terms or len(steps) < 2:
         return [0]
     padded = [1, *steps, 1]
-    return [min(before, after) - step for before, step, after in zip(padded, steps, padded[2:], strict=False)]
+    around = zip(padded, steps, padded[2:], strict=False)
+    return [(before if before < after else after) - step for before, step, after in around]  # `min` is slow
 
 
-def _kept(terms: Terms) -> dict[str, float]:
+def _kept(terms: Terms, similarity: float) -> dict[str, float]:
     """What each fault leaves of the score, by its verdict. A tie goes to the first, which says most."""
     measures = {
         "fades": (max(terms.get("fading", [0])), _FADING),
         "jumps": (max(_jumps(terms)), _JUMP),
         "flickers": (mean(terms.get("flicker", [0])), _FLICKER),
-        "changes": (_similarity(terms), _SIMILARITY),
+        "changes": (similarity, _SIMILARITY),
     }
     return {fault: clip((value - fatal) / (harmless - fatal)) for fault, (value, (harmless, fatal)) in measures.items()}

@@ -5,6 +5,7 @@ There is an index, a list of cases for each suite, and two files for each model.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -257,6 +258,7 @@ def _listed(scores: np.ndarray) -> list[float]:
     return rounded.tolist()
 
 
+@lru_cache(maxsize=4096)
 def _shape(facts: VideoFacts) -> Bilingual:
     shape = phrase("explore.shape_text", width=facts.width, height=facts.height, frames=facts.frames)
     if facts.fps:

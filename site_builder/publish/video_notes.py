@@ -75,7 +75,10 @@ class VideoNotes:
         return sorted(problems, key=lambda problem: -problem["count"])
 
     def _numbered(self, notes: dict[int, Bilingual]) -> list[int]:
-        return [self.phrases.number(notes[slot]) if slot in notes else 0 for slot in range(len(self._model.videos))]
+        numbers = [0] * len(self._model.videos)
+        for slot in sorted(notes):
+            numbers[slot] = self.phrases.number(notes[slot])
+        return numbers
 
     def _not_applicable(self, metric_id: str, slot: int) -> Bilingual:
         if metric_id == OVERALL or not self._scores.applicable[metric_id][self._model.case_of[slot]]:

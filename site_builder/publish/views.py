@@ -5,9 +5,11 @@ On file:// a page can load only scripts, so a view is a script that holds gzippe
 
 import base64
 import re
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -91,10 +93,8 @@ class Numbering:
     """Lists each distinct value once, so that the thousands of videos that share it hold only its number."""
 
     def __init__(self) -> None:
-        self._numbers: dict[Hashable, int] = {None: 0}
-
-    def number(self, value: Hashable) -> int:
-        return self._numbers.setdefault(value, len(self._numbers))
+        self._numbers: dict[Hashable, int] = defaultdict(count(1).__next__, {None: 0})
+        self.number = self._numbers.__getitem__
 
     @property
     def values(self) -> list[Hashable]:

@@ -80,7 +80,7 @@ def _all_pairs(scores: np.ndarray) -> Iterator[PairedComparison]:
     means, squares, cubes = own - own.T, half_of_squares + half_of_squares.T, half_of_cubes - half_of_cubes.T
     central_squares = np.maximum(squares - counts * means**2, 0)
     central_cubes = cubes - 3 * means * squares + 2 * counts * means**3
-    ends = _points(hall_intervals(np.maximum(cases, 2), means, central_squares, central_cubes).clip(-1, 1))
+    ends = _points(np.dstack(hall_intervals(np.maximum(cases, 2), means, central_squares, central_cubes)).clip(-1, 1))
     won = np.array([np.count_nonzero(row - NO_SPREAD > scores, axis=1) for row in scores])
     verdicts = np.select([ends[..., 0] > 0, ends[..., 1] < 0], ["ahead", "behind"], "tied")
     figures = (column.ravel().tolist() for column in (cases.astype(int), *map(_points, (own, own.T, means))))

@@ -30,11 +30,11 @@ def intervals(values: np.ndarray, lowest: float = 0, highest: float = 1) -> np.n
     centred = values - (means := values.mean(axis=0))
     squares = centred * centred
     ends = hall_intervals(len(values), means, squares.sum(axis=0), (squares * centred).sum(axis=0))
-    return ends.clip(lowest, highest)
+    return np.array(ends).T.clip(lowest, highest)
 
 
-def hall_intervals(count: Any, means: np.ndarray, squares: np.ndarray, cubes: np.ndarray) -> np.ndarray:
-    """Student's t interval for each mean, corrected for skew by Hall's transformation. The ends are the last axis.
+def hall_intervals(count: Any, means: np.ndarray, squares: np.ndarray, cubes: np.ndarray) -> list[np.ndarray]:
+    """The low and the high end of Student's t interval for each mean, corrected for skew by Hall's transformation.
 
     `squares` and `cubes` are sums over the deviations from the mean. Scores pile up near 1 with a long tail below,
     where the plain t interval misses far more than 1 time in 20.
@@ -45,17 +45,17 @@ def hall_intervals(count: Any, means: np.ndarray, squares: np.ndarray, cubes: np
     deviations = np.sqrt(squares / (count - 1))
     third_moments = cubes * count / ((count - 1) * np.maximum(count - 2, 1))
     skews = third_moments / np.maximum(deviations, NO_SPREAD) ** 3
-    quantiles = stdtrit(count - 1, 0.975)
-    shifts = np.array([sign * quantiles / np.sqrt(count) - skews / (6 * count) for sign in (1, -1)])
-    roots = np.cbrt(1 + skews * shifts)
-    # This is Hall's 3 (root - 1) / skew, in a form that also holds where there is no skew.
-    margins = 3 * shifts / (roots**2 + roots + 1)
-    return np.stack(means - deviations * margins, axis=-1)
+    plain_margins, ends = stdtrit(count - 1, 0.975) / np.sqrt(count), []
+    for shifts in (plain_margins - skews / (6 * count), -plain_margins - skews / (6 * count)):
+        roots = np.cbrt(1 + skews * shifts)
+        # This is Hall's 3 (root - 1) / skew, in a form that also holds where there is no skew.
+        ends.append(means - deviations * (3 * shifts / (roots**2 + roots + 1)))
+    return ends
 
 
 def cell_interval(values: np.ndarray, lowest: float = 0, highest: float = 1) -> tuple[float, float] | None:
     """None where all the values are equal, which says nothing of how others would vary."""
-    if np.ptp(values) <= NO_SPREAD:
+    if values.max() - values.min() <= NO_SPREAD:
         return None
     low, high = intervals(values, lowest, highest).tolist()
     return low, high
