@@ -1,15 +1,19 @@
 """Model selection: which of a window's hypotheses is the camera, by a conditional logit fitted on rendered clips."""
 
+from __future__ import annotations
+
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.motion.bundle import Reconstruction
 from worldatlas.metrics.motion.camera import USUAL_FOCAL, Camera
 from worldatlas.metrics.motion.naming import ACROSS, Displacement, Moves
-from worldatlas.metrics.motion.window import Window
 from worldatlas.metrics.prompts.moves import opposite, side_of
+
+if TYPE_CHECKING:  # these load numba, and every build imports this file to quote its weights
+    from worldatlas.metrics.motion.bundle import Reconstruction
+    from worldatlas.metrics.motion.window import Window
 
 
 class Traits(NamedTuple):
