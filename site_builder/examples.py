@@ -22,7 +22,7 @@ from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.benchmark.manifest import Manifest, Pick, Veto
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.loading import folder_results
-from worldatlas.site_builder.results.raters import rated_videos
+from worldatlas.site_builder.results.raters import matched_ratings
 from worldatlas.site_builder.results.scores import OVERALL, ModelScores, SuiteScores
 from worldatlas.site_builder.results.site_evidence import read_published
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
@@ -48,7 +48,7 @@ class Pair(NamedTuple):
 class ExamplePool:
     """One suite's videos that could be examples. Its arrays are models x cases."""
 
-    def __init__(self, scores: SuiteScores) -> None:
+    def __init__(self, spec: BenchmarkSpec, scores: SuiteScores) -> None:
         self.scores, self.models = scores, list(scores.models)
         has_input = self._by_case(lambda model: model.applies[FIRST_FRAME])
         unverified = self._by_case(lambda model: model.verdicts[FIRST_FRAME] != "verified")
@@ -58,7 +58,7 @@ class ExamplePool:
             "the score of {model} is self-reported": self._by_case(lambda model: model.reported),
         }
         self.overalls = np.nan_to_num(self.values(OVERALL), nan=-1)
-        self.ratings = self._mean_ratings()
+        self.ratings = self._mean_ratings(spec)
 
     def _by_case(self, by_slot: Callable[[ModelScores], np.ndarray]) -> np.ndarray:
         return np.array([by_slot(model)[model.first_slots] for model in self.scores.models.values()])
@@ -69,13 +69,12 @@ class ExamplePool:
         values[[metric_id in self.scores.suite.earlier.get(name, {}) for name in self.models]] = np.nan
         return values
 
-    def _mean_ratings(self) -> np.ndarray:
+    def _mean_ratings(self, spec: BenchmarkSpec) -> np.ndarray:
         """Each video's mean rating, as models x cases x questions. It is NaN where nobody rated the video."""
         scores, answers = self.scores, defaultdict(list)
         questions: dict[str, int] = {}
-        for rating in scores.ratings:
-            rated = rated_videos(scores, rating.model, rating.sample_id, rating.seed)
-            if rated and scores.models[rated.model].first_slots[rated.position] in rated.slots:
+        for rated, rating in matched_ratings(spec, scores):
+            if scores.models[rated.model].first_slots[rated.position] in rated.slots:
                 for question, answer in rating.answers.items():
                     column = questions.setdefault(question, len(questions))
                     answers[self.models.index(rated.model), rated.position, column].append(answer)
@@ -204,14 +203,14 @@ class _Candidates:
                 yield pair, is_best_of_case[position], widths[position]
 
 
-def select(columns: Sequence[Column], suites: Mapping[str, SuiteScores], manifest: Manifest) -> Selection:
+def select(spec: BenchmarkSpec, suites: Mapping[str, SuiteScores], manifest: Manifest) -> Selection:
     selection = Selection([], set(), [], {})
-    measured = {None, "", *(column.id for column in columns)}
+    measured = {None, "", *(column.id for column in spec.scored_columns)}
     for pick in (pick for pick in manifest.picks if pick.metric not in measured):
         selection.dropped.append(f"{pick.metric}, case {pick.sample_id}: this benchmark does not measure that metric")
-    pools = {name: ExamplePool(scores) for name, scores in suites.items() if scores.models}
+    pools = {name: ExamplePool(spec, scores) for name, scores in suites.items() if scores.models}
     own_first = sorted(manifest.picks, key=lambda pick: pick.proposed)
-    for column in columns:
+    for column in spec.scored_columns:
         by_suite = {name: _Candidates(column, pool, manifest.vetoes) for name, pool in pools.items()}
         chosen: list[Pair] = []
         for pick in (pick for pick in own_first if pick.metric == column.id):
@@ -268,14 +267,14 @@ def curate(benchmark: Benchmark, other_manifest: Path | None = None) -> tuple[Pa
     """Adds to the manifest and removes nothing: a pick that fails today may hold again, and may define a case."""
     benchmark.require_writable()
     manifest, (spec, suites) = benchmark.manifest, folder_results(benchmark)
-    selection = select(spec.scored_columns, suites, manifest)
+    selection = select(spec, suites, manifest)
     listed = selection.picked
     if other_manifest:
         if not other_manifest.is_file():
             raise InputError(f"{other_manifest}: no such file")
         others = Manifest(other_manifest, benchmark.root, benchmark.docs).picks
         manifest.picks += [pick for pick in others if pick not in manifest.picks]
-        selection = select(spec.scored_columns, suites, manifest)
+        selection = select(spec, suites, manifest)
     for pair in selection.pairs:
         if pair not in listed:
             case = benchmark.evidence.cases[pair.suite][pair.sample_id]

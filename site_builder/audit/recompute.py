@@ -113,7 +113,7 @@ class Audit(SiteReader):
 
     def _check_examples(self) -> list[dict[str, Any]]:
         """Gives the examples as the evidence describes them."""
-        held, examples, pools = [], [], {name: ExamplePool(scores) for name, scores in self.suites.items()}
+        held, examples, pools = [], [], {name: ExamplePool(self.spec, scores) for name, scores in self.suites.items()}
         try:
             for shown in from_json(self.read(MANIFEST) or b"")["examples"]:
                 place, pair = f"{MANIFEST}: {shown['metric']} / {shown['sample_id']}", self._pair(shown)

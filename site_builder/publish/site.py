@@ -59,7 +59,7 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
             raise InputError(f"{evidence.store.root}: another run changed it during the build; build again")
 
         analysis = analyse(spec, suites)
-        selection = select(spec.scored_columns, suites, benchmark.manifest)
+        selection = select(spec, suites, benchmark.manifest)
         examples = described(selection.pairs, suites, spec, site)
         results = [
             DataFile(SPEC_FILE, to_json(spec, exclude_none=True) + b"\n"),

@@ -29,7 +29,9 @@ from worldatlas.site_builder.results.describing import spec_of
 
 def selection(root):
     benchmark = open_benchmark(root)
-    return select([spec_of(benchmark).column(BACKGROUND)], {"default": board_of(root).scores}, benchmark.manifest)
+    spec = spec_of(benchmark)
+    one_metric = spec.model_copy(update={"columns": [spec.column(BACKGROUND)]})
+    return select(one_metric, {"default": board_of(root).scores}, benchmark.manifest)
 
 
 def pick(sample_id, high, low, metric=BACKGROUND):
@@ -171,3 +173,12 @@ def test_a_pair_is_not_shown_where_the_raters_prefer_its_lower_video_on_any_ques
     assert found.dropped == [f"{BACKGROUND}, case c0: the raters put bad above good"]
     rate(root, {f"c{number}": [(1, 1), (2, 2)] for number in range(4)})
     assert selection(root).why_none == {BACKGROUND: "raters"}
+
+
+def test_a_rating_that_could_mean_either_of_two_suites_bars_no_pair(root):
+    rate(root, {"c0": [(1, 1), (5, 5)]})
+    assert selection(root).pairs[0].sample_id == "c1"
+    cases = [{"suite": suite, "sample_id": "c0", "input_image": "absent.png"} for suite in ("default", "other")]
+    write_table(root / "cases.csv", cases)
+    shutil.copytree(root / "evidence/default", root / "evidence/other")
+    assert [pair.sample_id for pair in selection(root).pairs] == ["c0"]
