@@ -11,12 +11,12 @@ from types import ModuleType
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, field_serializer, model_validator
+from pydantic import ConfigDict, Field, PlainValidator, field_serializer
 
 from worldatlas.metrics.case import FILE_FIELDS, Case
 from worldatlas.metrics.explanation import Direction, Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.base import Feature
-from worldatlas.metrics.files import read_text, refuse_unknown_keys
+from worldatlas.metrics.files import KnownKeys, read_text
 from worldatlas.metrics.networks.catalogue import Weights
 from worldatlas.metrics.sampling import Timeline, frame_indices
 
@@ -69,7 +69,7 @@ class VideoSet(NamedTuple):
     """A reference has its case's number, and a video of a folder has one of its own."""
 
 
-class Metric(BaseModel):
+class Metric(KnownKeys):
     """Subclass it. Fields are parameters and enter the signature; an instance is the metric as configured.
 
     Read `tolerance`, `curve` and `min_gap` from the class, as a plugin may have parameters of those names.
@@ -125,11 +125,6 @@ class Metric(BaseModel):
     """A user's metric gives its page here, as Markdown by language."""
 
     frames: Frames = 12
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_parameters(cls, value: Any) -> Any:
-        return refuse_unknown_keys(cls, value)
 
     @field_serializer("real", check_fields=False)
     def _without_the_private_path(self, real: Any) -> Any:

@@ -4,17 +4,19 @@ import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import from_json
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
+from pydantic_core import ErrorDetails, from_json
 
 from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.limits import MAX_FILE_BYTES, MAX_ROWS
 
-Model = TypeVar("Model", bound=BaseModel)
+Value = TypeVar("Value")
+_adapter = cache(TypeAdapter)
 
 
 class Record(BaseModel):
@@ -24,6 +26,18 @@ class Record(BaseModel):
 
     def as_line(self) -> bytes:
         return self.__pydantic_serializer__.to_json(self, exclude_none=True) + b"\n"
+
+
+class KnownKeys(BaseModel):
+    """Something that users write. An unknown key is refused with the nearest name, which pydantic would not offer."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, value: Any) -> Any:
+        known = cls.model_fields
+        if isinstance(value, dict) and (unknown := [key for key in value if key not in known]):
+            raise ValueError(" ".join(f"unknown key {key!r}; {nearest(str(key), known)}" for key in unknown))
+        return value
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -65,32 +79,20 @@ def read_json_lines(path: Path, text: str | None = None) -> Iterator[tuple[str, 
         yield place, parse_json(line, place)
 
 
-def validate(model: type[Model], value: Any, place: str) -> Model:
+def validate(kind: type[Value] | Any, value: Any, place: str) -> Value:
+    """`kind` is a model, or any type that pydantic knows."""
     try:
-        return model.model_validate(value)
+        return _adapter(kind).validate_python(value)
     except ValidationError as error:
-        raise explain(error, place) from None
+        raise InputError(*(_problem(item, place) for item in error.errors(include_url=False))) from None
 
 
-def explain(error: ValidationError, place: str) -> InputError:
-    problems = []
-    for item in error.errors(include_url=False):
-        field = ".".join(str(part) for part in item["loc"] if part != "[key]")
-        message = item["msg"].removeprefix("Value error, ")
-        if field and item["type"] != "value_error" and isinstance(item["input"], str | int | float):
-            message += f" (got {str(item['input'])[:60]!r})"
-        problems.append(": ".join(part for part in (place, field, message) if part))
-    return InputError(*problems)
-
-
-def refuse_unknown_keys(model: type[BaseModel], value: Any) -> Any:
-    """For a `before` validator: pydantic's own refusal does not offer the nearest name."""
-    if isinstance(value, dict):
-        known = model.model_fields
-        unknown = [f"unknown key {key!r}; {nearest(str(key), known)}" for key in value if key not in known]
-        if unknown:
-            raise ValueError(" ".join(unknown))
-    return value
+def _problem(item: ErrorDetails, place: str) -> str:
+    field = ".".join(str(part) for part in item["loc"] if part != "[key]")
+    message = item["msg"].removeprefix("Value error, ")
+    if field and item["type"] != "value_error" and isinstance(item["input"], str | int | float):
+        message += f" (got {str(item['input'])[:60]!r})"
+    return ": ".join(part for part in (place, field, message) if part)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_
 
 from worldatlas.metrics.definition import DIMENSIONS, Metric, Positive
 from worldatlas.metrics.errors import InputError, require_known
-from worldatlas.metrics.files import Record, refuse_unknown_keys
+from worldatlas.metrics.files import KnownKeys, Record
 from worldatlas.metrics.registry import FIRST_FRAME, GUARDS, STILL, Registry, canonical
 
 LISTED = "listed"
@@ -60,7 +60,7 @@ class OverallScores(NamedTuple):
     """The metric that has no score, or else the one whose perfect score would raise Overall most."""
 
 
-class OverallRule(Record):
+class OverallRule(Record, KnownKeys):
     """How scores add up to Overall. Its fields are written as they are in benchmark.yml, and in a site's data."""
 
     parts: dict[str, MetricIds]
@@ -73,11 +73,6 @@ class OverallRule(Record):
     """How the metrics of each part are averaged, and then the parts."""
     floor: float = Field(0, ge=0, lt=1, exclude_if=lambda floor: not floor)
     """What the low end of a range counts as within a part, in place of 0."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, value: Any) -> Any:
-        return refuse_unknown_keys(cls, value)
 
     @model_validator(mode="after")
     def _each_metric_counts_once(self) -> Self:
@@ -96,11 +91,7 @@ class OverallRule(Record):
 
     @property
     def factors(self) -> list[Factor]:
-        part_of = {name: part for part, names in self.parts.items() for name in names}
-        return [
-            Factor(name, part_of.get(name), self.weights.get(name, 1), self.ranges.get(name, WHOLE_RANGE))
-            for name in self.metrics
-        ]
+        return [factor for part in (*self.parts, None) for factor in self.members(part)]
 
     @property
     def roles(self) -> dict[str, object]:
@@ -109,7 +100,8 @@ class OverallRule(Record):
 
     def members(self, part: str | None) -> list[Factor]:
         """The metrics of a part, or with None, the credits."""
-        return [factor for factor in self.factors if factor.part == part]
+        names = self.credits if part is None else self.parts.get(part, [])
+        return [Factor(name, part, self.weights.get(name, 1), self.ranges.get(name, WHOLE_RANGE)) for name in names]
 
     @property
     def part_names(self) -> list[str]:
@@ -243,13 +235,17 @@ DEFAULT_OVERALL = OverallRule(
 )
 
 
-def parse_overall(value: Any) -> OverallRule | list[str]:
-    """A user's `overall`: metrics to average, or a rule written out."""
+def _rule_or_list(value: Any) -> OverallRule | list[str]:
+    """Tries only the one that was meant, so that an error does not speak of both."""
     is_rule = isinstance(value, Mapping | OverallRule)
     return OverallRule.model_validate(value) if is_rule else _LIST.validate_python(value)
 
 
-def chosen_rule(setting: OverallRule | Sequence[str] | None, registry: Registry, place: str) -> OverallRule:
+OverallSetting = Annotated[list[str] | OverallRule, BeforeValidator(_rule_or_list)]
+"""A user's `overall`: metrics to average, or a rule written out."""
+
+
+def chosen_rule(setting: OverallSetting | None, registry: Registry, place: str) -> OverallRule:
     """The rule that a user's `overall` stands for: the default, the plain mean of a list, or one written out."""
     if setting is None:
         return DEFAULT_OVERALL

@@ -13,12 +13,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, get_args
 
-from pydantic import TypeAdapter, ValidationError
-
 from worldatlas.metrics import formulas
 from worldatlas.metrics.definition import DIMENSIONS, Metric
 from worldatlas.metrics.errors import InputError, collecting, nearest, raising_together, require_known
-from worldatlas.metrics.files import explain, read_text, validate
+from worldatlas.metrics.files import read_text, validate
 
 # Each is the id of a class in metrics.formulas. The order is that of the leaderboard's columns.
 DEFAULT_METRICS = (
@@ -125,18 +123,14 @@ def _installed_metric(entry: EntryPoint) -> type[Metric]:
     return found
 
 
-@cache
 def _check_settings(metric: type[Metric], place: str) -> None:
     """A parameter that is named like one of these settings stands in for it, so it must be of that type too."""
     for name in _CHECKED_SETTINGS:
         parameter = metric.model_fields.get(name)
         value = parameter.get_default(call_default_factory=True) if parameter else getattr(metric, name)
         (setting_type,) = get_args(Metric.__annotations__[name])
-        try:
-            TypeAdapter(setting_type).validate_python(value)
-        except ValidationError as error:
-            advice = " is a setting of every metric, so rename this parameter" if parameter else ""
-            raise explain(error, f"{place}: {metric.id}.{name}{advice}") from None
+        advice = " is a setting of every metric, so rename this parameter" if parameter else ""
+        validate(setting_type, value, f"{place}: {metric.id}.{name}{advice}")
 
 
 def _entry_points() -> EntryPoints:

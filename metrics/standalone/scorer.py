@@ -16,9 +16,9 @@ from worldatlas.metrics.definition import Metric, parameter_text
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.weight_files import WeightFiles
-from worldatlas.metrics.files import explain, validate
+from worldatlas.metrics.files import validate
 from worldatlas.metrics.media.video import open_video
-from worldatlas.metrics.overall import OverallRule, chosen_rule, overall_rule, parse_overall
+from worldatlas.metrics.overall import OverallSetting, chosen_rule, overall_rule
 from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, WITH_ACTIONS, Registry, builtin, without_aliases
 from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.scoring import Outcome
@@ -50,7 +50,7 @@ class Scorer:
         settings = without_aliases(parameters or {})
         off = registry.turned_off(settings, "parameters")
         typed = {name: _typed(registry, name, values) for name, values in settings.items() if values is not False}
-        rule = chosen_rule(None if overall is None else _overall_setting(overall), registry, OVERALL)
+        rule = chosen_rule(None if overall is None else validate(OverallSetting, overall, OVERALL), registry, OVERALL)
 
         by_default = [*DEFAULT_METRICS, WITH_ACTIONS, *registry.from_files, *typed, OVERALL]
         names = by_default if metrics is None else _as_list(metrics)
@@ -110,13 +110,6 @@ class Scorer:
         if missing := [f"{file}: no such file" for file in files if not Path(file).exists()]:
             raise InputError(*missing)
         return case
-
-
-def _overall_setting(overall: Overall) -> OverallRule | list[str]:
-    try:
-        return parse_overall(overall)
-    except ValidationError as error:
-        raise explain(error, OVERALL) from None
 
 
 def _as_list(names: Names) -> list[str]:

@@ -27,9 +27,9 @@ from worldatlas.metrics.overall import (
     WHOLE_RANGE,
     Factor,
     OverallRule,
+    OverallSetting,
     chosen_rule,
     overall_rule,
-    parse_overall,
     split_names,
 )
 from worldatlas.metrics.poses.paths import read_poses

@@ -6,20 +6,12 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_serializer, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_serializer, model_validator
 
 from worldatlas.metrics.errors import InputError, nearest
-from worldatlas.metrics.files import read_text, refuse_unknown_keys, validate
+from worldatlas.metrics.files import KnownKeys, read_text, validate
 from worldatlas.metrics.limits import MAX_CONFIG_BYTES, MAX_NESTING
-from worldatlas.metrics.surface.model import (
-    STANDARD_TAGS,
-    Frames,
-    Name,
-    OverallRule,
-    check_name,
-    parse_overall,
-    split_names,
-)
+from worldatlas.metrics.surface.model import STANDARD_TAGS, Frames, Name, OverallSetting, check_name, split_names
 from worldatlas.site_builder.benchmark.columns import column_name
 from worldatlas.site_builder.benchmark.patterns import parse_pattern
 
@@ -28,13 +20,13 @@ _EMPTY = ("", "~", "null", None)
 _ON, _OFF = ("true", "yes", "on"), ("false", "no", "off")
 
 
-class Section(BaseModel):
+class Section(KnownKeys):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, value: Any) -> Any:
-        value = refuse_unknown_keys(cls, {} if value in _EMPTY else value)
+        value = super()._known_keys({} if value in _EMPTY else value)
         return {key: item for key, item in value.items() if item not in _EMPTY} if isinstance(value, dict) else value
 
 
@@ -86,7 +78,6 @@ Address = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
 ColumnName = Annotated[str, AfterValidator(column_name)]
 Names = Annotated[list[str], BeforeValidator(split_names)]
 MetricSetting = Annotated[dict[str, Any] | Literal[False], BeforeValidator(_switch_or_parameters)]
-OverallSetting = Annotated[list[str] | OverallRule, BeforeValidator(parse_overall)]
 
 
 def _release_date(text: str) -> str:
