@@ -1,7 +1,6 @@
 """The leaderboard's charts: which ones a table has, and every figure that they draw."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,17 +17,6 @@ from worldatlas.site_builder.results.spec import Column
 
 _MOTION = "motion_magnitude"
 _CONSISTENCY = ("quality", "geometry")
-
-
-@dataclass
-class Point:
-    second: float
-    value: float
-    interval: tuple[float, float] | None
-    """One case has none. Drawn from 0 to 100, it would grey the whole chart."""
-    cases: int
-    """Those that have a figure at this time. Shorter videos drop out."""
-    text: str
 
 
 class Charts:
@@ -86,13 +74,13 @@ def has_curves(scores: SuiteScores, metric_id: str) -> bool:
     return are_scores and any(seconds.max() >= 2 * max(seconds.min(), 1) for seconds, _ in joined)
 
 
-def over_time(scores: SuiteScores, metric: Column, cases: np.ndarray) -> dict[str, list[Point]]:
+def over_time(scores: SuiteScores, metric: Column, cases: np.ndarray) -> dict[str, list[dict[str, Any]]]:
     by_model = {name: list(_points_in_time(model, metric, cases)) for name, model in scores.models.items()}
     return {name: points for name, points in by_model.items() if points}
 
 
-def _points_in_time(model: ModelScores, metric: Column, cases: np.ndarray) -> Iterator[Point]:
-    """One for each span of time. Figures are averaged within a video, and then within a case."""
+def _points_in_time(model: ModelScores, metric: Column, cases: np.ndarray) -> Iterator[dict[str, Any]]:
+    """One for each span of time. Figures are averaged within a video, then within a case. Short videos drop out."""
     by_slot = model.over_time.get(metric.id, {})
     curves = {slot: curve for slot, curve in by_slot.items() if cases[model.case_of[slot]]}
     if not curves:
@@ -107,9 +95,10 @@ def _points_in_time(model: ModelScores, metric: Column, cases: np.ndarray) -> It
         by_case = model.by_case(totals / np.maximum(counts, 1), counts > 0)
         known = by_case[np.isfinite(by_case)]
         second, value = round(float(seconds[within].mean()), 2), percent(known.mean())
+        # One case has no interval. Drawn from 0 to 100, it would grey the whole chart.
         interval = percent_interval(intervals(known)) if len(known) > 1 else None
         text = formatting.figure(value) + (f" ({formatting.interval(interval)})" if interval else "")
-        yield Point(second, value, interval, len(known), text)
+        yield {"second": second, "value": value, "interval": interval, "cases": len(known), "text": text}
 
 
 def _span_numbers(seconds: np.ndarray, axis: str) -> np.ndarray:

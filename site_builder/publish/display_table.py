@@ -136,7 +136,8 @@ def _metric_column(site: Templates, table: Table, metric: Column) -> TableColumn
         decimals = 3 - math.floor(math.log10(max(map(abs, raws))))
         return replace(in_its_unit, scale="raw", decimals=min(max(decimals, 1), _MOST_DECIMALS))
     if raws:
-        return replace(in_its_unit, scale="raw", decimals=formatting.raw_decimals(raws))
+        are_small = all(abs(raw) < 1 for raw in raws)  # such as LPIPS, which gets one digit more
+        return replace(in_its_unit, scale="raw", decimals=formatting.DECIMALS + are_small)
     return column
 
 
@@ -161,8 +162,19 @@ class DisplayCell:
 
     @property
     def mark(self) -> str:
-        """A penalty gets no tick, which readers would take to mean a good result."""
+        """On a page. A penalty gets no tick, which readers would take to mean a good result."""
         return "" if self.column.kind == "penalty" and self.status == "verified" else MARKS[self.status]
+
+    def marks(self, with_verified: bool = False) -> str:
+        """In plain text, where no tooltip can say that a partial or outdated figure is self-reported too."""
+        if self.status == "missing" or (self.status == "verified" and not with_verified):
+            return ""
+        is_also_reported = self.result.self_reported and self.status != "self_reported"
+        return MARKS[self.status] + (MARKS["self_reported"] if is_also_reported else "")
+
+    @property
+    def plain_text(self) -> str:
+        return f"({self.text})" if self.is_bare_score else self.text or formatting.NOTHING
 
 
 def display_cell(row: TableRow, column: TableColumn) -> DisplayCell:
@@ -184,15 +196,12 @@ def sources(cell: Cell) -> list[tuple[str, str]]:
     return [(cell.summary.source, cell.summary.date)] if cell.summary else []
 
 
-@dataclass
 class DisplayRow:
-    result: TableRow
-    name: str
-    cells: dict[str, DisplayCell]
-    """By the column's key."""
-    rank_range: str
-    flags: list[str]
-    notes: dict[str, list[str]]
+    def __init__(self, site: Templates, result: TableRow, name: str, columns: Sequence[TableColumn]) -> None:
+        self.result, self.name = result, name
+        self.cells = {column.key: display_cell(result, column) for column in columns}
+        self.rank_range = formatting.rank_range(result.rank_range)
+        self.flags, self.notes = flags(site, result), notes_by_kind(site, result)
 
     @property
     def verified(self) -> bool:
@@ -215,17 +224,7 @@ def row_names(site: Templates, table: Table) -> dict[str, str]:
 
 def display_rows(site: Templates, table: Table, columns: Sequence[TableColumn]) -> list[DisplayRow]:
     names = row_names(site, table)
-    rows = [
-        DisplayRow(
-            result=row,
-            name=names[row.model],
-            cells={column.key: display_cell(row, column) for column in columns},
-            rank_range=formatting.rank_range(row.rank_range),
-            flags=flags(site, row),
-            notes=notes_by_kind(site, row),
-        )
-        for row in table.rows
-    ]
+    rows = [DisplayRow(site, row, names[row.model], columns) for row in table.rows]
     rivals = [row for row in rows if not row.disqualified]
     for column in columns:
         if column.kind != "penalty" and column.direction != "unknown":

@@ -1,6 +1,6 @@
 """How a figure is written. The table, its tooltips and charts, the evidence page and every export go through here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 NOTHING = "–"
 DECIMALS = 2
@@ -21,11 +21,6 @@ def interval(ends: tuple[float, float], decimals: int = DECIMALS, between: str =
 def rank_range(ranks: tuple[int, int] | None) -> str:
     """Blank where the rank is certain, or there is none."""
     return f"{ranks[0]}–{ranks[1]}" if ranks and ranks[0] < ranks[1] else ""
-
-
-def raw_decimals(raws: Iterable[float]) -> int:
-    """For a column in its own unit. One of small figures, such as LPIPS, gets one digit more."""
-    return DECIMALS + 1 if all(abs(raw) < 1 for raw in raws) else DECIMALS
 
 
 def with_and(words: Sequence[str]) -> str:

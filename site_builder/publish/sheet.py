@@ -98,22 +98,21 @@ class Sheet:
         if self.of_raters:
             return [*(self.table_notes if self.options.notes else []), *self.warnings]
         notes = [*self._reading_notes(), *self.table_notes] if self.options.notes else []
-        if self.options.notes and not with_verified and any("verified" in _statuses(cell) for cell in self.cells):
+        if self.options.notes and not with_verified and any(cell.status == "verified" for cell in self.cells):
             notes.append("Unmarked figures rest on current evidence for every case.")
         return notes
 
     def legend(self, with_verified: bool = False) -> dict[str, list[str]]:
         """What each mark means, with the models whose rows have it. It is given even without the other notes."""
-        words, models_by_status = catalogue("en"), defaultdict(list)
-        for series in self.series:
-            for model, cell in zip(self.names, series.cells, strict=True):
-                for status in [*_statuses(cell), "bare_score"] if cell.is_bare_score else _statuses(cell):
-                    models_by_status[status].append(model)
-        meanings = {"bare_score": "A figure in round brackets was published only as a score from 0 to 100."}
+        words = catalogue("en")
+        cells = [pair for series in self.series for pair in zip(self.names, series.cells, strict=True)]
+        marked = [(model, marks) for model, cell in cells if (marks := cell.marks(with_verified))]
+        bare = [model for model, cell in cells if cell.is_bare_score]
+        legend = {"A figure in round brackets was published only as a score from 0 to 100.": bare}
         for status, mark in MARKS.items():
-            if with_verified or status != "verified":
-                meanings[status] = f"{mark} {words[f'status.{status}'].lower()}: {words[f'status.{status}_text']}."
-        return {text: models_by_status[status] for status, text in meanings.items() if status in models_by_status}
+            meaning = f"{mark} {words[f'status.{status}'].lower()}: {words[f'status.{status}_text']}."
+            legend[meaning] = [model for model, marks in marked if mark in marks]
+        return {meaning: models for meaning, models in legend.items() if models}
 
     def _reading_notes(self) -> list[str]:
         own_scale = [series.column.short for series in self.series if series.column.scale != "score"]
@@ -132,20 +131,6 @@ class Sheet:
         if any("(" in rank for rank in self.ranks):
             notes.append("Beside a rank by Overall is the range that noise allows.")
         return notes
-
-
-def _statuses(cell: DisplayCell) -> list[str]:
-    """A partial or outdated cell can be self-reported too."""
-    statuses = [cell.status, "self_reported"] if cell.result.self_reported else [cell.status]
-    return [] if cell.status == "missing" else list(dict.fromkeys(statuses))
-
-
-def marks(cell: DisplayCell, with_verified: bool = False) -> str:
-    return "".join([MARKS[status] for status in _statuses(cell) if with_verified or status != "verified"])
-
-
-def figure_text(cell: DisplayCell) -> str:
-    return f"({cell.text})" if cell.is_bare_score else cell.text or formatting.NOTHING
 
 
 @lru_cache(maxsize=8192)

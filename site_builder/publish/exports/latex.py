@@ -15,7 +15,7 @@ from anyascii import anyascii
 
 from worldatlas.site_builder.publish.display_table import DisplayCell
 from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, if_any_shown
-from worldatlas.site_builder.publish.sheet import Series, Sheet, figure_text, in_blocks, marks, one_line
+from worldatlas.site_builder.publish.sheet import Series, Sheet, in_blocks, one_line
 
 LONGEST_WORD = 14
 """In ems. A longer one may break after a separator, or failing that wherever it reaches this width."""
@@ -205,7 +205,7 @@ def _heading_lines(series: Series) -> list[str]:
 
 
 def _width(sheet: Sheet, series: Series) -> float:
-    figures = [(1.1 if cell.best else 1) * width(figure_text(cell)) for cell in series.cells]
+    figures = [(1.1 if cell.best else 1) * width(cell.plain_text) for cell in series.cells]
     intervals = [0.9 * width(sheet.interval(cell)) for cell in series.cells if sheet.options.intervals]
     return _COLUMN_GAP + max([*map(width, _heading_lines(series)), *figures, *intervals])
 
@@ -262,8 +262,8 @@ def _row(sheet: Sheet, name: str, position: int) -> Iterator[str]:
 
 
 def _figure(cell: DisplayCell) -> str:
-    number = figure_text(cell).replace("-", "$-$").replace("–", "--")
-    text, mark = rf"\textbf{{{number}}}" if cell.best else number, marks(cell)
+    number = cell.plain_text.replace("-", "$-$").replace("–", "--")
+    text, mark = rf"\textbf{{{number}}}" if cell.best else number, cell.marks()
     # Marks hang in the gap between the columns, so that the digits line up.
     return rf"{text}\rlap{{{tex(mark)}}}" if mark else text
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from worldatlas.site_builder.publish.exports.document import Document, RowTexts, TableText, if_any_shown
-from worldatlas.site_builder.publish.sheet import Sheet, figure_text, marks, one_line
+from worldatlas.site_builder.publish.sheet import Sheet, one_line
 
 # An underscore inside a word is plain text, and so is a colon before a space.
 _SIGNS = re.compile(r"[\\`*\[\]<>|&$~!#{}@]|:(?! )|(?<![^\W_])_|_(?![^\W_])")
@@ -32,7 +32,7 @@ def _table(sheet: Sheet) -> list[str | RowTexts]:
     columns = [["Rank", "--:", *sheet.ranks]] if sheet.ranks else []
     columns.append([sheet.noun, ":--", *map(_text, sheet.names.values())])
     for series in sheet.series:
-        pieces = ([figure_text(cell), marks(cell, with_verified=True), sheet.interval(cell)] for cell in series.cells)
+        pieces = ([cell.plain_text, cell.marks(with_verified=True), sheet.interval(cell)] for cell in series.cells)
         heading = _text(f"{series.column.short} {series.subheading()}")
         columns.append([heading, "--:", *(" ".join(filter(None, of_cell)) for of_cell in pieces)])
     header, alignment, *rows = (f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True))

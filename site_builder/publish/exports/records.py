@@ -48,13 +48,16 @@ def json_document(name: str, table: Table, options: ExportOptions) -> Document:
         blocks.append(_json_lines(members, sortable=False))
         return orjson.Fragment(f"{{{_LINES}}}")
 
-    fields = table.model_copy(update={"rows": []}).model_dump() | {"rows": orjson.Fragment(f"[{_LINES}]")}
+    fields = table.model_copy(update={"rows": []}).model_dump()
+    fields["rows"] = orjson.Fragment(f"[{_LINES}]")
     if raters := fields.get("raters"):
         for votes in raters["votes"].values():
             votes["ratings"], votes["wins"] = set_aside(votes["ratings"]), set_aside(votes["wins"])
         raters["opinion_scores"] = {question: set_aside(of) for question, of in raters["opinion_scores"].items()}
     outline = orjson.dumps(_json_file({name: fields}, options), option=orjson.OPT_INDENT_2).decode()
-    return [piece for pieces in zip(outline.split(_LINES), [*blocks, "\n"], strict=True) for piece in pieces]
+    *openings, closing = outline.split(_LINES)
+    pairs: Iterator[Sequence[str | TableText]] = zip(openings, blocks, strict=True)
+    return [*chain.from_iterable(pairs), f"{closing}\n"]
 
 
 def _json_lines(by_model: dict[str, str], sortable: bool) -> TableText:

@@ -10,16 +10,7 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
-from worldatlas.site_builder.publish.sheet import (
-    ExportOptions,
-    Series,
-    Sheet,
-    figure_text,
-    in_blocks,
-    marks,
-    one_line,
-    sheets,
-)
+from worldatlas.site_builder.publish.sheet import ExportOptions, Series, Sheet, in_blocks, one_line, sheets
 from worldatlas.site_builder.results.board import Board, Table
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
@@ -44,8 +35,8 @@ def as_terminal_text(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> str:
 
 
 def _cells(series: Series) -> list[str]:
-    room_for_marks = max(len(marks(cell)) for cell in series.cells)
-    return [figure_text(cell) + marks(cell).ljust(room_for_marks) for cell in series.cells]
+    room_for_marks = max(len(cell.marks()) for cell in series.cells)
+    return [cell.plain_text + cell.marks().ljust(room_for_marks) for cell in series.cells]
 
 
 def _width(series: Series) -> int:

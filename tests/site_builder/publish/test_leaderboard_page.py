@@ -34,7 +34,7 @@ def test_a_curve_has_no_band_where_it_rests_on_one_case(tmp_path):
     shown = DisplayTable(Templates(board.spec, "en"), board)
     for count in (1, 2):
         (curve,) = Charts(board).data(shown, np.arange(6) < count)["curves"]["rollout_drift"]
-        assert {point.interval is None for point in curve["points"]} == {count == 1}
+        assert {point["interval"] is None for point in curve["points"]} == {count == 1}
 
 
 def test_a_lone_model_is_not_told_that_it_leads_the_others(tmp_path):

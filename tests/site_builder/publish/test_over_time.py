@@ -36,21 +36,21 @@ def curves(axis="second", cases=(True, True), **models):
 def test_a_case_weighs_the_same_however_many_seeds_it_has_and_short_videos_drop_out():
     three_seeds = [([1, 3], [0.9, 0.6]), ([1, 3], [0.8, 0.5]), ([1, 3], [0.7, 0.4])]
     first, later = curves(one=model(three_seeds, [([1], [0.2])]))["one"]
-    assert (first.second, first.value, first.cases) == (1, 50, 2)
-    assert first.interval == pytest.approx(100 * intervals(np.array([[0.8], [0.2]]))[0], abs=1e-4)
-    assert (later.second, later.value, later.cases) == (3, 50, 1)
+    assert (first["second"], first["value"], first["cases"]) == (1, 50, 2)
+    assert first["interval"] == pytest.approx(100 * intervals(np.array([[0.8], [0.2]]))[0], abs=1e-4)
+    assert (later["second"], later["value"], later["cases"]) == (3, 50, 1)
 
 
 def test_returns_are_averaged_within_a_video_in_spans_that_double():
     one = model([([2, 3, 3.5, 8], [1, 1, 0.4, 0.3])], [([2.5, 15], [0.2, 0.1])])
     points = curves("seconds_away", one=one)["one"]
-    assert [(point.second, point.value) for point in points] == [(2.75, 50), (11.5, 20)]
+    assert [(point["second"], point["value"]) for point in points] == [(2.75, 50), (11.5, 20)]
 
 
 def test_a_curve_depends_on_its_own_model_and_the_chosen_cases_only():
     one, other = model([([1], [0.9])], [([1], [0.5])]), model([([1.5], [0.1])], [([1.5], [0.3])])
     assert curves(one=one)["one"] == curves(one=one, other=other)["one"]
-    assert curves(cases=(False, True), one=one)["one"][0].value == 50
+    assert curves(cases=(False, True), one=one)["one"][0]["value"] == 50
     assert curves(cases=(False, False), one=one) == {}
 
 
