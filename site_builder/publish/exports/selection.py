@@ -18,6 +18,7 @@ from worldatlas.site_builder.results.loading import PublishedSite, per_video
 from worldatlas.site_builder.results.scores import OVERALL
 
 PARTS, ALL = "parts", "all"
+_OF_A_METRIC = ("", "_raw", "_verdict")
 
 
 class TableSelection:
@@ -56,8 +57,8 @@ class TableSelection:
             }
             frame = frame.loc[[key in wanted for key in zip(frame["suite"], frame["sample_id"], strict=True)]]
         if options.metrics is not None:
-            of_metrics = [name for column in self.spec.columns for name in (column.id, f"{column.id}_raw")]
-            chosen = [name for metric in options.metrics for name in (metric, f"{metric}_raw") if name in frame]
+            of_metrics = [column.id + suffix for column in self.spec.columns for suffix in _OF_A_METRIC]
+            chosen = [name + suffix for name in options.metrics for suffix in _OF_A_METRIC if name + suffix in frame]
             others = [name for name in frame if name not in of_metrics]
             after_overall = others.index(OVERALL) + 1
             frame = frame[[*others[:after_overall], *chosen, *others[after_overall:]]]

@@ -14,6 +14,7 @@ import markdown
 import pandas as pd
 import pytest
 
+from tests import varied
 from tests.command import run, spawn
 from tests.folders import (
     BACKGROUND,
@@ -222,6 +223,12 @@ def test_per_video_is_what_load_results_gives(planted, export):
     chosen = export("--per-video", "--suite", "default@v1", "--filter", "style=drawn", "--columns", BACKGROUND).out
     good = by_model(chosen)["good"]
     assert (good["sample_id"], good[BACKGROUND]) == ("c2", "0.7") and STYLE not in good and "c3" not in chosen
+
+
+def test_per_video_has_the_verdicts_of_the_chosen_metrics_only(once):
+    site = once("varied", varied.build_varied) / "site"
+    header = run("export", site, "--per-video", "--columns", "length_credit").out.splitlines()[0]
+    assert ",overall,length_credit,length_credit_raw,length_credit_verdict,self_reported," in header
 
 
 def crowded(planted, models, names=AWKWARD_NAMES):
