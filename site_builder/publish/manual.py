@@ -7,7 +7,6 @@ import mimetypes
 import re
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -75,10 +74,10 @@ def _source(page: Path, docs: Path, target: str) -> Path | None:
     return path if path.is_file() and path.resolve().is_relative_to(docs.resolve()) else None
 
 
-def _stripped_image(path: Path) -> tuple[bytes, str]:
+def _stripped_image(source: Path | io.BytesIO) -> tuple[bytes, str]:
     content = io.BytesIO()
     try:
-        with open_image(path) as image:
+        with open_image(source) as image:
             if image.format in ("JPEG", "MPO"):
                 Image.fromarray(to_rgb(image)).save(content, "JPEG", quality=92)
                 return content.getvalue(), "jpg"
@@ -88,7 +87,7 @@ def _stripped_image(path: Path) -> tuple[bytes, str]:
                 frames.append(Image.frombytes("RGBA", upright.size, upright.tobytes()))
                 durations.append(frame.info.get("duration", 100))
     except VideoError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{source}: {error}") from None
     if len(frames) == 1:
         frames[0].save(content, "PNG")
         return content.getvalue(), "png"
@@ -101,20 +100,19 @@ def _stripped_data_url(address: str) -> str:
     kind, _, encoded = address.partition(";base64,")
     if not kind.startswith("data:image/"):
         return _NO_PICTURE
-    with TemporaryDirectory() as folder, suppress(ValueError, InputError):
-        path = Path(folder, "picture")
-        path.write_bytes(base64.b64decode(encoded))
-        content, suffix = _stripped_svg(path) if "svg" in kind else _stripped_image(path)
+    with suppress(ValueError, InputError):
+        picture = io.BytesIO(base64.b64decode(encoded))
+        content, suffix = _stripped_svg(picture) if "svg" in kind else _stripped_image(picture)
         return f"data:{mimetypes.types_map.get(f'.{suffix}', 'image/webp')};base64,{base64.b64encode(content).decode()}"
     return _NO_PICTURE
 
 
-def _stripped_svg(path: Path) -> tuple[bytes, str]:
+def _stripped_svg(source: Path | io.BytesIO) -> tuple[bytes, str]:
     """Editors keep authors and paths in comments, in <metadata> and under namespaces of their own."""
     try:
-        root = ElementTree.fromstring(path.read_bytes())
+        root = ElementTree.parse(source).getroot()
     except ElementTree.ParseError as error:
-        raise InputError(f"{path}: not a readable SVG: {error}") from None
+        raise InputError(f"{source}: not a readable SVG: {error}") from None
     for element in list(root.iter()):
         if element.tag.startswith(_SVG) and element.tag != f"{_SVG}foreignObject":
             element[:] = [child for child in element if child.tag.startswith(_SVG) and child.tag != f"{_SVG}metadata"]
