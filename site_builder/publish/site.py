@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from importlib.resources import files
 from itertools import chain
@@ -53,7 +53,7 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
         digests: dict[str, str] = {}
         for _, made in for_each_model(evidence, model_files, readers):
             digests |= from_json(made.pop(DIGESTS))
-            _write(site, (DataFile(*file) for file in made.items()))
+            _write(site, (DataFile(*file) for file in made.items() if not _linked(*file, out, site)))
         evidence.hashes.save()
         if states != evidence.states():
             raise InputError(f"{evidence.store.root}: another run changed it during the build; build again")
@@ -92,6 +92,17 @@ def _write(site: Path, data_files: Iterable[DataFile]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with naming(path):
             path.write_bytes(file.packed())
+
+
+def _linked(name: str, content: bytes, old_site: Path, site: Path) -> bool:
+    """A file that the old site holds unchanged is linked, which costs far less than writing it again."""
+    old, new = old_site / name, site / name
+    with suppress(OSError):  # some file systems have no links
+        if old.is_file() and not old.is_symlink() and old.read_bytes() == content:
+            new.parent.mkdir(parents=True, exist_ok=True)
+            new.hardlink_to(old)
+            return True
+    return False
 
 
 def _assets(content: PageContent) -> Iterator[DataFile]:

@@ -4,6 +4,7 @@ import gzip
 import shutil
 import subprocess
 from collections import Counter
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -140,6 +141,20 @@ def planted(tmp_path):
 def test_gaps_seeds_and_reported_rows_come_whole_from_the_cache(planted):
     build(planted, planted / "site")
     assert_as_a_first_build(planted)
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_a_rebuild_keeps_unchanged_files_and_replaces_edited_ones(planted, monkeypatch, has_links):
+    site = build(planted, planted / "site")
+    kept, edited, linked, *_ = sorted(site.glob("data/evidence/*/*/*/*.jsonl"))
+    before, inode = [path.read_bytes() for path in (kept, edited, linked)], kept.stat().st_ino
+    edited.write_bytes(before[1].replace(b"0", b"1"))
+    linked.symlink_to(linked.rename(planted.with_name("elsewhere.jsonl")))
+    if not has_links:
+        monkeypatch.setattr("pathlib.Path.hardlink_to", Mock(side_effect=PermissionError))
+    build(planted, site)
+    assert [path.read_bytes() for path in (kept, edited, linked)] == before and not linked.is_symlink()
+    assert (kept.stat().st_ino == inode) == has_links and kept.stat().st_nlink == 1
 
 
 def test_an_audit_parses_each_file_once(planted, monkeypatch):
