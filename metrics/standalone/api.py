@@ -3,17 +3,15 @@
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.media.arrays import Clip, axis_count, to_frames
-from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.metrics.runner.gpu import Batcher
-from worldatlas.metrics.runner.job import Job, RunNetwork, run_job, run_locally
+from worldatlas.metrics.runner.job import RunNetwork, run_job, run_locally
 from worldatlas.metrics.runner.settings import Settings
 from worldatlas.metrics.standalone.case_columns import columns_by_clip
 from worldatlas.metrics.standalone.scorer import Names, Overall, Parameters, Scorer
@@ -39,10 +37,8 @@ def score_video(
     if not Path(video).exists():
         raise InputError(f"{video}: no such file")
     scorer = Scorer(metrics, parameters, plugins, overall, allow_stills)
-    fps = _as_float(fps)
-    with _plain_torch(), TemporaryDirectory(prefix="worldatlas-") as folder:
-        (own_columns,) = columns_by_clip(columns, 1, Path(folder), layout, fps)
-        return _score(scorer, scorer.job(Path(video), fps, **own_columns), str(device))
+    (result,) = _score(scorer, [Path(video)], fps, layout, device, columns)
+    return result
 
 
 def score_frames(
@@ -71,19 +67,24 @@ def score_frames(
         batch, each is one value for all clips, or one for each.
     """
     scorer = Scorer(metrics, parameters, plugins, overall, allow_stills)
-    fps = _as_float(fps)
     is_batch = axis_count(frames) == 5
     if str(device) == "auto" and getattr(frames, "is_cuda", False):
         device = frames.device
-    with _plain_torch(), TemporaryDirectory(prefix="worldatlas-") as folder:
-        clips = [to_frames(clip, "frames", layout) for clip in (frames if is_batch else [frames])]
-        cases = columns_by_clip(columns, len(clips), Path(folder), layout, fps)
-        jobs = [
-            replace(scorer.job(Path("frames"), fps, **own_columns), opener=partial(_open_clip, clip, fps))
-            for clip, own_columns in zip(clips, cases, strict=True)
-        ]
-        results = [_score(scorer, job, str(device)) for job in jobs]
+    clips = [to_frames(clip, "frames", layout) for clip in (frames if is_batch else [frames])]
+    results = _score(scorer, clips, fps, layout, device, columns)
     return BatchResult(results) if is_batch else results[0]
+
+
+def _score(
+    scorer: Scorer, videos: Sequence[Path | Clip], fps: Any, layout: str | None, device: Any, columns: dict[str, Any]
+) -> list[VideoResult]:
+    fps = _as_float(fps)
+    with _plain_torch(), TemporaryDirectory(prefix="worldatlas-") as folder:
+        cases = columns_by_clip(columns, len(videos), Path(folder), layout, fps)
+        jobs = [scorer.job(video, fps, **own_columns) for video, own_columns in zip(videos, cases, strict=True)]
+        gpus = Settings(device=str(device)).gpus() if any(job.setup.networks for job in jobs) else []
+        run_network = _on_gpu(_current_among(gpus)) if gpus else run_locally
+        return [scorer.result(job, run_job(job, run_network)) for job in jobs]
 
 
 def _as_float(fps: Any) -> float | None:
@@ -94,10 +95,6 @@ def _as_float(fps: Any) -> float | None:
         raise InputError(f"fps: should be a number above 0, not {fps!r:.40}") from None
 
 
-def _open_clip(clip: Clip, fps: float | None, _path: Path) -> ArrayVideo:
-    return ArrayVideo(clip, fps)
-
-
 def _plain_torch() -> AbstractContextManager:
     """A caller who has not imported torch has not set it up either."""
     if "torch" not in sys.modules:
@@ -105,12 +102,6 @@ def _plain_torch() -> AbstractContextManager:
     from worldatlas.metrics.networks.torch_state import plain_torch
 
     return plain_torch()
-
-
-def _score(scorer: Scorer, job: Job, device: str) -> VideoResult:
-    gpus = Settings(device=device).gpus() if job.setup.networks else []
-    run_network = _on_gpu(_current_among(gpus)) if gpus else run_locally
-    return scorer.result(job, run_job(job, run_network))
 
 
 def _current_among(gpus: Sequence[str]) -> str:

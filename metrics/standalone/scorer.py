@@ -17,7 +17,8 @@ from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.evidence.hashes import Hashes
 from worldatlas.metrics.evidence.weight_files import WeightFiles
 from worldatlas.metrics.files import validate
-from worldatlas.metrics.media.video import open_video
+from worldatlas.metrics.media.arrays import Clip
+from worldatlas.metrics.media.video import ArrayVideo, open_video
 from worldatlas.metrics.overall import OverallSetting, chosen_rule, overall_rule
 from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, WITH_ACTIONS, Registry, builtin, without_aliases
 from worldatlas.metrics.runner.job import Job, JobSetup
@@ -63,17 +64,19 @@ class Scorer:
         self.metrics = [metric for metric in self._known if metric.id in wanted]
         self._plugins = registry.plugins
 
-    def job(self, video: Path, fps: float | None = None, /, **columns: Any) -> Job:
+    def job(self, video: Path | Clip, fps: float | None = None, /, **columns: Any) -> Job:
         """Weights are fetched here, and only for the metrics that apply to the case."""
         if fps is not None and not 0 < fps < math.inf:
             raise InputError(f"fps: should be a number above 0, not {fps}")
-        case = self._case(video, columns)
+        path = video if isinstance(video, Path) else Path("frames")
+        opener = partial(open_video, fps=fps) if isinstance(video, Path) else lambda _: ArrayVideo(video, fps)
+        case = self._case(path, columns)
         applying = [metric for metric in self.metrics if metric.applies(case) and not metric.compares_sets]
         with _finding_weights:
             _weight_files.look_for(applying)
             runnable = [metric for metric in applying if _weight_files.fetch(metric)]
             setup = JobSetup(Path(), self._plugins, runnable, _weight_files)
-        return Job(setup, video.absolute(), case, opener=partial(open_video, fps=fps))
+        return Job(setup, path.absolute(), case, opener=opener)
 
     def result(self, job: Job, outcome: Outcome) -> VideoResult:
         reported = [metric.id for metric in self.metrics]
