@@ -18,7 +18,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from multiprocessing import Pipe, current_process, get_context, parent_process, resource_tracker
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from time import monotonic
 from typing import Any
 
@@ -74,7 +74,7 @@ class Worker:
     def _run(self, work: Callable[[], Any], timeout: float, stall_timeout: float, answer: Any) -> Any:
         pipe = self._hand_over(work)
         deadline = monotonic() + timeout
-        while pipe.poll(min(deadline - monotonic(), stall_timeout, _LONGEST_WAIT)):
+        while wait([pipe], min(deadline - monotonic(), stall_timeout, _LONGEST_WAIT)):
             try:
                 kind, content = pipe.recv()
             except (OSError, EOFError):
