@@ -124,7 +124,7 @@ def against_raters(rule: OverallRule, videos: Any, held_out: Any, ratings: Any) 
     scores = {
         "held_out": held_out,
         "overall": videos.overall.to_numpy(),
-        "without_credits": overall_of(rule.without(rule.credit_metrics), videos),
+        "without_credits": overall_of(rule.without(rule.credits), videos),
     }
     agreements = {}
     for question in ratings:

@@ -19,7 +19,7 @@ Reason = Literal[
     "error",
 ]
 # These say nothing about the video, so the next run tries it again.
-PASSING_REASONS = frozenset({"case_file", "timeout", "crash", "changed", "error"})
+TRANSIENT_REASONS = frozenset({"case_file", "timeout", "crash", "changed", "error"})
 
 
 class InputError(Exception):

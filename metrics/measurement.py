@@ -9,7 +9,7 @@ from msgspec import Meta
 from pydantic import Field
 from pydantic_core import core_schema, to_json
 
-from worldatlas.metrics.errors import PASSING_REASONS, Reason
+from worldatlas.metrics.errors import TRANSIENT_REASONS, Reason
 from worldatlas.metrics.limits import MAX_FRAMES
 from worldatlas.metrics.sampling import Timeline
 
@@ -88,7 +88,7 @@ class Measurement(Stored, frozen=True, kw_only=True):
 
     @property
     def will_retry(self) -> bool:
-        return self.reason in PASSING_REASONS
+        return self.reason in TRANSIENT_REASONS
 
     @property
     def is_our_fault(self) -> bool:

@@ -104,14 +104,6 @@ class OverallRule(Record, KnownKeys):
         return [Factor(name, part, self.weights.get(name, 1), self.ranges.get(name, WHOLE_RANGE)) for name in names]
 
     @property
-    def part_names(self) -> list[str]:
-        return list(self.parts)
-
-    @property
-    def credit_metrics(self) -> list[str]:
-        return list(self.credits)
-
-    @property
     def is_empty(self) -> bool:
         return not self.parts
 
@@ -263,7 +255,7 @@ def chosen_rule(setting: OverallSetting | None, registry: Registry, place: str) 
             raise InputError(f"{place}: {factor.metric} is no credit; put it in a part")
         if factor.part is not None and factor.metric in GUARDS:
             raise InputError(f"{place}: {factor.metric} is a guard: it always runs, and is no part of `overall`")
-    if rule.part_names != [LISTED]:
+    if list(rule.parts) != [LISTED]:
         require_known(rule.parts, DIMENSIONS, f"{place}: unknown part")
     if rule is setting and not any(rule.parts.values()):
         raise InputError(f"{place}: `parts` names no metric")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import polars as pl
 
 from worldatlas.metrics.definition import Metric
-from worldatlas.metrics.errors import PASSING_REASONS
+from worldatlas.metrics.errors import TRANSIENT_REASONS
 from worldatlas.metrics.evidence.folder import Evidence, Videos
 from worldatlas.metrics.evidence.journal import EvidenceChange, journal, recover
 from worldatlas.metrics.evidence.per_model import ModelJob
@@ -46,7 +46,7 @@ def plan_work(evidence: Evidence, table: ScoreTable, metrics: Sequence[Metric]) 
         for suite, model, sample_id, seed, reason, detail, self_reported in unsettled.iter_rows():
             if (video := VideoId(sample_id, seed)) not in at_hand.get((suite, model), ()):
                 continue
-            path, failed_for_good = evidence.videos[suite, model][video], reason not in (None, *PASSING_REASONS)
+            path, failed_for_good = evidence.videos[suite, model][video], reason not in (None, *TRANSIENT_REASONS)
             # Renumbering its frames mends a folder, and leaves its hash as it was.
             if failed_for_good and not (self_reported or path.is_dir()):
                 plan.failures[path] = detail

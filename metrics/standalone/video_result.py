@@ -93,7 +93,7 @@ def video_result(
     """`results` holds every metric of the rule, of which those that were not asked for are `not_measured`."""
     still, first = results[STILL], results[FIRST_FRAME]
     overall, detail, parts = _overall(rule, results)
-    credits = {name: results[name] for name in rule.credit_metrics}
+    credits = {name: results[name] for name in rule.credits}
     return VideoResult(
         frames=facts.frames if facts else None,
         width=facts.width if facts else None,

@@ -103,7 +103,7 @@ def _overall_columns(site: Templates, table: Table) -> list[TableColumn]:
     caption = t("board.interval") if any(cell.interval for cell in cells) else ""
     columns = [TableColumn(OVERALL, "overall", t("board.overall"), t("board.overall"), caption=caption)]
     has_penalties = any(cell.lost for cell in cells)
-    for part in table.overall_rule.part_names:
+    for part in table.overall_rule.parts:
         # Where nothing is lost, the mean of a list is Overall itself.
         if any(part in cell.parts for cell in cells) and (part != LISTED or has_penalties):
             title = part_title(site, part)

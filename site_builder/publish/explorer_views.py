@@ -73,8 +73,8 @@ def _suite_entry(spec: BenchmarkSpec, scores: SuiteScores, layout: SuiteLayout) 
         "title": _by_language(spec, Templates.suite_title, suite),
         "controls": suite.settings.controls,
         "tags": _by_language(spec, _tag_titles, suite),
-        "credits": rule.credit_metrics,
-        "parts": {part_key(part): _part_entry(spec, rule, part) for part in rule.part_names},
+        "credits": rule.credits,
+        "parts": {part_key(part): _part_entry(spec, rule, part) for part in rule.parts},
         "rescaling": _by_language(spec, part_sentences, rule),
     }
 
@@ -232,7 +232,7 @@ def _model_videos(spec: BenchmarkSpec, scores: SuiteScores, name: str) -> dict[s
         "where": [phrases.number(sentence) for sentence in where],
         "shapes": [phrases.number(video and video.facts and _shape(video.facts)) for video in model.videos],
         "first_frames": [phrases.number(verdict) for verdict in first_frames],
-        "credits": {credit: _listed(rule.rescaled(credit, model.scores[credit])) for credit in rule.credit_metrics},
+        "credits": {credit: _listed(rule.rescaled(credit, model.scores[credit])) for credit in rule.credits},
         "costliest": rule.apply(model.scores, model.applies).costliest.tolist(),
         "files": {metric: spec.evidence_file(suite.name, name, metric) for metric in with_rows},
         "signatures": earlier,

@@ -60,8 +60,8 @@ def table_sentences(site: Templates, table: Table) -> list[str]:
 
 
 def _rule_sentences(site: Templates, rule: OverallRule) -> list[str]:
-    guards = [site.t(f"rule.{name}") for name in rule.credit_metrics if name in GUARDS]
-    credits, on_means = [name for name in rule.credit_metrics if name not in GUARDS], mean_sentences(site, rule)
+    guards = [site.t(f"rule.{name}") for name in rule.credits if name in GUARDS]
+    credits, on_means = [name for name in rule.credits if name not in GUARDS], mean_sentences(site, rule)
     if not rule.is_listed:
         on_credit = [site.t("rule.credit")] if "motion_credit" in credits else guards
         on_credit += [site.t(f"rule.{name}") for name in ("prompt_credit", "scene_persistence") if name in credits]
@@ -83,7 +83,7 @@ def overall_note(spec: BenchmarkSpec, table: Table) -> str:
         return spec.column(factor.metric).short["en"] + rescaled + weight
 
     mean = "geometric mean" if rule.mean == "geometric" else "mean"
-    members = {part: with_and([described(factor) for factor in rule.members(part)]) for part in rule.part_names}
+    members = {part: with_and([described(factor) for factor in rule.members(part)]) for part in rule.parts}
     if LISTED in members:
         averaged = members[LISTED]
     else:
@@ -93,7 +93,7 @@ def overall_note(spec: BenchmarkSpec, table: Table) -> str:
         averaged += f", with a floor of {100 * rule.floor:g} on each metric"
     if not table.cases:
         return f"Overall is the {mean} of {averaged}, where all were published."
-    credits = with_and([described(factor) for factor in rule.members(None)]) if rule.credit_metrics else ""
+    credits = with_and([described(factor) for factor in rule.members(None)]) if rule.credits else ""
     times = f", times the credit, from 0 to 1, that it earns on {credits}" if credits else ""
     return f"A video's Overall is the {mean} of {averaged}{times}."
 
@@ -102,8 +102,8 @@ def rule_makeup(site: Templates, rule: OverallRule) -> dict[str, str]:
     """The metrics behind each part and behind the credit, by title. A list's sentence already names its own."""
     if rule.is_listed or rule.is_empty:
         return {}
-    makeup = {site.t(f"dimension.{part}"): member_titles(site, rule, part) for part in rule.part_names}
-    return makeup | ({site.t("board.credit"): member_titles(site, rule, None)} if rule.credit_metrics else {})
+    makeup = {site.t(f"dimension.{part}"): member_titles(site, rule, part) for part in rule.parts}
+    return makeup | ({site.t("board.credit"): member_titles(site, rule, None)} if rule.credits else {})
 
 
 class PlaceInOverall(NamedTuple):

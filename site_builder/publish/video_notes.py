@@ -115,7 +115,7 @@ class VideoNotes:
         model = self._model
         zeroed: dict[int, list[Bilingual]] = defaultdict(list)
         reduced: dict[int, list[Bilingual]] = defaultdict(list)
-        for credit in self._scores.rule.credit_metrics:
+        for credit in self._scores.rule.credits:
             column, factors = self._spec.column(credit), self._scores.rule.rescaled(credit, model.scores[credit])
             for slot in _slots(model.applies[OVERALL] & (factors < 1)):
                 notes, key = (reduced, "why.reduced") if factors[slot] else (zeroed, "why.zeroed")

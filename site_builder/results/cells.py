@@ -276,7 +276,7 @@ def overall_from_evidence(scores: SuiteScores, name: str, cases: np.ndarray) -> 
     scored = counted & np.isfinite(model.case_scores(OVERALL)[0])[model.case_of]
     means = {part: mean_over(model, values, scored) for part, values in model.parts.items()}
     cell.parts = {part: percent(mean) for part, mean in means.items() if mean is not None}
-    penalties = [penalty for credit in rule.credit_metrics for penalty in _penalties(model, credit, scored)]
+    penalties = [penalty for credit in rule.credits for penalty in _penalties(model, credit, scored)]
     cell.lost = sorted(penalties, key=lambda penalty: -penalty.points)
     cell.how_well = round(cell.value + sum(penalty.points for penalty in penalties), 4)
     return cell

@@ -75,7 +75,7 @@ def test_the_settings_that_keep_the_rule_of_release_0_3_0():
     rule = overall_rule([metric() for metric in builtin().values()], chosen_rule(setting, Registry(), "overall"))
     scores = dict.fromkeys(rule.metrics, 1) | {"sharpness_retention": 0, "rollout_drift": 0.5, "scene_rigidity": 0.4}
     scores |= {"camera_following": 0.1, "rotation_error": None, "translation_error": None, "motion_credit": 0.5}
-    assert rule.credit_metrics == ["first_frame", "length_credit", "motion_credit"]
+    assert rule.credits == ["first_frame", "length_credit", "motion_credit"]
     assert applied(rule, **scores).value == pytest.approx(0.5 * (7 / 9.25 + 0.4 + 0.1) / 3)
 
 

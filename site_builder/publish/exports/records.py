@@ -116,7 +116,7 @@ def _explanation(spec: BenchmarkSpec, table: Table, row: TableRow, options: Expo
             low, high = cell.raw_interval or (None, None)
             record |= {f"{name}_raw": cell.raw, f"{name}_raw_low": low, f"{name}_raw_high": high}
     overall = row.overall_cell
-    parts = [part for part in table.overall_rule.part_names if options.parts and part != LISTED]
+    parts = [part for part in table.overall_rule.parts if options.parts and part != LISTED]
     record |= {f"overall_part_{part}": overall.parts.get(part) for part in parts}
     record["overall_before_losses"] = overall.how_well
     record["overall_lost"] = overall.points_lost
