@@ -19,7 +19,7 @@ from worldatlas.metrics.evidence.weight_files import WeightFiles
 from worldatlas.metrics.files import validate
 from worldatlas.metrics.media.arrays import Clip
 from worldatlas.metrics.media.video import ArrayVideo, open_video
-from worldatlas.metrics.overall import OverallSetting, chosen_rule, overall_rule
+from worldatlas.metrics.overall import MetricIds, OverallSetting, chosen_rule, overall_rule
 from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, WITH_ACTIONS, Registry, builtin, without_aliases
 from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.scoring import Outcome
@@ -47,14 +47,14 @@ class Scorer:
         overall: Overall | None = None,
         allow_stills: bool = False,
     ) -> None:
-        registry = Registry(map(Path, [plugins] if isinstance(plugins, str | Path) else plugins))
-        settings = without_aliases(parameters or {})
+        registry = Registry(validate(list[Path], [plugins] if isinstance(plugins, str | Path) else plugins, "plugins"))
+        settings = without_aliases(validate(dict, parameters or {}, "parameters"))
         off = registry.turned_off(settings, "parameters")
         typed = {name: _typed(registry, name, values) for name, values in settings.items() if values is not False}
         rule = chosen_rule(None if overall is None else validate(OverallSetting, overall, OVERALL), registry, OVERALL)
 
         by_default = [*DEFAULT_METRICS, WITH_ACTIONS, *registry.from_files, *typed, OVERALL]
-        names = by_default if metrics is None else _as_list(metrics)
+        names = by_default if metrics is None else validate(MetricIds, metrics, "metrics")
         self.named = registry.resolve((name for name in names if name != OVERALL), "metrics")
         # The rule also covers metrics that will not run, so that a result can say what its Overall lacks.
         known = {*self.named, *rule.metrics, *builtin()} - off
@@ -113,10 +113,6 @@ class Scorer:
         if missing := [f"{file}: no such file" for file in files if not Path(file).exists()]:
             raise InputError(*missing)
         return case
-
-
-def _as_list(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 def _typed(registry: Registry, metric_id: str, values: Mapping[str, Any] | bool) -> dict[str, Any]:

@@ -70,6 +70,25 @@ def test_a_rate_that_is_no_number_is_bad_input(video, fps):
             score(scored, [COLOUR], fps=fps)
 
 
+@pytest.mark.parametrize(
+    "argument",
+    [
+        {"metrics": {COLOUR: {"frames": 2}}},  # as in benchmark.yml; its parameters must not be dropped in silence
+        {"metrics": [None]},
+        {"parameters": [COLOUR]},
+        {"plugins": [3]},
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_bad_input(argument):
+    with pytest.raises(InputError, match=f"^{next(iter(argument))}: .*valid"):
+        score_frames(clips.pan(count=3), **argument)
+
+
+@pytest.mark.parametrize("make", [tuple, iter, np.array, ",".join, lambda names: dict.fromkeys(names).keys()])
+def test_metrics_may_be_named_in_any_collection(make):
+    assert Scorer(make(PLAIN)).named == PLAIN
+
+
 def test_a_rate_may_be_the_fraction_that_pyav_gives(tmp_path):
     for index, frame in enumerate(frames := clips.pan(count=3)):
         Image.fromarray(frame).save(tmp_path / f"{index}.png")
