@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from worldatlas.metrics.errors import InputError, nearest
 from worldatlas.metrics.limits import MAX_FILE_BYTES, MAX_ROWS
 
 Value = TypeVar("Value")
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter] = cache(TypeAdapter)
 
 
 class Record(BaseModel):
@@ -79,7 +79,7 @@ def read_json_lines(path: Path, text: str | None = None) -> Iterator[tuple[str, 
         yield place, parse_json(line, place)
 
 
-def validate(kind: type[Value] | Any, value: Any, place: str) -> Value:
+def validate(kind: type[Value], value: Any, place: str) -> Value:
     """`kind` is a model, or any type that pydantic knows."""
     try:
         return _adapter(kind).validate_python(value)

@@ -32,6 +32,7 @@ Parameters = Mapping[str, Mapping[str, Any] | bool]
 Overall = Names | Mapping[str, Any]
 """Metrics to average, or a rule written out as in benchmark.yml."""
 OVERALL = "overall"
+_OPTIONAL_OVERALL: Any = OverallSetting | None
 
 # One for the process, so that no later call reads a file or asks the hub again.
 _weight_files = WeightFiles([], Path(), Hashes(), {})
@@ -51,7 +52,7 @@ class Scorer:
         settings = without_aliases(validate(dict, parameters or {}, "parameters"))
         off = registry.turned_off(settings, "parameters")
         typed = {name: _typed(registry, name, values) for name, values in settings.items() if values is not False}
-        rule = chosen_rule(None if overall is None else validate(OverallSetting, overall, OVERALL), registry, OVERALL)
+        rule = chosen_rule(validate(_OPTIONAL_OVERALL, overall, OVERALL), registry, OVERALL)
 
         by_default = [*DEFAULT_METRICS, WITH_ACTIONS, *registry.from_files, *typed, OVERALL]
         names = by_default if metrics is None else validate(MetricIds, metrics, "metrics")

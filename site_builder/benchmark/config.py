@@ -26,7 +26,7 @@ class Section(KnownKeys):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, value: Any) -> Any:
-        value = super()._known_keys({} if value in _EMPTY else value)
+        value = super()._known_keys({} if value in _EMPTY else value)  # type: ignore[operator]
         return {key: item for key, item in value.items() if item not in _EMPTY} if isinstance(value, dict) else value
 
 
