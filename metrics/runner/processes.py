@@ -102,6 +102,7 @@ class Worker:
         raise InputError("the worker processes die as they start; if memory is short, try fewer with --workers")
 
     def _start(self) -> Connection:
+        """The process is a daemon, so that this one can exit without waiting for it."""
         ours, theirs = Pipe()
         with self._starting, theirs:
             if self._is_killed:
@@ -181,6 +182,9 @@ def _serve(pipe: Connection, torch_threads: int) -> None:
     _to_parent = pipe
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which cannot block it
     current_process().daemon = False  # a daemon may have no children, and a plugin may want some
+    if sys.platform != "win32":  # the parent sees a crash when the pipe closes, so no child may hold it open
+        os.set_inheritable(pipe.fileno(), False)
+        os.register_at_fork(after_in_child=pipe.close)
     _end_with_parent()
     os.environ["POLARS_MAX_THREADS"] = "1"
     with collector_paused():

@@ -62,3 +62,9 @@ def test_a_process_that_dies_while_idle_costs_no_task_and_one_that_exits_costs_i
     process.kill()
     wait_for(lambda: process.status() == "zombie")
     assert worker.submit(partial(sys.exit, 3)).exception().detail == "the worker died with exit code 3"
+
+
+@pytest.mark.parametrize("start_child", ["os.fork() or time.sleep(5) or os._exit(0)", "os.system('sleep 5 &')"])
+def test_a_crash_is_noticed_while_a_child_of_the_work_lives_on(worker, start_child):
+    code = f"import os, time\n{start_child}\nos._exit(3)"
+    assert worker.submit(partial(exec, code, {}), timeout=4).exception().reason == "crash"
