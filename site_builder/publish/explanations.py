@@ -16,8 +16,8 @@ from worldatlas.metrics.surface.model import (
     Words,
 )
 from worldatlas.site_builder.publish.curves import rounded_curves
-from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering, in_both, phrase, view_file
-from worldatlas.site_builder.resources import LANGUAGES, catalogue
+from worldatlas.site_builder.publish.views import DataFile, Numbering, label, phrase, view_file
+from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
 _MEASURED = ("raw", "score", "verdict", "frames", "terms")
@@ -50,8 +50,7 @@ class ExplanationView:
     def __init__(self, column: Column, earlier: bool = False) -> None:
         # Today's code and parameters cannot explain a row of an earlier revision.
         self._explain = column.metric.explain if column.metric and not earlier else _by_its_verdict
-        labels = column.terms | column.verdicts | column.explanations
-        self._words = {key: in_both(text.__getitem__) for key, text in labels.items()}
+        self._labels = column.terms | column.verdicts | column.explanations
         self._metric_id, self._joined, self._charts = column.id, cache(self._join), Numbering()
         self._rows: list[Any] = []
         self._error: Exception | None = None
@@ -100,11 +99,8 @@ class ExplanationView:
         return said
 
     def _join(self, keys: tuple[str, ...], joined_by: str) -> dict[str, str]:
-        parts, joiner = [self._label(key) for key in keys], self._label(joined_by)
+        joiner, *parts = (self._labels.get(key, label("explanation", key)) for key in (joined_by, *keys))
         return {language: joiner[language].join(part[language] for part in parts) for language in LANGUAGES}
-
-    def _label(self, key: str) -> Bilingual:
-        return self._words.get(key) or in_both(lambda language: catalogue(language).get(f"explanation.{key}", key))
 
 
 def _by_its_verdict(video: ScoredVideo) -> Explanation:
@@ -112,11 +108,11 @@ def _by_its_verdict(video: ScoredVideo) -> Explanation:
 
 
 @lru_cache(maxsize=65536)
-def _seek_link(frame: float, label: str, timeline: Timeline) -> dict[str, Any]:
+def _seek_link(frame: float, caption: str, timeline: Timeline) -> dict[str, Any]:
     """Players seek by share of the video, since a preview may have another rate. They aim at the frame's middle."""
     if timeline.fps:
         time = phrase("explanation.at_second", second=f"{round(frame / timeline.fps, 1):g}")
     else:
         time = phrase("explanation.at_frame", frame=round(frame))
     share = round((frame + 0.5) / timeline.frame_count, 4)
-    return {"en": time.en, "zh": time.zh, "frame": float(frame), "share": share, "label": label}
+    return {"en": time.en, "zh": time.zh, "frame": float(frame), "share": share, "label": caption}

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, Case, OverallRule, VideoFacts
+from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish import formatting
 from worldatlas.site_builder.publish.display_table import (
     TableColumn,
@@ -28,7 +29,7 @@ from worldatlas.site_builder.publish.row_notes import row_notes
 from worldatlas.site_builder.publish.score_command import case_pieces, metric_pieces, video_piece
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.video_notes import VideoNotes
-from worldatlas.site_builder.publish.views import Bilingual, DataFile, Numbering, phrase, view_file
+from worldatlas.site_builder.publish.views import DataFile, Numbering, phrase, view_file
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.analysis import head_to_head
 from worldatlas.site_builder.results.board import Board, Table, TableRow
@@ -241,7 +242,7 @@ def _model_videos(spec: BenchmarkSpec, scores: SuiteScores, name: str) -> dict[s
     }
 
 
-def _where(video: VideoInfo, is_self_reported: bool) -> Bilingual:
+def _where(video: VideoInfo, is_self_reported: bool) -> Text:
     if video.file is None:
         return phrase("command.no_file")
     if video.elsewhere:
@@ -259,7 +260,7 @@ def _listed(scores: np.ndarray) -> list[float]:
 
 
 @lru_cache(maxsize=4096)
-def _shape(facts: VideoFacts) -> Bilingual:
+def _shape(facts: VideoFacts) -> Text:
     shape = phrase("explore.shape_text", width=facts.width, height=facts.height, frames=facts.frames)
     if facts.fps:
         shape = phrase("explore.timed", shape=shape, fps=f"{facts.fps:.4g}", seconds=f"{facts.frames / facts.fps:.1f}")

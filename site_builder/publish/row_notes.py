@@ -6,7 +6,7 @@ Every sentence is plain text, and may hold users' words.
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish.formatting import figure
 from worldatlas.site_builder.publish.templating import Templates
-from worldatlas.site_builder.publish.views import Bilingual, phrase
+from worldatlas.site_builder.publish.views import phrase
 from worldatlas.site_builder.results.board import TableRow
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
@@ -62,7 +62,7 @@ def rank_notes(site: Templates, row: TableRow) -> list[str]:
     return notes
 
 
-def penalty_reason(credit: Column, verdict: str | None) -> Bilingual | Text:
+def penalty_reason(credit: Column, verdict: str | None) -> Text:
     """A few words. A plugin's verdict that has no label is given as it is, after its metric's name."""
     if not verdict:
         return phrase("note.low", metric=credit.title)

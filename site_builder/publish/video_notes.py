@@ -1,24 +1,18 @@
 """Why a video has no score, or lost credit."""
 
 from collections import defaultdict
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish.row_notes import penalty_reason
-from worldatlas.site_builder.publish.views import Bilingual, Numbering, in_both, joined, phrase
-from worldatlas.site_builder.resources import catalogue
+from worldatlas.site_builder.publish.views import Numbering, in_both, joined, label, phrase
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
 _EXAMPLES = 3
-
-
-@cache
-def _why(gap: str) -> Bilingual:
-    """A reason that the site has no words for is given as it is stored."""
-    return in_both(lambda language: catalogue(language).get(f"why.{gap}", gap))
 
 
 class VideoNotes:
@@ -27,7 +21,7 @@ class VideoNotes:
     def __init__(self, spec: BenchmarkSpec, scores: SuiteScores, name: str) -> None:
         self._spec, self._scores, self._model = spec, scores, scores.models[name]
         self.phrases = Numbering()
-        self._gaps: dict[str, dict[int, Bilingual]] = {}
+        self._gaps: dict[str, dict[int, Text]] = {}
         self._zeroed, self._reduced = self._lost_credits()
 
     def on_metric(self, metric_id: str) -> list[int]:
@@ -51,11 +45,11 @@ class VideoNotes:
         model = self._model
         unread = (slot for slot, video in enumerate(model.videos) if not (video and video.facts))
         gaps = {slot: model.gap(slot, list(model.failures)) for slot in unread}
-        return self._numbered({slot: phrase("why.unplayable", reason=_why(gap)) for slot, gap in gaps.items()})
+        return self._numbered({slot: phrase("why.unplayable", reason=label("why", gap)) for slot, gap in gaps.items()})
 
     def problems(self, cases: np.ndarray, metric_ids: list[str]) -> list[dict[str, Any]]:
         """Each kind of failure or loss in these cases, the commonest first, with its worst videos."""
-        groups: dict[tuple[str, Bilingual], list[int]] = defaultdict(list)
+        groups: dict[tuple[str, Text], list[int]] = defaultdict(list)
         without_overall = self._gaps_of(OVERALL)
         for slot, note in without_overall.items():
             groups[OVERALL, note].append(slot)
@@ -63,9 +57,9 @@ class VideoNotes:
             for note in notes:
                 groups[OVERALL, note].append(slot)
         for metric_id in metric_ids:
-            title = self._spec.column(metric_id).title
-            for slot in sorted(self._model.failures[metric_id].keys() - without_overall.keys()):
-                note = phrase("why.no_score_on", metrics=title, reason=_why(self._model.failures[metric_id][slot]))
+            title, failures = self._spec.column(metric_id).title, self._model.failures[metric_id]
+            for slot in sorted(failures.keys() - without_overall.keys()):
+                note = phrase("why.no_score_on", metrics=title, reason=label("why", failures[slot]))
                 groups[metric_id, note].append(slot)
         counted, overall = cases[self._model.case_of], np.nan_to_num(self._model.scores[OVERALL])
         problems: list[dict[str, Any]] = []
@@ -74,13 +68,13 @@ class VideoNotes:
                 problems.append({"metric": metric_id, "note": note, "count": len(inside), "slots": inside[:_EXAMPLES]})
         return sorted(problems, key=lambda problem: -problem["count"])
 
-    def _numbered(self, notes: dict[int, Bilingual]) -> list[int]:
+    def _numbered(self, notes: dict[int, Text]) -> list[int]:
         numbers = [0] * len(self._model.videos)
         for slot in sorted(notes):
             numbers[slot] = self.phrases.number(notes[slot])
         return numbers
 
-    def _not_applicable(self, metric_id: str, slot: int) -> Bilingual:
+    def _not_applicable(self, metric_id: str, slot: int) -> Text:
         if metric_id == OVERALL or not self._scores.applicable[metric_id][self._model.case_of[slot]]:
             return phrase("why.not_applicable")
         column = self._spec.column(metric_id)
@@ -89,13 +83,13 @@ class VideoNotes:
         verdict = column.void_verdict or ""
         return phrase("why.void", verdict=column.verdicts.get(verdict, verdict))
 
-    def _gaps_of(self, metric_id: str) -> dict[int, Bilingual]:
+    def _gaps_of(self, metric_id: str) -> dict[int, Text]:
         if metric_id not in self._gaps:
             lacking = self._model.applies[metric_id] & np.isnan(self._model.scores[metric_id])
             self._gaps[metric_id] = {slot: self._gap(metric_id, slot) for slot in _slots(lacking)}
         return self._gaps[metric_id]
 
-    def _gap(self, metric_id: str, slot: int) -> Bilingual:
+    def _gap(self, metric_id: str, slot: int) -> Text:
         model = self._model
         needed = self._scores.rule.metrics if metric_id == OVERALL else [metric_id]
         gap = model.gap(slot, needed)
@@ -107,14 +101,14 @@ class VideoNotes:
             titles = [self._spec.column(name).title for name in lacking if model.gap(slot, [name]) == gap]
             if not titles:
                 return phrase("why.no_part")
-            return phrase("why.no_score_on", metrics=joined(*titles), reason=_why(gap))
-        return phrase("why.no_score", reason=_why(gap))
+            return phrase("why.no_score_on", metrics=joined(*titles), reason=label("why", gap))
+        return phrase("why.no_score", reason=label("why", gap))
 
-    def _lost_credits(self) -> tuple[dict[int, list[Bilingual]], dict[int, list[Bilingual]]]:
+    def _lost_credits(self) -> tuple[dict[int, list[Text]], dict[int, list[Text]]]:
         """By slot: the credits that are 0, and those between 0 and 1."""
         model = self._model
-        zeroed: dict[int, list[Bilingual]] = defaultdict(list)
-        reduced: dict[int, list[Bilingual]] = defaultdict(list)
+        zeroed: dict[int, list[Text]] = defaultdict(list)
+        reduced: dict[int, list[Text]] = defaultdict(list)
         for credit in self._scores.rule.credits:
             column, factors = self._spec.column(credit), self._scores.rule.rescaled(credit, model.scores[credit])
             for slot in _slots(model.applies[OVERALL] & (factors < 1)):

@@ -7,7 +7,6 @@ import base64
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 from pathlib import PurePosixPath
@@ -60,23 +59,18 @@ def unpack_view(script: bytes) -> bytes | None:
         return None
 
 
-@dataclass(frozen=True, slots=True)
-class Bilingual:
-    """The same words in both languages."""
-
-    en: str
-    zh: str
-
-    def __getitem__(self, language: str) -> str:
-        return getattr(self, language)
+def in_both(words: Callable[[str], str]) -> Text:
+    return Text(en=words("en"), zh=words("zh"))
 
 
-def in_both(words: Callable[[str], str]) -> Bilingual:
-    return Bilingual(en=words("en"), zh=words("zh"))
+@lru_cache(maxsize=4096)
+def label(group: str, key: str) -> Text:
+    """A key that the site has no words for is given as it is stored."""
+    return in_both(lambda language: catalogue(language).get(f"{group}.{key}", key))
 
 
 @lru_cache(maxsize=65536)
-def phrase(key: str, **values: Bilingual | Text | str | int) -> Bilingual:
+def phrase(key: str, **values: Text | str | int) -> Text:
     def words(language: str) -> str:
         filled = {name: value if isinstance(value, str | int) else value[language] for name, value in values.items()}
         return catalogue(language)[key].format(**filled)
@@ -85,7 +79,7 @@ def phrase(key: str, **values: Bilingual | Text | str | int) -> Bilingual:
 
 
 @lru_cache(maxsize=4096)
-def joined(*parts: Bilingual | Text, separator: str = "separator") -> Bilingual:
+def joined(*parts: Text, separator: str = "separator") -> Text:
     return in_both(lambda language: catalogue(language)[separator].join(part[language] for part in parts))
 
 
