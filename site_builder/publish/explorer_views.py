@@ -13,14 +13,7 @@ import numpy as np
 from worldatlas.metrics.surface.model import FIRST_FRAME, STANDARD_TAGS, Case, OverallRule, VideoFacts
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish import formatting
-from worldatlas.site_builder.publish.display_table import (
-    TableColumn,
-    display_cell,
-    part_key,
-    part_title,
-    row_names,
-    table_columns,
-)
+from worldatlas.site_builder.publish.display_table import DisplayTable, TableColumn, display_cell, part_key, part_title
 from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.model_files import SuiteLayout, suite_layout
 from worldatlas.site_builder.publish.overall_text import part_sentences, range_note
@@ -114,12 +107,13 @@ class BoardViews:
 
     def __init__(self, board: Board) -> None:
         self.board, self._versus = board, head_to_head(board)
-        self._columns = table_columns(Templates(board.spec, "en"), board.whole)
+        self._shown: dict[str, DisplayTable] = _by_language(board.spec, DisplayTable, board)
+        self._columns = self._shown["en"].columns
         per_video = {column.id for column in board.spec.per_video_columns}
         self.metrics = [name for name in board.whole.columns if name in per_video]
 
     def entry(self, layout: SuiteLayout) -> dict[str, Any]:
-        board, names = self.board, _by_language(self.board.spec, row_names, self.board.whole)
+        board = self.board
         return {
             "version": board.version,
             "parts": [column.key for column in self._columns if column.kind == "part"],
@@ -128,11 +122,11 @@ class BoardViews:
             "models": [
                 {
                     "id": row.model,
-                    "name": {language: names[language][row.model] for language in LANGUAGES},
+                    "name": {language: shown.rows[position].name for language, shown in self._shown.items()},
                     "view": layout.model_view(row.model),
                     "card": board.spec.cards.get(row.model),
                 }
-                for row in board.whole.rows
+                for position, row in enumerate(board.whole.rows)
                 if row.model in board.scores.models
             ],
         }

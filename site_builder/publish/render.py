@@ -105,16 +105,10 @@ def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[
     """By the tag's label, each slice that a reader can choose. Their tables come later, while the pages are built."""
     filters = defaultdict(list)
     for position, (choice, cases) in enumerate(slices(board.scores.suite, board.cases).items()):
-        options = [*_option("--suite", board.name), *_option("--filter", "=".join(choice))]
-        command = shlex.join(["worldatlas", "export", "SITE", *options])
+        command = shlex.join(["worldatlas", "export", "SITE", "--suite", board.name, "--filter", "=".join(choice)])
         about = {"title": site.value_title(*choice), "view": view_prefix(number, position), "cases": int(cases.sum())}
         filters[site.tag_title(choice.tag)].append(choice._asdict() | about | {"command": command})
     return filters
-
-
-def _option(name: str, value: str) -> list[str]:
-    """A value that starts with a dash would be taken for another option."""
-    return [f"{name}={value}"] if value.startswith("-") else [name, value]
 
 
 def overview(

@@ -201,6 +201,7 @@ def test_options_choose_the_cases_columns_decimals_and_intervals(planted, export
     ("options", "message"),
     [
         (["--suite", "defualt"], "did you mean 'default'"),
+        (["--suite", "-x"], "has no table '-x'"),
         (["--filter", "real"], "tag=value"),
         (["--filter", "styel=real"], "did you mean 'style'"),
         (["--filter", "style=rael"], "did you mean 'real'"),
