@@ -1,7 +1,7 @@
 """Each metric's explanations of its own scores, as the view files hold them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from worldatlas.metrics.errors import InputError
@@ -15,6 +15,7 @@ from worldatlas.metrics.surface.model import (
     VideoFacts,
     Words,
 )
+from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish.curves import rounded_curves
 from worldatlas.site_builder.publish.views import DataFile, Numbering, label, phrase, view_file
 from worldatlas.site_builder.resources import LANGUAGES
@@ -50,8 +51,9 @@ class ExplanationView:
     def __init__(self, column: Column, earlier: bool = False) -> None:
         # Today's code and parameters cannot explain a row of an earlier revision.
         self._explain = column.metric.explain if column.metric and not earlier else _by_its_verdict
-        self._labels = column.terms | column.verdicts | column.explanations
-        self._metric_id, self._joined, self._charts = column.id, cache(self._join), Numbering()
+        words = column.terms | column.verdicts | column.explanations
+        self._joined = cache(partial(_joined, words))  # a cached method would be a cycle, and keep the rows alive
+        self._metric_id, self._charts = column.id, Numbering()
         self._rows: list[Any] = []
         self._error: Exception | None = None
 
@@ -98,9 +100,10 @@ class ExplanationView:
             said.append((finding.key, texts))
         return said
 
-    def _join(self, keys: tuple[str, ...], joined_by: str) -> dict[str, str]:
-        joiner, *parts = (self._labels.get(key, label("explanation", key)) for key in (joined_by, *keys))
-        return {language: joiner[language].join(part[language] for part in parts) for language in LANGUAGES}
+
+def _joined(words: Mapping[str, Text], keys: tuple[str, ...], joined_by: str) -> dict[str, str]:
+    joiner, *parts = (words.get(key, label("explanation", key)) for key in (joined_by, *keys))
+    return {language: joiner[language].join(part[language] for part in parts) for language in LANGUAGES}
 
 
 def _by_its_verdict(video: ScoredVideo) -> Explanation:

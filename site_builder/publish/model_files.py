@@ -104,9 +104,9 @@ class RowViews:
                 batch = [None if row and row.score == 1 else row for row in batch]
             self._add_terms([row.terms if row and row.terms else {} for row in batch])
             self._explanations.add(batch, self._slots.timelines[part])
-            self._details += [row and row.detail for row in batch]
+            self._details += [row.detail if row else None for row in batch]
             self._raws += [f"{row.raw:.6g}" if row and row.terms else None for row in batch]
-            for frames, run in groupby([row and row.frames for row in batch]):
+            for frames, run in groupby([row.frames if row else None for row in batch]):
                 self._frames += [self._frame_lists.number(tuple(frames) if frames else None)] * len(list(run))
 
     def _add_terms(self, terms: list[dict[str, list[float]]]) -> None:
