@@ -217,7 +217,7 @@ def table_terms(curve: str, axes: Mapping[str, str | None], arrays: Sequence[str
 
 
 def real_folder(metric: Metric) -> str:
-    """The folder of real videos, or a blank for the references. A property would hide a plugin's parameter."""
+    """The folder of real videos, or a blank for the references. It is no method, as a parameter may have this name."""
     return str(getattr(metric, "real", None) or "") if metric.real_array else ""
 
 

@@ -97,7 +97,7 @@ def _problem(item: ErrorDetails, place: str) -> str:
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """A full disk's error does not say which file was being written."""
+    """Puts the path into an OSError, as that of a full disk does not say which file was being written."""
     try:
         yield
     except OSError as error:

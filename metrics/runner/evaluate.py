@@ -47,7 +47,7 @@ def plan_work(evidence: Evidence, table: ScoreTable, metrics: Sequence[Metric]) 
             if (video := VideoId(sample_id, seed)) not in at_hand.get((suite, model), ()):
                 continue
             path, failed_for_good = evidence.videos[suite, model][video], reason not in (None, *TRANSIENT_REASONS)
-            # Renumbering its frames mends a folder, and leaves its hash as it was.
+            # A folder is always tried again, as renumbering its frames can mend it without changing its hash.
             if failed_for_good and not (self_reported or path.is_dir()):
                 plan.failures[path] = detail
             else:
@@ -71,7 +71,7 @@ def _without_a_final_score(evidence: Evidence, table: ScoreTable, metric: Metric
     undecoded, duration = pl.col("frames").is_null(), (pl.col("frames") / pl.col("fps")).fill_null(0)
     expected = table.videos.lazy().filter(applies, undecoded | (duration >= metric.least_duration()))
     current = table.scores.lazy().filter(pl.col("signature") == (evidence.weight_files.signature(metric) or ""))
-    # A video that came back finds its rows still there, but its record needs a decode.
+    # A video that was removed and put back keeps its rows, but must be decoded again for its size and length.
     unsettled = pl.col("score").is_null() | pl.col("self_reported") | (undecoded & (metric.id == STILL))
     joined = expected.join(current, on=VIDEO_KEY, how="left", nulls_equal=True, maintain_order="left")
     return joined.filter(unsettled).select(*VIDEO_KEY, "reason", "detail", "self_reported").collect()

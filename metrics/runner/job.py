@@ -91,7 +91,7 @@ class Job:
 
 
 def run_locally(network: NetworkFile, batch: np.ndarray, device: str = "cpu") -> np.ndarray:
-    # Threads that import torch's libraries at once can each find the other's half made.
+    # One thread at a time, as two that import torch's libraries at once can each find a half-imported module.
     with _loading, collector_paused():
         from worldatlas.metrics.networks.loading import load
 

@@ -17,7 +17,7 @@ from worldatlas.metrics.runner.processes import Worker, load_module, running_wor
 from worldatlas.metrics.runner.settings import Settings
 
 _LEAST_FOR_WORKERS = 20_000  # videos; fewer are read sooner than workers start
-_MOST_READERS = 4  # more would add memory, and wait for the one process that gathers their results
+_MOST_READERS = 4  # more would only add memory, as one process has to gather all their results
 _READER_DIED = "a process that was reading the evidence died; if memory is short, try --workers 1"
 
 
