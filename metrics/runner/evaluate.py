@@ -19,7 +19,7 @@ from worldatlas.metrics.evidence.records import save_records
 from worldatlas.metrics.evidence.rows import Row, VideoId
 from worldatlas.metrics.evidence.table import VIDEO_KEY, ScoreTable, score_table
 from worldatlas.metrics.registry import GUARDS, STILL
-from worldatlas.metrics.runner.embedding import RealEmbeddings
+from worldatlas.metrics.runner.embedding import embed_real_sets
 from worldatlas.metrics.runner.execute import environment, execute
 from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.runner.readers import reader_pool
@@ -145,9 +145,7 @@ def evaluate(
         _run(evidence, jobs, settings, report)
     distances = [metric for metric in metrics if metric.real_array and weight_files.signature(metric)]
     if distances and real_sets:
-        real = RealEmbeddings(evidence, distances)
-        real.update(settings)
-        report.without_real_set = real.problems()
+        report.without_real_set = embed_real_sets(evidence, distances, settings)
     return report
 
 
