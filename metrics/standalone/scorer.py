@@ -20,7 +20,7 @@ from worldatlas.metrics.files import validate
 from worldatlas.metrics.media.arrays import Clip
 from worldatlas.metrics.media.video import ArrayVideo, open_video
 from worldatlas.metrics.overall import MetricIds, OverallSetting, chosen_rule, overall_rule
-from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, WITH_ACTIONS, Registry, builtin, without_aliases
+from worldatlas.metrics.registry import DEFAULT_METRICS, GUARDS, WITH_ACTIONS, Registry, without_aliases
 from worldatlas.metrics.runner.job import Job, JobSetup
 from worldatlas.metrics.scoring import Outcome
 from worldatlas.metrics.standalone.case_columns import refuse_near_misses
@@ -58,8 +58,7 @@ class Scorer:
         names = by_default if metrics is None else validate(MetricIds, metrics, "metrics")
         self.named = registry.resolve((name for name in names if name != OVERALL), "metrics")
         # The rule also covers metrics that will not run, so that a result can say what its Overall lacks.
-        known = {*self.named, *rule.metrics, *builtin()} - off
-        self._known = registry.configure(known, typed, "parameters")
+        self._known = registry.configure({*self.named, *rule.metrics} - off, typed, "parameters")
         self._rule = overall_rule(self._known, rule, allow_stills)
         wanted = {*self.named, *GUARDS, *(self._rule.metrics if OVERALL in names or overall is not None else ())}
         self.metrics = [metric for metric in self._known if metric.id in wanted]
@@ -80,10 +79,8 @@ class Scorer:
         return Job(setup, path.absolute(), case, opener=opener)
 
     def result(self, job: Job, outcome: Outcome) -> VideoResult:
-        reported = [metric.id for metric in self.metrics]
-        needed = [metric for metric in self._known if metric.id in (*reported, *self._rule.metrics)]
-        results = {metric.id: self._metric_result(metric, job, outcome) for metric in needed}
-        return video_result(outcome.facts, results, reported, self._rule)
+        results = {metric.id: self._metric_result(metric, job, outcome) for metric in self._known}
+        return video_result(outcome.facts, results, [metric.id for metric in self.metrics], self._rule)
 
     def _metric_result(self, metric: Metric, job: Job, outcome: Outcome) -> MetricResult:
         if measurement := outcome.measurements.get(metric.id):
