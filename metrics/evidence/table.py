@@ -1,6 +1,6 @@
 """The table of scores: evidence as typed columns, without most terms. It is the only cache of rows."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -54,9 +54,12 @@ class ScoreTable(NamedTuple):
     def stacked(cls, videos: Iterable[pl.DataFrame], scores: Iterable[pl.DataFrame]) -> "ScoreTable":
         return cls(_stacked(videos, VIDEOS), _stacked(scores, SCORES))
 
-    @classmethod
-    def joined(cls, parts: Sequence["ScoreTable"]) -> "ScoreTable":
-        return cls.stacked((part.videos for part in parts), (part.scores for part in parts))
+    def by_model(self, suite: str, models: Iterable[str]) -> Iterator["ScoreTable"]:
+        """Each model's part, with only the scores that are shown."""
+        videos = self.videos.filter(suite=suite).partition_by("model", as_dict=True)
+        scores = self.scores.filter("shown", suite=suite).partition_by("model", as_dict=True)
+        for model in models:
+            yield ScoreTable(videos.pop((model,), self.videos.clear()), scores.pop((model,), self.scores.clear()))
 
 
 def video_frame(suite: str, model: str, records: Records, prompts: Mapping[str, str], **storage: Any) -> pl.DataFrame:

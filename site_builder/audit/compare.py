@@ -19,6 +19,8 @@ _ROUNDING = 1.01e-4
 _VOID = {"img", "input", "br", "hr", "meta", "link", "source", "col", "wbr"}
 _SHOWING = {"class", "style", "hidden", "href"}
 _MOST_PER_FILE = 8
+Regions = dict[str, list[str]]
+"""For each element of a page that is marked data-audit, all that it shows outside the marked elements within it."""
 
 
 class SiteReader:
@@ -80,8 +82,10 @@ class SiteReader:
         try:
             if shown != expected:
                 values = from_json(shown or b""), from_json(expected)
-                is_html = all(isinstance(value, str) for value in values)
-                self.report(page_differences(*values, place) if is_html else differences(*values, place))
+                if all(isinstance(value, str) for value in values):
+                    self.report(page_differences(*map(audited_regions, values), place))
+                else:
+                    self.report(differences(*values, place))
         except ValueError:
             self.findings.append(f"{place}: cannot be read")
 
@@ -113,12 +117,10 @@ def _close(one: Any, other: Any, tolerance: float) -> bool:
     return type(one) is type(other) is float and math.isclose(one, other, rel_tol=0, abs_tol=tolerance)
 
 
-class _Regions(HTMLParser):
-    """For each element marked data-audit, all that it shows outside the marked elements within it."""
-
+class _RegionParser(HTMLParser):
     def __init__(self, html: str) -> None:
         super().__init__()
-        self.shown: dict[str, list[str]] = {}
+        self.shown: Regions = {}
         self._open: list[tuple[str, str | None]] = []
         self.feed(html)
 
@@ -143,8 +145,11 @@ class _Regions(HTMLParser):
         self._note(*data.split())
 
 
-def page_differences(shown_html: str, expected_html: str, page: str) -> Iterator[str]:
-    shown, expected = _Regions(shown_html).shown, _Regions(expected_html).shown
+def audited_regions(html: str) -> Regions:
+    return _RegionParser(html).shown
+
+
+def page_differences(shown: Regions, expected: Regions, page: str) -> Iterator[str]:
     for region in {**expected, **shown}:
         if region not in shown or region not in expected:
             yield f"{page}: {region}: {'absent from the page' if region in expected else 'follows from no evidence'}"

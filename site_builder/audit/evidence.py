@@ -24,7 +24,7 @@ class EvidenceChecker:
     """Checks one suite's evidence. Its models can be checked in any order, and in any process."""
 
     def __init__(self, site: Path, spec: BenchmarkSpec, suite: Suite) -> None:
-        self._site, self._spec, self._suite, self._layout = site, spec, suite, suite_layout(spec, suite.name)
+        self._site, self._spec, self.suite, self._layout = site, spec, suite, suite_layout(spec, suite.name)
         cases = {case.sample_id: case for case in suite.cases}
         self._without_code = RowChecker(cases)
         metrics = {column.id: column.metric for column in spec.measured_columns if column.metric}
@@ -32,14 +32,14 @@ class EvidenceChecker:
         self._checkers = {name: RowChecker(cases, metrics[name], self._required[name]) for name in metrics}
 
     def wrongly_counted(self) -> Iterator[str]:
-        suite = self._suite
+        suite = self.suite
         for name, required in self._required.items():
             skipped = suite.prompt_digests.keys() - required.case_digests.keys()
             if wrong := sorted(skipped.symmetric_difference(suite.not_applicable.get(name, ()))):
                 yield f"{suite.name} / {name}: wrongly counted or left out: {some(wrong)}"
 
     def check(self, model: str) -> tuple[ScoreTable, SiteReader]:
-        spec, suite, reader = self._spec, self._suite, SiteReader(self._site)
+        spec, suite, reader = self._spec, self.suite, SiteReader(self._site)
         records_path = spec.videos_file(suite.name, model)
         records = reader.lines(VideoRecord, records_path)
         strays = [video for video in records if video.sample_id not in suite.prompt_digests]

@@ -1,8 +1,9 @@
 """Recomputing a published site from its own evidence, without torch and without its videos."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
+from importlib import import_module
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
@@ -12,22 +13,22 @@ from pydantic_core import from_json
 
 from worldatlas.metrics.errors import InputError, collecting
 from worldatlas.metrics.files import validate
-from worldatlas.metrics.surface.evidence import Mapper, ScoreTable
+from worldatlas.metrics.surface.evidence import ScoreTable
 from worldatlas.metrics.surface.model import GUARDS, Metric, Registry, overall_rule
 from worldatlas.metrics.surface.scoring import Settings, reader_pool
-from worldatlas.site_builder.audit.compare import SiteReader, differences, page_differences
+from worldatlas.site_builder.audit.compare import Regions, SiteReader, audited_regions, differences, page_differences
 from worldatlas.site_builder.audit.evidence import EvidenceChecker
 from worldatlas.site_builder.examples import ExamplePool, Pair, described
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
 from worldatlas.site_builder.publish.explanations import example_views
 from worldatlas.site_builder.publish.media import MEDIA_FOLDER
-from worldatlas.site_builder.publish.render import board_views, cards, leaderboard_page, overview
+from worldatlas.site_builder.publish.render import Examples, board_views, cards, leaderboard_page, overview
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.validity_page import audited_part
 from worldatlas.site_builder.resources import LANGUAGES, MANIFEST, PACKAGE
 from worldatlas.site_builder.results.analysis import Analysis, analyse
 from worldatlas.site_builder.results.board import Board, columns_in_use
-from worldatlas.site_builder.results.scores import SuiteScores, suite_scores
+from worldatlas.site_builder.results.scores import SuiteScores
 from worldatlas.site_builder.results.spec import EVIDENCE_FOLDER, GZIPPED, SPEC_FILE, BenchmarkSpec, Column, read_spec
 
 
@@ -54,14 +55,21 @@ class Audit(SiteReader):
         self._check_overall()
         cases_by_model = [len(suite.cases) for suite in self.spec.suites for _ in suite.models]
         with reader_pool(settings, self.registry.plugins, cases_by_model, __name__) as mapper:
-            analysis = analyse(self.spec, suite_scores(self.spec, self._checked_table(mapper)))
-            self.suites, self.boards = analysis.suites, analysis.boards
+            checkers = [EvidenceChecker(self.site, self.spec, suite) for suite in self.spec.suites]
+            checked = [mapper(checker.check, checker.suite.models) for checker in checkers]
+            published_pages = mapper(partial(_read_pages, self.spec), [self.site])  # by the worker that is done first
+            import_module("scipy.special")  # the intervals need it, and this process would only be waiting
+            for checker, by_model in zip(checkers, checked, strict=True):
+                self.findings += checker.wrongly_counted()
+                self.suites[checker.suite.name] = SuiteScores(self.spec, checker.suite, self._tables(by_model))
+            analysis = analyse(self.spec, self.suites)
+            self.boards = analysis.boards
             in_a_worker = mapper(partial(_check_board_views, self.spec, self.boards), [self.site])
             self.compare(chain(result_files(analysis), presentation_files(self.spec, analysis)))
             examples = self._check_examples()
             with collecting(self.findings):
                 self.compare(example_views(self.spec, examples))
-            self._check_pages(examples, analysis, self._check_digest())
+            self._check_pages(next(published_pages), examples, analysis, self._check_digest())
             self.include(*in_a_worker)
         self._list_unverifiable()
         self.findings.sort(key=lambda finding: finding.startswith("data/views/"))
@@ -101,15 +109,10 @@ class Audit(SiteReader):
             if not suite.overall.is_empty and suite.overall.restricted_to(self.metrics) != expected:
                 self.findings.append(f"{SPEC_FILE}: {suite.name}: its Overall does not have the guards that it should")
 
-    def _checked_table(self, mapper: Mapper) -> ScoreTable:
-        tables = []
-        for suite in self.spec.suites:
-            checker = EvidenceChecker(self.site, self.spec, suite)
-            self.findings += checker.wrongly_counted()
-            for table, reader in mapper(checker.check, suite.models):
-                tables.append(table)
-                self.include(reader)
-        return ScoreTable.joined(tables)
+    def _tables(self, checked: Iterable[tuple[ScoreTable, SiteReader]]) -> Iterator[ScoreTable]:
+        for table, reader in checked:
+            self.include(reader)
+            yield table
 
     def _check_examples(self) -> list[dict[str, Any]]:
         """Gives the examples as the evidence describes them."""
@@ -155,7 +158,7 @@ class Audit(SiteReader):
         self.findings += [f"{path}: evidence that belongs to no cell" for path in strays]
         return checksums(listed)[1]
 
-    def _check_pages(self, examples: list[dict[str, Any]], analysis: Analysis, digest: str) -> None:
+    def _check_pages(self, published: dict[str, Regions], examples: Examples, analysis: Analysis, digest: str) -> None:
         media = {path.name for path in (self.site / MEDIA_FOLDER).glob("*")}
         with_pages = columns_in_use(self.spec, self.boards)
         for language in LANGUAGES:
@@ -167,8 +170,8 @@ class Audit(SiteReader):
                 **{f"metrics/{column.id}": cards(site, column, examples, media) for column in with_pages},
             }
             for name, expected in pages.items():
-                if (shown := self.read(path := f"{language}/{name}.html")) is not None:
-                    self.report(page_differences(shown.decode(errors="replace"), expected, path))
+                if self.read(path := f"{language}/{name}.html") is not None:
+                    self.report(page_differences(published[path], audited_regions(expected), path))
         # A script or a style could show other numbers than the HTML holds.
         for ours in (*(PACKAGE / "static").glob("*.js"), *(PACKAGE / "static").glob("*.css")):
             if self.read(f"assets/{ours.name}") not in (None, ours.read_bytes()):
@@ -186,6 +189,13 @@ class Audit(SiteReader):
                     self.unverifiable.append(
                         f"UNVERIFIABLE {suite} / {row.model}: self-reported; only its arithmetic is checked"
                     )
+
+
+def _read_pages(spec: BenchmarkSpec, site: Path) -> dict[str, Regions]:
+    """Every page that can show numbers, by its path."""
+    names = ["index", "leaderboard", "metrics/validity", *(f"metrics/{column.id}" for column in spec.scored_columns)]
+    paths, reader = [f"{language}/{name}.html" for language in LANGUAGES for name in names], SiteReader(site)
+    return {path: audited_regions((reader.read(path) or b"").decode(errors="replace")) for path in paths}
 
 
 def _check_board_views(spec: BenchmarkSpec, boards: dict[str, Board], site: Path) -> SiteReader:

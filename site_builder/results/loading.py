@@ -65,8 +65,8 @@ class PublishedSite:
     def _read_scores(self, suite_name: str) -> SuiteScores:
         suite = self.spec.suite(suite_name)
         with self._readers([len(suite.cases) for _ in suite.models]) as mapper:
-            tables = list(mapper(partial(_read_model, self._folder, self.spec, suite), suite.models))
-        return SuiteScores(self.spec, suite, ScoreTable.joined(tables))
+            tables = mapper(partial(_read_model, self._folder, self.spec, suite), suite.models)
+            return SuiteScores(self.spec, suite, tables)
 
 
 def _read_model(site: Path, spec: BenchmarkSpec, suite: Suite, model: str) -> ScoreTable:

@@ -21,23 +21,20 @@ OVERALL = "overall"
 
 
 def suite_scores(spec: BenchmarkSpec, table: ScoreTable) -> dict[str, "SuiteScores"]:
-    return {suite.name: SuiteScores(spec, suite, table) for suite in spec.suites}
+    return {suite.name: SuiteScores(spec, suite, table.by_model(suite.name, suite.models)) for suite in spec.suites}
 
 
 class SuiteScores:
-    def __init__(self, spec: BenchmarkSpec, suite: Suite, table: ScoreTable) -> None:
+    def __init__(self, spec: BenchmarkSpec, suite: Suite, by_model: Iterable[ScoreTable]) -> None:
         self.suite = suite
         self.applicable = {column.id: suite.applicable(column.id) for column in spec.measured_columns}
         self.positions = {case.sample_id: position for position, case in enumerate(suite.cases)}
         self.guards = [column.id for column in spec.measured_columns if column.dimension == "guard"]
         self.ratings = [rating for rating in spec.ratings if rating.suite in (None, suite.name)]
-        in_suite = pl.col("suite") == suite.name
-        videos = table.videos.filter(in_suite).partition_by("model", as_dict=True)
-        scores = table.scores.filter(in_suite, "shown").partition_by("model", as_dict=True)
-        self.models: dict[str, ModelScores] = {}
-        for model in suite.models:
-            part = ScoreTable(videos.pop((model,), table.videos.clear()), scores.pop((model,), table.scores.clear()))
-            self.models[model] = ModelScores(suite, spec.measured_columns, self.applicable, part)
+        self.models = {
+            model: ModelScores(suite, spec.measured_columns, self.applicable, table)
+            for model, table in zip(suite.models, by_model, strict=True)
+        }
 
         named = suite.overall.metrics
         inapplicable = [name for name in named if self.models and not self.concerns(name)]
@@ -52,7 +49,7 @@ class SuiteScores:
         self.has_overall = self.rule.applies(self.applicable)
         for of_model in self.models.values():
             of_model.add_overall(self.rule, self.has_overall)
-        self._find_copies(set(table.videos.filter(pl.col("video_sha256").is_duplicated())["video_sha256"]))
+        self._find_copies()
 
     def concerns(self, metric_id: str) -> bool:
         """Whether the metric applies to any video that is here, or should be."""
@@ -73,7 +70,9 @@ class SuiteScores:
     def _has_no_rows(self, metric_id: str) -> bool:
         return bool(self.models) and not any(scores.has_rows(metric_id) for scores in self.models.values())
 
-    def _find_copies(self, repeated_hashes: set[str]) -> None:
+    def _find_copies(self) -> None:
+        hashes = pl.concat([pl.Series(dtype=pl.String), *(model.hashes for model in self.models.values())])
+        repeated_hashes = set(hashes.filter(hashes.is_duplicated()))
         references = [self.file_digest(position, "reference_video") for position in self.positions.values()]
         claims = defaultdict(list)
         for model, scores in self.models.items() if repeated_hashes or any(references) else ():
@@ -133,6 +132,7 @@ class ModelScores:
 
         videos = self._videos = table.videos.with_columns(slot=pl.Series(list(map(slot_of.get, ids)), dtype=pl.Int64))
         scores = table.scores.join(videos.select(*VideoId._fields, "slot"), on=VideoId._fields, nulls_equal=True)
+        self.hashes = videos["video_sha256"]
         self.present = self._by_slot(videos, pl.lit(True), False)
         self.durations = self._by_slot(videos, pl.col("frames") / pl.col("fps"), np.nan)
         """In seconds; NaN where unknown."""
