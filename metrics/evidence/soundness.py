@@ -33,7 +33,7 @@ class RowChecker:
             return "it is about another video than the case's other rows"
         if metric is None or required is None:
             return None
-        if sample_id not in required.case_digests or row.case_digest != required.case_digests[sample_id]:
+        if row.case_digest != required.case_digests.get(sample_id, False):
             return "it was scored for another version of the case"
         if row.frames and row.terms and record.facts:
             if row.frames != self._sampled_frames(metric, sample_id, record.facts):

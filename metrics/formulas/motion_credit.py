@@ -122,7 +122,7 @@ class MotionCredit(MotionMetric):
         figures = {name: terms[name][0] for name in _FIGURES if name in terms}
         halvings = math.log2(self.full_distance / max(figures.get("distance", self.full_distance), 1e-9))
         factors = {
-            _why_idle(paces, repeats, tracked): _share(moving, self.enough * figures["moving_asked"]),
+            "idles": _share(moving, self.enough * figures["moving_asked"]),
             "less_than_asked": _share(figures.get("travel", 0), self.enough * figures.get("travel_asked", 0)),
             "wrong_way": clip(figures.get("heading", 1) / _FULL_AGREEMENT),
             "small_area": 1 - (1 - self.small_credit) * figures.get("small_subject", 0),
@@ -133,6 +133,8 @@ class MotionCredit(MotionMetric):
         verdict = min(factors, key=factors.__getitem__) if credit < 1 else None
         if verdict and moving == 0:
             return Score(moving, credit, "still")
+        if verdict == "idles":
+            verdict = _why_idle(paces, repeats, tracked)
         # How far and which way a video went is not known where it could not be tracked.
         is_lost = 1 - mean(tracked) > _MUCH_LOST and figures["moving_asked"] and verdict not in ("stops", "repeats")
         return Score(moving, credit, "lost" if is_lost else verdict)

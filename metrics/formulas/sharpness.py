@@ -140,14 +140,14 @@ class SharpnessEnergyRetention(SharpnessMetric):
     def reduce(self, terms: Terms) -> Score:
         if not (ratios := self._energy_ratios(terms)):
             return Score(0.0, 0.0)
-        return Score(mean(ratios), self._quality(terms) * mean([min(1.0, ratio) for ratio in ratios]))
+        return Score(mean(ratios), self._quality(terms) * _share_kept(ratios))
 
     def explain(self, video: ScoredVideo) -> Explanation:
         if video.is_nearly_perfect:
             return Explanation(span=(0,))
         if not (ratios := self._energy_ratios(video.terms)):
             return Explanation([Finding("no_edges")])
-        quality, kept = self._quality(video.terms), mean([min(1.0, ratio) for ratio in ratios])
+        quality, kept = self._quality(video.terms), _share_kept(ratios)
         if kept < quality:
             least, at = video.lowest(ratios)
             return Explanation([Finding("edges_fade", at=at, left=round(100 * least))], span=(0,))
@@ -167,3 +167,8 @@ class SharpnessEnergyRetention(SharpnessMetric):
 
     def _quality(self, terms: Terms) -> float:
         return clip((self.brisque_max - mean(terms["brisque"])) / self.brisque_span)
+
+
+def _share_kept(ratios: list[float]) -> float:
+    """Edges that grow make up for none that fade."""
+    return mean([ratio if ratio < 1 else 1.0 for ratio in ratios])
