@@ -89,16 +89,11 @@ class Feature:
         """Gives the state for `compute`. A feature that overrides this needs no `start` or `update`."""
         state = self.start(context)
         for index in context.indices:
-            if self.wants(state, index):
-                self.update(state, (yield index))
+            self.update(state, (yield index))
         return state
 
     def start(self, context: Context) -> Any:
         return []
-
-    def wants(self, state: Any, index: int) -> bool:
-        """Whether to be shown this sampled frame."""
-        return True
 
     def update(self, state: Any, frame: Frame) -> None:
         """Called for each sampled frame, in order."""
@@ -153,8 +148,9 @@ class PairFeature(Feature):
 class FramelessFeature(Feature):
     """It is shown no frames, and works from the case's files or from other features."""
 
-    def wants(self, state: Any, index: int) -> bool:
-        return False
+    def watch_frames(self, context: Context) -> Watching:
+        yield from ()
+        return self.start(context)
 
 
 class CaseFeature(FramelessFeature):

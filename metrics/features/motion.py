@@ -1,13 +1,13 @@
 """The motion model as a feature: every motion metric asks for the same one, so it is computed once."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
-from worldatlas.metrics.features.base import Context, Feature, Frame
+from worldatlas.metrics.features.base import Context, Feature, Watching
 from worldatlas.metrics.features.extraction import Extraction, RunningFeature
 from worldatlas.metrics.features.pixels import Thumbnail
 from worldatlas.metrics.media.images import with_long_side
@@ -28,21 +28,9 @@ _EASY, _HARD = 0.6, 0.35
 """Shares of the corners that last through a step."""
 
 
-@dataclass
-class _Tracking:
-    keyframes: list[int]
-    stretch_ends: set[int]
-    shortest_gap: int
-    waiting: list[int]
-    """The frames to track up to the next keyframe."""
-    tracker: Tracker = field(default_factory=Tracker)
-    thumbnails: dict[int, np.ndarray] = field(default_factory=dict)
-    previews: list[np.ndarray] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
 class MotionModel(Feature):
-    """Offer it every frame. It takes the keyframes, and frames between them where corners are hard to follow."""
+    """It takes the keyframes, and frames between them where corners are hard to follow."""
 
     long_side: int = 512
     per_second: float = 4
@@ -61,41 +49,37 @@ class MotionModel(Feature):
         steps = (LEAST_KEYFRAMES - 1) * math.ceil(wanted / (LEAST_KEYFRAMES - 1))
         return frame_indices(count, max(steps + 1, self.least_keyframes))
 
-    def start(self, context: Context) -> _Tracking:
+    def watch_frames(self, context: Context) -> Watching:
         keyframes = self.keyframes(context.timeline)
         # Over half a second or so, slow motion stands clear of the noise.
         stretches = min(
             _LEAST_STRETCHES * math.ceil(2 * _seconds(context.timeline) / _LEAST_STRETCHES), _MOST_STRETCHES
         )
-        ends = spread(len(keyframes), min(len(keyframes), stretches + 1))
-        return _Tracking(keyframes, set(ends), _shortest_gap(context.timeline), [0])
+        stretch_ends = set(spread(len(keyframes), min(len(keyframes), stretches + 1)))
+        tracker, thumbnails, previews = Tracker(), {}, []
+        for number, keyframe in enumerate(keyframes):
+            tracked = (
+                _step_frames(keyframes[number - 1], keyframe, tracker.survival, context.timeline) if number else [0]
+            )
+            for index in tracked:
+                frame = yield index
+                # A small video enlarged much further leaves the tracker's window too little to hold on to.
+                long_side = min(self.long_side, max(*frame.grey.shape, THUMBNAIL_SIDE))
+                grey = with_long_side(frame.grey, long_side)
+                tracker.show(grey, index == keyframe)
+            previews.append(with_long_side(grey, _PREVIEW_SIDE))
+            if number in stretch_ends:
+                thumbnails[number] = frame.measured(Thumbnail(THUMBNAIL_SIDE))
+        tracks = Tracks(tracker.keyframes, tracker.size)
+        return Motion(context.timeline, np.array(keyframes), tracks, thumbnails, previews, self.has_actions)
 
-    def wants(self, tracking: _Tracking, index: int) -> bool:
-        return tracking.waiting[:1] == [index]
 
-    def update(self, tracking: _Tracking, frame: Frame) -> None:
-        tracking.waiting.pop(0)
-        number, is_keyframe = len(tracking.tracker.keyframes), not tracking.waiting
-        # A small video enlarged much further leaves the tracker's window too little to hold on to.
-        long_side = min(self.long_side, max(*frame.grey.shape, THUMBNAIL_SIDE))
-        grey = with_long_side(frame.grey, long_side)
-        tracking.tracker.show(grey, is_keyframe)
-        if not is_keyframe:
-            return
-        tracking.previews.append(with_long_side(grey, _PREVIEW_SIDE))
-        if number in tracking.stretch_ends:
-            tracking.thumbnails[number] = frame.measured(Thumbnail(THUMBNAIL_SIDE))
-        if number + 1 < len(tracking.keyframes):
-            gap, survival = tracking.keyframes[number + 1] - frame.index, tracking.tracker.survival
-            parts = max(1, gap // tracking.shortest_gap)
-            if survival > _HARD:
-                parts = 1 if survival > _EASY else min(2, parts)
-            tracking.waiting = [frame.index + gap * part // parts for part in range(1, parts + 1)]
-
-    def compute(self, tracking: _Tracking, context: Context) -> Motion:
-        tracks = Tracks(tracking.tracker.keyframes, tracking.tracker.size)
-        pictures = tracking.thumbnails, tracking.previews
-        return Motion(context.timeline, np.array(tracking.keyframes), tracks, *pictures, self.has_actions)
+def _step_frames(start: int, end: int, survival: float, timeline: Timeline) -> list[int]:
+    """The frames to track after one keyframe, up to the next. The fewer corners survive, the more frames it takes."""
+    parts = max(1, (end - start) // _shortest_gap(timeline))
+    if survival > _HARD:
+        parts = 1 if survival > _EASY else min(2, parts)
+    return [start + (end - start) * part // parts for part in range(1, parts + 1)]
 
 
 def _seconds(timeline: Timeline) -> float:
