@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_SAVES = 60
 
 def embed_real_sets(evidence: Evidence, metrics: Sequence[Metric], settings: Settings) -> dict[str, str]:
     """Gives, by metric, why some of its real videos have no embedding. The metrics' signatures must be known."""
-    embeddings = {metric.id: _RealEmbeddings(evidence, metric) for metric in metrics}
+    embeddings = {metric.id: _MetricEmbeddings(evidence, metric) for metric in metrics}
     weight_files, files, due = evidence.weight_files, {}, defaultdict(set)
     for metric in metrics:
         for digest, file in embeddings[metric.id].lacking():
@@ -44,8 +44,8 @@ def embed_real_sets(evidence: Evidence, metrics: Sequence[Metric], settings: Set
     return {metric_id: problem for metric_id, own in embeddings.items() if (problem := own.problem())}
 
 
-class _RealEmbeddings:
-    """One metric's, by the digest of each video, in all suites."""
+class _MetricEmbeddings:
+    """One metric's embeddings of the real videos of all suites, by each video's digest."""
 
     def __init__(self, evidence: Evidence, metric: Metric) -> None:
         signature = str(evidence.weight_files.signature(metric))
