@@ -3,7 +3,6 @@
 import hashlib
 import json
 import unicodedata
-from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -101,7 +100,8 @@ class Case(BaseModel):
     @property
     def prompt_digest(self) -> str:
         """A digest of what a model is told."""
-        return _digest(self.prompt, self.camera_path, *filter(None, [self.action_text]))
+        texts = [self.prompt, self.camera_path, *filter(None, [self.action_text])]
+        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
 
     @property
     def file_names(self) -> list[str]:
@@ -115,11 +115,6 @@ class Case(BaseModel):
     def column(self, name: str) -> Any:
         """The column's value, or a blank where the case has no such column."""
         return getattr(self, name) if name in _FIELDS else self.__pydantic_extra__.get(name, "")
-
-
-@lru_cache(maxsize=65536)  # a build asks several times for every case
-def _digest(*texts: str) -> str:
-    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
 
 
 _FIELDS = frozenset(Case.model_fields)  # pydantic takes longer to give these than `column` takes for the rest
