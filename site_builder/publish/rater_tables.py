@@ -12,27 +12,54 @@ from worldatlas.site_builder.results.board import Table
 from worldatlas.site_builder.results.raters import Estimate, VoteResults
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
+Figure = Estimate | float | None
 
-def rater_tables(site: Templates, table: Table, options: ExportOptions) -> Iterator[Sheet]:
-    if not table.raters:
-        return
-    t, names, opinions = site.t, row_names(site, table), table.raters.opinion_scores
-    in_full = replace(options, metrics=(), intervals=True)  # no column is left out for want of room
 
-    def sheet(key: str, title: str, models: Iterable[str], series: list[Series], notes: list[str]) -> Sheet:
-        return Sheet(key, title, {model: names[model] for model in models}, series, notes, in_full, of_raters=True)
+class RaterTables:
+    """Those that go with a table of scores, or with a slice of it."""
 
-    for question, votes in table.raters.votes.items():
-        about = "" if question == DEFAULT_QUESTION else t("raters.question", question=site.question_title(question))
+    def __init__(self, site: Templates, table: Table, options: ExportOptions) -> None:
+        self._site, self._results, self._names = site, table.raters, row_names(site, table)
+        self._options = replace(options, metrics=(), intervals=True)  # no column is left out for want of room
+
+    def __iter__(self) -> Iterator[Sheet]:
+        for question, votes in self._results.votes.items() if self._results else ():
+            title = self._site.question_title(question)
+            about = "" if question == DEFAULT_QUESTION else self._site.t("raters.question", question=title)
+            yield self._ratings(votes, question, about)
+            yield self._wins(votes, question, about)
+        if self._results and self._results.opinion_scores:
+            yield self._opinion_scores(self._results.opinion_scores)
+
+    def _ratings(self, votes: VoteResults, question: str, about: str) -> Sheet:
+        t, ratings = self._site.t, votes.ratings.values()
+        series = [
+            _series(t("raters.rating"), ratings, self._options.decimals or 0, higher_is_better=True),
+            _series(t("raters.votes"), [rating.answers for rating in ratings]),
+            _series(t("raters.cases"), [rating.cases for rating in ratings]),
+        ]
         notes = [t("raters.ratings_are"), t("raters.counts", votes=votes.votes, cases=votes.cases, raters=votes.raters)]
-        series = _ratings(site, votes, options.decimals or 0)
-        ratings = sheet(f"ratings {question}", t("raters.ratings") + about, votes.ratings, series, notes)
-        yield replace(ratings, warnings=vote_warnings(site, votes))
-        series = _wins(names, votes)
-        yield sheet(f"wins {question}", t("raters.wins") + about, votes.wins, series, [t("raters.wins_are")])
-    if models := sorted({model for by_model in opinions.values() for model in by_model}):
-        series = _opinion_scores(site, opinions, models, 2 if options.decimals is None else options.decimals)
-        yield sheet("opinion", t("raters.opinion"), models, series, [t("raters.opinion_is")])
+        sheet = self._sheet(f"ratings {question}", t("raters.ratings") + about, votes.ratings, series, notes)
+        return replace(sheet, warnings=vote_warnings(self._site, votes))
+
+    def _wins(self, votes: VoteResults, question: str, about: str) -> Sheet:
+        t, rows = self._site.t, votes.wins.values()
+        decimals = int(any(wins % 1 for row in rows for wins in row.values()))
+        series = [_series(self._names[loser], [row.get(loser) for row in rows], decimals) for loser in votes.wins]
+        return self._sheet(f"wins {question}", t("raters.wins") + about, votes.wins, series, [t("raters.wins_are")])
+
+    def _opinion_scores(self, scores: Mapping[str, Mapping[str, Estimate]]) -> Sheet:
+        """A question can ask for faults as well as merits, so no arrow or order says which way is better."""
+        site, models = self._site, sorted({model for by_model in scores.values() for model in by_model})
+        decimals = 2 if self._options.decimals is None else self._options.decimals
+        series = [_series(site.question_title(name), map(scores[name].get, models), decimals) for name in scores]
+        cases = [max(by_model[model].cases for by_model in scores.values() if model in by_model) for model in models]
+        series.append(_series(site.t("raters.cases"), cases))
+        return self._sheet("opinion", site.t("raters.opinion"), models, series, [site.t("raters.opinion_is")])
+
+    def _sheet(self, key: str, title: str, models: Iterable[str], series: list[Series], notes: list[str]) -> Sheet:
+        names = {model: self._names[model] for model in models}
+        return Sheet(key, title, names, series, notes, self._options, of_raters=True)
 
 
 def vote_warnings(site: Templates, votes: VoteResults) -> list[str]:
@@ -54,32 +81,8 @@ def all_vote_warnings(spec: BenchmarkSpec, tables: Mapping[str, Table]) -> list[
     ]
 
 
-def _series(title: str, figures: Iterable[Estimate | float | None], decimals: int, is_ranked: bool = False) -> Series:
-    direction: Literal["higher", "unknown"] = "higher" if is_ranked else "unknown"
+def _series(title: str, figures: Iterable[Figure], decimals: int = 0, higher_is_better: bool = False) -> Series:
+    direction: Literal["higher", "unknown"] = "higher" if higher_is_better else "unknown"
     column = TableColumn(title, "metric", title, title, scale="published", direction=direction, decimals=decimals)
     pairs = ((figure.value, figure.interval) if isinstance(figure, Estimate) else (figure, None) for figure in figures)
     return Series(column, [DisplayCell(column, value, interval) for value, interval in pairs])
-
-
-def _ratings(site: Templates, votes: VoteResults, decimals: int) -> list[Series]:
-    ratings = votes.ratings.values()
-    return [
-        _series(site.t("raters.rating"), ratings, decimals, is_ranked=True),
-        _series(site.t("raters.votes"), [rating.answers for rating in ratings], 0),
-        _series(site.t("raters.cases"), [rating.cases for rating in ratings], 0),
-    ]
-
-
-def _wins(names: Mapping[str, str], votes: VoteResults) -> list[Series]:
-    rows = votes.wins.values()
-    decimals = int(any(wins % 1 for row in rows for wins in row.values()))
-    return [_series(names[loser], [row.get(loser) for row in rows], decimals) for loser in votes.wins]
-
-
-def _opinion_scores(
-    site: Templates, scores: Mapping[str, Mapping[str, Estimate]], models: list[str], decimals: int
-) -> list[Series]:
-    """A question can ask for faults as well as merits, so neither an arrow nor the order says which way is better."""
-    means = [_series(site.question_title(question), map(scores[question].get, models), decimals) for question in scores]
-    cases = [max(by_model[model].cases for by_model in scores.values() if model in by_model) for model in models]
-    return [*means, _series(site.t("raters.cases"), cases, 0)]

@@ -18,7 +18,7 @@ from worldatlas.site_builder.publish.explanations import metric_entry
 from worldatlas.site_builder.publish.exports import FORMATS, downloads
 from worldatlas.site_builder.publish.overall_text import rule_makeup, table_sentences
 from worldatlas.site_builder.publish.previews import preview_name, repeated_share
-from worldatlas.site_builder.publish.rater_tables import rater_tables
+from worldatlas.site_builder.publish.rater_tables import RaterTables
 from worldatlas.site_builder.publish.sheet import ExportOptions
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.tooltips import Tooltips
@@ -48,7 +48,13 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
     published = {source for row in table.rows for cell in row.cells.values() for source, _ in sources(cell)}
     return site.render(
         "board.html",
-        **_of_its_rows(shown, number),
+        display=shown,
+        board=board,
+        table=table,
+        title=site.board_title(board),
+        number=number,
+        tips=Tooltips(shown),
+        raters=list(RaterTables(site, table, ExportOptions())),
         suite=board.scores.suite,
         view=view_prefix(number),
         rule=table_sentences(site, table),
@@ -56,7 +62,6 @@ def board_section(site: Templates, board: Board, number: int) -> Markup:
         makeup=rule_makeup(site, table.overall_rule) if table.cases else {},
         left_out=site.metric_titles(table.overall_left_out),
         filters=_filters(site, board, number),
-        shown=shown.columns,
         formats=FORMATS,
         column_sets=column_sets(shown.columns),
         groups=[(name, list(members)) for name, members in groupby(shown.columns, lambda column: column.group)],
@@ -79,26 +84,18 @@ def board_views(spec: BenchmarkSpec, boards: Mapping[str, Board]) -> Iterator[Da
             yield view_file(f"{prefix}-charts", charts.data(shown["en"], cases), f"{about}, charts")
 
 
-def _of_its_rows(shown: DisplayTable, number: int) -> dict[str, Any]:
-    """What the templates of a table and of a slice both need."""
-    return {
-        "board": shown.board,
-        "table": shown.table,
-        "number": number,
-        "title": shown.site.board_title(shown.board),
-        "rows": shown.rows,
-        "tips": Tooltips(shown),
-        "tables": list(rater_tables(shown.site, shown.table, ExportOptions())),
-        "too_close": shown.is_too_close,
-    }
-
-
 def _slice(shown: DisplayTable, number: int) -> Markup:
     """All that a filter changes on the page."""
-    kept, all_rows = {row.model for row in shown.table.rows}, shown.board.whole.rows
-    has_history = any(cell.status == "historical" for row in all_rows for cell in row.cells.values())
-    dropped = [shown.site.model_name(row.model) for row in all_rows if row.model not in kept]
-    return shown.site.render("slice.html", **_of_its_rows(shown, number), has_history=has_history, dropped=dropped)
+    site, all_rows, kept = shown.site, shown.board.whole.rows, {row.model for row in shown.table.rows}
+    return site.render(
+        "slice.html",
+        display=shown,
+        number=number,
+        tips=Tooltips(shown),
+        raters=list(RaterTables(site, shown.table, ExportOptions())),
+        has_history=any(cell.status == "historical" for row in all_rows for cell in row.cells.values()),
+        dropped=[site.model_name(row.model) for row in all_rows if row.model not in kept],
+    )
 
 
 def _filters(site: Templates, board: Board, number: int) -> dict[str, list[dict[str, Any]]]:

@@ -9,7 +9,7 @@ from worldatlas.site_builder.publish.exports.document import Document, as_text
 from worldatlas.site_builder.publish.exports.latex import latex_document
 from worldatlas.site_builder.publish.exports.markdown import markdown_document
 from worldatlas.site_builder.publish.exports.records import as_json, csv_document, json_document
-from worldatlas.site_builder.publish.rater_tables import rater_tables
+from worldatlas.site_builder.publish.rater_tables import RaterTables
 from worldatlas.site_builder.publish.sheet import ExportOptions, Sheet, sheet_of, sheets, table_title
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.results.board import Table, TableRow
@@ -38,7 +38,7 @@ def exports(spec: BenchmarkSpec, tables: Mapping[str, Table]) -> dict[str, str]:
 
 
 def downloads(shown: DisplayTable) -> dict[str, Any]:
-    """What an English table's buttons give, for each choice of columns that a reader can make.
+    """What a table's buttons give, for each choice of columns that a reader can make. `shown` is in English.
 
     `verified` is for "Verified only". It is None where that switch hides whole rows, and no single figure.
     """
@@ -70,7 +70,7 @@ def _rater_sheets(spec: BenchmarkSpec, tables: Mapping[str, Table], options: Exp
     """In an export, each says which table of scores it belongs to."""
     for name, table in tables.items():
         key, title = options.key(name), table_title(spec, table, options)
-        for sheet in rater_tables(Templates(spec, "en"), table, options):
+        for sheet in RaterTables(Templates(spec, "en"), table, options):
             yield replace(sheet, key=f"{key} {sheet.key}", title=f"{title}. {sheet.title}")
 
 
