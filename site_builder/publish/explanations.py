@@ -17,7 +17,7 @@ from worldatlas.metrics.surface.model import (
 )
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish.curves import rounded_curves
-from worldatlas.site_builder.publish.views import DataFile, Numbering, label, phrase, view_file
+from worldatlas.site_builder.publish.views import DataFile, label, numbering, phrase, view_file
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
@@ -53,12 +53,12 @@ class ExplanationView:
         self._explain = column.metric.explain if column.metric and not earlier else _by_its_verdict
         words = column.terms | column.verdicts | column.explanations
         self._joined = cache(partial(_joined, words))  # a cached method would be a cycle, and keep the rows alive
-        self._metric_id, self._charts = column.id, Numbering()
+        self._metric_id, self._charts = column.id, numbering()
         self._rows: list[Any] = []
         self._error: Exception | None = None
 
     def add(self, rows: Sequence[Measurement | None], timelines: Sequence[Timeline | None]) -> None:
-        explain, chart_number, append = self._explain, self._charts.number, self._rows.append
+        explain, charts, append = self._explain, self._charts, self._rows.append
         for row, known in zip(rows, timelines, strict=True):
             if not (row and row.terms and row.frames and row.score is not None):
                 append(None)
@@ -71,7 +71,7 @@ class ExplanationView:
                 self._error = self._error or error
                 continue
             span, cumulative = tuple(explanation.span), tuple(explanation.cumulative)
-            chart = chart_number((timeline.fps, explanation.curve, explanation.threshold, span, cumulative))
+            chart = charts[timeline.fps, explanation.curve, explanation.threshold, span, cumulative]
             findings = self._in_words(explanation.findings, timeline) if explanation.findings else ()
             append([chart, findings, dict(explanation.drawn)])
 
@@ -82,7 +82,7 @@ class ExplanationView:
         rounded = iter(rounded_curves([curve for *_, drawn in with_curves for curve in drawn.values()]))
         for row in with_curves:
             row[-1] = dict(zip(row[-1], rounded, strict=False))
-        return {"rows": self._rows, "charts": self._charts.values}
+        return {"rows": self._rows, "charts": list(self._charts)}
 
     def _in_words(self, findings: Sequence[Finding], timeline: Timeline) -> list[tuple[str, dict[str, Any]]]:
         said = []

@@ -22,7 +22,7 @@ from worldatlas.site_builder.publish.row_notes import row_notes
 from worldatlas.site_builder.publish.score_command import case_pieces, metric_pieces, video_piece
 from worldatlas.site_builder.publish.templating import Templates
 from worldatlas.site_builder.publish.video_notes import VideoNotes
-from worldatlas.site_builder.publish.views import DataFile, Numbering, phrase, view_file
+from worldatlas.site_builder.publish.views import DataFile, numbering, phrase, view_file
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.analysis import head_to_head
 from worldatlas.site_builder.results.board import Board, Table, TableRow
@@ -210,12 +210,12 @@ def _model_summary(spec: BenchmarkSpec, scores: SuiteScores, name: str, boards: 
         "notes": {metric: notes.on_metric(metric) for metric in metrics},
         "remarks": notes.on_every_metric(),
         "unplayable": notes.unplayable(),
-        "phrases": notes.phrases.values,
+        "phrases": list(notes.phrases),
     }
 
 
 def _model_videos(spec: BenchmarkSpec, scores: SuiteScores, name: str) -> dict[str, Any]:
-    model, suite, rule, phrases = scores.models[name], scores.suite, scores.rule, Numbering()
+    model, suite, rule, phrases = scores.models[name], scores.suite, scores.rule, numbering()
     earlier = suite.earlier.get(name, {})
     stale = [*earlier, OVERALL] if earlier.keys() & set(rule.metrics) else list(earlier)
     with_rows = [metric for metric in model.failures if model.has_rows(metric)]
@@ -224,15 +224,15 @@ def _model_videos(spec: BenchmarkSpec, scores: SuiteScores, name: str) -> dict[s
     return {
         "hashes": [video and video.sha256 for video in model.videos],
         "commands": [video and video_piece(name, video) for video in model.videos],
-        "where": [phrases.number(sentence) for sentence in where],
-        "shapes": [phrases.number(video and video.facts and _shape(video.facts)) for video in model.videos],
-        "first_frames": [phrases.number(verdict) for verdict in first_frames],
+        "where": [phrases[sentence] for sentence in where],
+        "shapes": [phrases[video and video.facts and _shape(video.facts)] for video in model.videos],
+        "first_frames": [phrases[verdict] for verdict in first_frames],
         "credits": {credit: _listed(rule.rescaled(credit, model.scores[credit])) for credit in rule.credits},
         "costliest": rule.apply(model.scores, model.applies).costliest.tolist(),
         "files": {metric: spec.evidence_file(suite.name, name, metric) for metric in with_rows},
         "signatures": earlier,
         "without_command": dict.fromkeys(stale, phrase("command.earlier")),
-        "phrases": phrases.values,
+        "phrases": list(phrases),
     }
 
 

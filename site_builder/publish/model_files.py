@@ -25,7 +25,7 @@ from worldatlas.metrics.surface.evidence import (
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.publish.curves import DIGITS, PackedCurves
 from worldatlas.site_builder.publish.explanations import ExplanationView
-from worldatlas.site_builder.publish.views import DataFile, Numbering, view_file
+from worldatlas.site_builder.publish.views import DataFile, numbering, view_file
 from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import video_slots
 from worldatlas.site_builder.results.site_evidence import gzipped
@@ -77,7 +77,7 @@ class RowViews:
         self._details: list[str | None] = []
         self._raws: list[str | None] = []
         self._frames: list[int] = []
-        self._frame_lists = Numbering()
+        self._frame_lists = numbering()
         self._terms: dict[str, PackedCurves] = {}
 
     def add(self, rows: Rows) -> None:
@@ -92,7 +92,7 @@ class RowViews:
         axes = set(self._column.axes.values())
         terms = {name: curves.quantised(7 if name in axes else DIGITS) for name, curves in self._terms.items()}
         by_slot = {"details": self._details, "raws": self._raws, "frames": self._frames}
-        yield view_file(self._name, by_slot | {"frame_lists": self._frame_lists.values, "terms": terms}, self._about)
+        yield view_file(self._name, by_slot | {"frame_lists": list(self._frame_lists), "terms": terms}, self._about)
         if self._column.metric:
             yield view_file(f"{self._name}-why", self._explanations.content(), self._about)
 
@@ -107,7 +107,7 @@ class RowViews:
             self._details += [row.detail if row else None for row in batch]
             self._raws += [f"{row.raw:.6g}" if row and row.terms else None for row in batch]
             for frames, run in groupby([row.frames if row else None for row in batch]):
-                self._frames += [self._frame_lists.number(tuple(frames) if frames else None)] * len(list(run))
+                self._frames += [self._frame_lists[tuple(frames) if frames else None]] * len(list(run))
 
     def _add_terms(self, terms: list[dict[str, list[float]]]) -> None:
         for name in dict.fromkeys(chain.from_iterable(terms)):

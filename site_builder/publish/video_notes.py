@@ -8,7 +8,7 @@ import numpy as np
 
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish.row_notes import penalty_reason
-from worldatlas.site_builder.publish.views import Numbering, in_both, joined, label, phrase
+from worldatlas.site_builder.publish.views import in_both, joined, label, numbering, phrase
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores
 from worldatlas.site_builder.results.spec import BenchmarkSpec
 
@@ -20,7 +20,7 @@ class VideoNotes:
 
     def __init__(self, spec: BenchmarkSpec, scores: SuiteScores, name: str) -> None:
         self._spec, self._scores, self._model = spec, scores, scores.models[name]
-        self.phrases = Numbering()
+        self.phrases = numbering()
         self._gaps: dict[str, dict[int, Text]] = {}
         self._zeroed, self._reduced = self._lost_credits()
 
@@ -71,7 +71,7 @@ class VideoNotes:
     def _numbered(self, notes: dict[int, Text]) -> list[int]:
         numbers = [0] * len(self._model.videos)
         for slot in sorted(notes):
-            numbers[slot] = self.phrases.number(notes[slot])
+            numbers[slot] = self.phrases[notes[slot]]
         return numbers
 
     def _not_applicable(self, metric_id: str, slot: int) -> Text:

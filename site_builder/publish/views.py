@@ -83,13 +83,6 @@ def joined(*parts: Text, separator: str = "separator") -> Text:
     return in_both(lambda language: catalogue(language)[separator].join(part[language] for part in parts))
 
 
-class Numbering:
-    """Lists each distinct value once, so that the thousands of videos that share it hold only its number."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[Hashable, int] = defaultdict(count(1).__next__, {None: 0})
-        self.number = self._numbers.__getitem__
-
-    @property
-    def values(self) -> list[Hashable]:
-        return list(self._numbers)
+def numbering() -> dict[Hashable, int]:
+    """Gives each new key the next number, so that the thousands of videos that share a value hold only its number."""
+    return defaultdict(count(1).__next__, {None: 0})
