@@ -20,7 +20,7 @@ _CONSISTENCY = ("quality", "geometry")
 
 
 class Charts:
-    """Of a board. Its slices draw the same figures as the whole table."""
+    """A board's charts. Its slices have the same ones as its whole table."""
 
     def __init__(self, board: Board) -> None:
         self._scores, table = board.scores, board.whole
@@ -53,7 +53,7 @@ class Charts:
     def _curves(self, rows: Sequence[DisplayRow], metric: Column, cases: np.ndarray) -> list[dict[str, Any]]:
         by_model = over_time(self._scores, metric, cases)
         drawn = (row for row in rows if row.result.model in by_model)
-        return [_about(row, row.cells[metric.id]) | {"points": by_model[row.result.model]} for row in drawn]
+        return [_provenance(row, row.cells[metric.id]) | {"points": by_model[row.result.model]} for row in drawn]
 
     def _motion(self, name: str, cases: np.ndarray) -> dict[str, Any] | None:
         """Where motion is not measured, the still guard's share of changed pixels stands in, as every video has it."""
@@ -126,7 +126,7 @@ def _is_consistency(column: TableColumn) -> bool:
     return column.part in _CONSISTENCY
 
 
-def _about(row: DisplayRow, cell: DisplayCell) -> dict[str, Any]:
+def _provenance(row: DisplayRow, cell: DisplayCell) -> dict[str, Any]:
     of_row = {"model": row.result.model, "unranked": row.result.unranked, "disqualified": row.disqualified}
     return of_row | {"status": cell.status, "verified": cell.verified}
 
@@ -134,7 +134,7 @@ def _about(row: DisplayRow, cell: DisplayCell) -> dict[str, Any]:
 def _points(rows: Sequence[DisplayRow], column: TableColumn) -> list[dict[str, Any]]:
     """The best first, and disqualified rows last. Overall keeps the table's order."""
     points = [
-        _about(row, cell) | {"value": round(cell.value, 6), "text": cell.text, "interval": cell.interval}
+        _provenance(row, cell) | {"value": round(cell.value, 6), "text": cell.text, "interval": cell.interval}
         for row in rows
         if (cell := row.cells[column.key]).value is not None
     ]

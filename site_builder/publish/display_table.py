@@ -61,11 +61,9 @@ def table_columns(site: Templates, table: Table) -> list[TableColumn]:
     # A table of summaries alone drops the columns that nobody published.
     names = [name for name in table.columns if table.cases or any(row.cells[name].summary for row in table.rows)]
     of_overall = _overall_columns(site, table)
-    metrics = [_metric_column(site, table, site.spec.column(name)) for name in names]
-    if not of_overall or len(of_overall) + len(metrics) <= _MOST_AT_ONCE:
-        return [*of_overall, *metrics]
-    in_summary = _summary_metrics(table)
-    return [*of_overall, *(replace(column, in_summary=column.key in in_summary) for column in metrics)]
+    is_too_wide = of_overall and len(of_overall) + len(names) > _MOST_AT_ONCE
+    in_summary = _summary_metrics(table) if is_too_wide else set(names)
+    return [*of_overall, *(_metric_column(site, table, site.spec.column(name), name in in_summary) for name in names)]
 
 
 def column_sets(columns: Sequence[TableColumn]) -> dict[str, list[str]]:
@@ -86,7 +84,7 @@ def part_title(site: Templates, part: str) -> str:
 
 
 def _summary_metrics(table: Table) -> set[str]:
-    """Those of a listed Overall, and those without which a row that has figures would look empty."""
+    """The metrics that the summary view keeps: those of a listed Overall, and any that are all that a row has."""
     listed = {factor.metric for factor in table.overall_rule.members(LISTED)}
     needed = set()
     for row in table.rows:
@@ -114,7 +112,7 @@ def _overall_columns(site: Templates, table: Table) -> list[TableColumn]:
     return columns
 
 
-def _metric_column(site: Templates, table: Table, metric: Column) -> TableColumn:
+def _metric_column(site: Templates, table: Table, metric: Column, in_summary: bool) -> TableColumn:
     has_overall = table.cases or any(row.overall is not None for row in table.rows)
     if has_overall and metric.id in table.overall_metrics:
         role = "board.in_overall"
@@ -125,7 +123,7 @@ def _metric_column(site: Templates, table: Table, metric: Column) -> TableColumn
     title, short = metric.title[site.language], metric.short[site.language]
     caption = site.t(role) if metric.measured else ""
     column = TableColumn(metric.id, "metric", title, short, metric.dimension, caption, metric)
-    column = replace(column, counts_in_overall=metric.id in table.overall_metrics)
+    column = replace(column, in_summary=in_summary, counts_in_overall=metric.id in table.overall_metrics)
     in_its_unit = replace(column, unit=metric.unit_label[site.language] or metric.unit, direction=metric.direction)
     cells = [row.cells[metric.id] for row in table.rows]
     if metric.dimension == "other":
@@ -142,7 +140,7 @@ def _metric_column(site: Templates, table: Table, metric: Column) -> TableColumn
 
 
 class DisplayCell:
-    """A figure on its column's scale. `result` is the cell that it is taken from, and is blank for a raters' figure."""
+    """A figure on its column's scale. `result` is the cell that it comes from; the raters' figures have a blank one."""
 
     heat: float = 0
     """From 0 for its column's worst figure to 1 for the best."""
@@ -211,7 +209,7 @@ class DisplayRow:
 
     @property
     def disqualified(self) -> bool:
-        """Still or copied videos top many a column, and win nothing by it."""
+        """Still or copied videos often have a column's best figure, so their rows are never shaded or bold."""
         return self.result.unranked in ("zeroed", "copy")
 
 

@@ -204,8 +204,8 @@ def _model_summary(spec: BenchmarkSpec, scores: SuiteScores, name: str, boards: 
         "seeds": [None if not video or video.id.seed is None else str(video.id.seed) for video in model.videos],
         "previews": [video and video.facts and preview_name(video.sha256) for video in model.videos],
         "repeated": [repeated_share(video.facts if video else None) for video in model.videos],
-        "scores": {key: _listed(values) for key, values in by_slot.items()},
-        "means": {key: _listed(means) for key, (means, _) in by_case.items()} if model.has_seeds else None,
+        "scores": {key: _rounded_scores(values) for key, values in by_slot.items()},
+        "means": {key: _rounded_scores(means) for key, (means, _) in by_case.items()} if model.has_seeds else None,
         "counted": {key: counted.astype(int) for key, (_, counted) in by_case.items()},
         "notes": {metric: notes.on_metric(metric) for metric in metrics},
         "remarks": notes.on_every_metric(),
@@ -227,7 +227,7 @@ def _model_videos(spec: BenchmarkSpec, scores: SuiteScores, name: str) -> dict[s
         "where": [phrases[sentence] for sentence in where],
         "shapes": [phrases[video and video.facts and _shape(video.facts)] for video in model.videos],
         "first_frames": [phrases[verdict] for verdict in first_frames],
-        "credits": {credit: _listed(rule.rescaled(credit, model.scores[credit])) for credit in rule.credits},
+        "credits": {credit: _rounded_scores(rule.rescaled(credit, model.scores[credit])) for credit in rule.credits},
         "costliest": rule.apply(model.scores, model.applies).costliest.tolist(),
         "files": {metric: spec.evidence_file(suite.name, name, metric) for metric in with_rows},
         "signatures": earlier,
@@ -244,7 +244,7 @@ def _where(video: VideoInfo, is_self_reported: bool) -> Text:
     return phrase("command.reported" if is_self_reported else "command.here")
 
 
-def _listed(scores: np.ndarray) -> list[float]:
+def _rounded_scores(scores: np.ndarray) -> list[float]:
     """To the digits that `worldatlas score` prints. NaN is written as null."""
     rounded = scores.round(6)
     # NumPy multiplies before it rounds, and so may go the wrong way at a half.

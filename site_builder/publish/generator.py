@@ -1,6 +1,5 @@
 """Markdown to HTML, one language at a time, with MkDocs or with its successor Zensical."""
 
-import json
 import re
 import shutil
 import sys
@@ -14,7 +13,7 @@ from typing import Any
 
 import yaml
 from markupsafe import escape
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.publish.pages import PageContent, write_pages
@@ -76,7 +75,7 @@ def _configure(work: Path, language: str, title: str, nav: list[Any]) -> None:
 def _pack_search_index(site: Path) -> None:
     """Turns the generator's index into the view that search.js reads."""
     index = next(name for name in _SEARCH_INDEXES if (site / name).is_file())
-    entries = json.loads((site / index).read_bytes())[_SEARCH_INDEXES[index]]
+    entries = from_json((site / index).read_bytes())[_SEARCH_INDEXES[index]]
     sections = [
         {name: entry[name] for name in ("location", "title", "text")} | {"tags": entry.get("tags", [])}
         for entry in entries

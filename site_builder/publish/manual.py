@@ -162,6 +162,6 @@ def _headings(text: str) -> list[re.Match[str]]:
 
 
 def _with_notice(text: str, notice: str) -> str:
-    """Under the title: a page must begin with that to be listed by it."""
+    """Puts the notice under the title, as the navigation finds a title only at the start of its page."""
     end = next((found.end() for found in _headings(text)), len(text))
     return f'{text[:end]}\n\n<p class="wa-notice" data-search-exclude>{escape(notice)}</p>\n\n{text[end:]}'

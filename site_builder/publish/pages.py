@@ -47,7 +47,7 @@ class PageContent:
 
 
 def write_pages(content: PageContent, language: str, folder: Path) -> list[Any]:
-    """Gives the navigation."""
+    """Writes them into `folder`, and returns the navigation for mkdocs.yml."""
     site, boards = Templates(content.spec, language), content.analysis.boards
     t, metrics = site.t, {metric.id: metric for metric in content.benchmark.metrics}
     columns = columns_in_use(content.spec, boards)

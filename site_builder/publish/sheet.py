@@ -175,12 +175,12 @@ def sheet_of(site: Templates, name: str, table: Table, columns: Sequence[TableCo
     if options.overall:
         notes.append(overall_note(spec, table))
     if options.overall and table.overall_left_out:
-        notes.append(f"Left out of Overall, as no row has it: {_listed(spec, table.overall_left_out)}.")
+        notes.append(f"Left out of Overall, as no row has it: {_short_titles(spec, table.overall_left_out)}.")
     if table.earlier_revisions:
-        notes.append(site.t("board.earlier_revisions", metrics=_listed(spec, table.earlier_revisions)))
+        notes.append(site.t("board.earlier_revisions", metrics=_short_titles(spec, table.earlier_revisions)))
     unmentioned = [name for name in empty if not (options.overall and name in table.overall_left_out)]
     if unmentioned and table.cases:
-        notes.append(f"No row has a figure for {_listed(spec, unmentioned)}.")
+        notes.append(f"No row has a figure for {_short_titles(spec, unmentioned)}.")
     if options.filters and any(summary.suite == table.suite for summary in spec.summaries):
         notes.append(site.t("board.history_not_filtered"))
     is_ranked = options.rank and any(row.rank for row in table.rows)
@@ -211,7 +211,7 @@ def table_title(spec: BenchmarkSpec, table: Table, options: ExportOptions) -> st
     return f"{spec.title['en']}: {', '.join(details)}"
 
 
-def _listed(spec: BenchmarkSpec, metrics: Sequence[str]) -> str:
+def _short_titles(spec: BenchmarkSpec, metrics: Sequence[str]) -> str:
     return with_and([spec.column(name).short["en"] for name in metrics])
 
 

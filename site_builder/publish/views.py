@@ -30,7 +30,7 @@ class DataFile(NamedTuple):
     path: str
     content: bytes
     about: str = ""
-    """Of a view, what it holds, as its name does not say."""
+    """For a view, what it holds. An audit reports this, as the file's name does not say."""
 
     def packed(self) -> bytes:
         return pack_view(PurePosixPath(self.path).stem, self.content) if self.about else self.content
