@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -24,6 +25,7 @@ _NEW_SHOT_BELOW = 0.7
 # In grey levels. They are added to brightness and to contrast, so that a ratio of two faint things is not large.
 _BLACK_LEVEL = 8
 _FAINT = 2
+_FLICKER_LAGS = (1, 2, 3)  # frames
 
 
 class SceneComparison(NamedTuple):
@@ -148,9 +150,21 @@ def _fading(earlier: _View, latest: _View) -> float:
     return math.log((earlier.brightness[before].std() + _FAINT) / (latest.brightness[after].std() + _FAINT))
 
 
-class LogBrightness(Feature):
-    """A value for every frame, as flicker hides between samples."""
+class Flicker(Feature):
+    """Its mean between each two sampled frames. Every frame is measured, as flicker hides between samples."""
 
     def watch_frames(self, context: Context) -> Watching:
         every_frame = range(context.timeline.frame_count)
-        return measure_each(every_frame, lambda frame: math.log(sum(cv2.mean(frame.rgb)) / 3 + _BLACK_LEVEL))
+        levels = yield from measure_each(every_frame, lambda frame: sum(cv2.mean(frame.rgb)) / 3)
+        flicker = _flicker(np.array([math.log(level + _BLACK_LEVEL) for level in levels]))
+        return [flicker[start + 1 : end + 1].mean() for start, end in pairwise(context.indices)]
+
+
+def _flicker(brightness: np.ndarray) -> np.ndarray:
+    """How far each frame lies outside the range of a frame before and one after. A fade or a cut never does."""
+    excursions = np.zeros(len(brightness))
+    for lag in _FLICKER_LAGS:
+        before, frames, after = brightness[: -2 * lag], brightness[lag:-lag], brightness[2 * lag :]
+        outside = np.abs(frames - np.median([before, frames, after], axis=0))
+        excursions[lag:-lag] = np.maximum(excursions[lag:-lag], outside)
+    return excursions

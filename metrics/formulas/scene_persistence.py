@@ -1,15 +1,11 @@
 import math
-from itertools import pairwise
 from typing import Any
-
-import numpy as np
 
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Curve, Explanation, Finding, ScoredVideo, Threshold
 from worldatlas.metrics.features.base import columns
-from worldatlas.metrics.features.persistence import ASSUMED_FPS, LogBrightness, Persistence
-from worldatlas.metrics.features.targets import VideoTimeline
+from worldatlas.metrics.features.persistence import ASSUMED_FPS, Flicker, Persistence
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.networks.catalogue import DINOV2, Weights
 from worldatlas.metrics.prompts.changes import asked_changes
@@ -20,7 +16,6 @@ _SIMILARITY = (0.7, 0.4)
 _JUMP = (0.15, 0.35)
 _FADING = (0.7, 1.4)
 _FLICKER = (0.03, 0.2)
-_FLICKER_LAGS = (1, 2, 3)  # frames
 
 
 class ScenePersistence(Metric):
@@ -59,16 +54,11 @@ class ScenePersistence(Metric):
 
     def features(self, case: Case) -> Features:
         cuts = asked_changes(case.prompt).cuts
-        return {
-            "comparisons": Persistence(*self.networks(), self.window, cuts),
-            "brightness": LogBrightness(),
-            "timeline": VideoTimeline(),
-        }
+        return {"comparisons": Persistence(*self.networks(), self.window, cuts), "flicker": Flicker()}
 
     def terms(self, found: Found, case: Case) -> Terms:
         terms, asked = columns(found["comparisons"]), asked_changes(case.prompt)
-        flicker, sampled = _flicker(np.array(found["brightness"])), self.indices(found["timeline"], case)
-        terms["flicker"] = [flicker[start + 1 : end + 1].mean() for start, end in pairwise(sampled)]
+        terms["flicker"] = found["flicker"]
         left_out = [*(["fading", "flicker"] if asked.light else []), *([] if asked.cuts else ["asked_cut"])]
         return {name: [round(float(x), 4) for x in values] for name, values in terms.items() if name not in left_out}
 
@@ -94,16 +84,6 @@ class ScenePersistence(Metric):
         similarity, at = video.lowest(terms["similarity"])
         findings = [Finding("changed", at=at, similarity=similarity)] if video.verdict else []
         return Explanation(findings, threshold=threshold, span=(0, 1), drawn=drawn)
-
-
-def _flicker(brightness: np.ndarray) -> np.ndarray:
-    """How far each frame lies outside the range of a frame before and one after. A fade or a cut never does."""
-    excursions = np.zeros(len(brightness))
-    for lag in _FLICKER_LAGS:
-        before, frames, after = brightness[: -2 * lag], brightness[lag:-lag], brightness[2 * lag :]
-        outside = np.abs(frames - np.median([before, frames, after], axis=0))
-        excursions[lag:-lag] = np.maximum(excursions[lag:-lag], outside)
-    return excursions
 
 
 def _within_shots(terms: Terms, values: list[float]) -> Curve:
