@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
 from pathlib import Path
@@ -157,24 +157,29 @@ def read_lines(kind: type[AnyLine], path: Path, despite_conflicts: bool = False)
     return [line for lines, _ in parse_lines(kind, content, str(path)) for line in lines]
 
 
-class ByVideo(dict[VideoId, VideoLine], Generic[VideoLine]):
-    """A file's lines. `texts` has each as it was written, so that publishing it is only copying.
+def batches_by_video(
+    kind: type[VideoLine], content: bytes, place: str, texts: dict[VideoId, bytes]
+) -> Iterator[dict[VideoId, VideoLine]]:
+    """Each video comes once, and `texts` gets its line as it was written."""
+    for lines, written in parse_lines(kind, content, place):
+        batch = {}
+        for line, text in zip(lines, written, strict=True):
+            video = tuple.__new__(VideoId, (line.sample_id, line.seed))  # thrice as fast as `video_id`
+            if (first := texts.setdefault(video, text)) is text:
+                batch[video] = line
+            elif line != msgspec.json.decode(first, type=kind):
+                raise InputError(f"{place}: two different rows for {video}; `worldatlas merge` settles that")
+        yield batch
 
-    `visit` is shown each batch as soon as it is parsed.
-    """
+
+class ByVideo(dict[VideoId, VideoLine], Generic[VideoLine]):
+    """A file's lines. `texts` has each as it was written, so that publishing it is only copying."""
 
     @collector_paused()  # lines hold no cycles, and looking for some would take as long as parsing them
-    def __init__(self, kind: type[VideoLine], content: bytes, place: str, visit: Callable | None = None) -> None:
+    def __init__(self, kind: type[VideoLine], content: bytes, place: str) -> None:
         self.texts: dict[VideoId, bytes] = {}
-        for lines, texts in parse_lines(kind, content, place):
-            videos = [tuple.__new__(VideoId, (line.sample_id, line.seed)) for line in lines]  # `video_id` is slower
-            for video, text in zip(videos, texts, strict=True):
-                first = self.texts.setdefault(video, text)
-                if first is not text and msgspec.json.decode(first, type=kind) != msgspec.json.decode(text, type=kind):
-                    raise InputError(f"{place}: two different rows for {video}; `worldatlas merge` settles that")
-            self.update(batch := dict(zip(videos, lines, strict=True)))
-            if visit and batch:
-                visit(batch)
+        for batch in batches_by_video(kind, content, place, self.texts):
+            self.update(batch)
 
 
 def serialise(lines: Iterable[VideoLine]) -> bytes:

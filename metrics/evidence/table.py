@@ -10,7 +10,7 @@ from worldatlas.metrics.evidence.cache import Files
 from worldatlas.metrics.evidence.current import ModelEvidence, Requirements
 from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.per_model import ModelJob, Readers, for_each_model, no_workers
-from worldatlas.metrics.evidence.rows import Records, Rows
+from worldatlas.metrics.evidence.rows import Records, Row, Rows, VideoRecord
 from worldatlas.metrics.evidence.store import Key
 
 _Label = pl.Categorical()
@@ -64,33 +64,37 @@ class ScoreTable(NamedTuple):
 
 def video_frame(suite: str, model: str, records: Records, prompts: Mapping[str, str], **storage: Any) -> pl.DataFrame:
     found = [record for record in records.values() if record.sample_id in prompts]
+    fields = {name: list(map(attrgetter(name), found)) for name in VIDEOS if name in VideoRecord.__struct_fields__}
     facts = {name: [record.facts and getattr(record.facts, name) for record in found] for name in FACTS}
     storage = {"saved": True, "case_stored": True} | storage
     edited = [record.prompt_digest != prompts[record.sample_id] for record in found]
-    return _frame(VIDEOS, found, suite=suite, model=model, other_prompt=edited, **facts | storage)
+    return _frame(VIDEOS, suite=suite, model=model, other_prompt=edited, **fields | facts | storage)
 
 
-def score_frame(key: Key, rows: Rows, term_names: Sequence[str], shown: bool = True) -> pl.DataFrame:
-    found, terms = list(rows.values()), None
-    if term_names:
-        whole = (row.terms if row.terms and row.terms.keys() >= set(term_names) else None for row in found)
-        terms = [of_row and [of_row[name] for name in term_names] for of_row in whole]
-    return _frame(SCORES, found, **key._asdict(), metric=key.metric, terms=terms, shown=shown)
+def score_frame(key: Key, batches: Iterable[Rows], term_names: Sequence[str], shown: bool = True) -> pl.DataFrame:
+    fields: dict[str, list[Any]] = {name: [] for name in SCORES if name in Row.__struct_fields__ and name != "terms"}
+    terms: list[Any] = []
+    for rows in batches:
+        for name, values in fields.items():
+            values += map(attrgetter(name), rows.values())
+        if term_names:
+            whole = (row.terms if row.terms and row.terms.keys() >= set(term_names) else None for row in rows.values())
+            terms += [of_row and [of_row[name] for name in term_names] for of_row in whole]
+    return _frame(SCORES, **key._asdict(), metric=key.metric, terms=terms or None, shown=shown, **fields)
 
 
 def _stacked(frames: Iterable[pl.DataFrame], schema: Mapping[str, Any]) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=schema), *frames])
 
 
-def _frame(schema: Mapping[str, Any], lines: Sequence[Any], **computed: Any) -> pl.DataFrame:
-    """A column is a field of the lines, unless `computed` has it, as a list or as one value. No flag is null."""
+def _frame(schema: Mapping[str, Any], **by_name: Any) -> pl.DataFrame:
+    """Each column is given as a list, or as one value for all rows. No flag is null."""
     columns = []
     for name, kind in schema.items():
-        values = computed[name] if name in computed else list(map(attrgetter(name), lines))
-        if isinstance(values, list):
+        if isinstance(values := by_name[name], list):
             column = pl.Series(name, values, kind)
         else:
-            column = pl.Series(name, [values], kind).new_from_index(0, len(lines))
+            column = pl.Series(name, [values], kind).new_from_index(0, len(by_name["sample_id"]))
         columns.append(column.fill_null(False) if kind == pl.Boolean else column)
     return pl.DataFrame(columns)
 
@@ -130,7 +134,7 @@ def _scores_of(model: ModelEvidence, of_metrics: list[Requirements]) -> Files:
     for required in of_metrics:
         signature, rows = model.shown(required)
         if signature and rows:
-            frames.append(score_frame(model.key(signature), rows, required.table_terms))
+            frames.append(score_frame(model.key(signature), [rows], required.table_terms))
         if required.signature and signature != required.signature:
-            frames.append(score_frame(model.key(required.signature), model.current(required), (), shown=False))
+            frames.append(score_frame(model.key(required.signature), [model.current(required)], (), shown=False))
     return _as_files(_stacked(frames, SCORES))

@@ -20,6 +20,7 @@ from worldatlas.metrics.evidence.rows import (
     VideoId,
     VideoLine,
     VideoRecord,
+    batches_by_video,
     read_lines,
     serialise,
 )

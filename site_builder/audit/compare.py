@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from worldatlas.metrics.errors import collecting
-from worldatlas.metrics.surface.evidence import ByVideo, VideoId, VideoLine
+from worldatlas.metrics.surface.evidence import VideoId, VideoLine, batches_by_video
 from worldatlas.site_builder.publish.views import DataFile, unpack_view
 from worldatlas.site_builder.results.site_evidence import unpacked
 
@@ -50,14 +50,13 @@ class SiteReader:
             self.findings.append(f"{path}: the file is missing")
         return None
 
-    def lines(self, kind: type[VideoLine], path: str, visit: Callable | None = None) -> dict[VideoId, VideoLine]:
-        """Of an evidence file. One that is absent or cannot be parsed has none."""
+    def batches(self, kind: type[VideoLine], path: str) -> Iterator[dict[VideoId, VideoLine]]:
+        """The lines of an evidence file, as far as they can be parsed. An absent file has none."""
         if (published := self.read(path, required=False)) is not None:
             with collecting(self.findings):
                 content = unpacked(path, published)
                 self.digests[path] = hashlib.sha256(content).hexdigest()
-                return ByVideo(kind, content, path, visit)
-        return {}
+                yield from filter(None, batches_by_video(kind, content, path, {}))
 
     def report(self, found: Iterator[str]) -> None:
         # One wrong cell moves Overall and every rank, so it is listed before them.
@@ -83,7 +82,7 @@ class SiteReader:
             if shown != expected:
                 values = from_json(shown or b""), from_json(expected)
                 if all(isinstance(value, str) for value in values):
-                    self.report(page_differences(*map(audited_regions, values), place))
+                    self.report(page_differences(audited_regions(values[0]), audited_regions(values[1]), place))
                 else:
                     self.report(differences(*values, place))
         except ValueError:

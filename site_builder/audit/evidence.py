@@ -41,32 +41,26 @@ class EvidenceChecker:
     def check(self, model: str) -> tuple[ScoreTable, SiteReader]:
         spec, suite, reader = self._spec, self.suite, SiteReader(self._site)
         records_path = spec.videos_file(suite.name, model)
-        records = reader.lines(VideoRecord, records_path)
+        records = dict(item for batch in reader.batches(VideoRecord, records_path) for item in batch.items())
         strays = [video for video in records if video.sample_id not in suite.prompt_digests]
         reader.findings += [f"{records_path}: row {video}: there is no such case" for video in strays]
         slots = ModelSlots(self._layout, records)
 
-        def checked_rows(key: Key) -> Rows:
+        def checked_rows(key: Key) -> Iterator[Rows]:
             path, earlier = spec.published_path(key.path), key.metric in suite.earlier.get(model, {})
             if earlier and not is_earlier(key.signature, spec.column(key.metric).signature or "|rev:0"):
                 reader.findings.append(f"{path}: is shown as an earlier revision's, and is not")
             # Today's formula is not the one that made an earlier revision's rows.
             checker = self._without_code if earlier else self._checkers.get(key.metric, self._without_code)
-            views, keeps_terms = RowViews(self._layout, slots, key), spec.column(key.metric).table_terms
-
-            def check_batch(batch: Rows) -> None:
-                for video, row in batch.items():
-                    if fault := checker.fault(row, records.get(video)):
+            views = RowViews(self._layout, slots, key)
+            for rows in reader.batches(Row, path):
+                for (video, row), record in zip(rows.items(), list(map(records.get, rows)), strict=True):
+                    if fault := checker.fault(row, record):
                         reader.findings.append(f"{path}: row {video}: {fault}")
-                views.add(batch)
-                for row in batch.values():
-                    if row.terms and not keeps_terms:
-                        row.terms.clear()  # the next batch then reuses this memory, which is still in the cache
-
-            if rows := reader.lines(Row, path, check_batch):
                 reader.recomputed += len(rows) if checker.metric else 0
-                with collecting(reader.findings):  # a row with edited terms may be beyond explaining
-                    reader.compare(views.files())
-            return rows
+                views.add(rows)
+                yield rows
+            with collecting(reader.findings):  # a row with edited terms may be beyond explaining
+                reader.compare(views.files())
 
         return model_table(spec, suite, model, records, checked_rows), reader

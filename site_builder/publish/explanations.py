@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
 
+from orjson import Fragment
+
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.surface.model import (
     Explanation,
@@ -17,7 +19,7 @@ from worldatlas.metrics.surface.model import (
 )
 from worldatlas.site_builder.benchmark.config import Text
 from worldatlas.site_builder.publish.curves import rounded_curves
-from worldatlas.site_builder.publish.views import DataFile, label, numbering, phrase, view_file
+from worldatlas.site_builder.publish.views import DataFile, label, numbering, phrase, view_file, view_json
 from worldatlas.site_builder.resources import LANGUAGES
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
@@ -54,14 +56,14 @@ class ExplanationView:
         words = column.terms | column.verdicts | column.explanations
         self._joined = cache(partial(_joined, words))  # a cached method would be a cycle, and keep the rows alive
         self._metric_id, self._charts = column.id, numbering()
-        self._rows: list[Any] = []
+        self._batches: list[bytes] = []
         self._error: Exception | None = None
 
     def add(self, rows: Sequence[Measurement | None], timelines: Sequence[Timeline | None]) -> None:
-        explain, charts, append = self._explain, self._charts, self._rows.append
+        explain, charts, shown = self._explain, self._charts, list[Any]()
         for row, known in zip(rows, timelines, strict=True):
             if not (row and row.terms and row.frames and row.score is not None):
-                append(None)
+                shown.append(None)
                 continue
             timeline = known or Timeline(row.frames[-1] + 1)
             video = ScoredVideo(row.score, row.verdict, row.terms, row.terms.get("frame", row.frames), timeline)
@@ -73,16 +75,17 @@ class ExplanationView:
             span, cumulative = tuple(explanation.span), tuple(explanation.cumulative)
             chart = charts[timeline.fps, explanation.curve, explanation.threshold, span, cumulative]
             findings = self._in_words(explanation.findings, timeline) if explanation.findings else ()
-            append([chart, findings, dict(explanation.drawn)])
+            shown.append([chart, findings, explanation.drawn])
+        if with_curves := [entry for entry in shown if entry and entry[-1]]:
+            rounded = iter(rounded_curves([curve for _, _, drawn in with_curves for curve in drawn.values()]))
+            for entry in with_curves:
+                entry[-1] = dict(zip(entry[-1], rounded, strict=False))
+        self._batches.append(view_json(shown)[1:-1])  # written now, while they are in the processor's cache
 
     def content(self) -> dict[str, Any]:
         if error := self._error:
             raise InputError(f"{self._metric_id}: its explain() raised {type(error).__name__}: {error}") from error
-        with_curves = [row for row in self._rows if row and row[-1]]
-        rounded = iter(rounded_curves([curve for *_, drawn in with_curves for curve in drawn.values()]))
-        for row in with_curves:
-            row[-1] = dict(zip(row[-1], rounded, strict=False))
-        return {"rows": self._rows, "charts": list(self._charts)}
+        return {"rows": Fragment(b"[%s]" % b",".join(self._batches)), "charts": list(self._charts)}
 
     def _in_words(self, findings: Sequence[Finding], timeline: Timeline) -> list[tuple[str, dict[str, Any]]]:
         said = []

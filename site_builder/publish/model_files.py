@@ -86,7 +86,7 @@ class RowViews:
             self._fill(rows, 1 + max([self._slots.numbers.get(video, -1) for video in rows]))
 
     def files(self) -> Iterator[DataFile]:
-        if self._column.compares_sets:
+        if not self._raws:
             return
         self._fill({}, len(self._slots.videos))
         axes = set(self._column.axes.values())

@@ -36,9 +36,13 @@ class DataFile(NamedTuple):
         return pack_view(PurePosixPath(self.path).stem, self.content) if self.about else self.content
 
 
-def view_file(name: str, value: Any, about: str) -> DataFile:
+def view_json(value: Any) -> bytes:
     """With orjson, which writes NumPy's arrays as they are, and NaN as null."""
-    return DataFile(f"data/views/{name}.js", orjson.dumps(value, to_jsonable_python, _AS_JSON), about)
+    return orjson.dumps(value, to_jsonable_python, _AS_JSON)
+
+
+def view_file(name: str, value: Any, about: str) -> DataFile:
+    return DataFile(f"data/views/{name}.js", view_json(value), about)
 
 
 def json_file(path: str, value: Any) -> DataFile:

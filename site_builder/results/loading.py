@@ -70,17 +70,17 @@ class PublishedSite:
 
 
 def _read_model(site: Path, spec: BenchmarkSpec, suite: Suite, model: str) -> ScoreTable:
-    def read_rows(key: Key) -> Rows:
-        return read_published(Row, site, spec.published_path(key.path))
+    def read_rows(key: Key) -> list[Rows]:
+        return [read_published(Row, site, spec.published_path(key.path))]
 
     records = read_published(VideoRecord, site, spec.videos_file(suite.name, model))
     return model_table(spec, suite, model, records, read_rows)
 
 
 def model_table(
-    spec: BenchmarkSpec, suite: Suite, model: str, records: Records, read_rows: Callable[[Key], Rows]
+    spec: BenchmarkSpec, suite: Suite, model: str, records: Records, read_rows: Callable[[Key], Iterable[Rows]]
 ) -> ScoreTable:
-    """A model's part of a site's table of scores. Only one file's rows are held at a time."""
+    """A model's part of a site's table of scores. `read_rows` gives a file's rows, in batches."""
     keys = filter(None, (spec.evidence_key(suite.name, model, column.id) for column in spec.measured_columns))
     scores = [score_frame(key, read_rows(key), spec.column(key.metric).table_terms) for key in keys]
     return ScoreTable.stacked([video_frame(suite.name, model, records, suite.prompt_digests)], scores)

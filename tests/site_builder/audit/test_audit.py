@@ -95,6 +95,13 @@ def test_a_term_taken_from_every_row(site, model):
     assert_found(site, COLOUR, f"{model}.jsonl: row 00", "its terms give no score")
 
 
+def test_a_second_and_different_row_in_a_later_batch(site, model, monkeypatch):
+    monkeypatch.setattr("worldatlas.metrics.evidence.rows.BATCH", 2)
+    better = first_row(lambda row: row.update(score=1))
+    edit(site, ROWS.format(model=model), lambda text: text + better(text).replace('"raw": ', '"raw": -', 1))
+    assert_found(site, f"{model}.jsonl: two different rows for 00")
+
+
 def test_a_deleted_row(site, model):
     edit(site, ROWS.format(model=model), lambda text: text.split("\n", 1)[1])
     assert_found(site, f"{model} / cells / {COLOUR}")

@@ -157,6 +157,14 @@ def test_a_rebuild_keeps_unchanged_files_and_replaces_edited_ones(planted, monke
     assert (kept.stat().st_ino == inode) == has_links and kept.stat().st_nlink == 1
 
 
+@pytest.mark.parametrize(("parsed", "viewed"), [(1, 128), (2, 1)])
+def test_the_size_of_a_batch_changes_no_view(planted, monkeypatch, parsed, viewed):
+    site = build(planted, planted / "site")
+    monkeypatch.setattr(rows, "BATCH", parsed)
+    monkeypatch.setattr("worldatlas.site_builder.publish.model_files.BATCH", viewed)
+    assert "No differences" in run("audit", site).out
+
+
 def test_an_audit_parses_each_file_once(planted, monkeypatch):
     site, counts, parse = build(planted, planted / "site"), Counter(), rows.parse_lines
 
