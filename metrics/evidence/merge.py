@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
 
 from worldatlas.metrics.definition import Metric
 from worldatlas.metrics.errors import InputError
@@ -24,29 +23,23 @@ from worldatlas.metrics.registry import STILL
 _lines = partial(read_lines, despite_conflicts=True)
 
 
-class Merged(NamedTuple):
-    rows: int
-    to_rescore: int
-    """Rows that disagreed and were dropped: the video on disk decides, at the next `evaluate`."""
-
-
-def merge(evidence: Evidence, others: Sequence[Store]) -> Merged:
+def merge(evidence: Evidence, others: Sequence[Store]) -> "Merge":
     store, stores = evidence.store, [evidence.store, *others]
     for each in stores:
         recover(each)
     with store.locked():
         digests = _weight_digests(stores)
         # A dry pass first, so that a refusal leaves everything as it was.
-        if conflicts := _Union(evidence, stores).run(write=False).conflicts:
+        if conflicts := Merge(evidence, stores).run(write=False).conflicts:
             raise InputError(*conflicts)
-        union = _Union(evidence, stores).run(write=True)
+        merged = Merge(evidence, stores).run(write=True)
         pattern = f"*/*/*/{REAL_SET_FILE}"
         for path in {path.relative_to(each.root) for each in stores for path in each.root.glob(pattern)}:
             write_atomically(store.root / path, serialise_real(_real_videos([each.root / path for each in stores])))
     store.remember_weights(digests)
     for run in (path for other in others for path in other.root.glob("runs/*.json")):
         store.record_run(json.loads(read_text(run)))
-    return Merged(union.rows, union.dropped)
+    return merged
 
 
 def _real_videos(copies: Sequence[Path]) -> list[RealVideo]:
@@ -70,14 +63,15 @@ def _weight_digests(stores: Sequence[Store]) -> dict[Weights, str]:
 
 
 @dataclass
-class _Union:
+class Merge:
     evidence: Evidence
     stores: Sequence[Store]
     rows: int = 0
-    dropped: int = 0
+    to_rescore: int = 0
+    """Rows that disagreed and were dropped: the video on disk decides, at the next `evaluate`."""
     conflicts: list[str] = field(default_factory=list)
 
-    def run(self, write: bool) -> "_Union":
+    def run(self, write: bool) -> "Merge":
         target = self.evidence.store
         keys: dict[tuple[str, str], set[Key]] = defaultdict(set)
         for key in (key for store in self.stores for key in store.keys()):  # noqa: SIM118
@@ -142,7 +136,7 @@ class _Union:
             if winner := _agreed(rows, type(metric) if metric else Metric):
                 kept.append(winner)
             elif video in self.evidence.video_hashes(key.suite, key.model):
-                self.dropped += 1
+                self.to_rescore += 1
             elif video in records:
                 sides = [f"{store.root / key.path} (score {row.score})" for row, store in claimed]
                 self._conflict(key.model, video, sides)

@@ -43,7 +43,7 @@ class Side:
 
     def video_hashes(self, model: str) -> set[str]:
         scores = self.scores.models.get(model)
-        return {video.sha256 for video in scores.videos if video} if scores else set()
+        return set(scores.hashes) if scores else set()
 
     def signature(self, model: str, metric: str) -> str | None:
         """The signature of the scores shown, which may be an earlier revision's."""

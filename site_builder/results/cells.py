@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -152,11 +152,6 @@ def _why_missing(cell: Cell, column: Column) -> str:
     return "no_evidence" if column.signature else "weights"
 
 
-class _RealEmbeddings(NamedTuple):
-    vectors: np.ndarray = np.empty((0, 0))
-    cases: np.ndarray = np.empty(0, int)
-
-
 def distance_cell(
     cell: Cell, metric: Metric, model: ModelScores, scored: np.ndarray, suite: Suite, real: Sequence[RealVideo]
 ) -> Cell:
@@ -179,17 +174,15 @@ def distance_cell(
         raise InputError(f"{metric.id}: the embeddings of the real videos should all have one length")
     videos = scored.sum() if metric.is_biased else np.count_nonzero(scored[model.case_of] & model.applies[metric.id])
     cell.set_sizes = int(videos), len(vectors)
-    cell = aggregated(cell, metric, model, scored, _RealEmbeddings(np.array(vectors), cases))
+    cell = aggregated(cell, metric, model, scored, real=np.array(vectors), real_cases=cases)
     if metric.is_biased and cell.raw_interval:
         cell.raw_interval = max(cell.raw_interval[0], 0.0), cell.raw_interval[1]
     return cell
 
 
-def aggregated(
-    cell: Cell, metric: Metric, model: ModelScores, scored_cases: np.ndarray, real: _RealEmbeddings | None = None
-) -> Cell:
+def aggregated(cell: Cell, metric: Metric, model: ModelScores, scored_cases: np.ndarray, **real: np.ndarray) -> Cell:
     """`cell` has the counts and the status. The interval leaves out a group of cases, and of real videos, at a time."""
-    slots, real = np.flatnonzero(scored_cases[model.case_of] & model.applies[metric.id]), real or _RealEmbeddings()
+    slots = np.flatnonzero(scored_cases[model.case_of] & model.applies[metric.id])
     kept = dict(model.arrays[metric.id].iter_rows()) if metric.arrays else {}
     if metric.arrays and not kept.keys() >= set(slots.tolist()):  # an earlier revision's rows may lack them
         return without_a_figure(cell)
@@ -198,14 +191,14 @@ def aggregated(
     except ValueError:
         raise InputError(f"{metric.id}: each of its arrays should have the same length for every video") from None
     _, cases = np.unique(model.case_of[slots], return_inverse=True)
+    every = VideoSet(cases, model.scores[metric.id][slots], model.raws[metric.id][slots], arrays, **real)
     groups = min(cases.max() + 1, _MOST_GROUPS)
 
     def figures(without: int = -1) -> tuple[float, float] | None:
-        chosen, chosen_real = cases % groups != without, real.cases % groups != without
-        scores, raws = model.scores[metric.id][slots[chosen]], model.raws[metric.id][slots[chosen]]
+        chosen, chosen_real = cases % groups != without, every.real_cases % groups != without
         own_arrays = {name: array[chosen] for name, array in arrays.items()}
-        videos = VideoSet(cases[chosen], scores, raws, own_arrays, real.vectors[chosen_real], real.cases[chosen_real])
-        return _checked(metric, videos)
+        own = VideoSet(cases[chosen], every.scores[chosen], every.raws[chosen], own_arrays)
+        return _checked(metric, own._replace(real=every.real[chosen_real], real_cases=every.real_cases[chosen_real]))
 
     if not (whole := figures()):
         return without_a_figure(cell)
