@@ -18,7 +18,7 @@ from worldatlas.metrics.evidence.table import score_table
 from worldatlas.metrics.measurement import VideoFacts
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.publish.data import presentation_files, result_files
-from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
+from worldatlas.site_builder.publish.model_files import model_files_job
 from worldatlas.site_builder.publish.render import board_views
 from worldatlas.site_builder.publish.views import json_file
 from worldatlas.site_builder.resources import MANIFEST
@@ -167,8 +167,8 @@ def data_files(root, change_spec=lambda spec: spec):
     analysis = analyse(spec, suite_scores(spec, score_table(benchmark.evidence)))
     derived = [json_file(SPEC_FILE, spec), *result_files(analysis), *presentation_files(spec, analysis)]
     files = {file.path: file.packed() for file in (*derived, *board_views(spec, analysis.boards))}
-    for _, made in for_each_model(benchmark.evidence, model_files_job(benchmark)):
-        files |= {path: content for path, content in made.items() if path != DIGESTS}
+    for _, (made, _) in for_each_model(benchmark.evidence, model_files_job(benchmark)):
+        files |= made
     return files, spec, analysis.boards
 
 

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from isal import isal_zlib
 from pydantic_core import to_json
 
 from worldatlas.metrics.files import drafting, untracked_folder
-
-Files = dict[str, bytes]
 
 
 def fingerprint(*values: object) -> str:
@@ -29,7 +28,7 @@ def source_digest(module: str) -> str:
 
 
 class DiskCache:
-    """One entry for each owner, such as a model. Those of other owners are deleted."""
+    """One entry for each owner, such as a model, in MessagePack. Those of other owners are deleted."""
 
     def __init__(self, folder: Path, owners: Iterable[object]) -> None:
         self._folder = folder
@@ -37,17 +36,17 @@ class DiskCache:
             with suppress(OSError):
                 gone.unlink()
 
-    def read(self, owner: object, key: str) -> Files | None:
+    def read(self, owner: object, key: str) -> Any:
         with suppress(OSError), self._path(owner).open("rb") as file:
             label, content = file.readline(), file.read()
             if label == _label(key, content):
                 return msgspec.msgpack.decode(content)
         return None
 
-    def write(self, owner: object, key: str, files: Files) -> None:
+    def write(self, owner: object, key: str, value: Any) -> None:
         with suppress(OSError):  # on a full disk, the next run is only slower
             untracked_folder(self._folder.parent)
-            content = msgspec.msgpack.encode(files)
+            content = msgspec.msgpack.encode(value)
             with drafting(self._path(owner)) as draft:
                 draft.write_bytes(_label(key, content) + content)
 

@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import from_json, to_json
 from tqdm import tqdm
 
 from worldatlas.metrics.case import FILE_FIELDS, Case
@@ -119,10 +118,10 @@ class Evidence:
         for suite, cases in self.suites.items():
             digests = self.case_files[suite].by_case
             key = fingerprint(source_digest(__name__), signatures, cases, digests)
-            if not (files := cache.read(suite, key)):
-                files = {metric.id: to_json(requirements_of(metric, cases, digests)) for metric in self.metrics}
-                cache.write(suite, key, files)
-            found[suite] = {name: Requirements(*from_json(content)) for name, content in files.items()}
+            if not (by_metric := cache.read(suite, key)):
+                by_metric = {metric.id: requirements_of(metric, cases, digests) for metric in self.metrics}
+                cache.write(suite, key, by_metric)
+            found[suite] = {name: Requirements(*fields) for name, fields in by_metric.items()}
         return found
 
     def states(self) -> list[ModelState]:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from worldatlas.metrics.collector import collector_paused
-from worldatlas.metrics.evidence.cache import DiskCache, Files, fingerprint, source_digest
+from worldatlas.metrics.evidence.cache import DiskCache, fingerprint, source_digest
 from worldatlas.metrics.evidence.current import ModelEvidence, ModelState
 from worldatlas.metrics.evidence.folder import Evidence
 
@@ -20,7 +20,7 @@ class ModelJob(NamedTuple):
     """`make(model, by_suite[model.suite])` may read only its arguments, since they are the whole key."""
 
     name: str
-    make: Callable[[ModelEvidence, Any], Files]
+    make: Callable[[ModelEvidence, Any], Any]
     by_suite: Mapping[str, Any]
 
 
@@ -35,22 +35,22 @@ def no_workers(_cases_by_model: Sequence[int]) -> AbstractContextManager[Mapper]
 
 def for_each_model(
     evidence: Evidence, job: ModelJob, readers: Readers = no_workers, alongside: Sequence[ModelJob] = ()
-) -> Iterator[tuple[ModelState, Files]]:
+) -> Iterator[tuple[ModelState, Any]]:
     """In any order. Where a model has to be read, the jobs `alongside` are done and cached too, for later."""
     jobs, states = (job, *alongside), evidence.states()
     caches = [_JobCache(evidence, each, states) for each in jobs]
     missed = []
     for state in states:
-        if (files := caches[0].read(state.owner, caches[0].key(state))) is not None:
-            yield state, files
+        if (cached := caches[0].read(state.owner, caches[0].key(state))) is not None:
+            yield state, cached
         else:
             missed.append(state)
     cases_by_model = [len(evidence.suites[state.suite]) for state in missed]
     with readers(cases_by_model) as mapper:
         for state, made in zip(missed, mapper(partial(_make, jobs, evidence.prompt_digests), missed), strict=True):
             if state == evidence.state(*state.owner):  # another run may have written evidence meanwhile
-                for cache, files in zip(caches, made, strict=True):
-                    cache.write(state.owner, cache.key(state), files)
+                for cache, value in zip(caches, made, strict=True):
+                    cache.write(state.owner, cache.key(state), value)
             yield state, made[0]
 
 
@@ -64,6 +64,6 @@ class _JobCache(DiskCache):
         return fingerprint(self._shared[state.suite], repr((state.owner, state.stored_digests)), state.videos.digest)
 
 
-def _make(jobs: Sequence[ModelJob], prompts: Mapping[str, Mapping[str, str]], state: ModelState) -> list[Files]:
+def _make(jobs: Sequence[ModelJob], prompts: Mapping[str, Mapping[str, str]], state: ModelState) -> list[Any]:
     model = ModelEvidence(state, prompts[state.suite])
     return [job.make(model, job.by_suite.get(state.suite)) for job in jobs]

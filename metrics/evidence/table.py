@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from worldatlas.metrics.evidence.cache import Files
 from worldatlas.metrics.evidence.current import ModelEvidence, Requirements
 from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.per_model import ModelJob, Readers, for_each_model, no_workers
@@ -114,22 +113,22 @@ def _gathered(evidence: Evidence, job: ModelJob, schema: Mapping[str, Any], *rea
     sources = job, evidence.states()
     if job.name not in evidence.tables or evidence.tables[job.name][0] != sources:
         parts = for_each_model(evidence, job, *reading)
-        frames = {state.owner: pl.read_ipc(files["table.arrow"]) for state, files in parts}
+        frames = {state.owner: pl.read_ipc(arrow) for state, arrow in parts}
         evidence.tables[job.name] = sources, _stacked((frames[owner] for owner in sorted(frames)), schema)
     return evidence.tables[job.name][1]
 
 
-def _as_files(frame: pl.DataFrame) -> Files:
-    return {"table.arrow": frame.rechunk().write_ipc(None, compression="lz4").getvalue()}
+def _as_arrow(frame: pl.DataFrame) -> bytes:
+    return frame.rechunk().write_ipc(None, compression="lz4").getvalue()
 
 
-def _videos_of(model: ModelEvidence, _: None) -> Files:
+def _videos_of(model: ModelEvidence, _: None) -> bytes:
     stored_cases = {video.sample_id for video in model.stored}
     storage = {"saved": model.is_saved(), "case_stored": [video.sample_id in stored_cases for video in model.records]}
-    return _as_files(video_frame(model.suite, model.model, model.records, model.prompts, **storage))
+    return _as_arrow(video_frame(model.suite, model.model, model.records, model.prompts, **storage))
 
 
-def _scores_of(model: ModelEvidence, of_metrics: list[Requirements]) -> Files:
+def _scores_of(model: ModelEvidence, of_metrics: list[Requirements]) -> bytes:
     frames = []
     for required in of_metrics:
         signature, rows = model.shown(required)
@@ -137,4 +136,4 @@ def _scores_of(model: ModelEvidence, of_metrics: list[Requirements]) -> Files:
             frames.append(score_frame(model.key(signature), [rows], required.table_terms))
         if required.signature and signature != required.signature:
             frames.append(score_frame(model.key(required.signature), [model.current(required)], (), shown=False))
-    return _as_files(_stacked(frames, SCORES))
+    return _as_arrow(_stacked(frames, SCORES))

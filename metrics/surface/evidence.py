@@ -2,7 +2,6 @@
 
 from worldatlas.metrics.collector import collector_paused
 from worldatlas.metrics.evidence import format_1
-from worldatlas.metrics.evidence.cache import Files
 from worldatlas.metrics.evidence.current import ModelEvidence, Requirements, requirements_of
 from worldatlas.metrics.evidence.folder import Evidence, file_digest
 from worldatlas.metrics.evidence.hashes import Hashes, sha256

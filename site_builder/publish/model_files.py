@@ -5,11 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from pydantic_core import to_json
-
 from worldatlas.metrics.surface.evidence import (
     BATCH,
-    Files,
     Key,
     ModelEvidence,
     ModelJob,
@@ -30,9 +27,6 @@ from worldatlas.site_builder.results.describing import spec_of
 from worldatlas.site_builder.results.scores import video_slots
 from worldatlas.site_builder.results.site_evidence import gzipped
 from worldatlas.site_builder.results.spec import EVIDENCE_FOLDER, GZIPPED, BenchmarkSpec, Column
-
-DIGESTS = "digests.json"
-"""Among a model's files, the digests of its evidence. They go into the checksums, and the file is not published."""
 
 
 class SuiteLayout(NamedTuple):
@@ -126,8 +120,8 @@ def model_files_job(benchmark: Benchmark) -> ModelJob:
     return ModelJob("models", _model_files, by_suite)
 
 
-def _model_files(model: ModelEvidence, of_suite: tuple[SuiteLayout, list[Requirements]]) -> Files:
-    """By their paths in the site, and DIGESTS."""
+def _model_files(model: ModelEvidence, of_suite: tuple[SuiteLayout, list[Requirements]]) -> tuple[dict, dict]:
+    """The files by their paths in the site, and the digests of those that hold evidence."""
     layout, of_metrics = of_suite
     slots, files, digests = ModelSlots(layout, model.records), {}, {}
 
@@ -146,4 +140,4 @@ def _model_files(model: ModelEvidence, of_suite: tuple[SuiteLayout, list[Require
             views = RowViews(layout, slots, key)
             views.add(rows)
             files |= {view.path: view.packed() for view in views.files()}
-    return files | {DIGESTS: to_json(digests)}
+    return files, digests

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from worldatlas.metrics.errors import InputError
 from worldatlas.metrics.files import naming
@@ -24,7 +24,7 @@ from worldatlas.site_builder.publish.destination import replacing
 from worldatlas.site_builder.publish.explanations import example_views
 from worldatlas.site_builder.publish.generator import generating_pages
 from worldatlas.site_builder.publish.media import publish_media
-from worldatlas.site_builder.publish.model_files import DIGESTS, model_files_job
+from worldatlas.site_builder.publish.model_files import model_files_job
 from worldatlas.site_builder.publish.pages import PageContent
 from worldatlas.site_builder.publish.rater_tables import all_vote_warnings
 from worldatlas.site_builder.publish.render import board_views
@@ -51,8 +51,8 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
     spec, suites = folder_results(benchmark, readers, [model_files])
     with replacing(out) as site:
         digests: dict[str, str] = {}
-        for _, made in for_each_model(evidence, model_files, readers):
-            digests |= from_json(made.pop(DIGESTS))
+        for _, (made, of_evidence) in for_each_model(evidence, model_files, readers):
+            digests |= of_evidence
             _write(site, (DataFile(*file) for file in made.items() if not _linked(*file, out, site)))
         evidence.hashes.save()
         if states != evidence.states():
