@@ -53,7 +53,7 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
         digests: dict[str, str] = {}
         for _, (made, of_evidence) in for_each_model(evidence, model_files, readers):
             digests |= of_evidence
-            _write(site, (DataFile(*file) for file in made.items() if not _linked(*file, out, site)))
+            _write(site, (DataFile(name, made[name]) for name in made if not _linked(name, made[name], out, site)))
         evidence.hashes.save()
         if states != evidence.states():
             raise InputError(f"{evidence.store.root}: another run changed it during the build; build again")
