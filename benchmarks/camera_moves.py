@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.renderer import generated_clip, random_clip
+from tests.renderer import generated_clip, random_clip, with_hud
 from worldatlas import score_frames
 from worldatlas.metrics.prompts.moves import MOVES, opposite, side_of
 
@@ -23,7 +23,13 @@ class Clips(NamedTuple):
         return moves, self.film(moves, seed)[0]
 
 
+def _clip_under_a_hud(move: str, seed: int) -> tuple[np.ndarray, dict]:
+    frames, look = random_clip(move, seed)
+    return with_hud(frames), look
+
+
 PLAIN = Clips("Rigid scenes", [move for move in MOVES if move != "orbit"], random_clip)
+UNDER_A_HUD = Clips("Rigid scenes, all under a HUD", PLAIN.moves, _clip_under_a_hud)
 _COMBINED = ["pan_left+push_in", "move_right+pull_out", "tilt_up+push_in", "move_left+tilt_down", "pan_right+move_up"]
 _COMBINED += ["move_left+push_in", "orbit_right+push_in", "move_right+move_up"]
 GENERATED = Clips("Wobbling scenes with large subjects", [*PLAIN.moves, *["fixed"] * 8, *_COMBINED], generated_clip)
@@ -50,7 +56,7 @@ def is_opposite(moves: str, verdict: str) -> bool:
 
 def main(first_seed: int = 50000, count: int = 300) -> None:
     seeds = range(first_seed, first_seed + count)
-    for clips in PLAIN, GENERATED:
+    for clips in PLAIN, UNDER_A_HUD, GENERATED:
         print(clips.name)
         verdicts = named_moves(seeds, clips)
         for seed, (moves, verdict) in zip(seeds, verdicts, strict=True):

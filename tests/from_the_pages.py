@@ -137,7 +137,9 @@ def scene_rigidity(terms, page):
     score = mean(q[t] * k[t] / (1 + e[t] / page.halving_error) for t in range(len(q)))
     whole = mean(q[t] * k[t] for t in range(len(q)))
     losses = {"lost": 1 - mean(q), "breaks_up": mean(q) - whole, "warps": whole - score}
-    return score, score, max(losses, key=losses.get) if 1 - score >= page.NOTABLE_LOSS else None
+    largest = max(losses, key=losses.get)
+    verdict = "deforms" if largest != "lost" and terms["plain"][0] > 0.5 else largest
+    return score, score, verdict if losses[largest] >= page.NOTABLE_LOSS else None
 
 
 def motion_credit(terms, page):

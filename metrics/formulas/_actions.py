@@ -70,7 +70,7 @@ class KeyTimeline(NamedTuple):
 
 
 class ActionMetric(MotionMetric):
-    revision = 3
+    revision = 4
     dimension = "control"
     reads = ACTION_COLUMNS
     tolerance = 0.05
@@ -124,7 +124,8 @@ def _picture_motion(camera: Camera) -> np.ndarray:
     least = _TAN_22_5 * np.maximum(abs(right), abs(forward))
     right, forward = (np.where(abs(travel) >= least, travel, 0) for travel in (right, forward))
     turn_right = np.sign(yaw) * np.hypot(yaw, roll)
-    turn_up = pitch + up * np.cos(looks_up) * camera.turn_or_travel
+    # No key lifts a player, so a rise counts as the tilt that would shift the middle distance as much.
+    turn_up = pitch + up * np.cos(looks_up) * (1 + camera.flatness_by_step) / 2
     return np.column_stack([forward / 2, *(camera.focal * shift for shift in (right, turn_right, turn_up))])
 
 

@@ -21,7 +21,7 @@ class PosedMetric(MotionMetric):
     The poses may end before the video does, so its term `frame` names the frames compared, and `indices` does not.
     """
 
-    revision = 4
+    revision = 5
     dimension = "control"
     direction = "lower"
     reads = (*POSE_COLUMNS, "input_image")

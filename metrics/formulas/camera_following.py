@@ -33,7 +33,7 @@ _LEAST_TRACKED = 0.9  # of the steps, for a move to be named
 
 class CameraFollowing(MotionMetric):
     id = "camera_following"
-    revision = 5
+    revision = 6
     dimension = "control"
     reads = ("camera_path", "prompt")
     axes = dict.fromkeys(("asked", "stage", "by_lens", "lens", "flatness", "subject_only", "carried"))

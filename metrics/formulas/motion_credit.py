@@ -42,7 +42,7 @@ _RENAMED = {"least_stir": "least_changed", "ample": "full_distance"}
 
 class MotionCredit(MotionMetric):
     id = "motion_credit"
-    revision = 4
+    revision = 5
     dimension = "control"
     credit = "motion"
     reads = tuple(dict.fromkeys(("reference_video", *POSE_COLUMNS, *ACTION_COLUMNS, "camera_path", "prompt")))

@@ -23,7 +23,7 @@ _OF_EACH_RETURN = ("similarity", "overlap", "ssim", "first_visit", "second_visit
 
 class RevisitConsistency(AligningMetric, MotionMetric):
     id = "revisit_consistency"
-    revision = 5
+    revision = 6
     dimension = "geometry"
     reads = ("camera_path", "prompt", *POSE_COLUMNS)
     void_verdict = "no_return"

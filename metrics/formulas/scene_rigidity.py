@@ -5,17 +5,19 @@ from worldatlas.metrics.definition import Found, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.formulas._motion import MotionMetric, with_gaps
 from worldatlas.metrics.maths import clip, mean
-from worldatlas.metrics.motion.rigidity import rigidity
+from worldatlas.metrics.motion.rigidity import plain_share, rigidity
 
 _SHORT_STEP_SECONDS = 0.1
-_NOTABLE_LOSS = 0.25  # of the score
+_NOTABLE_LOSS = 0.25
+"""Of the score. Sound footage can lose a fifth to compression and to the tracker's noise."""
 
 
 class SceneRigidity(MotionMetric):
     id = "scene_rigidity"
-    revision = 4
+    revision = 5
     dimension = "geometry"
     curve = "rigid_error"
+    axes = {"plain": None}
     better = {"rigid_error": "lower", "kept": "higher", "tracked": "higher"}
     formulas = (
         r"e_t = r_t \Big/ \sqrt{\operatorname{clip}(f_t / b,\ 1,\ n)}",
@@ -38,29 +40,36 @@ class SceneRigidity(MotionMetric):
             errors = [step.error / math.sqrt(clip(step.flow / self.baseline, 1, longest)) for step in measured]
             terms["rigid_error"].append(round(mean(errors), 3))
             terms["kept"].append(round(mean([step.kept for step in measured]), 3))
-        return terms
+        return terms | {"plain": [round(plain_share(motion), 2)]}
 
     def reduce(self, terms: Terms) -> Score:
-        gaps = list(zip(terms["tracked"], terms["kept"], terms["rigid_error"], strict=True))
-        score = mean([tracked * kept / (1 + error / self.halving_error) for tracked, kept, error in gaps])
-        if 1 - score < _NOTABLE_LOSS:
-            return Score(score, score)
-        when_tracked, when_kept = mean(terms["tracked"]), mean([tracked * kept for tracked, kept, _ in gaps])
+        score, when_tracked = mean(self._by_gap(terms)), mean(terms["tracked"])
+        when_kept = mean([tracked * kept for tracked, kept in zip(terms["tracked"], terms["kept"], strict=True)])
         losses = {"lost": 1 - when_tracked, "breaks_up": when_tracked - when_kept, "warps": when_kept - score}
-        return Score(score, score, max(losses, key=losses.__getitem__))
+        largest = max(losses, key=losses.__getitem__)
+        if losses[largest] < _NOTABLE_LOSS:
+            return Score(score, score)
+        # Before a plain background, nothing tells a subject that bends from a scene that does.
+        return Score(score, score, "deforms" if largest != "lost" and terms["plain"][0] > 0.5 else largest)
 
     def explain(self, video: ScoredVideo) -> Explanation:
         tracked = video.terms["tracked"]
         drawn = {name: with_gaps(video.terms[name], tracked) for name in ("rigid_error", "kept")}
         findings = []
-        if any(tracked) and video.verdict != "lost":
-            if video.verdict == "breaks_up":
-                kept, at = video.lowest(drawn["kept"])
-                findings.append(Finding("breaks_up_at", at=at, percent=round(100 * (1 - kept))))
-            else:
-                error, at = video.highest(drawn["rigid_error"])
-                findings.append(Finding("warps_at" if video.verdict else "least_rigid_at", at=at, error=error))
+        if video.verdict == "deforms":
+            findings.append(Finding("deforms_at", at=video.lowest(with_gaps(self._by_gap(video.terms), tracked))[1]))
+        elif video.verdict == "breaks_up":
+            kept, at = video.lowest(drawn["kept"])
+            findings.append(Finding("breaks_up_at", at=at, percent=round(100 * (1 - kept))))
+        elif any(tracked) and video.verdict != "lost":
+            error, at = video.highest(drawn["rigid_error"])
+            findings.append(Finding("warps_at" if video.verdict else "least_rigid_at", at=at, error=error))
         if min(tracked) < 1:
             findings.append(Finding("lost_at", at=video.lowest(tracked)[1], percent=round(100 * (1 - mean(tracked)))))
-        curve = {"lost": "tracked", "breaks_up": "kept"}.get(video.verdict or "", "rigid_error")
+        is_of_error = video.verdict != "breaks_up" and any(video.terms["rigid_error"])
+        curve = "tracked" if video.verdict == "lost" else "rigid_error" if is_of_error else "kept"
         return Explanation(findings, curve, span=(0, 1), drawn=drawn if min(tracked) == 0 else {})
+
+    def _by_gap(self, terms: Terms) -> list[float]:
+        gaps = zip(terms["tracked"], terms["kept"], terms["rigid_error"], strict=True)
+        return [tracked * kept / (1 + error / self.halving_error) for tracked, kept, error in gaps]

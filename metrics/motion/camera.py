@@ -63,17 +63,20 @@ class Camera:
         """For each step, over the distance of the near scene: to the camera's right, up, and forwards."""
         return np.array([step.travel * step.near for step in self.steps]) * (1, -1, 1)
 
+    @cached_property
+    def flatness_by_step(self) -> np.ndarray:
+        """The near scene's distance over the far scene's: 1 for a wall, 0 for a horizon."""
+        return np.array([step.far / step.near for step in self.steps])
+
     @property
     def flatness(self) -> float:
-        """The near scene's distance over the far scene's, while the camera travels: 1 for a wall, 0 for a horizon."""
-        weights = np.linalg.norm(self.travels, axis=1) + 1e-9
-        return float(np.average([step.far / step.near for step in self.steps], weights=weights))
+        """Its mean while the camera travels."""
+        return float(np.average(self.flatness_by_step, weights=np.linalg.norm(self.travels, axis=1) + 1e-9))
 
     @property
     def turn_or_travel(self) -> np.ndarray:
         """For each step, whether a turn cannot be told from travel sideways or up."""
-        is_narrow = self.focal > LONG_FOCAL
-        return np.array([step.far > FLAT * step.near if step.travel.any() else is_narrow for step in self.steps])
+        return np.where(self.travels.any(axis=1), self.flatness_by_step > FLAT, self.focal > LONG_FOCAL)
 
     def poses(self) -> Poses:
         """One for each keyframe. The unit of length is the usual distance of the near scene."""

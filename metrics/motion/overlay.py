@@ -1,21 +1,28 @@
 """What is fixed to the screen while the scene moves behind it: a HUD, a caption, a watermark or a player's hand."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
-from worldatlas.metrics.motion.tracking import LEAST_TRACKS, Corners
+from worldatlas.metrics.motion.tracking import LEAST_TRACKS, WINDOW, Corners
 from worldatlas.metrics.motion.tracks import Tracks
 
-_MOVING_PX = 0.4  # in one step
+_MOVING_PX = 0.4
+_LEAST_MOVING = 1 / 3  # of the tracks
 _LEAST_SCENE_FLOW_PX = 4
 _MOST_SLIP, _MOST_SWAY = 0.05, 0.3  # of the scene's flow
 _CENTRAL = 0.7
 _CELLS = 18  # along each side
 _LEAST_LAGGING = 0.6  # of a cell's sightings
+_BAND, _LEAST_IN_BANDS = 0.2, 0.85
+"""HUDs and captions lie within this share of the height from the top or the bottom, but for a crosshair or the like."""
 
 
 def overlay_ids(tracks: Tracks) -> np.ndarray:
     """The tracks that stay put while the scene moves, and those that start where tracks always lag behind it."""
+    from scipy.spatial import KDTree  # slow to import
+
     scene_flows = np.array([_scene_flow(tracks, *step) for step in tracks.steps])
     keyframes, corners = tracks.table()
     ids, first_rows, track_of_row = np.unique(corners.ids, return_index=True, return_inverse=True)
@@ -24,14 +31,37 @@ def overlay_ids(tracks: Tracks) -> np.ndarray:
     slip, flow_meanwhile = np.zeros((2, len(ids)))
     np.maximum.at(slip, track_of_row, np.linalg.norm(corners.points - starts[track_of_row], axis=1))
     np.maximum.at(flow_meanwhile, track_of_row, flow_so_far - flow_so_far[first_rows][track_of_row])
-    stays_put = (flow_meanwhile > _LEAST_SCENE_FLOW_PX) & (slip < _MOST_SLIP * flow_meanwhile)
-    if stays_put.sum() >= LEAST_TRACKS:  # there is a HUD, so where nothing else has corners, the view is blank
+    is_fixed = (flow_meanwhile > _LEAST_SCENE_FLOW_PX) & (slip < _MOST_SLIP * flow_meanwhile)
+    is_fixed |= np.isin(ids, list(_at_rest_in_bands(tracks))) & (slip < _MOVING_PX)
+    if is_fixed.sum() >= LEAST_TRACKS:  # there is a HUD, so where nothing else has corners, the view is blank
         for earlier, later in tracks.steps:
             if tracks.are_local(earlier.points):
-                stays_put[np.searchsorted(ids, earlier.ids)] |= _flows(earlier, later) < _MOVING_PX
+                is_fixed[np.searchsorted(ids, earlier.ids)] |= _flows(earlier, later) < _MOVING_PX
+        # A corner whose window shows both the HUD and the scene is dragged about, and never gets away.
+        distances, _ = KDTree(starts[is_fixed]).query(corners.points)
+        is_fixed |= np.bincount(track_of_row, distances > WINDOW) == 0
     # What lags in the middle is a subject that the camera follows, or goes round.
     lags = _lagging_cells(tracks, scene_flows)[tracks.cells(starts, _CELLS)]
-    return ids[stays_put | (lags & (tracks.centrality(starts) < _CENTRAL))]
+    return ids[is_fixed | (lags & (tracks.centrality(starts) < _CENTRAL))]
+
+
+def _at_rest_in_bands(tracks: Tracks) -> Iterator[int]:
+    """The ids of what stays put along the picture's top and bottom, while all between them moves.
+
+    A slow orbit has no scene flow to go by: little moves in one step, and near and far go opposite ways.
+    """
+    first = 0
+    for last in range(1, len(tracks)):
+        earlier, later = tracks.through(first, last)
+        flows = _flows(earlier, later)
+        if np.sum(flows > _LEAST_SCENE_FLOW_PX) < _LEAST_MOVING * len(flows):
+            first = first if 2 * len(flows) >= len(tracks.keyframes[first].ids) else last
+            continue
+        first, at_rest, moving = last, earlier.select(flows < _MOVING_PX), earlier.points[flows >= _MOVING_PX]
+        in_bands = np.abs(at_rest.points[:, 1] / tracks.size[1] - 0.5) > 0.5 - _BAND
+        are_in_bands = in_bands.sum() >= max(LEAST_TRACKS, _LEAST_IN_BANDS * len(in_bands))
+        if are_in_bands and tracks.are_local(at_rest.points) and not tracks.are_local(moving):
+            yield from at_rest.ids
 
 
 def _scene_flow(tracks: Tracks, earlier: Corners, later: Corners) -> float:
@@ -41,7 +71,7 @@ def _scene_flow(tracks: Tracks, earlier: Corners, later: Corners) -> float:
     """
     flows = _flows(earlier, later)
     moving = flows > _MOVING_PX
-    if moving.sum() < max(LEAST_TRACKS, len(flows) / 3) or not tracks.are_local(earlier.points[~moving]):
+    if moving.sum() < max(LEAST_TRACKS, _LEAST_MOVING * len(flows)) or not tracks.are_local(earlier.points[~moving]):
         return 0
     usual, start = float(np.median(flows[moving])), earlier.points[moving]
     _, agreeing = cv2.estimateAffine2D(

@@ -12,6 +12,8 @@ _HALF_WEIGHT_STRENGTH = 200  # a faint corner is tracked less exactly, through n
 _FULL_WEIGHT = 4
 """With less, the background is plain, and what little can be judged is mostly a subject."""
 _NEIGHBOURS = 5
+_CALM_PX, _CALM_POWER = 0.1, 3
+"""A track weighs 1 over this power of these pixels plus its neighbours' mean residual flow."""
 _TORN_PX, _TORN_SHARE = 1.2, 0.3
 """A track is torn from its neighbours if its residual flow differs by more than these pixels and this share of it."""
 _SLOW_FLOW = 0.005
@@ -39,40 +41,54 @@ def rigidity(motion: Motion) -> list[Rigidity]:
     return [_of_step(motion, step, flow, judge) for step, (flow, judge) in enumerate(zip(flows, judges, strict=True))]
 
 
+def plain_share(motion: Motion) -> float:
+    """The share of the steps that show a subject, or a few things, before a plain background."""
+    counts = np.array([len(corners.ids) for corners in motion.tracks.keyframes[:-1]])
+    return float(np.mean(motion.subject_only | (counts < _FEWEST_COUNTED)))
+
+
 def _of_step(motion: Motion, step: int, flow: TrackFlow, judge: TrackFlow) -> Rigidity:
     corners, side = motion.tracks.keyframes[step], max(motion.tracks.size)
     is_lost, static_ids = ~np.isin(corners.ids, flow.ids), judge.ids[judge.is_static]
     if motion.subject_only[step]:
         # There is no static scene to judge. Whatever cannot be followed may have torn.
         flow = flow._replace(residual=flow.end - flow.start)
-        torn = _torn(flow, _strains(flow)) if len(flow.ids) > _NEIGHBOURS else len(flow.ids)
+        torn = _torn(flow, _strains(flow, _neighbours(flow))) if len(flow.ids) > _NEIGHBOURS else len(flow.ids)
         return Rigidity(True, kept=1 - (torn + is_lost.sum()) / max(len(corners.ids), _FEWEST_COUNTED))
     if not motion.camera.tracked[step]:
         return Rigidity()
 
     usual_flow = np.median(np.linalg.norm(flow.end - flow.start, axis=1)[flow.is_static]) / side
     vanished = np.isin(corners.ids[is_lost], static_ids).sum()
-    strains = _strains(flow)
+    neighbours = _neighbours(flow)
+    strains = _strains(flow, neighbours)
     broken = (vanished + _torn(flow, strains)) / max(len(flow.ids) + vanished, _FEWEST_COUNTED)
+
     judged = np.isin(flow.ids, static_ids)
     judged |= judged.sum() < LEAST_TRACKS
-    strengths = np.abs(strength(corners.structure[~is_lost][judged])) + 1e-6
-    background = 1 - motion.tracks.centrality(flow.start[judged]) + 1e-6
-    weights = background * strengths / (strengths + _HALF_WEIGHT_STRENGTH)
-    # A subject that moves slowly passes for static, but its tracks agree with each other.
-    errors = np.minimum(np.linalg.norm(flow.residual, axis=1), strains)[judged]
-    error = np.quantile(errors, 0.5, weights=weights, method="inverted_cdf")
+    strengths = np.abs(strength(corners.structure[~is_lost])) + 1e-6
+    background = 1 - motion.tracks.centrality(flow.start) + 1e-6
+    weights = judged * background * strengths / (strengths + _HALF_WEIGHT_STRENGTH)
+    # A subject that moves slowly passes for static. But its tracks agree with each other, and it leaves the rest of the
+    # picture calmer than itself, which a warp does not.
+    residuals = np.linalg.norm(flow.residual, axis=1)
+    calm = (_CALM_PX + residuals[neighbours].mean(axis=1)) ** -_CALM_POWER
+    error = np.quantile(np.minimum(residuals, strains), 0.5, weights=weights * calm, method="inverted_cdf")
     error *= min(1, weights.sum() / _FULL_WEIGHT)
     return Rigidity(True, 1000 * error / side, usual_flow, 1 - broken / max(1, usual_flow / _SLOW_FLOW))
 
 
-def _strains(flow: TrackFlow) -> np.ndarray:
-    """For each track, how closely two of its nearest neighbours share its residual flow, in pixels."""
+def _neighbours(flow: TrackFlow) -> np.ndarray:
+    """For each track, the rows of the others that start nearest to it."""
     from scipy.spatial import KDTree  # slow to import
 
-    _, around = KDTree(flow.start).query(flow.start, _NEIGHBOURS + 1)
-    differences = np.linalg.norm(flow.residual[around] - flow.residual[:, None], axis=2)
-    return np.sort(differences)[:, 2]  # the first is the track itself
+    return KDTree(flow.start).query(flow.start, _NEIGHBOURS + 1)[1][:, 1:]
+
+
+def _strains(flow: TrackFlow, neighbours: np.ndarray) -> np.ndarray:
+    """For each track, how closely two of its neighbours share its residual flow, in pixels."""
+    differences = np.linalg.norm(flow.residual[neighbours] - flow.residual[:, None], axis=2)
+    return np.sort(differences)[:, 1]
 
 
 def _torn(flow: TrackFlow, strains: np.ndarray) -> int:

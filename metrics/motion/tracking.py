@@ -10,7 +10,7 @@ LEAST_TRACKS = 12
 MOST_CORNERS = 240
 _SPACINGS = 28  # along the long side; evenly spaced corners keep one busy object from outvoting the scene
 _CORNER_QUALITY = 0.0005
-_WINDOW = 13
+WINDOW = 13
 _ROUND_TRIP_PX = 0.8
 _MOST_DIFFERENCE = 0.9  # of a patch's contrast
 _BLUR = 0.7  # pixels
@@ -20,7 +20,7 @@ _CONTRAST_WINDOW, _LEAST_CONTRAST, _DETAIL_GAIN = (21, 21), 2.5, 40
 _LEAST_DENSE_SIDE = 16  # OpenCV refuses a thinner picture
 _NOISE_KERNEL = np.array([1.0, -2, 1])
 _FLOW = {
-    "winSize": (_WINDOW, _WINDOW),
+    "winSize": (WINDOW, WINDOW),
     "maxLevel": 1,
     "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.02),
     "flags": cv2.OPTFLOW_USE_INITIAL_FLOW,
@@ -80,7 +80,7 @@ class Tracker:
             return
         spacing = max(grey.shape) // _SPACINGS
         free = np.zeros_like(grey)
-        free[_WINDOW // 2 : -(_WINDOW // 2), _WINDOW // 2 : -(_WINDOW // 2)] = 255
+        free[WINDOW // 2 : -(WINDOW // 2), WINDOW // 2 : -(WINDOW // 2)] = 255
         for centre in self._points.astype(int).tolist():
             cv2.circle(free, centre, spacing, 0, cv2.FILLED)
         corners = cv2.goodFeaturesToTrack(grey, wanted, _CORNER_QUALITY, spacing, mask=free, blockSize=5)
@@ -127,7 +127,7 @@ def _structure_tensors(picture: np.ndarray, points: np.ndarray) -> np.ndarray:
 def _follow(earlier: _Picture, later: _Picture, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where the points went, and which of them could be followed."""
     columns, rows = points.astype(int).T
-    limits = _MOST_DIFFERENCE * cv2.blur(cv2.absdiff(earlier.detail, 128), (_WINDOW, _WINDOW))[rows, columns]
+    limits = _MOST_DIFFERENCE * cv2.blur(cv2.absdiff(earlier.detail, 128), (WINDOW, WINDOW))[rows, columns]
     guess = 4 * _dense_flow(earlier.coarse, later.coarse)[rows // 4, columns // 4]
     there, followed = _refined(earlier.detail, later.detail, points, guess, limits)
     lost = np.flatnonzero(~followed)

@@ -124,7 +124,7 @@ def _terms(metric_id, worse_by, level, pace=1.0, decay=0.0, seconds_away=(2.5, 9
         STYLE: {"distance": [0.007 * (1 - score)] * 3},
         "still": {"changed": [0.5 * pace * level] * 10},
         "first_frame": {name: [value] for name, value in (aligned | {"contrast": 50, "original_contrast": 50}).items()},
-        "scene_rigidity": {"rigid_error": [0.0], "kept": [score], "tracked": [1.0]},
+        "scene_rigidity": {"rigid_error": [0.0], "kept": [score], "tracked": [1.0], "plain": [0.0]},
         "length_credit": {"frame_count": [144.0]},
         "motion_credit": {"pace": [pace], "repeat": [0.0], "tracked": [1.0], "moving_asked": [1.0]},
         "rollout_drift": {"kept": [score - decay * window for window in range(6)], "second": [1, 3, 5, 7, 9, 11]},

@@ -74,7 +74,7 @@ def test_latency_is_the_time_to_half_the_steady_speed_and_a_key_that_never_shows
     travels[7:25, 2] = 0.1 * np.minimum(1, np.arange(1, 19) / 5)  # 60% of its speed in the third step
     camera = SimpleNamespace(turns=np.zeros((50, 3)), travels=travels, tracked=np.ones(50, bool), focal=1)
     camera.poses = lambda: SimpleNamespace(rotations=np.tile(np.eye(3), (51, 1, 1)))
-    camera.turn_or_travel = np.zeros(50, bool)
+    camera.turn_or_travel, camera.flatness_by_step = np.zeros(50, bool), np.zeros(50)
     motion = SimpleNamespace(camera=camera, frames=np.arange(51), timeline=Timeline(51, 10))
     terms = ActionLatency().terms({"motion": motion, "asked": asked}, None)
     assert (terms["latency"], terms["held"]) == ([0.4, 1], [2, 1])
@@ -104,18 +104,24 @@ def test_rendered_plays_are_read_rightly_and_their_delay_within_a_frame():
     within_a_frame = sum(error <= 1 for error in errors)
     print(f"accuracy {np.mean(accuracies):.3f}; delay within a frame in {within_a_frame}, worst {max(errors):.1f}")
     assert np.mean(accuracies) >= 0.9
-    assert within_a_frame >= 0.8 * len(errors)
+    assert within_a_frame >= 0.9 * len(errors)
 
 
 def test_scores_stay_put_within_a_revision():
     on_time, late = measure(play()), measure(play(delay=0.3))
-    assert (ActionAccuracy.revision, ActionLatency.revision) == (3, 3)
+    assert (ActionAccuracy.revision, ActionLatency.revision) == (4, 4)
     assert min(on_time[ACCURACY].score, late[ACCURACY].score) >= 0.95
     assert (on_time[LATENCY].raw, late[LATENCY].raw) == pytest.approx((0, 0.3), abs=0.5 / FPS)
 
 
 def test_the_same_keys_in_another_order_score_far_less():
     assert measure(play(), LABELS[::-1])[ACCURACY].score < 0.4
+
+
+@pytest.mark.parametrize("seed", [2013, 5038])
+def test_a_slow_tilt_is_timed_though_it_looks_like_a_rise(seed):
+    frames, fps, labels = player.random_play(seed, 0.3)
+    assert measure(frames, labels, fps=fps)[LATENCY].raw == pytest.approx(0.3, abs=1 / fps)
 
 
 def test_a_turn_is_read_while_the_player_looks_at_the_ground():

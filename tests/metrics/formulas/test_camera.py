@@ -78,8 +78,8 @@ def test_an_orbit_is_also_a_move_and_a_pan_the_other_way_but_neither_alone():
 
 @pytest.mark.parametrize(
     ("move", "seed"),
-    [("orbit_right", 21576), ("orbit_right", 21876), ("orbit_right", 930261)],
-    ids=["plain subject", "too little travel", "long lens among moving things"],
+    [("orbit_right", 21576), ("orbit_left", 710060), ("orbit_right", 930261)],
+    ids=["plain subject", "close rival", "long lens among moving things"],
 )
 def test_a_move_that_may_have_gone_to_either_side_is_not_named_and_earns_nothing(move, seed):
     found = measure(renderer.random_clip(move, seed)[0], camera_path=move)
@@ -104,7 +104,7 @@ def test_a_faint_doubt_does_not_hide_the_move(move, seed):
 
 
 def test_a_camera_that_may_be_fixed_or_moving_is_not_named():
-    found = measure(renderer.random_clip("orbit_left", 50240)[0], camera_path="fixed")
+    found = measure(renderer.with_hud(renderer.random_clip("orbit_left", 960050)[0]), camera_path="fixed")
     assert (found.score, found.verdict) == (0.5, "unknown")
     assert scored_as(found, "orbit_right") == 0
 
@@ -121,6 +121,14 @@ def test_a_pan_that_follows_a_subject_is_still_a_pan():
 def test_a_hud_changes_no_verdict(move):
     frames = film([move], "boards", 2)
     assert [measure(clip, camera_path=move).verdict for clip in (frames, renderer.with_hud(frames))] == [move] * 2
+
+
+@pytest.mark.parametrize(
+    ("move", "seed"), [("orbit_left", 50240), ("orbit_right", 21876), ("orbit_left", 960065), ("move_down", 960149)]
+)
+def test_a_hud_does_not_hide_a_slow_move_in_a_scene_with_few_corners(move, seed):
+    frames = renderer.with_hud(renderer.random_clip(move, seed)[0])
+    assert is_right(move, measure(frames, camera_path=move).verdict)
 
 
 def test_a_subject_against_a_plain_sky_is_no_camera_move():

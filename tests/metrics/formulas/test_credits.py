@@ -313,6 +313,28 @@ def test_a_subject_that_creeps_as_a_whole_is_no_warp():
     assert found.score > 0.78 and found.verdict is None
 
 
+def bending(background, width):
+    """A subject of this width that wobbles as limbs and cloth do, before a background that stands still."""
+    subject = clips.with_fault([cv2.resize(clips.photograph(2), (480, 270))] * 23, faults.warp, 0.25)
+    frames, columns = np.array([background] * 23), slice(240 - width // 2, 240 + width // 2)
+    frames[:, 20:, columns] = np.array(subject)[:, 20:, columns]
+    return measure(frames, "scene_rigidity")
+
+
+def test_a_subject_that_bends_is_no_warp_and_a_whole_picture_that_does_is():
+    background = 100 + cv2.resize(clips.photograph(0), (480, 270)) // 3
+    subject, whole = bending(background, 340), bending(background, 480)
+    assert subject.score > 0.85 and subject.verdict is None
+    assert whole.score < 0.7 and whole.verdict == "warps"
+
+
+def test_before_a_plain_background_nothing_is_said_of_the_scene():
+    frames = np.full((12, 270, 480, 3), 200, np.uint8)
+    for step, frame in enumerate(frames):
+        frame[60:220, 170:310] = np.roll(clips.photograph(step % 4)[:160, :140], 31 * step, axis=0)
+    assert measure(frames, "scene_rigidity").verdict == "deforms"
+
+
 def test_weights_hold_within_a_part():
     rule = OverallRule(parts={"one": ["a", "b", "c"], "two": ["d"]}, credits=["e"], weights={"a": 3})
     scores = {name: np.array([score]) for name, score in zip("abcde", (1, 0.2, np.nan, 0.4, 0.5), strict=True)}
@@ -339,10 +361,10 @@ def test_the_still_guard_counts_wherever_the_motion_credit_does_not():
 
 
 GOLDEN = {
-    ("motion_credit", 4): 0.8839,
+    ("motion_credit", 5): 0.8839,
     ("length_credit", 1): 0.8889,
-    ("scene_rigidity", 4): 0.7008,
-    ("camera_following", 5): 0.8333,
+    ("scene_rigidity", 5): 0.7037,
+    ("camera_following", 6): 0.8333,
 }
 
 

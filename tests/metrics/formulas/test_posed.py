@@ -78,7 +78,7 @@ def test_each_videos_explanation_gives_roterr_and_transerr_as_papers_sum_them():
 
 def test_a_followed_path_scores_high_and_stays_put_within_a_revision(against, curve):
     rotation, translation = against(curve, along(**CURVE))
-    assert [metric.revision for metric in METRICS] == [4, 4]
+    assert [metric.revision for metric in METRICS] == [5, 5]
     assert (rotation.score, translation.score) == pytest.approx((0.99, 0.98), abs=RotationError.tolerance)
     for terms in rotation.terms, translation.terms:
         assert (terms["asked_x"][-1], terms["asked_z"][-1]) == (0.447, 0.894)

@@ -96,3 +96,9 @@ def test_each_steered_move_earns_its_credit_and_the_opposite_side_none(shared):
         scores = {name: CameraFollowing().reduce(terms | {"asked": [code]}).score for code, name in enumerate(MOVES)}
         wrong = [name for name in MOVES if name == "fixed" or side_of(name) == side_of(opposite(move))]
         assert scores[move] >= 0.5 and max(scores[name] for name in wrong) <= 0.1, video
+
+
+@pytest.mark.slow
+def test_no_filmed_clip_is_said_to_warp(shared):
+    videos = sorted(shared("filmed").glob("outputs/filmed/*.mp4"))
+    assert {score_video(video, ["scene_rigidity"]).metrics["scene_rigidity"].verdict for video in videos} == {None}

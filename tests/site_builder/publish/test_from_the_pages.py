@@ -68,7 +68,8 @@ class Terms(random.Random):
         return {**runs("asked", [0, 1, 1, 17, 8], n), **seen, "fps": [self.choice([4, 7.5, 12])]}
 
     def scene_rigidity(self, n):
-        return {"tracked": self.curve(n, 0.5), "kept": self.curve(n, 0.5), "rigid_error": self.curve(n, 0, 1.5)}
+        curves = {"tracked": self.curve(n, 0.5), "kept": self.curve(n, 0.5), "rigid_error": self.curve(n, 0, 1.5)}
+        return curves | {"plain": self.curve(1, 0)}
 
     def motion_credit(self, n):
         curves = {"pace": self.curve(n), "repeat": [r**3 for r in self.curve(n)], "tracked": self.curve(n, 0.5)}
