@@ -17,9 +17,8 @@ from worldatlas.metrics.features.motion import MotionModel, motion_of
 from worldatlas.metrics.features.pose_fit import misfit
 from worldatlas.metrics.features.targets import frames_spanned
 from worldatlas.metrics.formulas.motion_credit import MotionCredit
+from worldatlas.metrics.formulas.pose_errors import RotationError, TranslationError
 from worldatlas.metrics.formulas.revisit_consistency import RevisitConsistency
-from worldatlas.metrics.formulas.rotation_error import RotationError
-from worldatlas.metrics.formulas.translation_error import TranslationError
 from worldatlas.metrics.media.video import ArrayVideo
 from worldatlas.metrics.poses.paths import Poses, read_poses
 from worldatlas.metrics.sampling import Timeline

@@ -1,25 +1,25 @@
+"""The camera's measured rotation and translation against the case's poses."""
+
 import math
 from typing import Any
 
 import numpy as np
 
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Features, Frames, Positive, Score, Terms
+from worldatlas.metrics.definition import Features, Found, Frames, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
 from worldatlas.metrics.features.camera_path import CameraPath, Paths
 from worldatlas.metrics.features.targets import POSE_COLUMNS, TargetTrajectory
 from worldatlas.metrics.formulas._motion import MotionMetric, with_gaps
 from worldatlas.metrics.maths import clip, mean
+from worldatlas.metrics.poses.paths import degrees
 from worldatlas.metrics.sampling import frame_indices
 
 _LEAST_TURN = 0.25  # degrees; a frozen clip with noise reads under a fifth of this
 
 
 class PosedMetric(MotionMetric):
-    """A metric of the camera's measured path against the case's poses.
-
-    The poses may end before the video does, so its term `frame` names the frames compared, and `indices` does not.
-    """
+    """The poses may end before the video does, so its term `frame` names the frames compared, and not `indices`."""
 
     revision = 5
     dimension = "control"
@@ -85,10 +85,10 @@ class PosedMetric(MotionMetric):
         moved = measured.any() or paths.measured.turns.max() > _LEAST_TURN
         return {
             "frame": list(paths.keyframes),
-            "asked_x": short(asked[:, 0]),
-            "asked_z": short(asked[:, 2]),
-            "measured_x": short(measured[:, 0]),
-            "measured_z": short(measured[:, 2]),
+            "asked_x": _rounded(asked[:, 0]),
+            "asked_z": _rounded(asked[:, 2]),
+            "measured_x": _rounded(measured[:, 0]),
+            "measured_z": _rounded(measured[:, 2]),
             "tracked": paths.tracked.tolist(),
             "stayed": [float(must_move and not moved)],
         }
@@ -103,6 +103,59 @@ class PosedMetric(MotionMetric):
         return Score(raw, tracked * clip(1 - raw / staying), "partly_tracked" if tracked < 1 else None)
 
 
-def short(values: np.ndarray) -> list[float]:
+class RotationError(PosedMetric):
+    id = "rotation_error"
+    unit = "°"
+    formulas = (
+        r"\mathrm{raw} = \frac{1}{T} \sum_{t=1}^{T} \angle\bigl(R_t^\top \hat R_t\bigr), \qquad"
+        r" b = \max\Bigl(\frac{1}{T} \sum_{t=1}^{T} \angle R_t,\ b_{\min}\Bigr)",
+        r"\mathrm{score} = q \cdot (1 - s) \cdot \operatorname{clip}(1 - \mathrm{raw} / b,\ 0,\ 1)",
+    )
+
+    floor: Positive = 2
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        paths = self._listed(found["paths"])
+        asked, measured = paths.asked, paths.measured
+        return {
+            "error": _rounded(degrees(asked.rotations.swapaxes(1, 2) @ measured.rotations)),
+            "asked_turn": _rounded(asked.turns),
+            "measured_turn": _rounded(measured.turns),
+            **self._path_terms(paths),
+        }
+
+    def reduce(self, terms: Terms) -> Score:
+        return self._against_staying(terms, max(mean(terms["asked_turn"]), self.floor))
+
+    def summed_error(self, terms: Terms) -> float:
+        return math.radians(super().summed_error(terms))
+
+
+class TranslationError(PosedMetric):
+    id = "translation_error"
+    unit = "× reach"
+    formulas = (
+        r"p_t = \frac{c_t}{\max_k \lVert c_k \rVert}, \qquad \hat p_t = \frac{\hat c_t}{\max_k \lVert \hat c_k \rVert}",
+        r"\mathrm{raw} = \frac{1}{T} \sum_{t=1}^{T} \lVert p_t - \hat p_t \rVert, \qquad"
+        r" b = \max\Bigl(\frac{1}{T} \sum_{t=1}^{T} \lVert p_t \rVert,\ b_{\min}\Bigr)",
+        r"\mathrm{score} = q \cdot (1 - s) \cdot \operatorname{clip}(1 - \mathrm{raw} / b,\ 0,\ 1)",
+    )
+
+    floor: Positive = 0.05
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        paths = self._listed(found["paths"])
+        asked, measured = self._scaled_centres(paths)
+        return {
+            "error": _rounded(np.linalg.norm(asked - measured, axis=1)),
+            "asked_travel": _rounded(np.linalg.norm(asked, axis=1)),
+            **self._path_terms(paths),
+        }
+
+    def reduce(self, terms: Terms) -> Score:
+        return self._against_staying(terms, max(mean(terms["asked_travel"]), self.floor))
+
+
+def _rounded(values: np.ndarray) -> list[float]:
     """Further digits would be noise, and evidence holds very many rows."""
     return np.round(values, 3).tolist()
