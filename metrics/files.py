@@ -87,6 +87,10 @@ def validate(kind: type[Value], value: Any, place: str) -> Value:
         raise InputError(*(_problem(item, place) for item in error.errors(include_url=False))) from None
 
 
+def read_validated(kind: type[Value], path: Path) -> Value:
+    return validate(kind, read_json(path), str(path))
+
+
 def _problem(item: ErrorDetails, place: str) -> str:
     field = ".".join(str(part) for part in item["loc"] if part != "[key]")
     message = item["msg"].removeprefix("Value error, ")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from worldatlas.metrics.errors import InputError, collecting
-from worldatlas.metrics.files import read_json, read_text, validate, write_atomically
+from worldatlas.metrics.files import read_text, read_validated, write_atomically
 from worldatlas.metrics.surface.evidence import Evidence, Hashes, Store, locked, short_digest
 from worldatlas.metrics.surface.model import (
     DEFAULT_METRICS,
@@ -115,7 +115,7 @@ class Benchmark:
     def cards(self) -> dict[str, Card]:
         """The model cards that came in bundles, with what benchmark.yml says laid over them."""
         submitted = sorted((self.root / "models").glob("[!.]*.json"))
-        cards = {path.stem: validate(Card, read_json(path), str(path)) for path in submitted}
+        cards = {path.stem: read_validated(Card, path) for path in submitted}
         return cards | {model: cards.get(model, Card()).updated(own) for model, own in self.config.models.items()}
 
     def require_writable(self) -> None:

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from worldatlas.metrics.errors import InputError, collecting
-from worldatlas.metrics.files import Record, read_json, validate, write_atomically
+from worldatlas.metrics.files import Record, read_json, read_validated, validate, write_atomically
 from worldatlas.metrics.surface.model import Name
 from worldatlas.site_builder.benchmark.ratings import TIE, Vote, Winner
 
@@ -62,7 +62,7 @@ def key_path(root: Path, study: str) -> Path:
 
 def read_keys(root: Path) -> dict[Path, StudyKey]:
     paths = sorted(root.glob(f"{STUDIES_FOLDER}/{_ID_GLOB}/{_KEY_FILE}"))
-    return {path: validate(StudyKey, read_json(path), str(path)) for path in paths}
+    return {path: read_validated(StudyKey, path) for path in paths}
 
 
 def read_study_votes(root: Path, problems: list[str]) -> list[Vote]:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
 from worldatlas.metrics.errors import InputError, some
-from worldatlas.metrics.files import read_json, validate, write_atomically
+from worldatlas.metrics.files import read_validated, write_atomically
 from worldatlas.metrics.surface.evidence import (
     Evidence,
     EvidenceChange,
@@ -224,6 +224,6 @@ def _hashes_of_other_models(model: str, suite: str, store: Store) -> set[str]:
 def _write_card(benchmark: Benchmark, header: Header, overrule: bool) -> None:
     """Without `overrule`, the bundle only fills what the card leaves blank."""
     path = benchmark.card_file(header.model)
-    earlier = validate(Card, read_json(path), str(path)) if path.exists() else Card()
+    earlier = read_validated(Card, path) if path.exists() else Card()
     card = earlier.updated(header.card) if overrule else header.card.updated(earlier)
     write_atomically(path, card.model_dump_json(indent=2).encode() + b"\n")

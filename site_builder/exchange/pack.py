@@ -11,7 +11,7 @@ from pathlib import Path
 from worldatlas.metrics.errors import InputError, raising_together, require_known
 from worldatlas.metrics.files import drafting, read_json, untracked_folder, validate
 from worldatlas.metrics.surface.evidence import Evidence, Store, VideoId, sha256
-from worldatlas.metrics.surface.model import Case, check_name
+from worldatlas.metrics.surface.model import Case, Name
 from worldatlas.metrics.surface.scoring import Report, Settings, evaluate
 from worldatlas.site_builder.benchmark.check import missing_videos, stray_videos
 from worldatlas.site_builder.benchmark.config import Card
@@ -26,10 +26,7 @@ class BundlePacker:
     def __init__(self, kit: Path, videos: str, model: str, card: dict[str, str], out: Path, since: str) -> None:
         """All that can be checked without scoring is checked here."""
         benchmark, listed = _open_kit(kit)
-        try:
-            self.model = check_name(model)
-        except ValueError as error:
-            raise InputError(f"--model: {error}") from None
+        self.model = validate(Name, model, "--model")
         if out.exists():
             read_bundle(out)  # only an earlier bundle may be overwritten
         self.card, self.out = validate(Card, card, "model card"), out

@@ -5,6 +5,7 @@ from copy import deepcopy
 from pathlib import Path
 
 from worldatlas.metrics.errors import InputError, some
+from worldatlas.metrics.files import read_validated
 from worldatlas.site_builder.benchmark.cases import case_table
 from worldatlas.site_builder.benchmark.columns import Columns
 from worldatlas.site_builder.benchmark.folder import Benchmark
@@ -16,7 +17,7 @@ from worldatlas.site_builder.benchmark.tables import TEXT_SUFFIXES, find_table, 
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.upkeep.plan import Plan
 from worldatlas.site_builder.upkeep.settings_file import edit_entry
-from worldatlas.site_builder.validity.responses import PROBE_FILE, read_probe
+from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe
 
 _SIDES = ("high", "low")
 _NAME_A_MODEL = ("model", "model_a", "model_b", "winner")
@@ -87,7 +88,7 @@ def _change_manifest(plan: Plan, benchmark: Benchmark, model: str, new: str | No
 def _change_probe(plan: Plan, benchmark: Benchmark, model: str, new: str | None) -> None:
     if not (path := benchmark.root / PROBE_FILE).exists():
         return
-    probe = read_probe(path)
+    probe = read_validated(Probe, path)
     count = sum(video.model == model for video in probe.videos)
     if new:
         videos = [video.model_copy(update={"model": new}) if video.model == model else video for video in probe.videos]

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from worldatlas.metrics.errors import InputError, require_known
+from worldatlas.metrics.files import validate
 from worldatlas.metrics.surface.evidence import Key, Store, short_digest, videos_path
-from worldatlas.metrics.surface.model import check_name
+from worldatlas.metrics.surface.model import Name
 from worldatlas.site_builder.benchmark.folder import REMOVED_FILE, Benchmark, write_removed
 from worldatlas.site_builder.benchmark.listing import composed
 from worldatlas.site_builder.benchmark.ratings import TIE
@@ -17,10 +18,7 @@ from worldatlas.site_builder.upkeep.plan import Plan, evidence_files
 
 def plan_renaming(benchmark: Benchmark, old: str, new: str) -> Plan:
     plan, old = Plan(benchmark), _as_configured(benchmark, old)
-    try:
-        new = check_name(new)
-    except ValueError as error:
-        raise InputError(f"the new name: {error}") from None
+    new = validate(Name, new, "the new name")
     # After an interrupted rename both names have evidence. This file lets the second run skip the checks.
     begun = plan.store.work / f"rename-{short_digest(f'{old}/{new}')}.begun"
     ended = begun.with_suffix(".ended")

@@ -3,20 +3,13 @@
 from functools import cache
 from pathlib import Path
 
-from worldatlas.metrics.files import Record, read_json, validate
+from worldatlas.metrics.files import Record, read_validated
 from worldatlas.metrics.surface.evidence import short_digest
 from worldatlas.metrics.surface.model import OverallRule
 from worldatlas.site_builder.resources import PACKAGE
 from worldatlas.site_builder.results.rating_correlations import Correlation
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Suite
-from worldatlas.site_builder.validity.responses import (
-    PROBE_FILE,
-    Probe,
-    Submission,
-    profile,
-    read_probe,
-    shipped_probes,
-)
+from worldatlas.site_builder.validity.responses import PROBE_FILE, Probe, Submission, profile, shipped_probes
 
 FIGURES_FILE = PACKAGE / "validity" / "overall.json"
 TARGETS = {
@@ -111,12 +104,12 @@ class ValidityFigures(Record):
 
 @cache
 def shipped_figures() -> ValidityFigures:
-    return validate(ValidityFigures, read_json(FIGURES_FILE), str(FIGURES_FILE))
+    return read_validated(ValidityFigures, FIGURES_FILE)
 
 
 class SiteProbes:
     def __init__(self, root: Path, spec: BenchmarkSpec) -> None:
-        own = _still_current(read_probe(root / PROBE_FILE), spec) if (root / PROBE_FILE).exists() else None
+        own = _still_current(read_validated(Probe, root / PROBE_FILE), spec) if (root / PROBE_FILE).exists() else None
         sources = ({"own": own} if own else {}) | shipped_probes()
         self.profiles = {column.id: found for column in spec.scored_columns if (found := profile(column.id, sources))}
         self.idle = own.submissions_by_suite() if own else {}

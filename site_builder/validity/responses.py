@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from worldatlas.metrics.files import Record, read_json, validate
+from worldatlas.metrics.files import Record, read_validated
 from worldatlas.metrics.surface.model import mean
 from worldatlas.site_builder.resources import PACKAGE
 
@@ -128,12 +127,8 @@ class Profile(NamedTuple):
     responses: dict[str, Response]
 
 
-def read_probe(path: Path) -> Probe:
-    return validate(Probe, read_json(path), str(path))
-
-
 def shipped_probes() -> dict[str, Probe]:
-    return {name: read_probe(PACKAGE / "validity" / f"{name}.json") for name in SHIPPED}
+    return {name: read_validated(Probe, PACKAGE / "validity" / f"{name}.json") for name in SHIPPED}
 
 
 def profile(metric_id: str, sources: Mapping[str, Probe]) -> Profile | None:
