@@ -51,7 +51,9 @@ def information(benchmark: Benchmark, every_prompt: bool = False) -> Iterator[st
     """What `check` shows besides, and does not count."""
     yield from camera_readings(benchmark.cases, every_prompt)
     yield from unchecked_prompts(benchmark)
-    yield from tracking_note(benchmark.cases)
+    comparable = [case for case in benchmark.cases if case.camera_poses and case.reference_video]
+    if (tracked := len(_to_track(comparable))) < len(comparable):
+        yield f"Poses were compared with the reference video in {tracked} of {len(comparable)} cases, spread evenly."
     if removed := sorted(benchmark.removed):
         yield f"{REMOVED_FILE} keeps these off the site, with any videos they have: {some(removed, 20)}"
 
@@ -250,12 +252,6 @@ def _file_fault(benchmark: Benchmark, column: str, case: Case) -> str | None:
     except InputError as error:
         return str(error)
     return None
-
-
-def tracking_note(cases: Sequence[Case]) -> Iterator[str]:
-    comparable = [case for case in cases if case.camera_poses and case.reference_video]
-    if (tracked := len(_to_track(comparable))) < len(comparable):
-        yield f"Poses were compared with the reference video in {tracked} of {len(comparable)} cases, spread evenly."
 
 
 def _opening_fault(kind: str, path: Path) -> str:

@@ -76,7 +76,6 @@ def _switch_or_parameters(value: Any) -> Any:
 Line = Annotated[str, Field(max_length=200)]
 Address = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
 ColumnName = Annotated[str, AfterValidator(column_name)]
-Names = Annotated[list[str], BeforeValidator(split_names)]
 MetricSetting = Annotated[dict[str, Any] | Literal[False], BeforeValidator(_switch_or_parameters)]
 
 
@@ -219,7 +218,7 @@ class Config(Section):
     filters: Annotated[list[ColumnName], BeforeValidator(split_names)] = list(STANDARD_TAGS)
     titles: Titles = Titles()
     reference_frames: Frames | None = None
-    plugins: Names = []
+    plugins: Annotated[list[str], BeforeValidator(split_names)] = []
     metrics: Annotated[dict[str, MetricSetting], BeforeValidator(_by_name)] = {}
     suites: Annotated[dict[str, SuiteSettings], BeforeValidator(_by_name)] = {}
     models: Annotated[dict[str, ModelSettings], BeforeValidator(_by_name)] = {}

@@ -53,6 +53,7 @@ class Benchmark:
             self.config = read_config(self.config_file)
             self.registry = Registry(root / name for name in self.config.plugins)
             self._configured_metrics(suites=(), has_actions=False)  # for its problems, whatever the cases have
+        self.docs = root / self.config.docs
         summaries = read_summaries(root / "historical", problems, self.registry.classes)
         with collecting(fatal):
             self.manifest = Manifest(self.docs / MANIFEST, root, self.docs)
@@ -84,14 +85,26 @@ class Benchmark:
         self.problems = [*problems, *self.outputs.problems, *_reassigned(self)]
         """Any of these stops every command but `check`."""
 
-    @property
-    def docs(self) -> Path:
-        return self.root / self.config.docs
-
     @cached_property
     def workspace(self) -> Path:
-        """Holds evidence/, previews/ and .cache/. It is `root`, unless that is read-only."""
-        return workspace(self.root)
+        """Holds evidence/, previews/ and .cache/. It is `root` or, if that is read-only, a copy in the user's cache."""
+        root = self.root
+        if all(is_writable(folder) for folder in (root, *(root / name for name in _WRITTEN)) if folder.exists()):
+            return root
+        copy = cache_home() / short_digest(str(root))
+        found = [root / "probe.json", *(path for name in _WRITTEN for path in sorted((root / name).rglob("*")))]
+        files = [path for path in found if path.is_file()]
+        stamp = short_digest(repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]))
+        with locked(copy.with_suffix(".lease")):
+            if not (copy / stamp).exists():
+                shutil.rmtree(copy, ignore_errors=True)
+                copy.mkdir()
+                for path in (path for path in files if path.suffix != ".lease"):
+                    target = copy / path.relative_to(root)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(path, target)
+                (copy / stamp).touch()
+        return copy
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -202,26 +215,6 @@ def write_removed(root: Path, models: Iterable[str]) -> None:
 def is_writable(folder: Path) -> bool:
     """The mode is asked too, as root may write where its owner meant nobody to."""
     return os.access(folder, os.W_OK) and bool(folder.stat().st_mode & 0o222)
-
-
-def workspace(root: Path) -> Path:
-    """The benchmark folder itself or, if that is read-only, a folder in the user's cache that starts as its copy."""
-    if all(is_writable(folder) for folder in (root, *(root / name for name in _WRITTEN)) if folder.exists()):
-        return root
-    copy = cache_home() / short_digest(str(root))
-    found = [root / "probe.json", *(path for name in _WRITTEN for path in sorted((root / name).rglob("*")))]
-    files = [path for path in found if path.is_file()]
-    stamp = short_digest(repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]))
-    with locked(copy.with_suffix(".lease")):
-        if not (copy / stamp).exists():
-            shutil.rmtree(copy, ignore_errors=True)
-            copy.mkdir()
-            for path in (path for path in files if path.suffix != ".lease"):
-                target = copy / path.relative_to(root)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, target)
-            (copy / stamp).touch()
-    return copy
 
 
 def cache_home() -> Path:

@@ -51,8 +51,15 @@ def scaffold(root: Path, draft: Draft) -> dict[Path, bool]:
 def scaffold_demo(root: Path) -> dict[Path, bool]:
     root.mkdir(parents=True, exist_ok=True)
     # Half a demo would render controls for the user's own cases.
-    is_new = not (config_file(root).exists() or case_table(root) or (root / "docs" / MANIFEST).exists())
-    return _write(root, _demo_files() if is_new else {}, with_folders=is_new)
+    if config_file(root).exists() or case_table(root) or (root / "docs" / MANIFEST).exists():
+        return _write(root, {}, with_folders=False)
+    demo = PROJECT / "data"
+    paths = [demo / "benchmark.yml", demo / "cases.csv", *demo.glob("historical/*.csv"), *demo.glob("poses/*.txt")]
+    files = {path.relative_to(demo).as_posix(): path.read_text(encoding="utf-8") for path in sorted(paths)}
+    files[f"docs/{MANIFEST}"] = (PROJECT / "docs" / MANIFEST).read_text(encoding="utf-8")
+    # In the checkout, the demo borrows the project's docs folder.
+    files["benchmark.yml"] = re.sub(r"(?m)^docs:.*\n", "", files["benchmark.yml"])
+    return _write(root, files, with_folders=True)
 
 
 def models_section(patterns: Mapping[str, list[str]]) -> str:
@@ -81,13 +88,3 @@ def _config(draft: Draft) -> str:
         of_references=_OF_REFERENCES if any(case.reference_video for case in draft.cases) else "",
         models=models_section(draft.patterns) if draft.patterns else _EXAMPLE_MODEL,
     )
-
-
-def _demo_files() -> dict[str, str]:
-    demo = PROJECT / "data"
-    paths = [demo / "benchmark.yml", demo / "cases.csv", *demo.glob("historical/*.csv"), *demo.glob("poses/*.txt")]
-    files = {path.relative_to(demo).as_posix(): path.read_text(encoding="utf-8") for path in sorted(paths)}
-    files[f"docs/{MANIFEST}"] = (PROJECT / "docs" / MANIFEST).read_text(encoding="utf-8")
-    # In the checkout, the demo borrows the project's docs folder.
-    files["benchmark.yml"] = re.sub(r"(?m)^docs:.*\n", "", files["benchmark.yml"])
-    return files

@@ -48,12 +48,11 @@ def _images_or_clips(files: list[ListedFile], request: Request) -> tuple[str, li
         "--input-folders clips": "each is one clip, which the models continue",
         "--input-folders suites": "each is a suite, with one image for each case",
     }
-    if not (0 < len(folders) < len(images) and (names_repeat or request.answers & choices.keys())):
-        return "input_image", images
-    question = f"What are the folders of numbered images, such as {min(folders.values())}?"
-    request.answers.add(request.ask(question, choices))
-    if "--input-folders clips" in request.answers:
-        return "input_video", [ListedFile(name, FRAMES, path) for name, path in folders.items()]
+    if 0 < len(folders) < len(images) and (names_repeat or request.answers & choices.keys()):
+        question = f"What are the folders of numbered images, such as {min(folders.values())}?"
+        request.answers.add(request.ask(question, choices))
+        if "--input-folders clips" in request.answers:
+            return "input_video", [ListedFile(name, FRAMES, path) for name, path in folders.items()]
     return "input_image", images
 
 
