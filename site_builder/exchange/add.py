@@ -111,18 +111,15 @@ def _accepted_metrics(header: Header, benchmark: Benchmark, problems: list[str],
             outdated.append(metric.id)
             accepted[metric.id] = theirs, None
         else:
-            problems.append(_difference(metric.id, theirs, ours))
+            their_parts, our_parts = set(theirs.split("|")), set(ours.split("|"))
+            bundle = some(sorted(their_parts - our_parts)) or "less"
+            here = some(sorted(our_parts - their_parts)) or "less"
+            problems.append(f"another signature for {metric.id}: the bundle has {bundle}, this benchmark {here}")
     if outdated:
         notes.append(f"it is from another release, and has no current scores for {some(outdated, 20)}")
     if unused := sorted(header.signatures.keys() - {metric.id for metric in benchmark.metrics}):
         notes.append(f"left out {some(unused)}: this benchmark does not measure it")
     return accepted
-
-
-def _difference(metric_id: str, theirs: str, ours: str) -> str:
-    their_parts, our_parts = set(theirs.split("|")), set(ours.split("|"))
-    bundle, here = some(sorted(their_parts - our_parts)) or "less", some(sorted(our_parts - their_parts)) or "less"
-    return f"another signature for {metric_id}: the bundle has {bundle}, this benchmark {here}"
 
 
 def _adopt_missing_digests(header: Header, evidence: Evidence) -> None:

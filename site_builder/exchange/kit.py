@@ -71,11 +71,6 @@ class Kit(NamedTuple):
     warnings: list[str]
 
 
-def publish_kit(benchmark: Benchmark, spec: BenchmarkSpec, site: Path) -> Kit | None:
-    is_wanted = benchmark.config.kit.publish and benchmark.suites
-    return _write_kit(benchmark, spec, site / KIT_FILE, benchmark.config.kit) if is_wanted else None
-
-
 def save_kit(benchmark: Benchmark, out: Path, inputs: bool | None, plugins: bool | None) -> Kit:
     """Where `inputs` or `plugins` is None, benchmark.yml decides."""
     if not benchmark.suites:
@@ -83,10 +78,10 @@ def save_kit(benchmark: Benchmark, out: Path, inputs: bool | None, plugins: bool
     if out.exists() and not (zipfile.is_zipfile(out) and zipfile.Path(out, CONTENTS_FILE).exists()):
         raise InputError(f"{out}: exists, and only an earlier kit may be overwritten")
     options = {name: value for name, value in [("inputs", inputs), ("plugins", plugins)] if value is not None}
-    return _write_kit(benchmark, spec_of(benchmark), out, benchmark.config.kit.model_copy(update=options))
+    return write_kit(benchmark, spec_of(benchmark), out, benchmark.config.kit.model_copy(update=options))
 
 
-def _write_kit(benchmark: Benchmark, spec: BenchmarkSpec, out: Path, settings: KitSettings) -> Kit:
+def write_kit(benchmark: Benchmark, spec: BenchmarkSpec, out: Path, settings: KitSettings) -> Kit:
     files = _Files(benchmark, settings.inputs)
     published = {(case.suite, case.sample_id): case for suite in spec.suites for case in suite.cases}
     # An author's pattern may count the cases, so they keep their order and their numbers.

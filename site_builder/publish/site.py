@@ -18,7 +18,7 @@ from worldatlas.metrics.surface.evidence import for_each_model
 from worldatlas.metrics.surface.scoring import Settings, reader_pool
 from worldatlas.site_builder.benchmark.folder import Benchmark
 from worldatlas.site_builder.examples import described, select
-from worldatlas.site_builder.exchange.kit import publish_kit
+from worldatlas.site_builder.exchange.kit import KIT_FILE, write_kit
 from worldatlas.site_builder.publish.data import CHECKSUMS_FILE, checksums, is_cited, presentation_files, result_files
 from worldatlas.site_builder.publish.destination import replacing
 from worldatlas.site_builder.publish.explanations import example_views
@@ -71,7 +71,8 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
         _write(site, [*results, DataFile(CHECKSUMS_FILE, listing)])
 
         media = publish_media(benchmark, suites, selection.pairs, site, settings)
-        probed, kit = SiteProbes(benchmark.workspace, spec), publish_kit(benchmark, spec, site)
+        probed, has_kit = SiteProbes(benchmark.workspace, spec), benchmark.config.kit.publish and benchmark.suites
+        kit = write_kit(benchmark, spec, site / KIT_FILE, benchmark.config.kit) if has_kit else None
         content = PageContent(benchmark, spec, analysis, examples, selection, media, probed, digest, kit)
         with ExitStack() as generators:
             for language in LANGUAGES:

@@ -15,21 +15,16 @@ def recognises(content: dict[str, Any]) -> bool:
 def read(content: Any, notes: list[str]) -> Iterator[ImportedScore]:
     """Every dimension gets a column of its own: where VBench uses one of our names, it means another formula."""
     for dimension, result in content.items():
-        score = _score(result)
-        if score is None:
+        score = result[0] if result else None
+        if isinstance(score, list) and sum(map(is_number, score)) == 1:  # culture_fairness adds each culture's score
+            score = score[0]
+        if not is_number(score):
             notes.append(f"left out {dimension}: it has no single score")
             continue
         # Early releases left imaging quality on MUSIQ's scale of 0 to 100.
         in_percent = dimension == "imaging_quality" and score > 1
         percent = score if in_percent else 100 * score
         yield ImportedScore("vbench", f"vbench_{dimension}", percent, samples=_count(_videos(result) or []) or None)
-
-
-def _score(result: list[Any]) -> float | None:
-    score = result[0] if result else None
-    if isinstance(score, list) and sum(map(is_number, score)) == 1:  # culture_fairness adds each culture's score
-        score = score[0]
-    return score if is_number(score) else None
 
 
 def _videos(result: list[Any]) -> list[Any] | None:
