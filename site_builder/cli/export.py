@@ -11,28 +11,25 @@ from worldatlas.metrics.errors import InputError
 from worldatlas.site_builder.cli.console import list_on_stderr, open_folder, say
 from worldatlas.site_builder.cli.options import Folder, Site, names
 
-Format = Literal["csv", "json", "markdown", "latex"]
 _SUFFIXES = {"csv": "csv", "json": "json", "markdown": "md", "latex": "tex"}
-Suites = Annotated[
-    list[str] | None, Option("--suite", metavar="SUITE", help="Only this suite, or SUITE@VERSION. Repeatable.")
-]
-Filters = Annotated[
-    list[str] | None, Option("--filter", metavar="TAG=VALUE", help="Only the cases with this tag. Repeatable.")
-]
-Columns = Annotated[
-    str | None,
-    Option(help="Beside Overall, only these metrics or dimensions, as a,b; also `parts`, Overall's, and `all`."),
-]
-Decimals = Annotated[int | None, Option(min=0, max=6, help="Default: 2 in Markdown and LaTeX, all in the others.")]
 
 
 def export(
     site: Site,
-    form: Annotated[Format, Option("--format")] = "csv",
-    suites: Suites = None,
-    filters: Filters = None,
-    columns: Columns = None,
-    decimals: Decimals = None,
+    form: Annotated[Literal["csv", "json", "markdown", "latex"], Option("--format")] = "csv",
+    suites: Annotated[
+        list[str] | None, Option("--suite", metavar="SUITE", help="Only this suite, or SUITE@VERSION. Repeatable.")
+    ] = None,
+    filters: Annotated[
+        list[str] | None, Option("--filter", metavar="TAG=VALUE", help="Only the cases with this tag. Repeatable.")
+    ] = None,
+    columns: Annotated[
+        str | None,
+        Option(help="Beside Overall, only these metrics or dimensions, as a,b; also `parts`, Overall's, and `all`."),
+    ] = None,
+    decimals: Annotated[
+        int | None, Option(min=0, max=6, help="Default: 2 in Markdown and LaTeX, all in the others.")
+    ] = None,
     intervals: Annotated[bool, Option("--intervals", help="Add 95% intervals. CSV and JSON always have them.")] = False,
     rank: Annotated[bool, Option(" /--no-rank", help="Leave out the ranks.")] = True,
     overall: Annotated[bool, Option(" /--no-overall", help="Leave out Overall and its parts.")] = True,

@@ -9,7 +9,6 @@ from worldatlas.site_builder.cli.console import list_on_stderr, open_for_scoring
 from worldatlas.site_builder.cli.options import HERE, Device, Folder, Plugins, Site, Timeout, Workers
 
 Out = Annotated[Path | None, Option(metavar="SITE", help="Where the site goes. Default: DIR/site.")]
-Engine = Literal["mkdocs", "zensical"]
 
 
 def curate(
@@ -43,7 +42,7 @@ def build(
             help="Exit 1 if weights are lacking, a video fails, a pick is dropped or a veto matches nothing.",
         ),
     ] = False,
-    engine: Annotated[Engine, Option(help="What turns the pages into HTML.")] = "mkdocs",
+    engine: Annotated[Literal["mkdocs", "zensical"], Option(help="What turns the pages into HTML.")] = "mkdocs",
     workers: Workers = None,
     device: Device = "auto",
     timeout: Timeout = 1800,

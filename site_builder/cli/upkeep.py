@@ -70,10 +70,6 @@ def _agreed(plan: "Plan", doing: str, dry_run: bool, yes: bool) -> bool:
     say(*(f"- {change}" for change in plan.changes), *plan.notes)
     if dry_run:
         say("Nothing was changed, as this is a dry run.")
-    elif plan.changes and not yes and _on_terminal():
+    elif plan.changes and not yes and sys.stdin and sys.stdin.isatty():
         confirm("Go ahead?", abort=True)
     return not dry_run
-
-
-def _on_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty())

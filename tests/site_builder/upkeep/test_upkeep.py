@@ -166,7 +166,8 @@ def test_a_removed_model_stays_away_and_its_videos_stay(mentioned):
 def test_remove_asks_on_a_terminal(scored):
     before = lasting(scored)
     run("remove", scored, "steady", "--dry-run")
-    with patch("worldatlas.site_builder.cli.upkeep._on_terminal", return_value=True), patch("sys.stdin") as stdin:
+    with patch("sys.stdin") as stdin:
+        stdin.isatty.return_value = True
         stdin.readline.return_value = "n\n"
         assert "Go ahead?" in run("remove", scored, "steady", code=1).out
         assert lasting(scored) == before
