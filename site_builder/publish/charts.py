@@ -51,9 +51,8 @@ class Charts:
         }
 
     def _curves(self, rows: Sequence[DisplayRow], metric: Column, cases: np.ndarray) -> list[dict[str, Any]]:
-        by_model = over_time(self._scores, metric, cases)
-        drawn = (row for row in rows if row.result.model in by_model)
-        return [_provenance(row, row.cells[metric.id]) | {"points": by_model[row.result.model]} for row in drawn]
+        curves = [(row, list(over_time(self._scores.models[row.result.model], metric, cases))) for row in rows]
+        return [_provenance(row, row.cells[metric.id]) | {"points": points} for row, points in curves if points]
 
     def _motion(self, name: str, cases: np.ndarray) -> dict[str, Any] | None:
         """Where motion is not measured, the still guard's share of changed pixels stands in, as every video has it."""
@@ -74,13 +73,8 @@ def has_curves(scores: SuiteScores, metric_id: str) -> bool:
     return are_scores and any(seconds.max() >= 2 * max(seconds.min(), 1) for seconds, _ in joined)
 
 
-def over_time(scores: SuiteScores, metric: Column, cases: np.ndarray) -> dict[str, list[dict[str, Any]]]:
-    by_model = {name: list(_points_in_time(model, metric, cases)) for name, model in scores.models.items()}
-    return {name: points for name, points in by_model.items() if points}
-
-
-def _points_in_time(model: ModelScores, metric: Column, cases: np.ndarray) -> Iterator[dict[str, Any]]:
-    """One for each span of time. Figures are averaged within a video, then within a case. Short videos drop out."""
+def over_time(model: ModelScores, metric: Column, cases: np.ndarray) -> Iterator[dict[str, Any]]:
+    """A point for each span. Figures are averaged within a video, then within a case. Short videos drop out."""
     by_slot = model.over_time.get(metric.id, {})
     curves = {slot: curve for slot, curve in by_slot.items() if cases[model.case_of[slot]]}
     if not curves:

@@ -11,7 +11,6 @@ from worldatlas.metrics.surface.model import DEFAULT_OVERALL, Case, builtin, par
 from worldatlas.site_builder.results.scores import OVERALL, SuiteScores, VideoInfo
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column
 
-_WITH_OWN_RATE = tuple(VIDEO_SUFFIXES)
 _OWN_OPTIONS = {
     "input_image": "--input",
     "input_video": "--input-video",
@@ -30,7 +29,7 @@ def video_piece(model: str, video: VideoInfo) -> str | None:
     if video.file is None:
         return None
     path = f"./{video.file}" if video.elsewhere else f"outputs/{model}/{video.file}"
-    has_own_rate = video.file.lower().endswith(_WITH_OWN_RATE)
+    has_own_rate = video.file.lower().endswith(tuple(VIDEO_SUFFIXES))
     rate = video.facts.fps if video.facts and not has_own_rate else None
     return f"worldatlas score {shlex.quote(path)}" + (f" --fps {parameter_text(rate)}" if rate else "")
 

@@ -8,7 +8,6 @@ from functools import partial
 from importlib.resources import files
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic_core import to_json
 
@@ -37,14 +36,10 @@ from worldatlas.site_builder.results.spec import SPEC_FILE
 from worldatlas.site_builder.validity.figures import SiteProbes
 
 
-class Published(NamedTuple):
-    content: PageContent
-    unmeasured: list[str]
-    """The metrics that apply to some video, and have neither evidence nor weights."""
-    warnings: list[str]
-
-
-def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "mkdocs") -> Published:
+def publish(
+    benchmark: Benchmark, out: Path, settings: Settings, engine: str
+) -> tuple[PageContent, list[str], list[str]]:
+    """Gives the content, the metrics that apply to some video and have neither evidence nor weights, and warnings."""
     evidence, readers = benchmark.evidence, partial(reader_pool, settings, benchmark.registry.plugins)
     states = evidence.states()
     model_files = model_files_job(benchmark)
@@ -84,7 +79,7 @@ def publish(benchmark: Benchmark, out: Path, settings: Settings, engine: str = "
     unmeasured = [column.id for column in in_use if not column.signature]
     tables = {name: board.whole for name, board in analysis.boards.items()}
     warnings = [*(kit.warnings if kit else []), *all_vote_warnings(spec, tables)]
-    return Published(content, unmeasured, warnings)
+    return content, unmeasured, warnings
 
 
 def _write(site: Path, data_files: Iterable[DataFile]) -> None:

@@ -37,20 +37,6 @@ def _template_source(name: str) -> str:
     return re.sub(r"(?m)^ +", "", source) if name.endswith(".html") else source
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FunctionLoader(_template_source),
-        autoescape=True,
-        finalize=_as_text,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(figure=figure, explorer_link=explorer_link, table_id=table_id, MARKS=MARKS)
-    return environment
-
-
 def explorer_link(**state: str) -> str:
     return "explore.html#" + "&".join([f"{name}={_quoted(value)}" for name, value in state.items() if value])
 
@@ -58,6 +44,17 @@ def explorer_link(**state: str) -> str:
 def table_id(board: Board) -> str:
     """Links go by the suite's name and version, which stay the same when other suites come and go."""
     return f"table-{board.scores.suite.name}" + (f"@{board.version}" if board.version else "")
+
+
+_ENVIRONMENT = Environment(
+    loader=FunctionLoader(_template_source),
+    autoescape=True,
+    finalize=_as_text,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_ENVIRONMENT.globals.update(figure=figure, explorer_link=explorer_link, table_id=table_id, MARKS=MARKS)
 
 
 class Templates(NamedTuple):
@@ -69,7 +66,7 @@ class Templates(NamedTuple):
 
     def render(self, template: str, **values: Any) -> Markup:
         shared = {"site": self, "t": self.t, "language": self.language, "spec": self.spec}
-        return Markup(_environment().get_template(template).render(**shared, **values))
+        return Markup(_ENVIRONMENT.get_template(template).render(**shared, **values))
 
     def suite_title(self, suite: Suite) -> str:
         untitled = self.t("board.all_cases") if suite.name == "default" else suite.name

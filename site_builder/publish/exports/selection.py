@@ -27,7 +27,6 @@ class TableSelection:
     def __init__(self, site: Path, suites: Sequence[str], filters: Sequence[str]) -> None:
         self._site = PublishedSite(site, partial(reader_pool, Settings(), ()))
         self.spec, self._tables = self._site.spec, _named(self._site.tables, suites) if suites else self._site.tables
-        self._is_whole_site = not suites
         self.filters = tuple(map(self._choice, filters))
         if self.filters:
             matching = {name: table for name, table in self._tables.items() if self._cases(table).any()}
@@ -49,13 +48,12 @@ class TableSelection:
         """A DataFrame with a row for each video."""
         suites = dict.fromkeys(table.suite for table in self._tables.values())
         frame = per_video(self.spec, map(self._site.scores, suites))
-        if self.filters or not self._is_whole_site:
-            wanted = {
-                (table.suite, case.sample_id)
-                for table in self._tables.values()
-                for case in compress(self.spec.suite(table.suite).cases, self._cases(table))
-            }
-            frame = frame.loc[[key in wanted for key in zip(frame["suite"], frame["sample_id"], strict=True)]]
+        wanted = {
+            (table.suite, case.sample_id)
+            for table in self._tables.values()
+            for case in compress(self.spec.suite(table.suite).cases, self._cases(table))
+        }
+        frame = frame.loc[[key in wanted for key in zip(frame["suite"], frame["sample_id"], strict=True)]]
         if options.metrics is not None:
             of_metrics = [column.id + suffix for column in self.spec.columns for suffix in _OF_A_METRIC]
             chosen = [name + suffix for name in options.metrics for suffix in _OF_A_METRIC if name + suffix in frame]

@@ -34,7 +34,7 @@ from worldatlas.site_builder.publish.display_table import TableColumn
 from worldatlas.site_builder.publish.exports.latex import label_text, tex
 from worldatlas.site_builder.publish.figure.choice import ChosenCases, FigureSource
 from worldatlas.site_builder.publish.formatting import NOTHING
-from worldatlas.site_builder.publish.sheet import ExportOptions, Sheet, one_line, sheets
+from worldatlas.site_builder.publish.sheet import ExportOptions, one_line, sheets
 from worldatlas.site_builder.results.scores import OVERALL
 
 _SAME_LENGTH = 0.03  # five seconds are 81 frames at 16 fps for one model, and 124 at 24 fps for another
@@ -113,7 +113,10 @@ class ComparisonFigure:
         # Names, units and decimals are the main table's.
         (sheet,) = sheets(source.spec, {source.suite: source.board.whole}, ExportOptions())
         self._names = sheet.names
-        self._columns = _score_columns(source, sheet, options.scores)
+        per_video = {OVERALL, *(column.id for column in source.spec.per_video_columns)}
+        known = {column.key: column for column, _ in sheet.series if column.key in per_video}
+        require_known(map(canonical, options.scores), known, "--scores: the videos have no score")
+        self._columns = [known[canonical(name)] for name in options.scores]
         self._pictures: list[np.ndarray] = []
         self.warnings: list[str] = []
         self._has_reference = any(source.cases[position].reference_video for position in chosen.positions)
@@ -251,10 +254,3 @@ class ComparisonFigure:
 def _shortened(text: str, letters: int) -> str:
     """Cuts the text at the end of a word. A Chinese character takes the room of two letters."""
     return text if cell_len(text) <= letters else re.sub(r" \w{,20}$", "", set_cell_size(text, letters)) + " …"
-
-
-def _score_columns(source: FigureSource, sheet: Sheet, names: Sequence[str]) -> list[TableColumn]:
-    per_video = {OVERALL, *(column.id for column in source.spec.per_video_columns)}
-    known = {column.key: column for column, _ in sheet.series if column.key in per_video}
-    require_known(map(canonical, names), known, "--scores: the videos have no score")
-    return [known[canonical(name)] for name in names]

@@ -30,7 +30,8 @@ def model(*cases):
 
 def curves(axis="second", cases=(True, True), **models):
     column = Column(id="drift", title="Drift", short="Drift", curve="kept", axes={"kept": axis})
-    return over_time(SimpleNamespace(models=models), column, np.array(cases))
+    by_model = {name: list(over_time(scores, column, np.array(cases))) for name, scores in models.items()}
+    return {name: points for name, points in by_model.items() if points}
 
 
 def test_a_case_weighs_the_same_however_many_seeds_it_has_and_short_videos_drop_out():
