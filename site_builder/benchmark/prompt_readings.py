@@ -37,7 +37,11 @@ def camera_readings(cases: Sequence[Case], every_prompt: bool = False) -> Iterat
     rare = [] if every_prompt else commonest[_MOST_READINGS:]
     yield "Camera moves, as read from the prompts (a camera_path column overrides a prompt):"
     for label, alike in [*commonest[: len(commonest) - len(rare)], *without_moves]:
-        yield from _group(label, alike, None if every_prompt else _EXAMPLES.get(label, _USUAL_EXAMPLES))
+        yield f"  {label}: {len(alike)} case(s)"
+        examples = None if every_prompt else _EXAMPLES.get(label, _USUAL_EXAMPLES)
+        first_by_prompt = {case.prompt: case for case in reversed(alike) if case.prompt}
+        for case in sorted(first_by_prompt.values(), key=lambda case: (case.suite, case.sample_id))[:examples]:
+            yield f"    {case.sample_id}: {_excerpt(case.prompt)}"
     if rare:
         yield f"  {len(rare)} rarer readings: {sum(len(alike) for _, alike in rare)} case(s)"
     if not every_prompt:
@@ -51,13 +55,6 @@ def _read_as(case: Case) -> str:
     remarks = {"as a zoom": asked.by_lens, "nothing is to move": asked.no_motion, "from camera_path": case.camera_path}
     path = " > ".join(" + ".join(stage) for stage in asked.stages)
     return ", ".join(filter(None, [path, *(remark for remark, holds in remarks.items() if holds)]))
-
-
-def _group(label: str, cases: Sequence[Case], examples: int | None) -> Iterator[str]:
-    yield f"  {label}: {len(cases)} case(s)"
-    first_by_prompt = {case.prompt: case for case in reversed(cases) if case.prompt}
-    for case in sorted(first_by_prompt.values(), key=lambda case: (case.suite, case.sample_id))[:examples]:
-        yield f"    {case.sample_id}: {_excerpt(case.prompt)}"
 
 
 def _excerpt(prompt: str) -> str:

@@ -26,6 +26,7 @@ from worldatlas.site_builder.resources import MANIFEST
 
 _PROMPT_FILES = ("prompts.txt", "prompts.json", "prompts.jsonl", "prompts.csv", "prompts.tsv", "prompts.xlsx")
 _WRITTEN_BY_US = ("site", "previews", "evidence")
+_real_path = lru_cache(os.path.realpath)
 
 
 @dataclass
@@ -179,13 +180,8 @@ def _from_root(folder: Path, rest: str, request: Request) -> str:
 
 def _file_key(path: Path) -> str:
     """A key that is the same by whichever path the file's folder was reached. Two links to one file stay two."""
-    folder, name = os.path.split(path)
-    return f"{_real_folder(os.getcwd(), folder)}/{name}"  # noqa: PTH109 (pathlib takes ten times as long)
-
-
-@lru_cache
-def _real_folder(current: str, folder: str) -> str:
-    return os.path.realpath(Path(current, folder))
+    folder, name = os.path.split(os.path.join(os.getcwd(), path))  # noqa: PTH109, PTH118 (pathlib is ten times slower)
+    return f"{_real_path(folder)}/{name}"
 
 
 def _matched_files(outputs: Outputs, models: Collection[str]) -> set[str]:
