@@ -112,7 +112,9 @@ def read_arrays(path: Path, is_wanted: Callable[[str, ArrayHeader], bool]) -> di
 
 
 def _frames_and_rate(headers: dict[str, ArrayHeader]) -> list[str]:
-    candidates = [name for name, header in headers.items() if _may_be_frames(header.shape)]
+    shapes = {name: header.shape for name, header in headers.items() if 3 <= len(header.shape) <= 5}
+    # Camera matrices, one for each frame, are often saved beside the frames.
+    candidates = [name for name, shape in shapes.items() if max(shape[-2:]) > _LARGEST_MATRIX_SIDE]
     if len(candidates) > 1:
         names = ", ".join(map(repr, candidates))
         raise VideoError("undecodable", f"several arrays could be the frames: {names}; save only one of them")
@@ -125,11 +127,6 @@ def _frames_and_rate(headers: dict[str, ArrayHeader]) -> list[str]:
         if headers[name].bytes > _MAX_UNPACKED_BYTES:
             raise VideoError("too_large", f"{name!r} is over {_MAX_UNPACKED_BYTES >> 30} GiB; save it as .npy")
     return wanted
-
-
-def _may_be_frames(shape: tuple[int, ...]) -> bool:
-    """Camera matrices, one for each frame, are often saved beside them."""
-    return 3 <= len(shape) <= 5 and max(shape[-2:]) > _LARGEST_MATRIX_SIDE
 
 
 def _rate(entry: np.ndarray) -> float:

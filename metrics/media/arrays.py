@@ -23,7 +23,7 @@ _CHANNELS = (3, 1)
 def to_frames(clip: Any, name: str = "frames", layout: str | None = None) -> Clip:
     """One clip, THWC or TCHW unless `layout` says otherwise. A list stays a list, as its frames may differ in size."""
     axes = _axes(layout)
-    if _is_list(clip):
+    if isinstance(clip, list | tuple):
         if axes and axes[0] != "T":
             raise InputError(f"{name}: a list holds frames, so its layout begins with T, not {axes}")
         return [to_picture(frame, name, layout) for frame in clip]
@@ -48,13 +48,9 @@ def axis_count(value: Any) -> int:
     """3 for a picture, 4 for a clip or a batch of pictures, 5 for a batch of clips. A list counts as an axis."""
     if isinstance(value, Image.Image):
         return 3
-    if _is_list(value):
+    if isinstance(value, list | tuple):
         return 1 + axis_count(value[0]) if value else 4
     return getattr(value, "ndim", 0)
-
-
-def _is_list(value: Any) -> bool:
-    return isinstance(value, list | tuple)
 
 
 def _axes(layout: str | None) -> str:

@@ -28,23 +28,24 @@ class Converter:
         self.height = first.height
         check_size(self.width, self.height)
         self.reformatter = VideoReformatter()
-        (x_to_x, x_to_y), (y_to_x, y_to_y) = _orientation(first)
+        side_data = first.side_data.get("DISPLAYMATRIX")
+        display_matrix = np.frombuffer(bytes(side_data), np.int32).reshape(3, 3) if side_data else np.eye(3)
+        # Its corner tells where the stored x and y axes point on the screen.
+        (x_to_x, x_to_y), (y_to_x, y_to_y) = display_matrix[:2, :2].tolist()
         self.transposed = abs(x_to_y) > abs(x_to_x)
-        self.mirrored = (y_to_x if self.transposed else x_to_x) < 0
-        self.upside_down = (x_to_y if self.transposed else y_to_y) < 0
+        across, down = (y_to_x, x_to_y) if self.transposed else (x_to_x, y_to_y)
+        self.column_step = -1 if across < 0 else 1
+        self.row_step = -1 if down < 0 else 1
 
     def __call__(self, frame: av.VideoFrame) -> np.ndarray:
         picture = self._rgb(frame)
         if self.transposed:
             picture = picture.swapaxes(0, 1)
-        if self.mirrored:
-            picture = picture[:, ::-1]
-        if self.upside_down:
-            picture = picture[::-1]
-        return np.ascontiguousarray(picture)
+        return np.ascontiguousarray(picture[:: self.row_step, :: self.column_step])
 
     def _rgb(self, frame: av.VideoFrame) -> np.ndarray:
-        if _has_uneven_fields(frame):
+        # PyAV 19 refuses chroma that does not split into two fields, as in interlaced 4:2:0 of 486 rows.
+        if frame.interlaced_frame and any(plane.height % 2 for plane in frame.planes):
             frame = _progressive(frame)
         if frame.color_trc in _HDR:
             return tone_map(
@@ -57,27 +58,18 @@ class Converter:
         # The two differ at an odd number of rows, and swscale converts each field of an interlaced frame on its own.
         has_even_rows = frame.height % (4 if frame.interlaced_frame else 2) == 0
         if frame.format.name in _SAME_WHEN_PLANAR and frame.height == self.height and has_even_rows:
-            return _interleaved(self._converted(frame, "gbrp"))
+            planar = self._converted(frame, "gbrp")
+            green, blue, red = (plane_rows(plane)[:, : plane.width] for plane in planar.planes)
+            return cv2.merge([red, green, blue])  # the same as `to_ndarray`, in a tenth of the time
         return self._converted(frame, "rgb24").to_ndarray()
 
     def _converted(self, frame: av.VideoFrame, layout: str) -> av.VideoFrame:
         return self.reformatter.reformat(frame, self.width, self.height, layout, interpolation=_BITEXACT, threads=1)
 
 
-def _interleaved(planar: av.VideoFrame) -> np.ndarray:
-    """Gives the same as `to_ndarray`, in a tenth of the time."""
-    green, blue, red = (plane_rows(plane)[:, : plane.width] for plane in planar.planes)
-    return cv2.merge([red, green, blue])
-
-
 def plane_rows(plane: VideoPlane) -> np.ndarray:
     """A view of its bytes, with any padding at the end of each row."""
     return np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)
-
-
-def _has_uneven_fields(frame: av.VideoFrame) -> bool:
-    """Whether its chroma does not split into two fields, as in interlaced 4:2:0 of 486 rows. PyAV 19 refuses that."""
-    return frame.interlaced_frame and any(plane.height % 2 for plane in frame.planes)
 
 
 def _progressive(frame: av.VideoFrame) -> av.VideoFrame:
@@ -92,14 +84,6 @@ def _progressive(frame: av.VideoFrame) -> av.VideoFrame:
 
 def has_alpha(frame: av.VideoFrame) -> bool:
     return frame.format.has_palette or any(component.is_alpha for component in frame.format.components)
-
-
-def _orientation(frame: av.VideoFrame) -> list[list[int]]:
-    """Where the stored x and y axes point on the screen: the corner of the 3x3 display matrix."""
-    matrix = frame.side_data.get("DISPLAYMATRIX")
-    if not matrix:
-        return [[1, 0], [0, 1]]
-    return np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2].tolist()
 
 
 @cache

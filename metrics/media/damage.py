@@ -38,11 +38,14 @@ def check_container(path: Path, demuxer: str = "") -> None:
         elif head.startswith(_MATROSKA_MAGIC):
             _check_matroska(file, size)
         elif head.startswith(b"RIFF"):
-            _check_riff(head, size)
+            length = int.from_bytes(head[4:8], "little")
+            if length != _PIPED_RIFF_LENGTH and 8 + length > size:
+                raise _cut_off()
         elif head.startswith(b"GIF8"):
             _check_gif(file, head)
         elif head.startswith(b"\x89PNG"):
-            _check_png(file, size)
+            if not _occurs_after(file, max(0, size - 4096), b"IEND"):
+                raise _cut_off()
         elif demuxer == "mpegts":
             _check_transport_stream(file, head, size)
 
@@ -140,12 +143,6 @@ def _check_cluster(file: BinaryIO, start: int, length: int) -> None:
         raise _damaged("its frames do not match their checksum")
 
 
-def _check_riff(head: bytes, size: int) -> None:
-    length = int.from_bytes(head[4:8], "little")
-    if length != _PIPED_RIFF_LENGTH and 8 + length > size:
-        raise _cut_off()
-
-
 def _check_gif(file: BinaryIO, head: bytes) -> None:
     file.seek(13 + _gif_palette_bytes(flags=head[10:11]))
     while (kind := file.read(1)) != _GIF_END:
@@ -167,11 +164,6 @@ def _gif_palette_bytes(flags: bytes) -> int:
     bits = int.from_bytes(flags)
     has_palette, depth = bits & 0x80, 1 + (bits & 0b111)
     return 3 * 2**depth if has_palette else 0
-
-
-def _check_png(file: BinaryIO, size: int) -> None:
-    if not _occurs_after(file, max(0, size - 4096), b"IEND"):
-        raise _cut_off()
 
 
 def _check_transport_stream(file: BinaryIO, head: bytes, size: int) -> None:

@@ -86,9 +86,8 @@ def rewrite_image(source: Path, target: Path) -> Path:
     with open_image(source) as image:
         pixels = to_rgb(image)
         if image.format in ("JPEG", "MPO"):
-            target.write_bytes(
-                _jpeg_without_metadata(source.read_bytes(), image.getexif().get(ExifTags.Base.Orientation))
-            )
+            orientation = image.getexif().get(ExifTags.Base.Orientation)
+            target.write_bytes(_jpeg_without_metadata(source.read_bytes(), orientation))
         else:
             Image.fromarray(pixels).save(target, _LOSSLESS_FORMATS.get(suffix, "PNG"), lossless=True)
     return target
@@ -153,19 +152,16 @@ def _remux(video: ContainerVideo, target: Path) -> None:
         units = BitStreamFilterContext(_PICTURE_UNITS[video.codec], stream, copy)
         copy.time_base = stream.time_base
         if video.codec == "hevc":
-            copy.codec_context.extradata = _parameter_sets_only(copy.codec_context.extradata or b"")
+            # Its header may hold the encoder's notes too. After the filter, start codes separate the header's units.
+            header = (copy.codec_context.extradata or b"").split(_START_CODE)[1:]
+            parameter_sets = [unit for unit in header if unit and unit[0] >> 1 in _HEVC_PARAMETER_SETS]
+            copy.codec_context.extradata = b"".join(_START_CODE + unit for unit in parameter_sets)
         for packet in container.demux(stream):
             if packet.is_discard:
                 raise ValueError("an edit list hides frames, which the packets would give away")
             for filtered in units.filter(packet if packet.size else None):
                 filtered.stream = copy
                 output.mux(filtered)
-
-
-def _parameter_sets_only(header: bytes) -> bytes:
-    """HEVC's header may hold the encoder's notes too. After the filter, start codes separate its units."""
-    units = header.split(_START_CODE)[1:]
-    return b"".join(_START_CODE + unit for unit in units if unit and unit[0] >> 1 in _HEVC_PARAMETER_SETS)
 
 
 def _save_arrays(video: Video, target: Path) -> Path:

@@ -61,14 +61,10 @@ def _check_numbering(files: list[Path]) -> None:
     for steps in steps_by_counter.values():
         stride = min(step for step, _ in steps)
         for step, neighbours in steps:
-            if not _is_one_stride(step, stride):
+            # Frames named by their time, or picked at a fractional stride, advance a little unevenly: 0, 33, 67, 100.
+            rounded_up = stride > 1 and step == stride + 1
+            if step >= 1.5 * stride and not rounded_up:
                 raise VideoError("truncated", f"frames are missing between {neighbours}")
-
-
-def _is_one_stride(step: int, stride: int) -> bool:
-    """Frames named by their time, or picked at a fractional stride, advance a little unevenly: 0, 33, 67, 100."""
-    rounded_up = stride > 1 and step == stride + 1
-    return rounded_up or step < 1.5 * stride
 
 
 class AnimatedWebp:

@@ -27,8 +27,7 @@ def check_size(width: int, height: int) -> None:
 @contextmanager
 def open_image(source: Path | BinaryIO) -> Iterator[Image.Image]:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # our own limit is lower
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):  # our limit is lower
             image = Image.open(source, formats=_FORMATS)
         with image:
             check_size(*image.size)

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, repeat
 from statistics import fmean, median_low
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,8 +29,7 @@ _FINEST_COMMON_SECONDS = 1 / 60
 _COARSEST_ROUNDING_SECONDS = 0.01
 
 
-@dataclass(frozen=True)
-class Holds:
+class Holds(NamedTuple):
     fps: float
     repeats: list[int]
     """How often each stored frame is shown. It is 0 for one that is too brief to be seen."""
@@ -38,7 +37,9 @@ class Holds:
 
 def find_holds(durations: Sequence[int], tick: float) -> Holds | None:
     """Gives None for a constant rate. Durations are positive, and count ticks of `tick` seconds."""
-    if len(durations) < 2 or _only_rounded(durations, tick):
+    if len(durations) < 2:
+        return None
+    if tick <= _COARSEST_ROUNDING_SECONDS and max(durations) - min(durations) <= 1:  # they differ only by rounding
         return None
     period = _period(durations, tick)
     repeats = _repeats(durations, period)
@@ -86,10 +87,6 @@ def _repeats(durations: Sequence[int], period: float) -> list[int]:
         owed -= shown
     repeats[-1] = max(1, repeats[-1])  # a player stops on it
     return repeats
-
-
-def _only_rounded(durations: Sequence[int], tick: float) -> bool:
-    return tick <= _COARSEST_ROUNDING_SECONDS and max(durations) - min(durations) <= 1
 
 
 def _only_drifts(durations: Sequence[int], period: float) -> bool:
