@@ -22,7 +22,7 @@ from worldatlas.metrics.evidence.store import Store
 
 FAULTY_DECODER = """
 import ctypes, time
-from worldatlas.metrics.formulas.temporal_flickering import TemporalFlickering
+from worldatlas.metrics.formulas.frame_difference import TemporalFlickering
 from worldatlas.metrics.media.container import ContainerVideo
 
 class Unused(TemporalFlickering):

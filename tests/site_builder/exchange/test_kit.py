@@ -29,7 +29,7 @@ from worldatlas.metrics.poses.paths import read_poses
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 
 PLUGIN = """
-from worldatlas.metrics.formulas.temporal_flickering import TemporalFlickering
+from worldatlas.metrics.formulas.frame_difference import TemporalFlickering
 
 class Mine(TemporalFlickering):
     id = "mine"
