@@ -90,14 +90,17 @@ class Aligner:
             squeezed_fit = self._fit(squeezed, picture, squeezed.fine, picture.fine)
             fit = max(fit, squeezed_fit, key=lambda fit: (fit.overlap > 0, fit.distinct))
         expected, shown = fit.overlapping("grey")
+        if fit.overlap:
+            thumbnails = (with_long_side(grey, _THUMBNAIL_SIDE) for grey in (expected, shown))
+            resemblance = float(cv2.matchTemplate(*thumbnails, cv2.TM_CCOEFF_NORMED)[0, 0])
+        else:
+            resemblance = best_resemblance(original.rgb, picture.rgb)
         alignment = Alignment(
             inliers=fit.inliers,
             distinct=fit.distinct,
             overlap=fit.overlap,
             ssim=ssim(with_long_side(expected, _SSIM_SIDE), with_long_side(shown, _SSIM_SIDE)),
-            resemblance=_thumbnail_correlation(expected, shown)
-            if fit.overlap
-            else best_resemblance(original.rgb, picture.rgb),
+            resemblance=resemblance,
             contrast=picture.contrast,
             original_contrast=original.contrast,
         )
@@ -174,21 +177,14 @@ def _inner_span(corners: np.ndarray, size: int) -> tuple[int, int]:
     return int(start), int(end)
 
 
-def _thumbnail_correlation(one: np.ndarray, other: np.ndarray) -> float:
-    thumbnails = (with_long_side(grey, _THUMBNAIL_SIDE) for grey in (one, other))
-    return float(cv2.matchTemplate(*thumbnails, cv2.TM_CCOEFF_NORMED)[0, 0])
-
-
 def best_resemblance(original: np.ndarray, picture: np.ndarray) -> float:
     """The correlation of thumbnails, at the best of several crops."""
     thumbnail = with_long_side(picture, _THUMBNAIL_SIDE)
     height, width = thumbnail.shape[:2]
     original = with_long_side(original, 4 * _THUMBNAIL_SIDE)
     cover = max(width / original.shape[1], height / original.shape[0])
-    candidates = [
-        resize(original, width, height),
-        *(scale(original, cover * zoom) for zoom in (1, 1.2, 1.45, 1.75, 2.1)),
-    ]
+    zoomed = [scale(original, cover * zoom) for zoom in (1, 1.2, 1.45, 1.75, 2.1)]
+    candidates = [resize(original, width, height), *zoomed]
     if thumbnail.std(axis=(0, 1)).max() < 1:
         return 0.0
     detail = _high_pass(thumbnail)

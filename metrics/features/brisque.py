@@ -1,7 +1,7 @@
 """BRISQUE as OpenCV defines it, with its LIVE regressor and a dead zone that keeps it stable."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
@@ -26,7 +26,6 @@ class Brisque(FrameFeature):
         return _regress(np.concatenate([_scene_statistics(picture, self.dead_zone) for picture in (full, half)]))
 
 
-@dataclass(frozen=True)
 class PiqBrisque(NetworkFeature):
     batch = 1
 
@@ -38,9 +37,7 @@ def _scene_statistics(picture: np.ndarray, dead_zone: float) -> np.ndarray:
     """18 figures of asymmetric generalised Gaussians, fitted to the normalised picture and its four products."""
     from worldatlas.metrics.features.brisque_kernel import moments  # numba is slow to import
 
-    def blur(values: np.ndarray) -> np.ndarray:
-        return cv2.GaussianBlur(values, (7, 7), 7 / 6, borderType=cv2.BORDER_REPLICATE)
-
+    blur = partial(cv2.GaussianBlur, ksize=(7, 7), sigmaX=7 / 6, borderType=cv2.BORDER_REPLICATE)
     sums = moments(picture, blur(picture), blur(picture * picture), np.float32(dead_zone))
     left_count, right_count, left_squares, right_squares, magnitudes = sums.T
     if not (left_count.all() and right_count.all()):

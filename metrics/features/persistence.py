@@ -101,22 +101,16 @@ def _network_input(frame: Frame) -> np.ndarray:
     return frame.resampled((columns * _PATCH, rows * _PATCH), cubic=False)
 
 
-def _mutual_matches(earlier: _View, latest: _View) -> tuple[np.ndarray, np.ndarray]:
-    """The patches of either frame that are each other's nearest."""
-    cosines = earlier.patches @ latest.patches.T
-    nearest = cosines.argmax(axis=1)
-    (mutual,) = np.nonzero(cosines.argmax(axis=0)[nearest] == np.arange(len(nearest)))
-    return mutual, nearest[mutual]
-
-
 def _view_motion(earlier: _View, latest: _View) -> np.ndarray:
     """The shift, zoom and roll between two frames. It is the identity where the matches do not agree on one."""
-    before, after = _mutual_matches(earlier, latest)
+    cosines = earlier.patches @ latest.patches.T
+    nearest = cosines.argmax(axis=1)
+    # Two patches match if each is the other's nearest.
+    (mutual,) = np.nonzero(cosines.argmax(axis=0)[nearest] == np.arange(len(nearest)))
     motion = np.eye(3)
-    if len(before) >= _LEAST_INLIERS:
-        fit, inliers = cv2.estimateAffinePartial2D(
-            earlier.centres[before], latest.centres[after], ransacReprojThreshold=_INLIER_DISTANCE
-        )
+    if len(mutual) >= _LEAST_INLIERS:
+        before, after = earlier.centres[mutual], latest.centres[nearest[mutual]]
+        fit, inliers = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=_INLIER_DISTANCE)
         if fit is not None and inliers.sum() >= _LEAST_INLIERS:
             motion[:2] = fit
     return motion

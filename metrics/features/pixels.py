@@ -24,9 +24,8 @@ class GreyShares(FrameFeature):
     bright_from: int
 
     def measure(self, frame: Frame) -> list[float]:
-        below = [
-            cv2.countNonZero(cv2.compare(frame.grey, edge, cv2.CMP_LT)) for edge in (self.mid_from, self.bright_from)
-        ]
+        edges = self.mid_from, self.bright_from
+        below = [cv2.countNonZero(cv2.compare(frame.grey, edge, cv2.CMP_LT)) for edge in edges]
         return (np.diff([0, *below, frame.grey.size]) / frame.grey.size).tolist()
 
 
@@ -46,7 +45,6 @@ class Gradient(NamedTuple):
     energy: float
 
 
-@dataclass(frozen=True)
 class Sobel(FrameFeature):
     def measure(self, frame: Frame) -> Gradient:
         across, down = (cv2.Sobel(frame.grey, cv2.CV_16S, *order, ksize=3) for order in ((1, 0), (0, 1)))
@@ -54,7 +52,6 @@ class Sobel(FrameFeature):
         return Gradient((cv2.norm(across, cv2.NORM_L1), cv2.norm(down, cv2.NORM_L1)), energy)
 
 
-@dataclass(frozen=True)
 class MeanDifference(PairFeature):
     def compare(self, earlier: np.ndarray, later: np.ndarray) -> float:
         return cv2.norm(earlier, later, cv2.NORM_L1) / earlier.size

@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from worldatlas.metrics.features.base import Context, Feature, Receiver, Receiving, Watching
+from worldatlas.metrics.matching.conditioning import read_conditioning
 from worldatlas.metrics.matching.framing import Box
 from worldatlas.metrics.matching.reference import Pairing, ReferenceVideo, read_reference
 from worldatlas.metrics.matching.shared_view import SharedView
@@ -38,13 +39,6 @@ class FramePair:
         return resize(self.view.video.cut(self.frame), width, height)
 
 
-class ComparedFrames(NamedTuple):
-    frames: list[int]
-    reference_frames: list[int]
-    view: float
-    """The share of the reference's picture that is compared."""
-
-
 @dataclass(frozen=True)
 class ReferencePairs(Feature):
     """Sends its receivers a FramePair for each compared frame. It picks those frames itself."""
@@ -56,7 +50,9 @@ class ReferencePairs(Feature):
     frames: int | Literal["all"]
 
     def watch_frames(self, context: Context) -> Watching:
-        reference = read_reference(context.root, self.reference_video, self.input_video, self.input_image)
+        """Gives the reference's index for each compared frame, and the share of its picture that is compared."""
+        conditioning = read_conditioning(context.root, self.input_video, self.input_image)
+        reference = read_reference(context.root, self.reference_video, conditioning)
         opening: dict[int, np.ndarray] = {}
         # The reference's frame count is verified only afterwards, so that one decode gives both frames and count.
         while True:
@@ -83,7 +79,7 @@ class ReferencePairs(Feature):
                 receive(pair)
         for receive in context.receivers:
             receive(None)
-        return ComparedFrames(list(compared), list(compared.values()), box.area)
+        return compared, box.area
 
     def references(self, reference: ReferenceVideo, wanted: frozenset[int]) -> Iterator[np.ndarray]:
         """Each pair's `reference`, from these frames of the reference video."""

@@ -70,7 +70,6 @@ def share_of_reference(video: Timeline, reference: Timeline) -> float:
     return video.frame_count / reference.frame_count
 
 
-@dataclass(frozen=True)
 class VideoTimeline(FramelessFeature):
     def compute(self, state: Any, context: Context) -> Timeline:
         return context.timeline

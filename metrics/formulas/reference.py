@@ -41,8 +41,9 @@ class ReferenceMetric(Metric):
         return {"compared": receiver.sender, "received": receiver}
 
     def terms(self, found: Found, case: Case) -> Terms:
-        frames, reference_frames, view = found["compared"]
-        ends = [reference_frames[0], reference_frames[-1]]
+        reference_frame_of, view = found["compared"]
+        frames = list(reference_frame_of)
+        ends = [reference_frame_of[frames[0]], reference_frame_of[frames[-1]]]
         named = {"frame": frames} if "frame" in self.axes.values() else {"ends": [frames[0], frames[-1]]}
         return self.own_terms(found) | named | {"reference_ends": ends, "view": [view]}
 

@@ -89,9 +89,8 @@ class RolloutDrift(Metric):
         if not video.is_nearly_perfect and "worst_decay" in video.terms:
             kept, worst = video.terms["kept"], _worst_window(video.terms)
             changes = Words(_main_changes(video.terms["worst_decay"]), "comma")
-            findings.append(
-                Finding("worst_window", at=video.moment(kept, worst), kept=round(100 * kept[worst]), changes=changes)
-            )
+            at = video.moment(kept, worst)
+            findings.append(Finding("worst_window", at=at, kept=round(100 * kept[worst]), changes=changes))
         return Explanation(findings, threshold=Threshold("kept", self.decayed_below, "decayed_below"), span=(0, 1))
 
     def _windows(self, seconds: np.ndarray) -> dict[float, np.ndarray]:

@@ -64,8 +64,13 @@ class ScenePersistence(Metric):
 
     def reduce(self, terms: Terms) -> Score:
         similarity = _similarity(terms)
-        kept = _kept(terms, similarity)
-        fault = min(kept, key=kept.__getitem__)
+        kept = {  # what each fault leaves of the score, by its verdict
+            "fades": _kept(max(terms.get("fading", [0])), *_FADING),
+            "jumps": _kept(max(_jumps(terms)), *_JUMP),
+            "flickers": _kept(mean(terms.get("flicker", [0])), *_FLICKER),
+            "changes": _kept(similarity, *_SIMILARITY),
+        }
+        fault = min(kept, key=kept.__getitem__)  # a tie goes to the first, which says most
         return Score(similarity, kept[fault], fault if kept[fault] < 1 else None)
 
     def explain(self, video: ScoredVideo) -> Explanation:
@@ -109,12 +114,5 @@ def _jumps(terms: Terms) -> list[float]:
     return [(before if before < after else after) - step for before, step, after in around]  # `min` is slow
 
 
-def _kept(terms: Terms, similarity: float) -> dict[str, float]:
-    """What each fault leaves of the score, by its verdict. A tie goes to the first, which says most."""
-    measures = {
-        "fades": (max(terms.get("fading", [0])), _FADING),
-        "jumps": (max(_jumps(terms)), _JUMP),
-        "flickers": (mean(terms.get("flicker", [0])), _FLICKER),
-        "changes": (similarity, _SIMILARITY),
-    }
-    return {fault: clip((value - fatal) / (harmless - fatal)) for fault, (value, (harmless, fatal)) in measures.items()}
+def _kept(measure: float, harmless: float, fatal: float) -> float:
+    return clip((measure - fatal) / (harmless - fatal))

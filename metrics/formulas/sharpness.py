@@ -152,9 +152,8 @@ class SharpnessEnergyRetention(SharpnessMetric):
             least, at = video.lowest(ratios)
             return Explanation([Finding("edges_fade", at=at, left=round(100 * least))], span=(0,))
         brisques = video.terms["brisque"]
-        finding = Finding(
-            "poor_quality", at=video.highest(brisques)[1], brisque=mean(brisques), factor=round(quality, 2)
-        )
+        _, at = video.highest(brisques)
+        finding = Finding("poor_quality", at=at, brisque=mean(brisques), factor=round(quality, 2))
         threshold = Threshold("brisque", self.brisque_max - self.brisque_span, "costs_above")
         return Explanation([finding], "brisque", threshold, drawn={"brisque": self._measured_brisque(video.terms)})
 

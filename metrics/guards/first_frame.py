@@ -39,7 +39,9 @@ class FirstFrame(FirstFrameMetric):
         figure = {name: value for name, (value,) in terms.items()}
         if figure.get("replay") or figure.keys() & INPUT_FAULTS:
             return Score(figure["ssim"], 0.0, "different")
-        if self._verified(figure):
+        aligned = figure["distinct"] >= self.least_distinct and figure["overlap"] >= self.least_overlap
+        alike = figure["ssim"] >= self.least_ssim and figure["resemblance"] >= self.least_agreement
+        if aligned and alike:
             return Score(figure["ssim"], 1.0, "verified")
         if self._different(figure):
             return Score(figure["ssim"], 0.0, "different")
@@ -49,10 +51,6 @@ class FirstFrame(FirstFrameMetric):
         if video.verdict == "different":
             return Explanation([Finding(why_different(video.terms))])
         return Explanation() if video.score else super().explain(video)
-
-    def _verified(self, figure: Mapping[str, float]) -> bool:
-        aligned = figure["distinct"] >= self.least_distinct and figure["overlap"] >= self.least_overlap
-        return aligned and figure["ssim"] >= self.least_ssim and figure["resemblance"] >= self.least_agreement
 
     def _different(self, figure: Mapping[str, float]) -> bool:
         input_is_blank = figure["original_contrast"] < 2 * _BLANK_CONTRAST

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from worldatlas.metrics.errors import VideoError, case_file
-from worldatlas.metrics.matching.conditioning import ConditioningFrames, read_conditioning
+from worldatlas.metrics.matching.conditioning import ConditioningFrames
 from worldatlas.metrics.matching.framing import Framing, GreyThumbnail, fingerprints, usual_framings, view_error
 from worldatlas.metrics.matching.repeats import OPENING_FRAMES, copy_tolerance, has_motion, opens_with
 from worldatlas.metrics.matching.shared_view import SharedView, find_framing, refined_view
@@ -132,7 +132,7 @@ class ReferenceVideo:
             list(self.frames(frozenset()))
         if self._decoded_count == self.timeline.frame_count:
             return self
-        return _read_reference(self._path.parent, self._path.name, self.conditioning, self._decoded_count)
+        return read_reference(self._path.parent, self._path.name, self.conditioning, self._decoded_count)
 
     def frames_to_align(self, timeline: Timeline, pairing: Pairing) -> int:
         """How many of a video's first frames `align` needs."""
@@ -248,8 +248,4 @@ class ReferenceVideo:
         return np.std([resize(GreyThumbnail(frame).grey, width, height) for frame in frames], axis=0)
 
 
-def read_reference(root: Path, reference_video: str, input_video: str, input_image: str) -> ReferenceVideo:
-    return _read_reference(root, reference_video, read_conditioning(root, input_video, input_image))
-
-
-_read_reference = cached_case_file(ReferenceVideo)
+read_reference = cached_case_file(ReferenceVideo)

@@ -186,7 +186,7 @@ def test_a_reference_is_read_again_when_one_of_its_frames_is_replaced(tmp_path):
     def size_after_saving(width):
         for index, frame in enumerate(TRUTH[:3]):
             Image.fromarray(frame[:, :width]).save(tmp_path / f"truth/{index}.png")
-        return read_reference(tmp_path, "truth", "", "").size
+        return read_reference(tmp_path, "truth", None).size
 
     assert [size_after_saving(100), size_after_saving(90)] == [(100, 128), (90, 128)]
 
