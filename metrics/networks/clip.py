@@ -79,18 +79,11 @@ def _transformer(x: Tensor, layers: Layers, prefix: str, read: slice, causal: bo
         is_last = index == _BLOCKS - 1
         kept = read if is_last else slice(None)
         tokens = layers.norm(x, f"{block}.ln_1")
-        x = x[:, kept] + _attend(tokens[:, kept], tokens, layers, f"{block}.attn", causal and not is_last)
+        weights, biases = (layers.tensors[f"{block}.attn.in_proj_{kind}"].chunk(3) for kind in ("weight", "bias"))
+        query, key, value = map(linear, (tokens[:, kept], tokens, tokens), weights, biases)
+        attended = attention(query, key, value, causal and not is_last)
+        x = x[:, kept] + layers.linear(attended, f"{block}.attn.out_proj")
         hidden = layers.linear(layers.norm(x, f"{block}.ln_2"), f"{block}.mlp.c_fc")
-        x += layers.linear(_quick_gelu(hidden), f"{block}.mlp.c_proj")
+        hidden = functional.silu(hidden.mul_(1.702), inplace=True).div_(1.702)  # QuickGELU, x sigmoid(1.702 x)
+        x += layers.linear(hidden, f"{block}.mlp.c_proj")
     return x[:, 0]
-
-
-def _attend(queries: Tensor, tokens: Tensor, layers: Layers, name: str, causal: bool) -> Tensor:
-    weights, biases = (layers.tensors[f"{name}.in_proj_{kind}"].chunk(3) for kind in ("weight", "bias"))
-    query, key, value = map(linear, (queries, tokens, tokens), weights, biases)
-    return layers.linear(attention(query, key, value, causal), f"{name}.out_proj")
-
-
-def _quick_gelu(x: Tensor) -> Tensor:
-    """x sigmoid(1.702 x), in place."""
-    return functional.silu(x.mul_(1.702), inplace=True).div_(1.702)

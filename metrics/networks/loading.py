@@ -28,9 +28,8 @@ def load(network: Network, path: Path, _digest: str, device: str) -> Callable[[n
     except RuntimeError as error:
         if "loading state_dict" not in str(error):  # the device's fault, or the code's
             raise
-        raise WeightsError(
-            f"{path} does not hold {network.name} weights: {str(error).splitlines()[-1].strip()}"
-        ) from None
+        cause = str(error).splitlines()[-1].strip()
+        raise WeightsError(f"{path} does not hold {network.name} weights: {cause}") from None
 
     def run(batch: np.ndarray) -> np.ndarray:
         with plain_torch(), torch.inference_mode():

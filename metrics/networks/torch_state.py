@@ -15,9 +15,7 @@ _users = 0
 @contextmanager
 def plain_torch() -> Iterator[None]:
     """Full float32 without gradients, with new tensors on the CPU. It may be nested, and used by several threads."""
-    with ExitStack() as stack:
-        stack.enter_context(_plain_process())
-        stack.enter_context(torch.no_grad())
+    with _plain_process(), torch.no_grad(), ExitStack() as stack:
         for device_type in ("cpu", "cuda"):
             if torch.is_autocast_enabled(device_type):
                 stack.enter_context(torch.autocast(device_type, enabled=False))

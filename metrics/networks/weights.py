@@ -18,6 +18,7 @@ from worldatlas.metrics.errors import WeightsError
 from worldatlas.metrics.networks.catalogue import CLIP, Network, Weights, network_of
 
 _CLIP_CONFIG = "open_clip_config.json"
+_FOLDER_FILES = ["*.json", "*.jinja", "*.txt", "*.model", "model*.safetensors"]
 _Stored = tuple[list[str], Callable[[str], Any]]
 """The names in a file, and a function that reads one tensor, as NumPy's or as torch's."""
 
@@ -55,10 +56,17 @@ def fetch(weights: Weights, suspect: Path | None = None) -> Path:
 
 
 def _fetch_folder(weights: Weights) -> Path:
+    """Downloads what transformers loads a model from, without the copies of its weights in other formats."""
     if not weights.is_file:
+        from huggingface_hub import snapshot_download
+
         if not find_spec("transformers"):  # said before gigabytes are downloaded
             raise WeightsError(f"{weights.source} needs transformers, which the extra `judge` installs")
-        _download_folder(weights.source)
+        _download(weights.source, "config.json")  # this says why, if the hub cannot be reached
+        try:
+            snapshot_download(weights.source, allow_patterns=_FOLDER_FILES)
+        except Exception as error:
+            raise WeightsError(f"{weights.source} could not be fetched ({type(error).__name__})") from None
         if path := find(weights, Path()):
             return path
     raise WeightsError(f"{weights.source!r} holds no model*.safetensors")
@@ -217,17 +225,6 @@ def _download(repository: str, filename: str, suspect: Path | None = None) -> Pa
             asked = response.headers.get("Retry-After", "") if response is not None else ""
         pause = pauses.pop(0)
         time.sleep(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause)
-
-
-def _download_folder(repository: str) -> None:
-    """Downloads what transformers loads a model from, without the copies of its weights in other formats."""
-    from huggingface_hub import snapshot_download
-
-    _download(repository, "config.json")  # this says why, if the hub cannot be reached
-    try:
-        snapshot_download(repository, allow_patterns=["*.json", "*.jinja", "*.txt", "*.model", "model*.safetensors"])
-    except Exception as error:
-        raise WeightsError(f"{repository} could not be fetched ({type(error).__name__})") from None
 
 
 def _download_once(repository: str, filename: str, suspect: Path | None) -> Path:
