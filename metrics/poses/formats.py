@@ -79,9 +79,13 @@ class PoseArrays:
                 return self._with_lens(layout.poses, layout.convention)
             if layout.is_distinctive:
                 raise contradiction(self.path, f"{layout.tool}'s {layout.poses!r}", layout.convention, setting)
-        name = self._chosen(setting)
-        check_direction(self.path, name, setting)
-        return self._with_lens(name, None)
+        names = [name for name, array in self.arrays.items() if is_matrices(array.shape) and name not in _LENS_NAMES]
+        names = [name for name in names if named_direction(name) == setting[:3]] or names
+        if len(names) != 1:
+            listed = ", ".join(names[:5])
+            raise InputError(f"{self.path}: holds {len(names)} arrays of matrices ({listed}); keep only the poses")
+        check_direction(self.path, names[0], setting)
+        return self._with_lens(names[0], None)
 
     def rewritten(self) -> bytes:
         bare = self.arrays.get("")
@@ -93,14 +97,6 @@ class PoseArrays:
         else:
             np.save(content, bare)
         return content.getvalue()
-
-    def _chosen(self, setting: str) -> str:
-        names = [name for name, array in self.arrays.items() if is_matrices(array.shape) and name not in _LENS_NAMES]
-        names = [name for name in names if named_direction(name) == setting[:3]] or names
-        if len(names) != 1:
-            listed = ", ".join(names[:5])
-            raise InputError(f"{self.path}: holds {len(names)} arrays of matrices ({listed}); keep only the poses")
-        return names[0]
 
     def _with_lens(self, name: str, convention: str | None) -> RawPoses:
         matrices = as_matrices(self.arrays[name])

@@ -19,7 +19,7 @@ _LINKS: dict[Link, str] = {
     "before": r"\bbefore\b",
     "after": r"\bafter\b(?! that)",
 }
-_ANY_LINK = re.compile("|".join(f"(?P<{link}>{words})" for link, words in _LINKS.items()))
+_LINK_OR_END = re.compile("|".join(f"(?P<{link}>{words})" for link, words in _LINKS.items()) + "|$")
 _SENTENCE_END = re.compile(r"[;!?。\n]|\.(?!\d)")
 _CAMERA_LABEL = re.compile(r"(camera|镜头|运镜)(?: (?:movement|motion|move|path|work)s?|运动)? ?:")
 # "The camera then pans left" is read as "then the camera pans left".
@@ -50,29 +50,25 @@ class Statement(NamedTuple):
 
 def sentences(prompt: str) -> list[str]:
     """The prompt's sentences in lower case, with plain punctuation and single spaces."""
-    return [sentence.strip() for sentence in _SENTENCE_END.split(_tidied(prompt))]
-
-
-def phrases(prompt: str) -> Iterator[Phrase]:
-    for sentence in sentences(prompt):
-        links: list[Link] = []
-        opens_sentence, position = True, 0
-        for found in [*_ANY_LINK.finditer(sentence), None]:
-            if text := sentence[position : found.start() if found else None].strip():
-                if opens_sentence and set(links) <= {"comma"}:
-                    links = []
-                yield Phrase(max(links, key=list(_LINKS).index, default="start"), text, opens_sentence)
-                links, opens_sentence = [], False
-            if found:
-                links += [link for link in _LINKS if found[link]]
-                position = found.end()
-
-
-def _tidied(prompt: str) -> str:
     text = unicodedata.normalize("NFKC", prompt).lower().replace("’", "'")
     text = re.sub(r"(?<=\w)-(?=\w)|[_*\"“”]", " ", text)
     text = re.sub(r"[^\S\n]+", " ", text)
     text = re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", ",", text)
     text = _CAMERA_LABEL.sub(r"\1 ", text).replace("  ", " ")
     text = _CAMERA_THEN.sub(r"\2\1", text)
-    return _CAMERA_IN_MID_PHRASE.sub(",", text)
+    text = _CAMERA_IN_MID_PHRASE.sub(",", text)
+    return [sentence.strip() for sentence in _SENTENCE_END.split(text)]
+
+
+def phrases(prompt: str) -> Iterator[Phrase]:
+    for sentence in sentences(prompt):
+        links: list[Link] = []
+        opens_sentence, position = True, 0
+        for found in _LINK_OR_END.finditer(sentence):
+            if text := sentence[position : found.start()].strip():
+                if opens_sentence and set(links) <= {"comma"}:
+                    links = []
+                yield Phrase(max(links, key=list(_LINKS).index, default="start"), text, opens_sentence)
+                links, opens_sentence = [], False
+            links += [link for link in _LINKS if found[link]]
+            position = found.end()

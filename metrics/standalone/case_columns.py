@@ -27,6 +27,7 @@ _SHORT_NAMES = {
 }
 _AXES_OF_ONE = {"input_image": 3, "input_video": 4, "reference_video": 4, "camera_poses": 3}
 _FIELDS_OF_A_LOG = ("frame_actions", "actions", "keyboard_condition", "mouse_condition", "data")
+_FILE_OR_BLANK = str | Path | None
 
 
 def refuse_near_misses(names: Iterable[str]) -> None:
@@ -65,7 +66,7 @@ def columns_by_clip(
 def _has_one_for_each_clip(name: str, value: Any) -> bool:
     if name == "actions":
         return isinstance(value, list | tuple) and any(map(_is_a_whole_log, value))
-    if isinstance(value, list | tuple) and any(_is_file_or_blank(item) for item in value):
+    if isinstance(value, list | tuple) and any(isinstance(item, _FILE_OR_BLANK) for item in value):
         return True
     if name in _AXES_OF_ONE:
         return axis_count(value) > _AXES_OF_ONE[name]
@@ -81,12 +82,8 @@ def _is_a_whole_log(item: Any) -> bool:
     return isinstance(item, Path | list | tuple)
 
 
-def _is_file_or_blank(value: Any) -> bool:
-    return value is None or isinstance(value, str | Path)
-
-
 def _stored(name: str, value: Any, stem: Path, layout: str | None, fps: float | None) -> Any:
-    if _is_file_or_blank(value):
+    if isinstance(value, _FILE_OR_BLANK):
         return value
     if name == "input_image":
         path = stem.with_suffix(".bmp")
