@@ -164,9 +164,8 @@ class OverallRule(Record, KnownKeys):
         for name in self.credits:
             penalties[name] = remaining * (1 - mapped[name])
             remaining = remaining - penalties[name]
-        return OverallScores(
-            credit * base, has_overall, parts, credit, penalties, self._costliest(base, mapped, applies)
-        )
+        costliest = self._costliest(base, mapped, applies)
+        return OverallScores(credit * base, has_overall, parts, credit, penalties, costliest)
 
     def of_one(self, scores: Mapping[str, float | None]) -> OverallScores:
         """For a single video. `scores` has only the metrics that apply, with None for one that has no score."""

@@ -95,9 +95,8 @@ def _scored(unscored: Unscored, infer: Infer, compare: Compare, postponed: list[
             timeline = Timeline(frames, video.fps)
     except Exception as error:
         return Outcome.failure([metric.id for metric in metrics], error)
-    outcome.facts = VideoFacts(
-        frames=frames, width=width, height=height, fps=video.fps, given_frames=video.skipped or None
-    )
+    given_frames = video.skipped or None
+    outcome.facts = VideoFacts(frames=frames, width=width, height=height, fps=video.fps, given_frames=given_frames)
 
     def measure(metric: Metric, features: Mapping[str, RunningFeature]) -> None:
         with outcome.keeping_errors_of(metric):
@@ -118,11 +117,9 @@ def _request(metric: Metric, timeline: Timeline, case: Case, extraction: Extract
 
 def _measurement(metric: Metric, timeline: Timeline, case: Case, features: Mapping[str, RunningFeature]) -> Measurement:
     found = {name: feature.result() for name, feature in features.items()}
+    unrounded = metric.terms(found, case)
     # The score comes from the terms as stored, so that an audit arrives at the very same number.
-    terms = {
-        name: [significant(value, TERM_DIGITS) for value in values]
-        for name, values in metric.terms(found, case).items()
-    }
+    terms = {name: [significant(value, TERM_DIGITS) for value in values] for name, values in unrounded.items()}
     raw, score, verdict = metric.reduce(terms)
     if not (math.isfinite(raw) and 0 <= score <= 1):
         raise ValueError(f"the score must lie in [0, 1] and raw must be finite, not {score} and {raw}")

@@ -53,11 +53,9 @@ def plan_work(evidence: Evidence, table: ScoreTable, metrics: Sequence[Metric]) 
             else:
                 plan.due[suite, model][video].append(metric.id)
     if evidence.unreadable:
-        recorded = table.videos.select(VIDEO_KEY).iter_rows()
-        with_evidence = {
-            evidence.videos.get((suite, model), {}).get(VideoId(*rest)) for suite, model, *rest in recorded
-        }
-        unread = evidence.unreadable.keys() - with_evidence
+        keys = table.videos.select(VIDEO_KEY).iter_rows()
+        recorded = {evidence.videos.get((suite, model), {}).get(VideoId(*rest)) for suite, model, *rest in keys}
+        unread = evidence.unreadable.keys() - recorded
         plan.failures.update({path: f"it cannot be read: {evidence.unreadable[path]}" for path in unread})
     return plan
 

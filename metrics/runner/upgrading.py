@@ -37,9 +37,8 @@ def recheck_format_1(evidence: Evidence, settings: Settings) -> None:
         same = old and old.status == "ok" and (old.terms, record.facts) == (again.terms, outcome.facts)
         if not again.will_retry:
             record = record.replace(facts=outcome.facts)
-            changes.append(
-                EvidenceChange(suite=suite, model=model, forget=[] if same else [record.video_id], video=record)
-            )
+            forget = [] if same else [record.video_id]
+            changes.append(EvidenceChange(suite=suite, model=model, forget=forget, video=record))
     if changes:
         with evidence.store.locked():
             write_journal(evidence.store, "format-1", changes)
