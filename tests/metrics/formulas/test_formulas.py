@@ -31,7 +31,7 @@ def flat(*colours):
 @given(st.integers(0, 5), st.integers(2, 12), st.sampled_from(sorted(faults.PIXEL_FAULTS)), st.floats(0, 1))
 def test_scores_agree_with_a_separate_implementation(number, count, fault, strength):
     frames = clips.with_fault(clips.pan(number, count), faults.PIXEL_FAULTS[fault], strength)
-    found = score_frames(frames, TOLERANCES).metrics
+    found = score_frames(frames, list(TOLERANCES)).metrics
     assert found[SHARPNESS].terms["brisque"] == pytest.approx([independent.brisque(frame) for frame in frames], abs=0.2)
     for name, tolerance in TOLERANCES.items():
         assert found[name].score == pytest.approx(getattr(independent, name)(frames), abs=tolerance), name
@@ -96,7 +96,7 @@ def test_a_black_frame_stays_in_the_mean():
 
 
 def test_an_all_black_clip_loses_only_on_sharpness():
-    found = score_frames(flat(0, 0, 0), TOLERANCES)
+    found = score_frames(flat(0, 0, 0), list(TOLERANCES))
     assert [found.metrics[name].score for name in (BRIGHTNESS, COLOUR, SHARPNESS, ENERGY)] == pytest.approx(
         [1, 1, 0, 0]
     )
