@@ -7,6 +7,7 @@ import ctypes
 import gc
 import math
 import os
+import pickle
 import platform
 import signal
 import sys
@@ -58,7 +59,7 @@ class Worker:
 
         The work must call `report_progress` every `stall_timeout` seconds. Its calls of `ask_parent` go to `answer`.
         """
-        return self._thread.submit(self._run, work, timeout, stall_timeout, answer)
+        return self._thread.submit(lambda: _result(self._run(work, timeout, stall_timeout, answer)))
 
     def kill(self) -> None:
         with self._starting:
@@ -72,23 +73,25 @@ class Worker:
             self._process.join()
 
     def _run(self, work: Callable[[], Any], timeout: float, stall_timeout: float, answer: Any) -> Any:
+        """Unless its reply comes, the process is ended, so that a late one cannot pass for the next task's."""
         pipe = self._hand_over(work)
-        deadline = monotonic() + timeout
-        while wait([pipe], min(deadline - monotonic(), stall_timeout, _LONGEST_WAIT)):
-            try:
+        self._pipe, deadline = None, monotonic() + timeout
+        try:
+            while wait([pipe], min(deadline - monotonic(), stall_timeout, _LONGEST_WAIT)):
                 kind, content = pipe.recv()
-            except (OSError, EOFError):
-                self._pipe = None
+                if kind == "reply":
+                    self._pipe = pipe
+                    return content
+                if kind == "request":  # answered in another thread, so that the timeouts hold meanwhile
+                    threading.Thread(target=_reply, args=[pipe, partial(answer, *content)], daemon=True).start()
+            raise VideoError("timeout", f"no result after {timeout:g} s")
+        except (OSError, EOFError):
+            wait([self._process.sentinel], 1)  # long enough to exit with a code of its own
+        finally:
+            if not self._pipe:
+                self._process.kill()
                 self._process.join()
-                raise VideoError("crash", f"the worker died with exit code {self._process.exitcode}") from None
-            if kind == "reply":
-                return _result(content)
-            if kind == "request":  # answered in another thread, so that the timeouts hold meanwhile
-                threading.Thread(target=_reply, args=[pipe, partial(answer, *content)], daemon=True).start()
-        self._pipe = None
-        self._process.kill()
-        self._process.join()
-        raise VideoError("timeout", f"no result after {timeout:g} s")
+        raise VideoError("crash", f"the worker died with exit code {self._process.exitcode}")
 
     def _hand_over(self, work: Callable[[], Any]) -> Connection:
         """A process that dies before it has the work is replaced, as that is no fault of the work's."""
@@ -167,7 +170,11 @@ def _reply(pipe: Connection, work: Callable[[], Any]) -> None:
             pipe.send(("reply", work()))
         except Exception as error:
             error.add_note(traceback.format_exc())  # a traceback cannot be pickled
-            pipe.send(("reply", error))
+            try:
+                copy = pickle.loads(pickle.dumps(error))
+            except Exception:  # it holds a lock, say, or its class needs arguments that it did not keep
+                copy = RuntimeError(f"{type(error).__name__}: {error}")
+            pipe.send(("reply", copy))
 
 
 def _result(reply: Any) -> Any:

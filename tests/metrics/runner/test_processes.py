@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from functools import partial
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -68,3 +69,32 @@ def test_a_process_that_dies_while_idle_costs_no_task_and_one_that_exits_costs_i
 def test_a_crash_is_noticed_while_a_child_of_the_work_lives_on(worker, start_child):
     code = f"import os, time\n{start_child}\nos._exit(3)"
     assert worker.submit(partial(exec, code, {}), timeout=4).exception().reason == "crash"
+
+
+class TwoPartError(Exception):
+    """It is pickled with one argument, and so cannot be made again."""
+
+    def __init__(self, what, why):
+        super().__init__(f"{what}: {why}")
+
+
+@pytest.mark.parametrize("error", [TwoPartError("input", "no good"), ValueError("no good", threading.Lock())])
+def test_an_error_that_cannot_be_pickled_still_says_its_cause(worker, error):
+    with pytest.raises(RuntimeError, match=f"^{type(error).__name__}: .*no good"):
+        worker.submit(ask_parent, timeout=5, answer=Mock(side_effect=error)).result()
+
+
+def test_a_task_that_the_parent_gives_up_never_answers_for_the_next(worker, monkeypatch):
+    worker.submit(os.getpid).result()
+    with monkeypatch.context() as short_of_memory:
+        short_of_memory.setattr("threading.Thread", Mock(side_effect=MemoryError))
+        code = (
+            "from worldatlas.metrics.runner.processes import *\ntry: ask_parent()\nexcept Exception: report_progress()"
+        )
+        assert isinstance(worker.submit(partial(exec, code, {}), answer=int).exception(), MemoryError)
+    assert worker.submit(partial(abs, -2), timeout=5).result() == 2
+
+
+def test_work_that_closes_its_pipe_and_hangs_is_stopped(worker):
+    code = "import os, time\nos.closerange(3, 1000)\ntime.sleep(30)"
+    assert worker.submit(partial(exec, code, {}), timeout=1).exception(20).reason == "crash"
