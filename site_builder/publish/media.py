@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
@@ -52,13 +53,13 @@ def publish_media(
             elif preview.source:
                 yield preview
 
-    made = in_processes(make_preview, unmade(), settings.worker_count(), settings.timeout)
-    for preview, error in tqdm(made, "Making previews", unit="file", delay=2, disable=None):
-        if isinstance(error, OSError):
-            raise error
-        if error is None:
-            sizes |= {name: (folder / name).stat().st_size for name in preview.files}
-            spent += size(preview) or 0
+    with closing(in_processes(make_preview, unmade(), settings.worker_count(), settings.timeout)) as made:
+        for preview, error in tqdm(made, "Making previews", unit="file", delay=2, disable=None):
+            if isinstance(error, OSError):
+                raise error
+            if error is None:
+                sizes |= {name: (folder / name).stat().st_size for name in preview.files}
+                spent += size(preview) or 0
 
     published: list[str] = []
     away: list[str] = []

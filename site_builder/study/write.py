@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -89,14 +90,14 @@ def _page(trial: Trial, benchmark: Benchmark, videos: StudyVideos, names: Mappin
 def _encode(copies: Mapping[Source, Path], root: Path, settings: Settings) -> dict[Source, str]:
     """Writes the copies that are not there yet, and gives the fault of each model's video that cannot be read."""
     tasks, faults = sorted((source, copy) for source, copy in copies.items() if not copy.exists()), {}
-    done = in_processes(partial(_write_copy, root), tasks, settings.worker_count(), settings.timeout)
-    for (source, _), error in tqdm(done, "Encoding", len(tasks), unit="file", delay=2, disable=None):
-        if isinstance(error, VideoError) and source.column:
-            raise InputError(f"{source.path}: {error}")
-        if isinstance(error, VideoError):
-            faults[source] = f"{source.path}: {error}"
-        elif error:
-            raise error
+    with closing(in_processes(partial(_write_copy, root), tasks, settings.worker_count(), settings.timeout)) as done:
+        for (source, _), error in tqdm(done, "Encoding", len(tasks), unit="file", delay=2, disable=None):
+            if isinstance(error, VideoError) and source.column:
+                raise InputError(f"{source.path}: {error}")
+            if isinstance(error, VideoError):
+                faults[source] = f"{source.path}: {error}"
+            elif error:
+                raise error
     return faults
 
 

@@ -2,8 +2,10 @@
 
 import json
 import shutil
+from multiprocessing import active_children
 
 import av
+import pytest
 
 from tests import clips
 from tests.command import run
@@ -18,8 +20,12 @@ from tests.folders import (
     write_manifest,
     write_table,
 )
+from worldatlas.metrics.errors import InputError
+from worldatlas.metrics.runner.settings import Settings
 from worldatlas.site_builder.benchmark.folder import open_benchmark
 from worldatlas.site_builder.benchmark.studies import read_keys
+from worldatlas.site_builder.study.design import Source
+from worldatlas.site_builder.study.write import _encode
 
 
 def study(root, *options):
@@ -141,3 +147,13 @@ def test_a_repeat_of_the_input_clip_is_cut_though_nothing_is_scored(tmp_path):
     write_table(root / "cases.csv", [{"sample_id": "a", "input_video": "given.mp4"}])
     study(root)
     assert sorted(len(clips.decode(path)) for path in tmp_path.glob("pages/assets/*.mp4")) == [8, 12, 12]
+
+
+def test_a_refused_input_ends_the_encoders_at_once(tmp_path, monkeypatch):
+    """An error's traceback keeps their loop alive, and the command would wait for them before it exits."""
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)  # a hidden progress bar would close the loop by itself
+    (tmp_path / "input.png").write_text("no picture")
+    copies, others = {Source(tmp_path / "input.png", "input_image"): tmp_path / "copy"}, set(active_children())
+    with pytest.raises(InputError) as kept:
+        _encode(copies, tmp_path, Settings(1))
+    assert "input.png" in str(kept.value) and set(active_children()) <= others
