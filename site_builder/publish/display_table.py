@@ -6,7 +6,7 @@ Its columns are Overall, what that is made of, and the metrics.
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -213,15 +213,15 @@ class DisplayRow:
         return self.result.unranked in ("zeroed", "copy")
 
 
-def row_names(site: Templates, table: Table) -> dict[str, str]:
+def row_names(site: Templates, models: Iterable[str]) -> dict[str, str]:
     """By model. Where two cards give one name, the ids tell the rows apart."""
-    names = {row.model: site.model_name(row.model) for row in table.rows}
+    names = {model: site.model_name(model) for model in models}
     uses = Counter(names.values())
     return {model: name if uses[name] == 1 or name == model else f"{name} ({model})" for model, name in names.items()}
 
 
 def display_rows(site: Templates, table: Table, columns: Sequence[TableColumn]) -> list[DisplayRow]:
-    names = row_names(site, table)
+    names = row_names(site, (row.model for row in table.rows))
     rows = [DisplayRow(site, row, names[row.model], columns) for row in table.rows]
     rivals = [row for row in rows if not row.disqualified]
     for column in columns:

@@ -19,7 +19,10 @@ class RaterTables:
     """Those that go with a table of scores, or with a slice of it."""
 
     def __init__(self, site: Templates, table: Table, options: ExportOptions) -> None:
-        self._site, self._results, self._names = site, table.raters, row_names(site, table)
+        self._site, self._results = site, table.raters
+        # Votes may be on a model that has only summaries, and so has no row in a slice or an earlier version.
+        voted_on = [model for votes in table.raters.votes.values() for model in votes.ratings] if table.raters else []
+        self._names = row_names(site, [*(row.model for row in table.rows), *voted_on])
         self._options = replace(options, metrics=(), intervals=True)  # no column is left out for want of room
 
     def __iter__(self) -> Iterator[Sheet]:

@@ -169,3 +169,10 @@ def test_the_raters_tables_tell_apart_models_of_one_name_and_round_as_asked_with
     write_table(root / "ratings.csv", [{"sample_id": "c0", "model": "a", "rater": "x", "look": 3}])
     text = run("export", built(root), "--votes", "--format", "markdown", "--decimals", "1").out
     assert "| Model | Same (a) | Same (b) |" in text and "| Same (a) | 3.0 | 1 |" in text
+
+
+def test_votes_on_a_model_that_has_only_a_summary_count_in_a_slice_too(root):
+    write_table(root / "historical/paper.csv", [{"suite": "default", "model": "old", "metric": "fvd", "score": 30}])
+    write_table(root / "votes.csv", [vote(0, "a", pair=("a", "old")), vote(1, "old", pair=("a", "old"))])
+    text = run("export", built(root), "--votes", "--format", "markdown", "--filter", "style=day").out
+    assert "| Model | a | old |" in text
