@@ -160,12 +160,12 @@ class DisplayCell:
 
     @property
     def mark(self) -> str:
-        """On a page. A penalty gets no tick, which readers would take to mean a good result."""
+        """A penalty gets no tick, which readers would take to mean a good result."""
         return "" if self.column.kind == "penalty" and self.status == "verified" else MARKS[self.status]
 
     def marks(self, with_verified: bool = False) -> str:
         """In plain text, where no tooltip can say that a partial or outdated figure is self-reported too."""
-        if self.status == "missing" or (self.status == "verified" and not with_verified):
+        if self.status == "missing" or not self.mark or (self.status == "verified" and not with_verified):
             return ""
         is_also_reported = self.result.self_reported and self.status != "self_reported"
         return MARKS[self.status] + (MARKS["self_reported"] if is_also_reported else "")

@@ -394,3 +394,9 @@ def test_a_build_ends_with_the_table(scored, monkeypatch):
     for model, row in published_rows(scored / "site").items():
         assert re.search(rf"{model} +{row['overall']:.2f}\b", ranking)
         assert re.search(rf"(?m)^{model} .* {row['cells'][COLOUR]['value']:.2f}", metrics)
+
+
+def test_markdown_ticks_no_points_lost(export):
+    frozen = markdown_rows(export("--suite", "default", "--format", "markdown").out)["frozen"]
+    assert [text for heading, text in frozen.items() if "Points" in heading] == ["75.00"]
+    assert [text[-1] for heading, text in frozen.items() if "Background" in heading] == ["✓"]
