@@ -64,7 +64,7 @@ def unpack_view(script: bytes) -> bytes | None:
 
 
 def in_both(words: Callable[[str], str]) -> Text:
-    return Text(en=words("en"), zh=words("zh"))
+    return Text.model_construct(en=words("en"), zh=words("zh"))  # validation would take "null" for a blank setting
 
 
 @lru_cache(maxsize=4096)

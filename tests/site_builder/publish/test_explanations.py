@@ -12,7 +12,7 @@ from tests.command import run, spawn
 from tests.folders import HISTOGRAMS_ONLY, MODELS, PROJECT, configure, with_videos
 from tests.site_builder.test_manual import blocks, section
 from worldatlas.metrics.evidence.store import short_digest
-from worldatlas.site_builder.publish.views import unpack_view
+from worldatlas.site_builder.publish.views import label, unpack_view
 
 RECIPE = section("architecture", "A new metric")
 CODE, TEST = blocks(RECIPE, "python")
@@ -96,3 +96,8 @@ def test_a_fault_in_explain_names_its_metric(benchmark):
     as_plugin(benchmark, CODE.replace('video.terms["grey"]', 'video.terms["gray"]'))
     failed = run("build", benchmark, mkdocs=False, code=None)
     assert failed.code and "exposure_shift: its explain() raised KeyError: 'gray'" in failed.err
+
+
+@pytest.mark.parametrize("verdict", ["null", "~"])
+def test_a_verdict_that_yaml_would_take_for_nothing_is_shown(verdict):
+    assert label("explanation", verdict)["zh"] == verdict
