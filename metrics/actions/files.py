@@ -22,6 +22,7 @@ from worldatlas.metrics.media.array_file import read_arrays
 _CONDITIONS = {"keyboard_condition": (KEYS[:4], (2, 4, 6)), "mouse_condition": (("pitch", "yaw"), (2,))}
 _TITLE_ROWS = 50
 _DELIMITERS = ",;\t|"
+_SPACE_AFTER_QUOTE = re.compile(f'" +(?=[{_DELIMITERS}]|$)', re.MULTILINE)  # a strict reader would refuse it
 _FRAME_COLUMN = re.compile(r"frame(_?(id|idx|index|no|num|number))?|index|step|帧号?")
 _TIME_COLUMN = re.compile(r"t|(time(stamp)?|seconds?)(_.*)?|时间")
 _SPAN_COLUMN = re.compile(r"(duration|length|start|end|(num_|n_)?frames|count)(_.*)?")
@@ -146,7 +147,7 @@ def _named_rows(name: str, array: Any) -> list[dict[str, float]]:
 
 def _read_table(text: str) -> tuple[list[str], dict[int, dict[str, str]]]:
     """The column names, and each row's cells by the number of its line."""
-    lines = text.split("\n")
+    lines = _SPACE_AFTER_QUOTE.sub('"', text).split("\n")
     header_line, delimiter, header = _find_header(lines)
     _refuse_misleading_columns(header)
     rows = {}

@@ -56,6 +56,7 @@ SAME_LOG = {
     "timed.txt": "Forward 0.5s\nforward + left + camera_l for 500 ms, idle .5 sec; back+camera_up 0.5秒\n",
     "frames.txt": "w 2 frames, w+a+j 2f, idle 2 frames then s+i 2帧",
     "column.csv": "action\n" + "\n".join(LABELS),
+    "aligned.csv": "action , note\n" + "".join(f'"{label}"  , "go" \n' for label in LABELS),
     "keys.csv": "frame,forward,back,left,camera_l,camera_up\n" + numbered(TABLE),
     "excel.csv": "\ufeffRun 12;;\r\n;;\r\nFrame;W;S;A;Camera L;Camera Up\r\n"
     + numbered(TABLE).replace(",", ";").replace(";1", ";TRUE").replace(";0", ";").replace("\n", "\r\n")
