@@ -30,7 +30,9 @@ DIMENSIONS = ("quality", "control", "geometry")
 # Part of every signature: change it with any change to the pixels that metrics.media delivers.
 DECODING = "rgb8-bitexact"
 _INSTALLED = {"site-packages", "dist-packages"}
-warnings.filterwarnings("ignore", 'Field name "(tolerance|curve|min_gap)" .* parent "Metric"')  # see Metric
+# A plugin's parameters may have these names too, so read these settings from the class and not from an instance.
+CLASS_ONLY = ("revision", "preprocessing", "switches", "curve", "min_gap", "tolerance")
+warnings.filterwarnings("ignore", f'Field name "({"|".join(CLASS_ONLY)})" .* shadows an attribute in parent')
 
 
 def _frames(value: Any) -> int | str:
@@ -70,10 +72,7 @@ class VideoSet(NamedTuple):
 
 
 class Metric(KnownKeys):
-    """Subclass it. Fields are parameters and enter the signature; an instance is the metric as configured.
-
-    Read `tolerance`, `curve` and `min_gap` from the class, as a plugin may have parameters of those names.
-    """
+    """Subclass it. Fields are parameters and enter the signature; an instance is the metric as configured."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
@@ -89,8 +88,7 @@ class Metric(KnownKeys):
     reads: ClassVar[tuple[str, ...]] = ()
     """The case's columns that the score depends on."""
     switches: ClassVar[tuple[str, ...]]
-    """Columns whose values it ignores, but which change how a video is measured if they are set. It has no default, and
-    is read from the class, so that a plugin may have a parameter of this name."""
+    """Columns whose values it ignores, but which change how a video is measured if they are set. It has no default."""
     files: ClassVar[tuple[str, ...]] = ()
     """Columns of the user's own that name a file which the score depends on."""
     unit: ClassVar[str] = ""
@@ -187,7 +185,7 @@ class Metric(KnownKeys):
         return {name: value for name, value in self if name not in places}
 
     def signature(self, digests: Mapping[Weights, str]) -> str:
-        parts = {"rev": self.revision, **self.parameters(), "decode": DECODING, "prep": self.preprocessing}
+        parts = {"rev": type(self).revision, **self.parameters(), "decode": DECODING, "prep": type(self).preprocessing}
         parts |= {weights.network: digests[weights][:16] for weights in self.networks()}
         if code := code_digest(type(self)):
             parts["code"] = code

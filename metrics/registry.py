@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any, get_args
 
 from worldatlas.metrics import formulas
-from worldatlas.metrics.definition import DIMENSIONS, Metric
+from worldatlas.metrics.definition import CLASS_ONLY, DIMENSIONS, Metric
 from worldatlas.metrics.errors import InputError, collecting, nearest, raising_together, require_known
 from worldatlas.metrics.files import read_text, validate
 
@@ -69,7 +69,6 @@ _ONLY_BY_NAME |= {"length_credit", "motion_credit", "prompt_credit", "scene_pers
 GUARDS = STILL, FIRST_FRAME = ("still", "first_frame")
 ALIASES = {"color_temperature_consistency": "color_temperature_constraint"}
 ENTRY_POINTS = "worldatlas.metrics"
-_CHECKED_SETTINGS = ("reads", "files", "axes", "arrays", "better", "formulas", "credit", "void_verdict", "real_array")
 _PLUGIN_PREFIX = "worldatlas_plugin_"
 
 
@@ -124,12 +123,14 @@ def _installed_metric(entry: EntryPoint) -> type[Metric]:
 
 
 def _check_settings(metric: type[Metric], place: str) -> None:
-    """A parameter that is named like one of these settings stands in for it, so it must be of that type too."""
-    for name in _CHECKED_SETTINGS:
+    """A parameter that is named like a setting stands in for it, which only its type can show to be meant."""
+    for name in sorted(Metric.__class_vars__ - {"id", *CLASS_ONLY}):
         parameter = metric.model_fields.get(name)
         value = parameter.get_default(call_default_factory=True) if parameter else getattr(metric, name)
         (setting_type,) = get_args(Metric.__annotations__[name])
         advice = " is a setting of every metric, so rename this parameter" if parameter else ""
+        if parameter and setting_type is bool:  # any flag would fit
+            raise InputError(f"{place}: {metric.id}.{name}{advice}; or, if you mean the setting, remove its type")
         validate(setting_type, value, f"{place}: {metric.id}.{name}{advice}")
 
 

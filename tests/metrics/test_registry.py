@@ -66,6 +66,11 @@ def test_a_parameter_does_not_change_the_setting_of_its_name(scored, tmp_path, m
         ('reads = ("input_image")', "drift.reads: Input should be a valid tuple"),
         ('better = {"level": "up"}', "drift.better: level: Input should be 'higher' or 'lower'"),
         ("credit: float = 0.5", "drift.credit is a setting of every metric, so rename this parameter"),
+        ("dimension: int = 512", "drift.dimension is a setting of every metric, so rename this parameter"),
+        ('direction: str = "across"', "drift.direction is a setting of every metric, so rename this parameter"),
+        ("compares_sets: bool = False", "drift.compares_sets is a setting of every metric, so rename this parameter"),
+        ("is_biased: bool = True", "drift.is_biased is a setting of every metric, so rename this parameter"),
+        ("shares_passes: bool = True", "drift.shares_passes is a setting of every metric, so rename this parameter"),
         ("files: int = 3", "drift.files is a setting of every metric, so rename this parameter"),
     ],
 )
@@ -80,3 +85,9 @@ def test_a_setting_of_the_wrong_type_is_refused(tmp_path, line, message):
 def test_a_setting_may_be_written_with_its_type(tmp_path):
     (plugin := tmp_path / "drift.py").write_text(PLUGIN.format('reads: list[str] = ["input_image"]'))
     assert Registry([plugin]).classes["drift"]().case_fields() == ("input_image",)
+
+
+def test_a_parameter_does_not_take_a_settings_place_in_the_signature(tmp_path):
+    (plugin := tmp_path / "drift.py").write_text(PLUGIN.format('revision: str = "main"; preprocessing: str = "crop"'))
+    parts = Registry([plugin]).classes["drift"]().signature({}).split("|")
+    assert {"rev:1", "prep:native", "revision:main", "preprocessing:crop"} <= set(parts)
