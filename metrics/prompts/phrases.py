@@ -19,7 +19,7 @@ _LINKS: dict[Link, str] = {
     "before": r"\bbefore\b",
     "after": r"\bafter\b(?! that)",
 }
-_LINK_OR_END = re.compile("|".join(f"(?P<{link}>{words})" for link, words in _LINKS.items()) + "|$")
+_ANY_LINK = re.compile("|".join(f"(?P<{link}>{words})" for link, words in _LINKS.items()))
 _SENTENCE_END = re.compile(r"[;!?。\n]|\.(?!\d)")
 _CAMERA_LABEL = re.compile(r"(camera|镜头|运镜)(?: (?:movement|motion|move|path|work)s?|运动)? ?:")
 # "The camera then pans left" is read as "then the camera pans left".
@@ -64,11 +64,12 @@ def phrases(prompt: str) -> Iterator[Phrase]:
     for sentence in sentences(prompt):
         links: list[Link] = []
         opens_sentence, position = True, 0
-        for found in _LINK_OR_END.finditer(sentence):
-            if text := sentence[position : found.start()].strip():
+        for found in [*_ANY_LINK.finditer(sentence), None]:
+            if text := sentence[position : found.start() if found else None].strip():
                 if opens_sentence and set(links) <= {"comma"}:
                     links = []
                 yield Phrase(max(links, key=list(_LINKS).index, default="start"), text, opens_sentence)
                 links, opens_sentence = [], False
-            links += [link for link in _LINKS if found[link]]
-            position = found.end()
+            if found:
+                links += [link for link in _LINKS if found[link]]
+                position = found.end()
