@@ -247,18 +247,15 @@ def author_sources(metric: type) -> dict[str, str]:
         module = waiting.pop()
         if module.__name__ not in sources:
             sources[module.__name__] = vars(module).get("__source__") or read_text(Path(str(module.__file__)))
-            waiting += [used for used in _used_by(module) if _is_authors(used, package)]
+            values = vars(module).values()
+            homes = [sys.modules.get(str(getattr(value, "__module__", ""))) for value in values if callable(value)]
+            used = [found for found in (*values, *homes) if isinstance(found, ModuleType)]
+            waiting += [other for other in used if _is_authors(other, package)]
     return sources
 
 
 def _package(module_name: str) -> str:
     return module_name.partition(".")[0]
-
-
-def _used_by(module: ModuleType) -> list[ModuleType]:
-    values = vars(module).values()
-    homes = [sys.modules.get(str(getattr(value, "__module__", ""))) for value in values if callable(value)]
-    return [found for found in (*values, *homes) if isinstance(found, ModuleType)]
 
 
 def _is_authors(module: ModuleType, own_package: str) -> bool:

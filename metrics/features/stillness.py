@@ -23,19 +23,17 @@ class _Baseline:
     def change_and_noise(self, picture: np.ndarray) -> tuple[np.ndarray, float]:
         """How far each pixel differs, and the level of the two pictures' fine noise."""
         smooth = cv2.GaussianBlur(picture, (0, 0), _BLUR)
-        gain, offset = self._exposure_change(_samples(smooth))
+        # A change of exposure is the gain and offset that best turn the baseline's samples into these.
+        samples = _samples(smooth)
+        mean = samples.mean()
+        covariance = np.mean(self._deviations * (samples - mean))
+        gain = max(float(covariance / self._variance), 0.0) if self._variance > 1 else 1.0
+        offset = float(mean - gain * self._mean)
         change = smooth - gain * self._smooth - offset
         # Noise lives in the detail that the blur removes; motion survives the blur.
         detail = _sparse(picture) - gain * _sparse(self._picture) - offset - _sparse(change)
         red, green, blue = cv2.split(np.abs(change))
         return np.maximum(np.maximum(red, green), blue), float(np.median(np.abs(detail)))
-
-    def _exposure_change(self, samples: np.ndarray) -> tuple[float, float]:
-        """The gain and offset that best turn the baseline's samples into these."""
-        mean = samples.mean()
-        covariance = np.mean(self._deviations * (samples - mean))
-        gain = max(float(covariance / self._variance), 0.0) if self._variance > 1 else 1.0
-        return gain, float(mean - gain * self._mean)
 
 
 def _sparse(picture: np.ndarray) -> np.ndarray:

@@ -3,7 +3,6 @@ from pydantic import Field
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Features, Found, Metric, Positive, Score, Terms
 from worldatlas.metrics.explanation import Explanation, Finding, ScoredVideo
-from worldatlas.metrics.features.base import Feature
 from worldatlas.metrics.features.targets import ReferenceTimeline, VideoTimeline, share_of_reference
 from worldatlas.metrics.sampling import Timeline
 
@@ -23,10 +22,9 @@ class LengthCredit(Metric):
         return [0, timeline.frame_count - 1]
 
     def features(self, case: Case) -> Features:
-        features: dict[str, Feature] = {"video": VideoTimeline()}
-        if case.reference_video:
-            features["reference"] = ReferenceTimeline(case.reference_video, case.input_video)
-        return features
+        if not case.reference_video:
+            return {"video": VideoTimeline()}
+        return {"video": VideoTimeline(), "reference": ReferenceTimeline(case.reference_video, case.input_video)}
 
     def terms(self, found: Found, case: Case) -> Terms:
         video: Timeline = found["video"]

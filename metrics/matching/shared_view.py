@@ -90,7 +90,12 @@ def find_framing(
         if framing and _is_no_camera_move(framing, frames[other].grey):
             fits.append(match(framing, one, other))
     fit = min(fits, key=penalised_error, default=usual)
-    return fit if fit.error < least_error / 4 and _keeps_the_motion(fit.framing.original, motion_map()) else usual
+    if fit.error >= least_error / 4:
+        return usual
+    # A crop of the part where nothing happens would be a perfect prediction for free.
+    moving = motion_map() > _MOVING_DEVIATION
+    moving_in_crop = PixelBox.of(fit.framing.original, moving).cut(moving)
+    return fit if moving_in_crop.mean() >= moving.mean() / 2 else usual
 
 
 def _is_no_camera_move(fit: Framing, frame: np.ndarray) -> bool:
@@ -102,12 +107,6 @@ def _is_no_camera_move(fit: Framing, frame: np.ndarray) -> bool:
     crop = fit.original
     spans_an_axis = (crop.left, crop.right) == (0, 1) or (crop.top, crop.bottom) == (0, 1)
     return spans_an_axis or crop.area < _SLIGHT_ZOOM
-
-
-def _keeps_the_motion(crop: Box, motion_map: np.ndarray) -> bool:
-    """A crop of the part where nothing happens would be a perfect prediction for free."""
-    moving = motion_map > _MOVING_DEVIATION
-    return bool(PixelBox.of(crop, moving).cut(moving).mean() >= moving.mean() / 2)
 
 
 def refined_view(framing: Framing, reference: np.ndarray, frame: np.ndarray) -> SharedView:
