@@ -30,9 +30,9 @@ DIMENSIONS = ("quality", "control", "geometry")
 # Part of every signature: change it with any change to the pixels that metrics.media delivers.
 DECODING = "rgb8-bitexact"
 _INSTALLED = {"site-packages", "dist-packages"}
-# A plugin's parameters may have these names too, so read these settings from the class and not from an instance.
-CLASS_ONLY = ("revision", "preprocessing", "switches", "curve", "min_gap", "tolerance")
-warnings.filterwarnings("ignore", f'Field name "({"|".join(CLASS_ONLY)})" .* shadows an attribute in parent')
+# A plugin's parameters may have these names too. The first two only enter the signature; read the rest from the class.
+SHARED_NAMES = ("revision", "preprocessing", "switches", "curve", "min_gap", "tolerance")
+warnings.filterwarnings("ignore", f'Field name "({"|".join(SHARED_NAMES)})" .* shadows an attribute in parent')
 
 
 def _frames(value: Any) -> int | str:
@@ -185,7 +185,7 @@ class Metric(KnownKeys):
         return {name: value for name, value in self if name not in places}
 
     def signature(self, digests: Mapping[Weights, str]) -> str:
-        parts = {"rev": type(self).revision, **self.parameters(), "decode": DECODING, "prep": type(self).preprocessing}
+        parts = {"rev": self.revision, **self.parameters(), "decode": DECODING, "prep": self.preprocessing}
         parts |= {weights.network: digests[weights][:16] for weights in self.networks()}
         if code := code_digest(type(self)):
             parts["code"] = code

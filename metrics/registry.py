@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any, get_args
 
 from worldatlas.metrics import formulas
-from worldatlas.metrics.definition import CLASS_ONLY, DIMENSIONS, Metric
+from worldatlas.metrics.definition import DIMENSIONS, SHARED_NAMES, Metric
 from worldatlas.metrics.errors import InputError, collecting, nearest, raising_together, require_known
 from worldatlas.metrics.files import read_text, validate
 
@@ -124,7 +124,7 @@ def _installed_metric(entry: EntryPoint) -> type[Metric]:
 
 def _check_settings(metric: type[Metric], place: str) -> None:
     """A parameter that is named like a setting stands in for it, which only its type can show to be meant."""
-    for name in sorted(Metric.__class_vars__ - {"id", *CLASS_ONLY}):
+    for name in sorted(Metric.__class_vars__ - {"id", *SHARED_NAMES}):
         parameter = metric.model_fields.get(name)
         value = parameter.get_default(call_default_factory=True) if parameter else getattr(metric, name)
         (setting_type,) = get_args(Metric.__annotations__[name])

@@ -87,7 +87,7 @@ def test_a_setting_may_be_written_with_its_type(tmp_path):
     assert Registry([plugin]).classes["drift"]().case_fields() == ("input_image",)
 
 
-def test_a_parameter_does_not_take_a_settings_place_in_the_signature(tmp_path):
-    (plugin := tmp_path / "drift.py").write_text(PLUGIN.format('revision: str = "main"; preprocessing: str = "crop"'))
+def test_a_revision_that_is_written_with_its_type_keeps_its_signature(tmp_path):
+    (plugin := tmp_path / "drift.py").write_text(PLUGIN.format('revision: int = 2; preprocessing: str = "crop"'))
     parts = Registry([plugin]).classes["drift"]().signature({}).split("|")
-    assert {"rev:1", "prep:native", "revision:main", "preprocessing:crop"} <= set(parts)
+    assert {"rev:2", "prep:crop", "revision:2", "preprocessing:crop"} <= set(parts)
