@@ -37,7 +37,7 @@ class DiskCache:
                 gone.unlink()
 
     def read(self, owner: object, key: str) -> Any:
-        with suppress(OSError), self._path(owner).open("rb") as file:
+        with suppress(OSError), self._path(owner).open("rb", buffering=0) as file:
             label, content = file.readline(), file.read()
             if label == _label(key, content):
                 return msgspec.msgpack.decode(content)

@@ -1,6 +1,7 @@
 """Whether a row that someone else wrote is true to its own terms."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 
 from worldatlas.metrics.case import Case
@@ -18,7 +19,7 @@ class RowChecker:
 
     def __init__(self, cases: Mapping[str, Case], metric: Metric | None = None, required: Requirements | None = None):
         self._cases, self.metric, self._required = cases, metric, required
-        self._sampled: dict[tuple[str, int, float | None], list[int]] = {}
+        self._sampled: dict[tuple[int, float | None], dict[str, list[int]]] = defaultdict(dict)
         self._distinct: dict[tuple[int, ...], list[int]] = {}
         self._of_any_length = {*metric.axes, *metric.arrays} if metric else set()
         self._samples_by_case = metric is not None and type(metric).indices is not Metric.indices
@@ -49,10 +50,10 @@ class RowChecker:
 
     def _sampled_frames(self, metric: Metric, sample_id: str, facts: VideoFacts) -> list[int] | None:
         """Remembered, as most models' videos of a case have the same length. None if it is too short to score."""
-        key = sample_id if self._samples_by_case else "", facts.frames, facts.fps
-        if (frames := self._sampled.get(key)) is None and facts.timeline.lasts(metric.least_duration()):
+        by_case, key = self._sampled[facts.frames, facts.fps], sample_id if self._samples_by_case else ""
+        if (frames := by_case.get(key)) is None and facts.timeline.lasts(metric.least_duration()):
             frames = metric.indices(facts.timeline, self._cases[sample_id])
-            frames = self._sampled[key] = self._distinct.setdefault(tuple(frames), frames)
+            frames = by_case[key] = self._distinct.setdefault(tuple(frames), frames)
         return frames
 
 

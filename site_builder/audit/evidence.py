@@ -61,6 +61,6 @@ class EvidenceChecker:
                 views.add(rows)
                 yield rows
             with collecting(reader.findings):  # a row with edited terms may be beyond explaining
-                reader.compare(views.files())
+                reader.compare(views.files({}))
 
         return model_table(spec, suite, model, records, checked_rows), reader

@@ -23,7 +23,8 @@ from worldatlas.site_builder.resources import LANGUAGES, PACKAGE, PROJECT, catal
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # The collector and jieba would add a third to the time. Material uses jieba wherever it is installed, to split
 # Chinese into words, and search.js has no use for that.
-_LAUNCH = """import gc, runpy, sys
+_LAUNCH = """import gc, os, runpy, sys
+if hasattr(os, "nice"): os.nice({niceness})
 gc.set_threshold(200_000)
 sys.modules["jieba"] = None
 runpy.run_module("{engine}", run_name="__main__")"""
@@ -36,8 +37,10 @@ def generating_pages(content: PageContent, language: str, out: Path, engine: str
     """The generator runs in a process of its own while the block does. Its pages then become the folder `out`."""
     if not find_spec(engine):
         raise InputError(f"--engine {engine}: install it first, with `pip install {engine}`")
+    # On a large site the block takes longer than the generators do, so it should not wait for a core.
+    launch = _LAUNCH.format(engine=engine, niceness=4 if content.spec.gzipped_evidence else 0)
     with TemporaryDirectory() as folder:
-        work, command = Path(folder), [sys.executable, "-c", _LAUNCH.format(engine=engine), "build"]
+        work, command = Path(folder), [sys.executable, "-c", launch, "build"]
         nav = write_pages(content, language, work / "docs")
         _configure(work, language, content.spec.title[language], nav)
         with Popen(command, cwd=work, stdout=PIPE, stderr=STDOUT, text=True) as process:

@@ -75,14 +75,15 @@ class RowViews:
         self._terms: dict[str, PackedCurves] = {}
 
     def add(self, rows: Rows) -> None:
-        """Takes all of a file's rows, or the next of them in the order of the slots."""
+        """Takes the next of a file's rows, which come in the order of the slots."""
         if not self._column.compares_sets:
-            self._fill(rows, 1 + max([self._slots.numbers.get(video, -1) for video in rows]))
+            self._fill(rows, 1 + self._slots.numbers.get(next(reversed(rows)), -1))
 
-    def files(self) -> Iterator[DataFile]:
-        if not self._raws:
+    def files(self, rest: Rows) -> Iterator[DataFile]:
+        """`rest` has the rows that were not added, in any order."""
+        if self._column.compares_sets or not (rest or self._raws):
             return
-        self._fill({}, len(self._slots.videos))
+        self._fill(rest, len(self._slots.videos))
         axes = set(self._column.axes.values())
         terms = {name: curves.quantised(7 if name in axes else DIGITS) for name, curves in self._terms.items()}
         by_slot = {"details": self._details, "raws": self._raws, "frames": self._frames}
@@ -137,7 +138,5 @@ def _model_files(model: ModelEvidence, of_suite: tuple[SuiteLayout, list[Require
         if signature and rows:
             key, texts = model.key(signature), model.rows(signature).texts
             publish(key.path, b"".join([texts[video] for video in slots.numbers if video in rows]))
-            views = RowViews(layout, slots, key)
-            views.add(rows)
-            files |= {view.path: view.packed() for view in views.files()}
+            files |= {view.path: view.packed() for view in RowViews(layout, slots, key).files(rows)}
     return files, digests
