@@ -52,14 +52,16 @@ class EvidenceChecker:
                 reader.findings.append(f"{path}: is shown as an earlier revision's, and is not")
             # Today's formula is not the one that made an earlier revision's rows.
             checker = self._without_code if earlier else self._checkers.get(key.metric, self._without_code)
-            views = RowViews(self._layout, slots, key)
+            views, in_order = RowViews(self._layout, slots, key), True
             for rows in reader.batches(Row, path):
                 for (video, row), record in zip(rows.items(), list(map(records.get, rows)), strict=True):
                     if fault := checker.fault(row, record):
                         reader.findings.append(f"{path}: row {video}: {fault}")
                 reader.recomputed += len(rows) if checker.metric else 0
-                views.add(rows)
+                in_order &= views.add(rows)
                 yield rows
+            if not in_order:
+                reader.findings.append(f"{path}: its rows do not follow the order of the model's videos")
             with collecting(reader.findings):  # a row with edited terms may be beyond explaining
                 reader.compare(views.files({}))
 

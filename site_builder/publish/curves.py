@@ -1,6 +1,6 @@
 """Curves with no more digits than a chart needs, as they are most of what the views weigh.
 
-The evidence file has every digit. All of a file's curves are rounded at once.
+The evidence file has every digit. Many curves are rounded at once.
 """
 
 import struct

@@ -74,10 +74,13 @@ class RowViews:
         self._frame_lists = numbering()
         self._terms: dict[str, PackedCurves] = {}
 
-    def add(self, rows: Rows) -> None:
-        """Takes the next of a file's rows, which come in the order of the slots."""
-        if not self._column.compares_sets:
-            self._fill(rows, 1 + self._slots.numbers.get(next(reversed(rows)), -1))
+    def add(self, rows: Rows) -> bool:
+        """Takes the next of a file's rows. False if they do not follow the order of the slots, and some are missed."""
+        if self._column.compares_sets:
+            return True
+        start, end = len(self._raws), 1 + self._slots.numbers.get(next(reversed(rows)), -1)
+        self._fill(rows, end)
+        return sum(map(rows.__contains__, self._slots.videos[start:end])) == len(rows)
 
     def files(self, rest: Rows) -> Iterator[DataFile]:
         """`rest` has the rows that were not added, in any order."""

@@ -102,6 +102,11 @@ def test_a_second_and_different_row_in_a_later_batch(site, model, monkeypatch):
     assert_found(site, f"{model}.jsonl: two different rows for 00")
 
 
+def test_rows_in_another_order_cannot_drop_out_of_the_views(site, model):
+    edit(site, ROWS.format(model=model), lambda text: "".join(reversed(text.splitlines(keepends=True))))
+    assert_found(site, f"{model}.jsonl: its rows do not follow the order")
+
+
 def test_a_deleted_row(site, model):
     edit(site, ROWS.format(model=model), lambda text: text.split("\n", 1)[1])
     assert_found(site, f"{model} / cells / {COLOUR}")
