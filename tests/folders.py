@@ -165,7 +165,7 @@ def data_files(root, change_spec=lambda spec: spec):
     benchmark = open_benchmark(root)
     spec = change_spec(spec_of(benchmark))
     analysis = analyse(spec, suite_scores(spec, score_table(benchmark.evidence)))
-    derived = [json_file(SPEC_FILE, spec), *result_files(analysis), *presentation_files(spec, analysis)]
+    derived = [json_file(SPEC_FILE, spec), *result_files(analysis), *presentation_files(analysis)]
     files = {file.path: file.packed() for file in (*derived, *board_views(spec, analysis.boards))}
     for _, (made, _) in for_each_model(benchmark.evidence, model_files_job(benchmark)):
         files |= made

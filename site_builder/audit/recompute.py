@@ -65,7 +65,7 @@ class Audit(SiteReader):
             analysis = analyse(self.spec, self.suites)
             self.boards = analysis.boards
             in_a_worker = mapper(partial(_check_board_views, self.spec, self.boards), [self.site])
-            self.compare(chain(result_files(analysis), presentation_files(self.spec, analysis)))
+            self.compare(chain(result_files(analysis), presentation_files(analysis)))
             examples = self._check_examples()
             with collecting(self.findings):
                 self.compare(example_views(self.spec, examples))

@@ -10,13 +10,7 @@ from worldatlas.site_builder.publish.views import DataFile, json_file
 from worldatlas.site_builder.resources import MANIFEST
 from worldatlas.site_builder.results.analysis import Analysis
 from worldatlas.site_builder.results.board import aggregate_key
-from worldatlas.site_builder.results.spec import (
-    AGGREGATES_FILE,
-    EVIDENCE_FOLDER,
-    LEADERBOARD_FILE,
-    SPEC_FILE,
-    BenchmarkSpec,
-)
+from worldatlas.site_builder.results.spec import AGGREGATES_FILE, EVIDENCE_FOLDER, LEADERBOARD_FILE, SPEC_FILE
 
 CHECKSUMS_FILE = "data/SHA256SUMS"
 
@@ -34,8 +28,7 @@ def checksums(digests: Mapping[str, str]) -> tuple[bytes, str]:
 
 def result_files(analysis: Analysis) -> Iterator[DataFile]:
     tables = {name: board.whole for name, board in analysis.boards.items()}
-    real_sets = {path: real for board in analysis.boards.values() for path, real in board.spec.real_sets.items()}
-    yield from (DataFile(path, serialise_real(videos)) for path, videos in real_sets.items())
+    yield from (DataFile(path, serialise_real(videos)) for path, videos in analysis.spec.real_sets.items())
     yield json_file(LEADERBOARD_FILE, {"format": 2, "suites": tables})
     yield json_file("data/correlations.json", analysis.correlations)
     yield json_file("data/agreement.json", analysis.with_ratings)
@@ -43,8 +36,9 @@ def result_files(analysis: Analysis) -> Iterator[DataFile]:
         yield json_file("data/vote_agreement.json", analysis.with_votes)
 
 
-def presentation_files(spec: BenchmarkSpec, analysis: Analysis) -> Iterator[DataFile]:
+def presentation_files(analysis: Analysis) -> Iterator[DataFile]:
     """The exports, and the evidence page's views that follow from more than one model."""
+    spec = analysis.spec
     for suffix, text in exports(spec, {name: board.whole for name, board in analysis.boards.items()}).items():
         yield DataFile(f"data/leaderboard.{suffix}", text.encode())
     yield from explorer_views(spec, analysis.boards)

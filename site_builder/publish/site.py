@@ -72,7 +72,7 @@ def publish(
         with ExitStack() as generators:
             for language in LANGUAGES:
                 generators.enter_context(generating_pages(content, language, site / language, engine))
-            _write(site, chain(board_views(spec, analysis.boards), presentation_files(spec, analysis)))
+            _write(site, chain(board_views(spec, analysis.boards), presentation_files(analysis)))
             _write(site, chain(example_views(spec, examples), _assets(content)))
             shutil.copytree(PACKAGE / "static", site / "assets", dirs_exist_ok=True, copy_function=shutil.copyfile)
     in_use = [column for column in spec.scored_columns if any(scores.concerns(column.id) for scores in suites.values())]

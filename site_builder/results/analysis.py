@@ -116,6 +116,7 @@ def correlations(spec: BenchmarkSpec, suites: Iterable[SuiteScores]) -> dict[str
 
 
 class Analysis(NamedTuple):
+    spec: BenchmarkSpec
     suites: dict[str, SuiteScores]
     boards: dict[str, Board]
     """A suite's current version goes by the suite's name, and any other by <suite>@<version>."""
@@ -128,4 +129,4 @@ def analyse(spec: BenchmarkSpec, suites: dict[str, SuiteScores]) -> Analysis:
     boards = {board.name: board for scores in suites.values() for board in boards_of(spec, scores)}
     with_votes = vote_accuracies(spec, suites.values()) if spec.votes else None
     with_ratings = rating_correlations(spec, suites.values())
-    return Analysis(suites, boards, correlations(spec, suites.values()), with_ratings, with_votes)
+    return Analysis(spec, suites, boards, correlations(spec, suites.values()), with_ratings, with_votes)

@@ -32,7 +32,7 @@ MOST_PLAIN_VIDEOS = 20_000
 
 def spec_of(benchmark: Benchmark, table: ScoreTable | None = None) -> BenchmarkSpec:
     config, table = benchmark.config, table or score_table(benchmark.evidence)
-    present = {*benchmark.suites, *(summary.suite for summary in benchmark.summaries)}
+    present = benchmark.suite_names
     names = [name for name in dict.fromkeys([*config.suites, *benchmark.suites, *sorted(present)]) if name in present]
     suites = [_suite(name, benchmark, table) for name in names]
     columns = [_measured_column(metric, benchmark) for metric in benchmark.metrics]

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
-from worldatlas.metrics.files import read_json, validate
+from worldatlas.metrics.files import read_validated
 from worldatlas.metrics.surface.evidence import (
     Key,
     ModelJob,
@@ -33,17 +33,12 @@ from worldatlas.site_builder.results.spec import LEADERBOARD_FILE, BenchmarkSpec
 _DIGITS = 9
 
 
-class LoadedScores(NamedTuple):
-    spec: BenchmarkSpec
-    suites: dict[str, SuiteScores]
-
-
 def folder_results(
     benchmark: Benchmark, readers: Readers = no_workers, alongside: Sequence[ModelJob] = ()
-) -> LoadedScores:
+) -> tuple[BenchmarkSpec, dict[str, SuiteScores]]:
     table = score_table(benchmark.evidence, readers, alongside)
     spec = spec_of(benchmark, table)
-    return LoadedScores(spec, suite_scores(spec, table))
+    return spec, suite_scores(spec, table)
 
 
 class _Leaderboard(BaseModel):
@@ -59,8 +54,7 @@ class PublishedSite:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        path = self._folder / LEADERBOARD_FILE
-        return validate(_Leaderboard, read_json(path), str(path)).suites
+        return read_validated(_Leaderboard, self._folder / LEADERBOARD_FILE).suites
 
     def _read_scores(self, suite_name: str) -> SuiteScores:
         suite = self.spec.suite(suite_name)

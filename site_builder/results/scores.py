@@ -38,7 +38,8 @@ class SuiteScores:
 
         named = suite.overall.metrics
         inapplicable = [name for name in named if self.models and not self.concerns(name)]
-        unscored = [name for name in named if self.models and name not in inapplicable and not self._has_rows(name)]
+        scored = [name for name in named if any(scores.has_rows(name) for scores in self.models.values())]
+        unscored = [name for name in named if self.models and name not in inapplicable and name not in scored]
         without_weights = [name for name in unscored if spec.column(name).weights]
         self.rule = suite.overall.without([*inapplicable, *without_weights])
         self.left_out = without_weights + [
@@ -65,9 +66,6 @@ class SuiteScores:
 
     def file_digest(self, position: int, column: str) -> str | None:
         return self.suite.file_digests.get(self.suite.cases[position].sample_id, {}).get(column)
-
-    def _has_rows(self, metric_id: str) -> bool:
-        return any(scores.has_rows(metric_id) for scores in self.models.values())
 
     def _find_copies(self) -> None:
         hashes = pl.concat([pl.Series(dtype=pl.String), *(model.hashes for model in self.models.values())])

@@ -30,7 +30,8 @@ class Pruning(Plan):
             self.changes.append(f"delete {counts.total()} {what}: {some(sorted(counts), 30)}")
         if models := sorted(self._with_older_scores):
             self.notes.append(f"Older scores of {some(models, 30)} stay, as no newer ones have replaced them.")
-        self.delete(PreviewCatalogue(benchmark, folder_results(benchmark).suites).unused_files(), "unused previews")
+        _, suites = folder_results(benchmark)
+        self.delete(PreviewCatalogue(benchmark, suites).unused_files(), "unused previews")
 
     def _prune_model(self, suite: str, model: str, keys: list[Key]) -> None:
         evidence, store = self._evidence, self.store
