@@ -4,7 +4,7 @@ What is seen on disk is written into records, and rows are judged by the records
 same table with or without the files. Nothing here writes, and all that it depends on comes as plain data.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -160,7 +160,10 @@ def _is_expected(record: VideoRecord, required: Requirements) -> bool:
 
 
 def _updated(stored: Records, on_disk: VideosOnDisk, prompts: Mapping[str, str], accept_edits: bool) -> Records:
-    records = _without_superseded(stored, on_disk.paths)
+    # Videos with seeds replace a case's unseeded one, and the reverse. A seed whose file is only absent stays.
+    kinds = {(video.sample_id, video.seed is None) for video in on_disk.paths}
+    superseded = {(sample_id, not unseeded) for sample_id, unseeded in kinds} - kinds
+    records = {video: old for video, old in stored.items() if (video.sample_id, video.seed is None) not in superseded}
     for video, sha256 in on_disk.hashes.items():
         record, path = records.get(video), on_disk.paths[video]
         if record is None or record.video_sha256 != sha256:
@@ -173,14 +176,3 @@ def _updated(stored: Records, on_disk: VideosOnDisk, prompts: Mapping[str, str],
         if video.sample_id in prompts and (accept_edits or record.prompt_digest is None):
             records[video] = record.replace(prompt_digest=prompts[video.sample_id])
     return records
-
-
-def _without_superseded(stored: Records, listed: Iterable[VideoId]) -> Records:
-    """Videos with seeds replace a case's unseeded one, and the reverse. A seed whose file is only absent stays."""
-    kinds = {(video.sample_id, video.seed is None) for video in listed}
-    cases = {sample_id for sample_id, _ in kinds}
-    return {
-        video: record
-        for video, record in stored.items()
-        if video.sample_id not in cases or (video.sample_id, video.seed is None) in kinds
-    }

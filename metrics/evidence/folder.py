@@ -36,7 +36,7 @@ class CaseFiles:
         self.on_disk: dict[str, str] = {}
         for name in names:
             with suppress(OSError):  # absent, unmounted or forbidden: the record stands
-                self.on_disk[name] = file_digest(hashes.of(root / name))
+                self.on_disk[name] = short_digest(hashes.of(root / name))
         self.digests = dict(self.on_disk)
         """By name. A file that was never seen has none, and no score that rests on it is current."""
         if away := names - self.on_disk.keys():
@@ -159,7 +159,3 @@ class Evidence:
             paths = {video: path.as_posix() for video, path in listed.items()}
             self._on_disk[suite, model] = VideosOnDisk(f"{self.root.as_posix()}/outputs/{model}/", paths, hashes)
         return self._on_disk[suite, model]
-
-
-def file_digest(sha256: str) -> str:
-    return short_digest(sha256)

@@ -8,8 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from worldatlas.metrics.files import file_stamp, untracked_folder, write_atomically
-from worldatlas.metrics.media.frame_folder import file_stats
-from worldatlas.metrics.media.video import frame_files
+from worldatlas.metrics.media.frame_folder import file_stats, frame_files
 
 # A file written this recently could change again without its times changing.
 _RACY_NANOSECONDS = 2 * 10**9

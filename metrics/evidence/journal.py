@@ -101,12 +101,9 @@ def _apply(store: Store, suite: str, model: str, changes: list[EvidenceChange]) 
         for change in changes:
             for video_id in change.forget:
                 rows.pop(video_id, None)
-            row = change.rows.get(key.signature)
-            if row and not _would_lose_a_score(rows.get(row.video_id), row):
-                rows[row.video_id] = row
+            if row := change.rows.get(key.signature):
+                old = rows.get(row.video_id)
+                has_a_score = old and old.status == "ok" and old.video_sha256 == row.video_sha256
+                if not (row.will_retry and has_a_score):  # a failure that says nothing of the video replaces no score
+                    rows[row.video_id] = row
         store.write_rows(key, rows.values())
-
-
-def _would_lose_a_score(old: Row | None, new: Row) -> bool:
-    """A failure that says nothing about the video never replaces that video's score."""
-    return bool(new.will_retry and old and old.status == "ok" and old.video_sha256 == new.video_sha256)

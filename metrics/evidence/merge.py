@@ -56,9 +56,8 @@ def _weight_digests(stores: Sequence[Store]) -> dict[Weights, str]:
         for weights, digest in store.weight_digests().items():
             first, holder = seen.setdefault(weights, (digest, store))
             if first != digest:
-                raise InputError(
-                    f"{holder.root} and {store.root} were scored with different weights as {weights.source}"
-                )
+                copies = f"{holder.root} and {store.root}"
+                raise InputError(f"{copies} were scored with different weights as {weights.source}")
     return {weights: digest for weights, (digest, _) in seen.items()}
 
 
@@ -92,9 +91,8 @@ class Merge:
         return self
 
     def _case_files(self, suite: str) -> dict[str, str]:
-        records = [
-            line for store in self.stores for line in _lines(CaseFileRecord, store.root / case_files_path(suite))
-        ]
+        copies = [store.root / case_files_path(suite) for store in self.stores]
+        records = [line for path in copies for line in _lines(CaseFileRecord, path)]
         agreed = agreed_digests(records)
         disputed = {record.name_digest for record in records} - agreed.keys()
         for name in sorted({name for case in self.evidence.suites.get(suite, ()) for name in case.file_names}):
@@ -127,12 +125,18 @@ class Merge:
             for row in _lines(Row, store.root / key.path):
                 claims[row.video_id].append((row, store))
         metric = next((metric for metric in self.evidence.metrics if metric.id == key.metric), None)
+
+        def is_for_todays_case(row: Row) -> bool:
+            case = self.evidence.cases.get(key.suite, {}).get(row.sample_id)
+            same_files = set(row.files_digest.split("+")) <= file_digests if row.files_digest else True
+            return bool(case and metric and same_files and row.case_digest == metric.case_digest(case))
+
         kept = []
         for video, claimed in claims.items():
             rows = [row for row, _ in claimed]
             if video in records:
                 rows = [row for row in rows if row.video_sha256 == records[video].video_sha256] or rows[:1]
-            rows = [row for row in rows if _is_for(row, metric, self.evidence, key.suite, file_digests)] or rows
+            rows = list(filter(is_for_todays_case, rows)) or rows
             if winner := _agreed(rows, type(metric) if metric else Metric):
                 kept.append(winner)
             elif video in self.evidence.video_hashes(key.suite, key.model):
@@ -157,13 +161,6 @@ def _records_in(store: Store, suite: str, model: str, keys: set[Key]) -> list[Vi
     recorded = {record.sample_id for record in records}
     still_rows = (row for key in sorted(keys) if key.metric == STILL for row in _lines(Row, store.root / key.path))
     return records + format_1.video_records(row for row in still_rows if row.sample_id not in recorded)
-
-
-def _is_for(row: Row, metric: Metric | None, evidence: Evidence, suite: str, file_digests: set[str]) -> bool:
-    """Whether a row was scored for its case as it is today."""
-    case = evidence.cases.get(suite, {}).get(row.sample_id)
-    same_files = set(row.files_digest.split("+")) <= file_digests if row.files_digest else True
-    return bool(case and metric and same_files and row.case_digest == metric.case_digest(case))
 
 
 def _agreed(rows: list[Row], metric: type[Metric]) -> Row | None:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from worldatlas.metrics.case import Case
 from worldatlas.metrics.definition import Metric, real_folder, real_name
 from worldatlas.metrics.errors import InputError
-from worldatlas.metrics.evidence.folder import Evidence, file_digest
+from worldatlas.metrics.evidence.folder import Evidence
 from worldatlas.metrics.evidence.rows import Format, read_lines
-from worldatlas.metrics.evidence.store import Key
+from worldatlas.metrics.evidence.store import Key, short_digest
 from worldatlas.metrics.measurement import Short, Stored
-from worldatlas.metrics.media.video import frame_files, is_video_file
+from worldatlas.metrics.media.frame_folder import frame_files
+from worldatlas.metrics.media.video import is_video_file
 
 REAL_SET_FILE = "real/embeddings.jsonl"
 
@@ -76,7 +77,7 @@ def _in_folder(evidence: Evidence, name: str) -> Iterator[tuple[str, RealFile]]:
     try:
         for path in _videos_under(folder) if folder.is_dir() else ():
             case = Case(sample_id="real", reference_video=path.name)  # so that every distance applies to it
-            yield file_digest(evidence.hashes.of(path)), RealFile(path, case)
+            yield short_digest(evidence.hashes.of(path)), RealFile(path, case)
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from None
 

@@ -17,8 +17,9 @@ from PIL import ExifTags, Image
 
 from worldatlas.metrics.errors import VideoError
 from worldatlas.metrics.media.container import ContainerVideo
+from worldatlas.metrics.media.frame_folder import frame_files
 from worldatlas.metrics.media.images import open_image, to_rgb
-from worldatlas.metrics.media.video import Video, frame_files, open_video
+from worldatlas.metrics.media.video import Video, open_video
 
 _BT601 = 6  # AVCOL_SPC_SMPTE170M, which PyAV does not name
 _LOSSLESS_FORMATS = {".webp": "WEBP", ".bmp": "BMP", ".tif": "TIFF", ".tiff": "TIFF"}

@@ -12,7 +12,6 @@ from worldatlas.metrics.limits import MAX_FRAMES
 from worldatlas.metrics.media.array_file import NPY_MAGIC, NPZ_MAGIC, ArrayFile
 from worldatlas.metrics.media.container import ContainerVideo
 from worldatlas.metrics.media.frame_folder import AnimatedWebp, FrameFolder
-from worldatlas.metrics.media.frame_folder import frame_files as frame_files
 from worldatlas.metrics.media.images import check_size, is_animated_png
 from worldatlas.metrics.media.timing import LazyFrame
 

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from msgspec import Struct
 
-from worldatlas.metrics.surface.evidence import FACTS, ScoreTable, VideoId, file_digest
+from worldatlas.metrics.surface.evidence import FACTS, ScoreTable, VideoId, short_digest
 from worldatlas.metrics.surface.model import LISTED, OverallRule, VideoFacts
 from worldatlas.site_builder.results.spec import BenchmarkSpec, Column, Suite
 
@@ -77,7 +77,7 @@ class SuiteScores:
                 if video and video.sha256 in repeated_hashes:
                     claims[position, video.sha256].append((video.copied, model, slot))
                 if video and references[position]:
-                    scores.is_reference[slot] = file_digest(video.sha256) == references[position]
+                    scores.is_reference[slot] = short_digest(video.sha256) == references[position]
         for claimed in claims.values():
             # The first claim is that of whoever had the video first, and then of whoever was scored here.
             _, _, first = min((copied, self.models[model].reported[slot], model) for copied, model, slot in claimed)
