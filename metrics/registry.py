@@ -188,9 +188,8 @@ class Registry:
         """These metrics and the guards, in column order."""
         wanted, named, configured = {*ids, *GUARDS}, without_aliases(parameters), []
         with raising_together() as problems:
-            for name in named:
-                with collecting(problems):
-                    require_known([name], self.classes, f"{place}: unknown metric")
+            unknown = [name for name in named if name not in self.classes]
+            problems += [f"{place}: unknown metric {name!r}; {nearest(str(name), self.classes)}" for name in unknown]
             for metric_id, found in self.classes.items():
                 if metric_id in wanted or metric_id in named:
                     with collecting(problems):

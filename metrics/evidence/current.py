@@ -118,7 +118,9 @@ class ModelEvidence:
     def is_complete(self, required: Requirements, current: Rows) -> bool:
         """Whether every video that the metric applies to has a row."""
         lacking = self.records.keys() - current.keys() if len(current) < len(self.records) else ()
-        return not any(_is_expected(self.records[video], required) for video in lacking)
+        unscored = (self.records[video].facts for video in lacking if video.sample_id in required.case_digests)
+        # Only a video that is known to be too short may lack one.
+        return all(facts and not facts.timeline.lasts(required.least_duration) for facts in unscored)
 
     def shown(self, required: Requirements) -> tuple[str | None, Rows]:
         """The signature and rows for the table: today's, unless an earlier revision scored more of the videos."""
@@ -152,11 +154,6 @@ class ModelEvidence:
 
     def _is_for_another_prompt(self, record: VideoRecord) -> bool:
         return record.prompt_digest != self.prompts[record.sample_id]
-
-
-def _is_expected(record: VideoRecord, required: Requirements) -> bool:
-    too_short = record.facts and not record.facts.timeline.lasts(required.least_duration)
-    return record.sample_id in required.case_digests and not too_short
 
 
 def _updated(stored: Records, on_disk: VideosOnDisk, prompts: Mapping[str, str], accept_edits: bool) -> Records:

@@ -25,10 +25,9 @@ class FirstFrame(FirstFrameMetric):
     least_resemblance: Share = 0.6
 
     def features(self, case: Case) -> Features:
-        features = dict(super().features(case))
-        if case.input_video:
-            features["continuation"] = ContinuationCheck(self._aligner(), case.input_video)
-        return features
+        if not case.input_video:
+            return super().features(case)
+        return {**super().features(case), "continuation": ContinuationCheck(self._aligner(), case.input_video)}
 
     def terms(self, found: Found, case: Case) -> Terms:
         continuation = columns([found["continuation"]]) if case.input_video else {}

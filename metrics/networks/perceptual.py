@@ -18,7 +18,6 @@ from worldatlas.metrics.networks.vgg import VggConvolution, max_pooled
 
 # The convolutions between two poolings, by their places in torchvision's `features`.
 _STAGES = ((0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28))
-_HEADS = Path(__file__).with_name("lpips_heads.npz")
 _BAND_PIXELS = 1 << 15
 
 
@@ -52,7 +51,7 @@ class _BandedPass:
 
 def lpips_vgg16(tensors: Tensors, device: str) -> Forward:
     """An item of a batch is a stack of pictures, the reference first."""
-    with np.load(_HEADS) as stored:
+    with np.load(Path(__file__).with_name("lpips_heads.npz")) as stored:
         heads = [torch.tensor(stored[f"stage{stage}"], device=device) for stage in range(len(_STAGES))]
     stages = [[VggConvolution(tensors, index, relu=True) for index in stage] for stage in _STAGES]
 
