@@ -38,7 +38,9 @@ def misfit(case: Case, root: Path) -> str | None:
     if not case.reference_video:
         return None
     try:
-        paths, spanned = _measure(root / case.reference_video, poses, case.duration)
+        motion = motion_of(open_video(root / case.reference_video), MotionModel())
+        spanned = frames_spanned(len(poses), motion.timeline, case.duration, None)
+        paths = compare_paths(motion, poses, spanned)
     except (VideoError, OSError):
         return None
     gap = _gap(paths.asked, paths.measured)
@@ -48,13 +50,6 @@ def misfit(case: Case, root: Path) -> str | None:
         f"{path}: the poses do not fit {case.reference_video}: on average, its camera is {gap.angle:.1f}° and "
         f"{gap.distance:.0%} of the path's reach from them; {_advice(path, setting, paths, spanned)}"
     )
-
-
-def _measure(reference: Path, poses: Poses, duration: float | None) -> tuple[Paths, int]:
-    """The paths, and how many frames the poses span."""
-    motion = motion_of(open_video(reference), MotionModel())
-    spanned = frames_spanned(len(poses), motion.timeline, duration, None)
-    return compare_paths(motion, poses, spanned), spanned
 
 
 def _gap(asked: Poses, measured: Poses) -> _Gap:

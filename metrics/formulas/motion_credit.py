@@ -17,8 +17,8 @@ from worldatlas.metrics.features.targets import (
     TargetTrajectory,
     share_of_reference,
 )
-from worldatlas.metrics.formulas._actions import ACTION_COLUMNS, AskedKeys
 from worldatlas.metrics.formulas._motion import MotionMetric
+from worldatlas.metrics.formulas.actions import ACTION_COLUMNS, AskedKeys
 from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.motion.activity import Activity
 from worldatlas.metrics.prompts.camera_moves import asks_for_fixed_camera, reading

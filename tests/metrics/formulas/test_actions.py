@@ -17,9 +17,14 @@ from worldatlas import score_frames, score_video
 from worldatlas.metrics.actions.files import read_actions
 from worldatlas.metrics.actions.keys import KEYS, key_set
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.formulas._actions import LOST, KeyTimeline, steps_of, timeline_terms
-from worldatlas.metrics.formulas.action_accuracy import ActionAccuracy
-from worldatlas.metrics.formulas.action_latency import ActionLatency
+from worldatlas.metrics.formulas.actions import (
+    LOST,
+    ActionAccuracy,
+    ActionLatency,
+    KeyTimeline,
+    steps_of,
+    timeline_terms,
+)
 from worldatlas.metrics.sampling import Timeline
 
 ACCURACY, LATENCY = BOTH = ["action_accuracy", "action_latency"]

@@ -165,7 +165,7 @@ WRITTEN_INTO_FUNCTIONS = {
     "motion.activity": {0.75, 0.9, 12, 50},
     "motion.bundle": {0.001, 0.7, 6, 10, 30},
     "motion.differencing": {5},
-    "motion.lenses": {0.03},
+    "features.camera_path": {0.03},
     "motion.odometry": {0.001},
     "motion.overlay": {50},
     "motion.patches": {0.75},

@@ -1,6 +1,6 @@
-"""What the metrics of keyboard control share: the keys that were asked, and those that the camera's motion shows."""
+"""Keyboard control: the keys that were asked, against those that the camera's motion shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -12,10 +12,12 @@ from worldatlas.metrics.actions.files import read_actions
 from worldatlas.metrics.actions.keys import AXES, BITS, KEYS
 from worldatlas.metrics.actions.log import parse_frames_per_action, parse_timed_text
 from worldatlas.metrics.case import Case
-from worldatlas.metrics.definition import Features, Found, Positive, Share, Terms
+from worldatlas.metrics.definition import Features, Found, Positive, Score, Share, Terms
 from worldatlas.metrics.errors import VideoError
+from worldatlas.metrics.explanation import Explanation, Finding, Moment, ScoredVideo
 from worldatlas.metrics.features.base import Context, FramelessFeature
 from worldatlas.metrics.formulas._motion import MotionMetric
+from worldatlas.metrics.maths import clip, mean
 from worldatlas.metrics.motion.camera import Camera
 
 ACTION_COLUMNS = ("actions", "action_text", "frames_per_action", "duration")
@@ -171,3 +173,154 @@ def timeline_terms(play: KeyTimeline) -> Terms:
 def steps_of(keys: Sequence[float], until: Sequence[float]) -> np.ndarray:
     """Undoes `timeline_terms`."""
     return np.repeat(np.array(keys, int), np.diff(np.array([0, *until], int)))
+
+
+class KeyMatches(NamedTuple):
+    """At one delay. Each array has a row for each step, and a column for each key."""
+
+    hits: np.ndarray
+    missed: np.ndarray
+    unasked: np.ndarray
+    """It has one more column, for steps that ask for nothing and could not be tracked."""
+    delay: int
+    """In frames."""
+
+    @property
+    def f1(self) -> float:
+        """Where no key is asked, there is nothing to hit, and the score is the share of steps that show none."""
+        hits, missed, unasked = self.hits.sum(), self.missed.sum(), self.unasked.sum()
+        if not hits + missed:
+            return float(1 - self.unasked.any(axis=1).mean())
+        return float(2 * hits / (2 * hits + missed + unasked))
+
+
+class ActionAccuracy(ActionMetric):
+    id = "action_accuracy"
+    axes = dict.fromkeys((*TIMELINE_TERMS, "fps"))
+    formulas = (
+        r"F(d) = \frac{2 \sum_t |A_{t-d} \cap S_t|}{\sum_t |A_{t-d}| + \sum_t |S_t|}",
+        r"\mathrm{score} = \max_{0 \le d \le d_{\max}} F(d)",
+    )
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        play = self._key_timeline(found)
+        return timeline_terms(play) | {"fps": [play.fps]}
+
+    def reduce(self, terms: Terms) -> Score:
+        f1, seen = self._best_matches(terms).f1, steps_of(terms["seen_keys"], terms["seen_until"])
+        if (seen == LOST).any():
+            return Score(f1, f1, "untracked" if (seen == LOST).all() else "partly_tracked")
+        return Score(f1, f1, "stayed" if any(terms["asked_keys"]) and not seen.any() else None)
+
+    def explain(self, video: ScoredVideo) -> Explanation:
+        findings = [Finding("verdict", verdict=video.verdict)] if video.verdict else []
+        matches, fps = self._best_matches(video.terms), video.terms["fps"][0]
+        for kind, errors in (("missed", matches.missed), ("unasked", matches.unasked[:, : len(KEYS)])):
+            if errors.any():
+                key = int(errors.sum(axis=0).argmax())
+                seconds = float(errors[:, key].sum() / fps)
+                start, _ = max(_true_runs(errors[:, key]), key=lambda run: run[1] - run[0])
+                at = Moment(min(start, video.timeline.frame_count - 1))
+                findings.append(Finding(kind, key=f"key_{KEYS[key]}", seconds=seconds, at=at))
+        if matches.delay:
+            findings.append(Finding("delayed", seconds=matches.delay / fps))
+        return Explanation(findings)
+
+    def _best_matches(self, terms: Terms) -> KeyMatches:
+        asked, seen = (steps_of(terms[f"{name}_keys"], terms[f"{name}_until"]) for name in ("asked", "seen"))
+        seen = np.pad(seen, (0, len(asked) - len(seen)))
+        # Where no key is asked, none can be late.
+        longest = int(self.most_delay * terms["fps"][0] + 1e-6) if asked.any() else 0
+        return max((_matches(asked, seen, delay) for delay in range(longest + 1)), key=lambda found: found.f1)
+
+
+def _matches(asked: np.ndarray, seen: np.ndarray, delay: int) -> KeyMatches:
+    """A key that the delay pushes past the end is forgiven only if the video ends on it."""
+    delayed = np.pad(asked, (delay, 0))
+    delayed[len(asked) :] &= ~seen[-1]
+    seen = np.pad(seen, (0, delay))
+    seen = np.where(delayed > 0, seen & ~LOST, seen)
+    bits = 1 << np.arange(len(KEYS) + 1)
+    is_asked, is_seen = ((steps[:, None] & bits) > 0 for steps in (delayed, seen))
+    return KeyMatches(is_asked & is_seen, is_asked & ~is_seen, is_seen & ~is_asked, delay)
+
+
+def _true_runs(flags: np.ndarray) -> list[list[int]]:
+    """Where each starts and ends."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
+
+
+class Press(NamedTuple):
+    start: int
+    end: int
+    """The first step in which the key is up again."""
+    key: str
+
+
+class ActionLatency(ActionMetric):
+    id = "action_latency"
+    unit = "s"
+    direction = "lower"
+    void_verdict = "no_long_press"
+    axes = dict.fromkeys(("key", "frame", *TIMELINE_TERMS))
+    better = {"latency": "lower"}
+    formulas = (
+        r"\ell_j = \min\bigl(h_j,\ \min\{\tau \ge 0 : v_j(t_j + \tau) \ge \tfrac{1}{2} \bar v_j\}\bigr)",
+        r"\mathrm{raw} = \frac{1}{J} \sum_{j=1}^{J} \ell_j, \qquad"
+        r" \mathrm{score} = 1 - \mathrm{raw} \Big/ \frac{1}{J} \sum_{j=1}^{J} h_j",
+    )
+
+    least_hold: Positive = 0.5
+
+    def terms(self, found: Found, case: Case) -> Terms:
+        play = self._key_timeline(found)
+        presses = sorted(self._presses(play))
+        # A press before a blank sky cannot be timed. Where none can, all count, so an untracked video gains nothing.
+        presses = [press for press in presses if LOST not in play.seen[press.start : press.end]] or presses
+        return {
+            "latency": [self._latency(play, press) / play.fps for press in presses],
+            "held": [(press.end - press.start) / play.fps for press in presses],
+            "key": [KEYS.index(press.key) for press in presses],
+            "frame": [press.start for press in presses],
+            **timeline_terms(play),
+        }
+
+    def reduce(self, terms: Terms) -> Score:
+        if not terms["latency"]:
+            return Score(0, 1, self.void_verdict)
+        raw = mean(terms["latency"])
+        verdict = "no_response" if terms["latency"] == terms["held"] else None
+        return Score(raw, clip(1 - raw / mean(terms["held"])), verdict)
+
+    def explain(self, video: ScoredVideo) -> Explanation:
+        latencies, holds = video.terms["latency"], video.terms["held"]
+        if not any(latencies):
+            return Explanation()
+        slowest = latencies.index(max(latencies))
+        key, at = KEYS[int(video.terms["key"][slowest])], Moment(video.terms["frame"][slowest])
+        kind = "never" if latencies[slowest] == holds[slowest] else "slowest"
+        return Explanation(
+            [Finding(kind, key=f"key_{key}", at=at, seconds=latencies[slowest])], span=(0, self.most_delay)
+        )
+
+    def _presses(self, play: KeyTimeline) -> Iterator[Press]:
+        """A tap is over before a slow model can answer it, and a key that was just held may still be showing."""
+        least_steps = max(1, round(self.least_hold * play.fps))
+        for key in KEYS:
+            is_held = (play.asked & BITS[key]) > 0
+            last_release = -least_steps
+            for start, end in _true_runs(is_held):
+                if min(end - start, start - last_release) >= least_steps:
+                    yield Press(start, end, key)
+                last_release = end
+
+    def _latency(self, play: KeyTimeline, press: Press) -> int:
+        """In steps. The steady speed is the median while the key shows."""
+        axis = next(position for position, keys in enumerate(AXES) if press.key in keys)
+        window = slice(press.start, press.end + round(self.most_delay * play.fps))
+        speeds = play.speeds[window, axis] * (1 if press.key == AXES[axis][0] else -1)
+        shows = speeds >= self.least_speed
+        if not shows.any():
+            return press.end - press.start
+        half_speed_reached = speeds >= np.median(speeds[shows]) / 2
+        return min(int(half_speed_reached.argmax()), press.end - press.start)
