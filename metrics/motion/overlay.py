@@ -55,9 +55,11 @@ def _at_rest_in_bands(tracks: Tracks) -> Iterator[int]:
         earlier, later = tracks.through(first, last)
         flows = _flows(earlier, later)
         if np.sum(flows > _LEAST_SCENE_FLOW_PX) < _LEAST_MOVING * len(flows):
-            first = first if 2 * len(flows) >= len(tracks.keyframes[first].ids) else last
+            if 2 * len(flows) < len(tracks.keyframes[first].ids):  # most were lost on the way, so start afresh
+                first = last
             continue
-        first, at_rest, moving = last, earlier.select(flows < _MOVING_PX), earlier.points[flows >= _MOVING_PX]
+        first = last
+        at_rest, moving = earlier.select(flows < _MOVING_PX), earlier.points[flows >= _MOVING_PX]
         in_bands = np.abs(at_rest.points[:, 1] / tracks.size[1] - 0.5) > 0.5 - _BAND
         are_in_bands = in_bands.sum() >= max(LEAST_TRACKS, _LEAST_IN_BANDS * len(in_bands))
         if are_in_bands and tracks.are_local(at_rest.points) and not tracks.are_local(moving):

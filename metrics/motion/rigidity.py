@@ -12,8 +12,8 @@ _HALF_WEIGHT_STRENGTH = 200  # a faint corner is tracked less exactly, through n
 _FULL_WEIGHT = 4
 """With less, the background is plain, and what little can be judged is mostly a subject."""
 _NEIGHBOURS = 5
-_CALM_PX, _CALM_POWER = 0.1, 3
-"""A track weighs 1 over this power of these pixels plus its neighbours' mean residual flow."""
+_INLIER_PX, _INLIER_POWER = 0.1, 3
+"""A track's inlier weight is 1 over this power of these pixels plus its neighbours' mean residual flow."""
 _TORN_PX, _TORN_SHARE = 1.2, 0.3
 """A track is torn from its neighbours if its residual flow differs by more than these pixels and this share of it."""
 _SLOW_FLOW = 0.005
@@ -69,11 +69,12 @@ def _of_step(motion: Motion, step: int, flow: TrackFlow, judge: TrackFlow) -> Ri
     strengths = np.abs(strength(corners.structure[~is_lost])) + 1e-6
     background = 1 - motion.tracks.centrality(flow.start) + 1e-6
     weights = judged * background * strengths / (strengths + _HALF_WEIGHT_STRENGTH)
-    # A subject that moves slowly passes for static. But its tracks agree with each other, and it leaves the rest of the
-    # picture calmer than itself, which a warp does not.
+    # A subject that moves slowly passes for static. But its tracks agree with each other, and the rest of the picture
+    # has less residual flow than it has, which is not so in a warp.
     residuals = np.linalg.norm(flow.residual, axis=1)
-    calm = (_CALM_PX + residuals[neighbours].mean(axis=1)) ** -_CALM_POWER
-    error = np.quantile(np.minimum(residuals, strains), 0.5, weights=weights * calm, method="inverted_cdf")
+    inlier_weights = (_INLIER_PX + residuals[neighbours].mean(axis=1)) ** -_INLIER_POWER
+    errors = np.minimum(residuals, strains)
+    error = np.quantile(errors, 0.5, weights=weights * inlier_weights, method="inverted_cdf")
     error *= min(1, weights.sum() / _FULL_WEIGHT)
     return Rigidity(True, 1000 * error / side, usual_flow, 1 - broken / max(1, usual_flow / _SLOW_FLOW))
 
